@@ -1,0 +1,53 @@
+version: "2"
+
+run:
+  timeout: 20m
+
+linters:
+  default: standard
+  enable:
+    - depguard
+    - errorlint
+    - misspell
+    - nolintlint
+    - revive
+    - unconvert
+    - unparam
+  settings:
+    misspell:
+      ignore-rules: [colour, behaviour]
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+    depguard:
+      # Imports point one way; see docs/architecture.md.
+      rules:
+        front-ends-use-the-client:
+          files: ["**/gui/**", "${base-path}/main.go", "**/cmd/archy/**", "!**/cmd/archy/services.go", "!$test"]
+          deny:
+            - { pkg: "archipelago-terminal/helper$", desc: front ends call helper/client }
+            - { pkg: archipelago-terminal/helper/store, desc: only the helper opens the database }
+            - { pkg: archipelago-terminal/sessions, desc: front ends call helper/client }
+        only-the-window-uses-fyne:
+          files: ["**/helper/**", "**/sessions/**", "**/cmd/archy/**", "**/assets/**", "**/terminal/*/**"]
+          deny:
+            - { pkg: fyne.io, desc: only the window's packages know the toolkit }
+            - { pkg: archipelago-terminal/gui, desc: nothing imports a front end }
+        domains-know-no-client:
+          files: ["**/sessions/**", "**/terminal/**", "!$test"]
+          deny:
+            - { pkg: "archipelago-terminal/helper$", desc: the helper calls the domain packages }
+            - { pkg: archipelago-terminal/helper/client, desc: the client is for front ends }
+            - { pkg: archipelago-terminal/gui, desc: nothing imports a front end }
+        leaves:
+          files: ["**/helper/wire/**", "**/helper/store/**", "!$test"]
+          deny:
+            - { pkg: archipelago-terminal/, desc: wire and store import nothing of ours }
+  exclusions:
+    presets: [std-error-handling]
+
+formatters:
+  enable: [gofmt, goimports]
+  settings:
+    goimports:
+      local-prefixes: [archipelago-terminal]

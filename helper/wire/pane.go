@@ -1,0 +1,43 @@
+package wire
+
+// Pane is one pane of a session's current window. Positions are cells of the attached terminal.
+type Pane struct {
+	ID        string `json:"id"`
+	Left      int    `json:"left"`
+	Top       int    `json:"top"`
+	Cols      int    `json:"cols"`
+	Rows      int    `json:"rows"`
+	Active    bool   `json:"active"`
+	Zoomed    bool   `json:"zoomed"`    // It covers the window and hides the others.
+	Alternate bool   `json:"alternate"` // Its program is on the alternate screen.
+}
+
+// PaneAction changes a session's panes.
+type PaneAction string
+
+// The pane actions. All but PaneSelect apply to the active pane.
+const (
+	PaneSplitRight PaneAction = "split-right"
+	PaneSplitDown  PaneAction = "split-down"
+	PaneNext       PaneAction = "next"
+	PaneZoom       PaneAction = "zoom" // Toggles.
+	PaneSelect     PaneAction = "select"
+)
+
+// History is the plain text of one pane at one instant, oldest row first. Its
+// last Pane.Rows rows are what the pane shows. Under an alternate screen, the
+// rows of the hidden primary screen come just before those.
+type History struct {
+	Pane Pane         `json:"pane"`
+	Rows []HistoryRow `json:"rows"`
+	// Scrolled is how many of Rows had left the top of the primary screen.
+	Scrolled int `json:"scrolled"`
+	// Screen is the last Pane.Rows rows again, with their escape sequences, one to a line.
+	Screen string `json:"screen"`
+}
+
+// HistoryRow is one row of a pane.
+type HistoryRow struct {
+	Text    string `json:"t"`
+	Wrapped bool   `json:"w,omitempty"` // Its line continues on the next row.
+}
