@@ -1,0 +1,63 @@
+// Package testrig finds and starts the real programs that tests and benchmarks drive.
+package testrig
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"testing"
+	"time"
+)
+
+// Root returns the checkout's top directory.
+func Root() string {
+	_, file, _, _ := runtime.Caller(0)
+	return filepath.Join(filepath.Dir(file), "..", "..")
+}
+
+// Need returns the path of a program. A missing one fails the test in CI and skips it elsewhere.
+func Need(t testing.TB, program string) string {
+	t.Helper()
+	path, err := exec.LookPath(program)
+	if err == nil {
+		return path
+	}
+	stop := t.Skipf
+	if os.Getenv("CI") != "" {
+		stop = t.Fatalf
+	}
+	stop("%s is not installed; `make test` installs it", program)
+	return ""
+}
+
+// NewerTmux returns a tmux of version 3.5 or later, as nodes have.
+func NewerTmux(t testing.TB) string {
+	t.Helper()
+	return Need(t, filepath.Join(Root(), ".tools", "conda", "bin", "tmux"))
+}
+
+// Codex returns the pinned Codex binary.
+func Codex(t testing.TB) string {
+	t.Helper()
+	return Need(t, filepath.Join(Root(), ".tools", "codex", "bin", "codex"))
+}
+
+// patience is how long Eventually waits. It only bounds a failure, so it allows for a loaded machine.
+const patience = 30 * time.Second
+
+// Eventually polls until check returns nil, and fails the test with its last error otherwise.
+func Eventually(t testing.TB, check func() error) {
+	t.Helper()
+	deadline := time.Now().Add(patience)
+	for {
+		err := check()
+		if err == nil {
+			return
+		}
+		if time.Now().After(deadline) {
+			t.Fatalf("still failing after %v: %v", patience, err)
+		}
+		time.Sleep(20 * time.Millisecond)
+	}
+}
