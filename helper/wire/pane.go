@@ -1,5 +1,7 @@
 package wire
 
+import "strings"
+
 // Pane is one pane of a session's current window. Positions are cells of the attached terminal.
 type Pane struct {
 	ID        string `json:"id"`
@@ -40,4 +42,18 @@ type History struct {
 type HistoryRow struct {
 	Text    string `json:"t"`
 	Wrapped bool   `json:"w,omitempty"` // Its line continues on the next row.
+}
+
+// Text joins wrapped rows into lines, and drops trailing spaces and the blank lines at the end.
+func (h History) Text() string {
+	var text, line strings.Builder
+	for i, row := range h.Rows {
+		line.WriteString(row.Text)
+		if !row.Wrapped || i == len(h.Rows)-1 {
+			text.WriteString(strings.TrimRight(line.String(), " "))
+			text.WriteByte('\n')
+			line.Reset()
+		}
+	}
+	return strings.TrimRight(text.String(), "\n")
 }

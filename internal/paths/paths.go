@@ -1,0 +1,94 @@
+// Package paths says where the product keeps its files.
+package paths
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"syscall"
+
+	"github.com/adrg/xdg"
+)
+
+// HomeVariable names the folder that, when set, holds everything.
+const HomeVariable = "ARCHY_HOME"
+
+// Dirs are the product's folders. They need not exist yet.
+type Dirs struct {
+	Home    string // ARCHY_HOME as an absolute path; empty when the XDG folders are in use.
+	Config  string
+	State   string
+	Runtime string
+}
+
+// Resolve returns the folders under home, or else under ARCHY_HOME, or else the XDG ones.
+func Resolve(home string) Dirs {
+	if home == "" {
+		home = os.Getenv(HomeVariable)
+	}
+	if home != "" {
+		if absolute, err := filepath.Abs(home); err == nil {
+			home = absolute
+		}
+		return Dirs{
+			Home:    home,
+			Config:  filepath.Join(home, "config"),
+			State:   filepath.Join(home, "state"),
+			Runtime: filepath.Join(home, "run"),
+		}
+	}
+	dirs := Dirs{Config: filepath.Join(xdg.ConfigHome, "archy"), State: filepath.Join(xdg.StateHome, "archy")}
+	dirs.Runtime = filepath.Join(dirs.State, "run")
+	if LoginRuntime() != "" {
+		dirs.Runtime = filepath.Join(LoginRuntime(), "archy")
+	}
+	return dirs
+}
+
+// LoginRuntime returns XDG_RUNTIME_DIR if it is this account's own, which after su it is not.
+func LoginRuntime() string {
+	if info, err := os.Stat(os.Getenv("XDG_RUNTIME_DIR")); err == nil && ownedByUs(info) {
+		return os.Getenv("XDG_RUNTIME_DIR")
+	}
+	return ""
+}
+
+func ownedByUs(info os.FileInfo) bool {
+	return int(info.Sys().(*syscall.Stat_t).Uid) == os.Getuid()
+}
+
+// ConfigFile is the owner's configuration.
+func (d Dirs) ConfigFile() string { return filepath.Join(d.Config, "config.toml") }
+
+// Database holds the session records, settings and audit trail.
+func (d Dirs) Database() string { return filepath.Join(d.State, "archy.db") }
+
+// Lock is held by the running helper.
+func (d Dirs) Lock() string { return filepath.Join(d.State, "helper.lock") }
+
+// Address holds the address of the helper's bus.
+func (d Dirs) Address() string { return filepath.Join(d.State, "helper.address") }
+
+// Stopped is the name that Address takes while the helper is stopped on purpose.
+func (d Dirs) Stopped() string { return filepath.Join(d.State, "helper.stopped") }
+
+// Log receives the helper's diagnostics.
+func (d Dirs) Log() string { return filepath.Join(d.State, "helper.log") }
+
+// Transcripts holds the recordings that the owner asked for.
+func (d Dirs) Transcripts() string { return filepath.Join(d.State, "transcripts") }
+
+// Scopes holds a folder for each live session.
+func (d Dirs) Scopes() string { return filepath.Join(d.Runtime, "scopes") }
+
+// maxSocketPath is the longest socket path that every program involved accepts; libdbus is the strictest.
+const maxSocketPath = 99
+
+// Socket returns a path by which to reach the socket called name in dir. Where the plain
+// one is too long for a socket, it goes through the process pid, whose working directory is dir.
+func Socket(dir, name string, pid int) string {
+	if plain := filepath.Join(dir, name); len(plain) <= maxSocketPath {
+		return plain
+	}
+	return fmt.Sprintf("/proc/%d/cwd/%s", pid, name)
+}

@@ -1,0 +1,147 @@
+// Package proc reads Linux's process table.
+package proc
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strconv"
+	"strings"
+
+	"golang.org/x/sys/unix"
+)
+
+// TicksPerSecond is the unit of CPU time in /proc, on every architecture that Go supports.
+const TicksPerSecond = 100
+
+// ID names one process within one boot: a reused pid has another start time.
+type ID struct {
+	PID   int    `json:"pid"`
+	Start uint64 `json:"start"`
+}
+
+// Process is a process that had not exited when it was read.
+type Process struct {
+	ID
+	Parent int
+	Name   string
+	HasTTY bool   // False once its terminal has hung up.
+	Ticks  uint64 // CPU time, with that of the children it has reaped.
+}
+
+// Read returns the process with this pid, unless there is none or it has exited.
+func Read(pid int) (Process, bool) {
+	stat := file(pid, "stat")
+	open, end := bytes.IndexByte(stat, '('), bytes.LastIndexByte(stat, ')')
+	if open < 0 || end < open {
+		return Process{}, false
+	}
+	fields := strings.Fields(string(stat[end+1:]))
+	if len(fields) < 20 {
+		return Process{}, false
+	}
+	// Numbered as in proc(5).
+	field := func(n int) uint64 {
+		value, _ := strconv.ParseUint(fields[n-3], 10, 64)
+		return value
+	}
+	// A zombie with threads has lost only its first one.
+	if state := fields[0]; state == "X" || (state == "Z" && field(20) <= 1) {
+		return Process{}, false
+	}
+	return Process{
+		ID:     ID{PID: pid, Start: field(22)},
+		Parent: int(field(4)),
+		Name:   string(stat[open+1 : end]),
+		HasTTY: field(7) != 0,
+		Ticks:  field(14) + field(15) + field(16) + field(17),
+	}, true
+}
+
+func file(pid int, name string) []byte {
+	data, _ := os.ReadFile(fmt.Sprintf("/proc/%d/%s", pid, name))
+	return data
+}
+
+// Read returns the process, unless it has exited.
+func (id ID) Read() (Process, bool) {
+	process, found := Read(id.PID)
+	return process, found && process.ID == id
+}
+
+// Alive reports whether the process is still running.
+func (id ID) Alive() bool {
+	_, alive := id.Read()
+	return alive
+}
+
+// Signal sends a signal to the process, and never to another that has its pid.
+func (id ID) Signal(signal unix.Signal) {
+	handle, err := os.FindProcess(id.PID) // Holds a pidfd, so the check below stays true.
+	if err != nil {
+		return
+	}
+	defer func() { _ = handle.Release() }()
+	if id.Alive() {
+		_ = handle.Signal(signal)
+	}
+}
+
+// Wait returns nil when the process has exited. It uses neither a timer nor a thread.
+func (id ID) Wait(ctx context.Context) error {
+	fd, err := unix.PidfdOpen(id.PID, unix.PIDFD_NONBLOCK)
+	if err != nil {
+		if !id.Alive() {
+			return nil
+		}
+		return err
+	}
+	handle := os.NewFile(uintptr(fd), "pidfd")
+	defer handle.Close()
+	defer context.AfterFunc(ctx, func() { handle.Close() })()
+	raw, err := handle.SyscallConn()
+	if err != nil {
+		return err
+	}
+	return errors.Join(raw.Read(func(uintptr) bool { return !id.Alive() }), ctx.Err())
+}
+
+// Args returns the process's command line.
+func (id ID) Args() []string {
+	return strings.Split(strings.TrimRight(string(file(id.PID, "cmdline")), "\x00"), "\x00")
+}
+
+// Getenv returns a variable of the environment that the process started with.
+func (id ID) Getenv(name string) string {
+	for entry := range bytes.SplitSeq(file(id.PID, "environ"), []byte{0}) {
+		if value, found := bytes.CutPrefix(entry, []byte(name+"=")); found {
+			return string(value)
+		}
+	}
+	return ""
+}
+
+// Memory returns the bytes in RAM that are the process's own, without files and shared pages.
+func (id ID) Memory() uint64 {
+	var size, resident, shared uint64
+	if _, err := fmt.Sscan(string(file(id.PID, "statm")), &size, &resident, &shared); err != nil || shared > resident {
+		return 0
+	}
+	return (resident - shared) * uint64(os.Getpagesize())
+}
+
+// All returns every process.
+func All() []Process {
+	entries, _ := os.ReadDir("/proc")
+	var all []Process
+	for _, entry := range entries {
+		if pid, err := strconv.Atoi(entry.Name()); err == nil {
+			if process, found := Read(pid); found {
+				all = append(all, process)
+			}
+		}
+	}
+	return all
+}

@@ -1,0 +1,153 @@
+package testrig
+
+import (
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"syscall"
+	"testing"
+
+	"archipelago-terminal/helper/client"
+	"archipelago-terminal/internal/paths"
+	"archipelago-terminal/internal/proc"
+)
+
+var builds sync.Map // Package path to a func() (string, error) that builds it once.
+
+// Build compiles a program, once in each test process, and returns its path. pkg is
+// "./cmd/archy" or "." for the window, or the import path of either. All land in one folder.
+func Build(t testing.TB, pkg string) string {
+	t.Helper()
+	pkg = path.Join("archipelago-terminal", strings.TrimPrefix(pkg, "archipelago-terminal"))
+	once, _ := builds.LoadOrStore(pkg, sync.OnceValues(func() (string, error) { return build(pkg) }))
+	program, err := once.(func() (string, error))()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return program
+}
+
+// build keeps one folder for each checkout and test binary. Runs reuse it, so nothing
+// piles up, and go skips the link when the program is up to date.
+func build(pkg string) (string, error) {
+	owner := sha256.Sum256([]byte(Root() + filepath.Base(os.Args[0])))
+	dir := filepath.Join(os.TempDir(), fmt.Sprintf("archy-test-%d-%x", os.Getuid(), owner[:6]))
+	program := filepath.Join(dir, strings.Replace(path.Base(pkg), "archipelago-", "archy-", 1))
+	cmd := exec.Command("go", "build", "-buildvcs=false", "-o", program, pkg)
+	cmd.Dir, cmd.Env = Root(), buildEnv
+	if path.Base(pkg) == "archy" {
+		cmd.Env = append(slices.Clone(buildEnv), "CGO_ENABLED=0")
+	}
+	if output, err := cmd.CombinedOutput(); err != nil {
+		return "", fmt.Errorf("building %s: %w\n%s", pkg, err, output)
+	}
+	return program, nil
+}
+
+// buildEnv is read before a test can change HOME, and with it go's caches.
+var buildEnv = os.Environ()
+
+// Home is a throwaway account: nothing started with its environment touches the real one.
+type Home struct {
+	Dir       string // HOME.
+	ArchyHome string // ARCHY_HOME.
+	Program   string // The archy binary.
+
+	t   testing.TB
+	env []string
+}
+
+// NewHome returns an empty home. The test's cleanup kills every process that has its environment.
+func NewHome(t testing.TB) *Home {
+	t.Helper()
+	Need(t, "tmux")
+	Need(t, "dbus-daemon")
+	root, err := filepath.EvalSymlinks(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	h := &Home{Dir: filepath.Join(root, "home"), ArchyHome: filepath.Join(root, "archy"), Program: Build(t, "./cmd/archy"), t: t}
+	h.env = []string{
+		"HOME=" + h.Dir,
+		paths.HomeVariable + "=" + h.ArchyHome,
+		"PATH=" + filepath.Dir(h.Program) + ":" + os.Getenv("PATH"),
+		"SHELL=" + Need(t, "bash"),
+		"LANG=C.UTF-8",
+		"TERM=xterm-256color",
+	}
+	// Login shells get the same PATH and prompt whatever /etc/profile says, and save no history.
+	profile := fmt.Sprintf("PATH=%q\nPS1='$ '\nunset HISTFILE PROMPT_COMMAND\n", filepath.Dir(h.Program)+":"+os.Getenv("PATH"))
+	if err := errors.Join(os.Mkdir(h.Dir, 0o700), os.WriteFile(filepath.Join(h.Dir, ".bash_profile"), []byte(profile), 0o600)); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(h.KillAll)
+	return h
+}
+
+// Env returns the whole environment for a program that should live in this home.
+func (h *Home) Env() []string { return slices.Clone(h.env) }
+
+// Setenv changes the environment of what is started from now on, new clients' helpers included.
+func (h *Home) Setenv(name, value string) {
+	h.env = slices.DeleteFunc(h.env, func(entry string) bool { return strings.HasPrefix(entry, name+"=") })
+	h.env = append(h.env, name+"="+value)
+}
+
+// Client returns a new client of this home's helper, which the test's cleanup closes.
+func (h *Home) Client() *client.Client {
+	c := client.New(client.Options{Home: h.ArchyHome, Archy: h.Program, Env: h.Env()})
+	h.t.Cleanup(c.Close)
+	return c
+}
+
+// Command prepares `archy args...` in this home.
+func (h *Home) Command(args ...string) *exec.Cmd {
+	cmd := exec.Command(h.Program, args...)
+	cmd.Dir, cmd.Env = h.Dir, h.Env()
+	return cmd
+}
+
+// Archy runs `archy args...` and returns its standard output. A failure fails the test.
+func (h *Home) Archy(args ...string) string {
+	h.t.Helper()
+	var stderr strings.Builder
+	cmd := h.Command(args...)
+	cmd.Stderr = &stderr
+	output, err := cmd.Output()
+	if err != nil {
+		h.t.Fatalf("archy %q: %v\n%s", args, err, &stderr)
+	}
+	return string(output)
+}
+
+// Processes returns every process that has this home's environment.
+func (h *Home) Processes() []proc.Process {
+	return slices.DeleteFunc(proc.All(), func(p proc.Process) bool {
+		return p.PID == os.Getpid() || (p.Getenv(paths.HomeVariable) != h.ArchyHome && p.Getenv("HOME") != h.Dir)
+	})
+}
+
+// KillAll kills those processes at once, as a power cut would.
+func (h *Home) KillAll() {
+	h.t.Helper()
+	Eventually(h.t, func() error {
+		left := h.Processes()
+		// Stopped first, so that none sees another die and tidies up.
+		for _, signal := range []syscall.Signal{syscall.SIGSTOP, syscall.SIGKILL} {
+			for _, p := range left {
+				p.Signal(signal)
+			}
+		}
+		if len(left) > 0 {
+			return fmt.Errorf("still running: %v", left)
+		}
+		return nil
+	})
+}
