@@ -1,0 +1,82 @@
+package paint
+
+import (
+	"image"
+	"slices"
+)
+
+// dot is one inked pixel: its offset on the canvas from the cell to the left of the glyph's
+// own, above 8 bits of coverage. Most of a cell is empty, so a list beats a bitmap.
+type dot uint32
+
+// glyph is a grapheme or a decoration, ready to stamp on a canvas.
+type glyph struct {
+	dots   []dot
+	colors []uint32 // For a picture, the premultiplied colour of each dot.
+	// before and after count the neighbouring cells that the ink reaches.
+	before, after uint8
+	exact         bool // The coverage is a tint, not an edge, and takes no gamma.
+}
+
+// The most cells that a glyph may reach: an overhang on each side, and a wide one's second cell.
+const maxBefore, maxAfter = 1, 2
+
+var blank = &glyph{}
+
+// packer turns images, whose origin is a cell's top left, into glyphs.
+type packer struct {
+	cell   image.Point
+	stride int // Of the canvas.
+	dots   []dot
+}
+
+// limit returns the pixels that a glyph of so many cells may ink.
+func (p *packer) limit(cells int) image.Rectangle {
+	return image.Rect(-maxBefore*p.cell.X, 0, (cells+maxAfter-1)*p.cell.X, p.cell.Y)
+}
+
+func (p *packer) mask(mask *image.Alpha) *glyph {
+	const faintest = 4 // Less is invisible, and would only widen the glyph's reach.
+	box := mask.Rect.Intersect(p.limit(2))
+	p.dots = p.dots[:0]
+	left, right := 0, 0
+	for y := box.Min.Y; y < box.Max.Y; y++ {
+		for i, coverage := range mask.Pix[mask.PixOffset(box.Min.X, y):][:box.Dx()] {
+			if x := box.Min.X + i; coverage >= faintest {
+				p.dots = append(p.dots, p.dot(x, y, coverage))
+				left, right = min(left, x), max(right, x)
+			}
+		}
+	}
+	return p.glyph(left, right)
+}
+
+func (p *packer) picture(picture *image.RGBA) *glyph {
+	box := picture.Rect.Intersect(p.limit(2))
+	p.dots = p.dots[:0]
+	var colors []uint32
+	for y := box.Min.Y; y < box.Max.Y; y++ {
+		for x := box.Min.X; x < box.Max.X; x++ {
+			if c := picture.RGBAAt(x, y); c.A != 0 {
+				p.dots = append(p.dots, p.dot(x, y, c.A))
+				colors = append(colors, rgb(min(c.R, c.A), min(c.G, c.A), min(c.B, c.A)))
+			}
+		}
+	}
+	g := p.glyph(box.Min.X, box.Max.X-1)
+	g.colors = slices.Clone(colors)
+	return g
+}
+
+func (p *packer) dot(x, y int, coverage uint8) dot {
+	return dot(y*p.stride+maxBefore*p.cell.X+x)<<8 | dot(coverage)
+}
+
+// glyph keeps the dots so far, which lie in the pixel columns from left to right.
+func (p *packer) glyph(left, right int) *glyph {
+	g := &glyph{dots: slices.Clone(p.dots), after: uint8(right / p.cell.X)}
+	if left < 0 {
+		g.before = 1
+	}
+	return g
+}
