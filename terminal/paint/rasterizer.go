@@ -1,6 +1,7 @@
 package paint
 
 import (
+	"cmp"
 	"image"
 	"strings"
 	"unicode"
@@ -22,6 +23,10 @@ const (
 
 const textSelector, emojiSelector, keycap = '\ufe0e', '\ufe0f', '\u20e3'
 
+// standIns replace media symbols that coding agents use as bullets. Most systems have them
+// only as emoji, which would lose the colour that carries their meaning, or not at all.
+var standIns = map[rune]rune{'⏴': '◂', '⏵': '▸', '⏶': '▴', '⏷': '▾', '⏹': '■', '⏺': '●'}
+
 // rasterizer makes the glyph for a grapheme from the first source that has it.
 type rasterizer struct {
 	font   *Font
@@ -40,7 +45,7 @@ func (z *rasterizer) rasterize(key glyphKey) *glyph {
 		return g
 	}
 	if text == "" {
-		text = string(r)
+		text = string(cmp.Or(standIns[r], r))
 	}
 	// A cluster that no one font covers loses code points from its end.
 	for text != "" {

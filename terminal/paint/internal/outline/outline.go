@@ -70,7 +70,7 @@ type Filler struct {
 // The mask holds only the part inside limit, and is valid until the next call.
 func (f *Filler) Fill(path Path, baseline int, limit image.Rectangle) *image.Alpha {
 	low, high := path.Bounds()
-	box := image.Rect(floor(low.X), baseline+floor(-high.Y), -floor(-low.X), baseline-floor(low.Y)).Intersect(limit)
+	box := image.Rect(floor(low.X), baseline+floor(-high.Y), -floor(-high.X), baseline-floor(low.Y)).Intersect(limit)
 	w, h := box.Dx(), box.Dy()
 	f.mask = image.Alpha{Pix: append(f.mask.Pix[:0], make([]byte, w*h)...), Stride: w, Rect: box}
 	if box.Empty() {
