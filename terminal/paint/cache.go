@@ -2,9 +2,8 @@ package paint
 
 import "strings"
 
-// The cache holds two generations of this many bytes each: a screen full of distinct
-// ideographs fits in one at any usual size.
-const generationBytes = 3 << 20
+// cacheBytes bounds the glyph cache. At 13 pixels it holds some 15,000 ideographs.
+const cacheBytes = 5 << 20
 
 // glyphCode packs a code point, a style and the flags below.
 type glyphCode uint32
@@ -32,34 +31,61 @@ func (k glyphKey) cells() int {
 	return 1
 }
 
-// cache keeps the glyphs in use. When the young generation is full it becomes the old one,
-// and whatever was not asked for since the last turn is dropped.
-type cache struct {
-	rasterizer rasterizer
-	ascii      [styles][128]*glyph
-	young, old map[glyphKey]*glyph
-	youngBytes int
+const recentBits = 12
+
+// recentGlyph is a slot of the table that spares most single code points a map lookup.
+type recentGlyph struct {
+	code  glyphCode
+	glyph *glyph
 }
 
+// cache keeps glyphs, and drops them at random when it is full. Unlike dropping the oldest,
+// that still serves most of a working set that is a little too large.
+type cache struct {
+	rasterizer rasterizer
+	recent     [1 << recentBits]recentGlyph
+	glyphs     map[glyphKey]*glyph
+	bytes      int
+}
+
+func (c *cache) slot(code glyphCode) *recentGlyph {
+	return &c.recent[scatter(uint32(code), recentBits)]
+}
+
+// scatter is Fibonacci hashing to a number of so many bits.
+func scatter(v uint32, bits int) uint32 { return v * 0x9e3779b1 >> (32 - bits) }
+
 func (c *cache) glyph(key glyphKey) *glyph {
-	if g := c.young[key]; g != nil {
-		return g
-	}
-	g := c.old[key]
+	g := c.glyphs[key]
 	if g == nil {
 		g = c.rasterizer.rasterize(key)
+		key.cluster = strings.Clone(key.cluster) // It may be part of a much longer string.
+		c.bytes += footprint(key, g)
+		c.makeRoom()
+		c.glyphs[key] = g
 	}
-	const overhead = 128 // The glyph's header and its slot in the map.
-	size := overhead + len(key.cluster) + 4*(cap(g.dots)+cap(g.colors))
-	if c.young == nil || c.youngBytes+size > generationBytes {
-		c.old, c.young, c.youngBytes = c.young, map[glyphKey]*glyph{}, 0
-		c.ascii = [styles][128]*glyph{}
-	}
-	key.cluster = strings.Clone(key.cluster) // It may be part of a much longer string.
-	c.young[key] = g
-	c.youngBytes += size
-	if r := key.rune(); r < 128 && key.cluster == "" && key.cells() == 1 {
-		c.ascii[key.style()][r] = g
+	if key.cluster == "" {
+		*c.slot(key.code) = recentGlyph{key.code, g}
 	}
 	return g
+}
+
+func (c *cache) makeRoom() {
+	if c.bytes <= cacheBytes {
+		return
+	}
+	for key, g := range c.glyphs {
+		delete(c.glyphs, key)
+		if slot := c.slot(key.code); slot.glyph == g {
+			*slot = recentGlyph{}
+		}
+		if c.bytes -= footprint(key, g); c.bytes <= cacheBytes {
+			return
+		}
+	}
+}
+
+func footprint(key glyphKey, g *glyph) int {
+	const overhead = 144 // The glyph's header and its slot in the map.
+	return overhead + len(key.cluster) + 4*(cap(g.dots)+cap(g.colors)) + cap(g.bitmap)
 }

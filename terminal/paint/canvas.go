@@ -15,11 +15,12 @@ type canvas struct {
 	pix    []uint32
 	stride int
 	cell   image.Point
+	ramps  *ramps
 }
 
 func newCanvas(cell image.Point) canvas {
 	stride := (stripCells + 2*marginCells) * cell.X
-	return canvas{make([]uint32, stride*cell.Y), stride, cell}
+	return canvas{make([]uint32, stride*cell.Y), stride, cell, new(ramps)}
 }
 
 // clear gives the strip the backgrounds of its cells.
@@ -37,26 +38,76 @@ func (c *canvas) clear(looks []look) {
 	}
 }
 
-// stamp draws g at a column of the strip, which may be a neighbour's just outside it.
-// bg only chooses the gamma.
-func (c *canvas) stamp(g *glyph, column int, fg, bg uint32) {
-	pix := c.pix[(marginCells+column-maxBefore)*c.cell.X:]
+// from returns the pixels that a glyph's offsets count from, at a column of the strip or just outside it.
+func (c *canvas) from(column int) []uint32 { return c.pix[(marginCells+column-maxBefore)*c.cell.X:] }
+
+// print draws a contained glyph on cells that hold nothing but bg.
+func (c *canvas) print(g *glyph, column int, fg, bg uint32) {
+	pix := c.from(column)
+	switch ramp := c.ramps.find(fg, bg); {
+	case ramp != nil && g.bitmap == nil:
+		ramp.printDots(pix, g.dots)
+	case ramp != nil:
+		ramp.printBitmap(pix[g.offset:], c.stride, g.bitmap, int(g.width))
+	case g.bitmap == nil:
+		newGradient(bg, fg).printDots(pix, g.dots, curveFor(fg, bg))
+	default:
+		newGradient(bg, fg).printBitmap(pix[g.offset:], c.stride, g.bitmap, int(g.width), curveFor(fg, bg))
+	}
+}
+
+// The four loops below take most of the painter's time. Inlined, they would run short of registers.
+
+//go:noinline
+func (r *ramp) printDots(pix []uint32, dots []dot) {
+	for ; len(dots) >= 4; dots = dots[4:] {
+		a, b, c, d := dots[0], dots[1], dots[2], dots[3]
+		pix[a>>8], pix[b>>8], pix[c>>8], pix[d>>8] = r[uint8(a)], r[uint8(b)], r[uint8(c)], r[uint8(d)]
+	}
+	for _, d := range dots {
+		pix[d>>8] = r[uint8(d)]
+	}
+}
+
+//go:noinline
+func (r *ramp) printBitmap(pix []uint32, stride int, bitmap []uint8, width int) {
+	for at := 0; len(bitmap) > 0; at, bitmap = at+stride, bitmap[width:] {
+		row := pix[at:][:width]
+		for x, coverage := range bitmap[:width] {
+			row[x] = r[coverage]
+		}
+	}
+}
+
+//go:noinline
+func (g gradient) printDots(pix []uint32, dots []dot, weights *curve) {
+	for _, d := range dots {
+		pix[d>>8] = g.at(uint32(weights[uint8(d)]))
+	}
+}
+
+//go:noinline
+func (g gradient) printBitmap(pix []uint32, stride int, bitmap []uint8, width int, weights *curve) {
+	for at := 0; len(bitmap) > 0; at, bitmap = at+stride, bitmap[width:] {
+		row := pix[at:][:width]
+		for x, coverage := range bitmap[:width] {
+			row[x] = g.at(uint32(weights[coverage]))
+		}
+	}
+}
+
+// blend draws a glyph's dots over whatever is there; bg only chooses the gamma.
+func (c *canvas) blend(g *glyph, column int, fg, bg uint32) {
+	pix := c.from(column)
 	if g.colors != nil {
 		for i, d := range g.dots {
-			p := &pix[d>>8]
-			*p = mix(*p, 0, uint32(uint8(d))+1) + g.colors[i]
+			pix[d>>8] = mix(pix[d>>8], opaque, uint32(uint8(d))+1) + g.colors[i]
 		}
 		return
 	}
-	weights := lightOnDark
-	if g.exact {
-		weights = linear
-	} else if brightness(fg) < brightness(bg) {
-		weights = darkOnLight
-	}
+	weights := curveFor(fg, bg)
 	for _, d := range g.dots {
-		p := &pix[d>>8]
-		*p = mix(*p, fg, uint32(weights[uint8(d)]))
+		pix[d>>8] = mix(pix[d>>8], fg, uint32(weights[uint8(d)]))
 	}
 }
 

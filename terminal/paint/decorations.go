@@ -16,15 +16,15 @@ type decorations struct {
 
 func newDecorations(f *Font, p *packer) decorations {
 	w, h, stroke := f.width, f.height, shapes.Stroke(f.width)
-	solid := func(x0, y0, x1, y1 int) *glyph { return p.mask(shapes.Solid(image.Rect(x0, y0, x1, y1))) }
-	hollow := func(cells int) *glyph { return p.mask(shapes.Frame(image.Rect(0, 0, cells*w, h), stroke)) }
+	solid := func(top, width, height int) *glyph { return p.mask(shapes.Solid(image.Rect(0, top, width, top+height)), false) }
+	hollow := func(cells int) *glyph { return p.mask(shapes.Frame(image.Rect(0, 0, cells*w, h), stroke), false) }
 	strike := f.baseline - (f.xHeight+stroke+1)/2
 	return decorations{
-		strike:   solid(0, strike, w, strike+stroke),
-		overline: solid(0, 0, w, stroke),
+		strike:   solid(strike, w, stroke),
+		overline: solid(0, w, stroke),
 		cursors: [cursorParts]*glyph{
-			underlineCursor:  solid(0, h-stroke-1, w, h),
-			barCursor:        solid(0, 0, stroke+1, h),
+			underlineCursor:  solid(h-stroke-1, w, stroke+1),
+			barCursor:        solid(0, stroke+1, h),
 			hollowCursor:     hollow(1),
 			wideHollowCursor: hollow(2),
 		},
@@ -35,7 +35,7 @@ func (p *Painter) underline(style screen.Underline) *glyph {
 	made := &p.decorations.underlines[style]
 	if *made == nil {
 		f := p.font
-		*made = p.cache.rasterizer.packer.mask(shapes.Underline(style, f.width, f.height, f.baseline+shapes.Stroke(f.width)))
+		*made = p.cache.rasterizer.packer.mask(shapes.Underline(style, f.width, f.height, f.baseline+shapes.Stroke(f.width)), false)
 	}
 	return *made
 }

@@ -13,9 +13,15 @@ type dot uint32
 type glyph struct {
 	dots   []dot
 	colors []uint32 // For a picture, the premultiplied colour of each dot.
+	// bitmap replaces dots for a contained wide glyph: ideographs are dense, and many.
+	// Its rows are width long, and the first begins at offset.
+	bitmap        []uint8
+	offset, width int32
 	// before and after count the neighbouring cells that the ink reaches.
 	before, after uint8
-	exact         bool // The coverage is a tint, not an edge, and takes no gamma.
+	// contained is set when the ink stays on the character's own background, so that
+	// drawing it need not read the canvas.
+	contained bool
 }
 
 // The most cells that a glyph may reach: an overhang on each side, and a wide one's second cell.
@@ -35,9 +41,16 @@ func (p *packer) limit(cells int) image.Rectangle {
 	return image.Rect(-maxBefore*p.cell.X, 0, (cells+maxAfter-1)*p.cell.X, p.cell.Y)
 }
 
-func (p *packer) mask(mask *image.Alpha) *glyph {
+// mask packs the coverage of a narrow or a wide character.
+func (p *packer) mask(mask *image.Alpha, wide bool) *glyph {
 	const faintest = 4 // Less is invisible, and would only widen the glyph's reach.
 	box := mask.Rect.Intersect(p.limit(2))
+	if box.Empty() {
+		return blank
+	}
+	if wide && box.Min.X >= 0 && box.Max.X <= 2*p.cell.X {
+		return p.bitmap(mask, box)
+	}
 	p.dots = p.dots[:0]
 	left, right := 0, 0
 	for y := box.Min.Y; y < box.Max.Y; y++ {
@@ -48,7 +61,21 @@ func (p *packer) mask(mask *image.Alpha) *glyph {
 			}
 		}
 	}
-	return p.glyph(left, right)
+	if len(p.dots) == 0 {
+		return blank
+	}
+	g := p.glyph(left, right)
+	g.contained = g.before == 0 && g.after == 0
+	return g
+}
+
+func (p *packer) bitmap(mask *image.Alpha, box image.Rectangle) *glyph {
+	g := &glyph{offset: int32(p.offset(box.Min.X, box.Min.Y)), width: int32(box.Dx()), after: 1, contained: true}
+	g.bitmap = slices.Grow(g.bitmap, box.Dx()*box.Dy())
+	for y := box.Min.Y; y < box.Max.Y; y++ {
+		g.bitmap = append(g.bitmap, mask.Pix[mask.PixOffset(box.Min.X, y):][:box.Dx()]...)
+	}
+	return g
 }
 
 func (p *packer) picture(picture *image.RGBA) *glyph {
@@ -68,9 +95,9 @@ func (p *packer) picture(picture *image.RGBA) *glyph {
 	return g
 }
 
-func (p *packer) dot(x, y int, coverage uint8) dot {
-	return dot(y*p.stride+maxBefore*p.cell.X+x)<<8 | dot(coverage)
-}
+func (p *packer) offset(x, y int) int { return y*p.stride + maxBefore*p.cell.X + x }
+
+func (p *packer) dot(x, y int, coverage uint8) dot { return dot(p.offset(x, y))<<8 | dot(coverage) }
 
 // glyph keeps the dots so far, which lie in the pixel columns from left to right.
 func (p *packer) glyph(left, right int) *glyph {

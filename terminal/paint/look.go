@@ -45,24 +45,33 @@ func (p *Painter) resolve(looks []look, row *Row) {
 	if row.Line != nil {
 		cells = row.Line.Cells[:min(len(looks), len(row.Line.Cells))]
 	}
-	for x, cell := range cells {
-		l := &looks[x]
-		fg, bg := opaque|palette.Resolve(cell.FG, defaultFG), opaque|palette.Resolve(cell.BG, defaultBG)
-		if cell.Attrs&screen.Reverse != 0 {
-			fg, bg = bg, fg
-		}
-		if cell.Attrs&screen.Faint != 0 {
-			fg = mix(bg, fg, faintWeight)
+	pen, fg, bg := screen.Cell{}, opaque|defaultFG, opaque|defaultBG
+	for x := range cells {
+		cell, l := &cells[x], &looks[x]
+		if cell.FG != pen.FG || cell.BG != pen.BG || (cell.Attrs^pen.Attrs)&(screen.Reverse|screen.Faint) != 0 {
+			pen = *cell
+			fg, bg = opaque|palette.Resolve(cell.FG, defaultFG), opaque|palette.Resolve(cell.BG, defaultBG)
+			if cell.Attrs&screen.Reverse != 0 {
+				fg, bg = bg, fg
+			}
+			if cell.Attrs&screen.Faint != 0 {
+				fg = mix(bg, fg, faintWeight)
+			}
 		}
 		*l = look{glyph: blank, fg: fg, bg: bg}
 		if cell.Attrs&screen.Hidden != 0 {
 			continue
 		}
 		if cell.Rune != 0 && cell.Attrs&screen.WideTail == 0 {
-			l.glyph = p.glyphOf(row.Line, cell, x)
+			code := codeOf(cell)
+			if slot := p.cache.slot(code); slot.code == code && cell.Rune < firstPrivate && !cell.HasExtra() {
+				l.glyph = slot.glyph
+			} else {
+				l.glyph = p.glyphAt(row.Line, x)
+			}
 		}
 		if l.lines = cell.Attrs & lineAttrs; l.lines != 0 {
-			l.underlineColor = opaque | palette.Resolve(row.Line.Extra(cell).UnderlineColor, fg)
+			l.underlineColor = opaque | palette.Resolve(row.Line.Extra(*cell).UnderlineColor, fg)
 		}
 	}
 	for x := len(cells); x < len(looks); x++ {
@@ -76,34 +85,36 @@ func (p *Painter) resolve(looks []look, row *Row) {
 	}
 }
 
-func (p *Painter) glyphOf(line *screen.Line, cell screen.Cell, x int) *glyph {
-	s := style(cell.Attrs & screen.Bold)
+func codeOf(cell *screen.Cell) glyphCode {
+	code := glyphCode(min(uint32(cell.Rune), unicode.MaxRune))
+	if cell.Attrs&screen.Bold != 0 {
+		code |= glyphCode(bold) << runeBits
+	}
 	if cell.Attrs&screen.Italic != 0 {
-		s |= italic
+		code |= glyphCode(italic) << runeBits
 	}
-	r := cell.Rune
-	if uint32(r) < 128 && !cell.HasExtra() && cell.Attrs&screen.Wide == 0 {
-		if g := p.cache.ascii[s][r]; g != nil {
-			return g
-		}
-	}
-	if uint32(r) > unicode.MaxRune {
-		r = unicode.ReplacementChar
-	}
-	key := glyphKey{glyphCode(r) | glyphCode(s)<<runeBits, line.Extra(cell).Cluster}
 	if cell.Attrs&screen.Wide != 0 {
-		key.code |= wideCode
-	} else if isIcon(r, key.cluster) && line.Cell(x+1).Rune|' ' == ' ' {
+		code |= wideCode
+	}
+	return code
+}
+
+func (p *Painter) glyphAt(line *screen.Line, x int) *glyph {
+	key := glyphKey{codeOf(&line.Cells[x]), line.Extra(line.Cells[x]).Cluster}
+	if next := line.Cell(x + 1).Rune; !key.wide() && (next == 0 || next == ' ') && isIcon(key.rune(), key.cluster) {
 		key.code |= spreadCode
 	}
 	return p.cache.glyph(key)
 }
 
+// firstPrivate begins the private use areas, where icon fonts live.
+const firstPrivate = 0xe000
+
 // isIcon reports whether a narrow character is a square picture, which programs follow with a
 // space to give it room: an icon font's, or an emoji that the width tables count as one cell.
 func isIcon(r rune, cluster string) bool {
 	const firstPowerline, lastPowerline = 0xe0a0, 0xe0d7
-	if r >= 0xe000 && unicode.Is(unicode.Co, r) {
+	if r >= firstPrivate && unicode.Is(unicode.Co, r) {
 		return r < firstPowerline || r > lastPowerline
 	}
 	return strings.ContainsRune(cluster, emojiSelector)

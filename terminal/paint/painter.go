@@ -66,10 +66,11 @@ type Painter struct {
 	looks       []look
 }
 
-// NewPainter returns a painter with an empty glyph cache, which will hold at most 6 MB.
+// NewPainter returns a painter with an empty glyph cache, which will hold at most 5 MB.
 func NewPainter(font *Font) *Painter {
 	p := &Painter{font: font, canvas: newCanvas(image.Pt(font.width, font.height))}
 	p.cache.rasterizer = rasterizer{font: font, packer: packer{cell: p.canvas.cell, stride: p.canvas.stride}}
+	p.cache.glyphs = map[glyphKey]*glyph{}
 	p.decorations = newDecorations(font, &p.cache.rasterizer.packer)
 	return p
 }
@@ -142,32 +143,45 @@ func (p *Painter) compose(looks []look, from, to int) {
 	c := &p.canvas
 	c.clear(looks[from:to])
 	first, end := max(from-maxAfter, 0), min(to+maxBefore, len(looks))
-	decorated := false
+	layered := false
 	for x := first; x < end; x++ {
 		l := &looks[x]
-		decorated = decorated || l.lines != 0 || l.cursor != noCursor
-		if g := l.glyph; len(g.dots) != 0 && x+int(g.after) >= from && x-int(g.before) < to {
-			c.stamp(g, x-from, l.fg, l.bg)
+		if g := l.glyph; g.contained && x+int(g.after) >= from && x < to {
+			c.print(g, x-from, l.fg, l.bg)
+		} else if g != blank && !g.contained {
+			layered = true
 		}
+		layered = layered || l.lines != 0 || l.cursor != noCursor
 	}
-	if !decorated {
-		return
+	if layered {
+		p.overlay(looks, from, to)
+	}
+}
+
+// overlay adds what lies over other ink: overhanging glyphs and pictures, then lines, then the cursor.
+func (p *Painter) overlay(looks []look, from, to int) {
+	c := &p.canvas
+	first, end := max(from-maxAfter, 0), min(to+maxBefore, len(looks))
+	for x := first; x < end; x++ {
+		if l := &looks[x]; l.glyph != blank && !l.glyph.contained {
+			c.blend(l.glyph, x-from, l.fg, l.bg)
+		}
 	}
 	for x := from; x < to; x++ {
 		l := &looks[x]
 		if style := l.lines.Underline(); style != screen.NoUnderline {
-			c.stamp(p.underline(style), x-from, l.underlineColor, l.bg)
+			c.blend(p.underline(style), x-from, l.underlineColor, l.bg)
 		}
 		if l.lines&screen.Strike != 0 {
-			c.stamp(p.decorations.strike, x-from, l.fg, l.bg)
+			c.blend(p.decorations.strike, x-from, l.fg, l.bg)
 		}
 		if l.lines&screen.Overline != 0 {
-			c.stamp(p.decorations.overline, x-from, l.fg, l.bg)
+			c.blend(p.decorations.overline, x-from, l.fg, l.bg)
 		}
 	}
 	for x := first; x < to; x++ {
 		if l := &looks[x]; l.cursor != noCursor {
-			c.stamp(p.decorations.cursors[l.cursor], x-from, l.cursorColor, l.bg)
+			c.blend(p.decorations.cursors[l.cursor], x-from, l.cursorColor, l.bg)
 		}
 	}
 }

@@ -7,8 +7,6 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"golang.org/x/image/draw"
-
 	"archipelago-terminal/terminal/paint/internal/outline"
 	"archipelago-terminal/terminal/paint/internal/shapes"
 	"archipelago-terminal/terminal/paint/internal/typeface"
@@ -40,9 +38,7 @@ type rasterizer struct {
 func (z *rasterizer) rasterize(key glyphKey) *glyph {
 	r, text := key.rune(), key.cluster
 	if mask := shapes.Draw(r, key.cells()*z.font.width, z.font.height); mask != nil {
-		g := z.packer.mask(mask)
-		g.exact = r >= '░' && r <= '▓'
-		return g
+		return z.packer.mask(mask, key.wide())
 	}
 	if text == "" {
 		text = string(cmp.Or(standIns[r], r))
@@ -60,7 +56,7 @@ func (z *rasterizer) rasterize(key glyphKey) *glyph {
 	}
 	f := z.font
 	box := image.Rect(f.width/8, f.baseline-f.capHeight, key.cells()*f.width-f.width/8, f.baseline)
-	return z.packer.mask(shapes.Frame(box, shapes.Stroke(f.width)))
+	return z.packer.mask(shapes.Frame(box, shapes.Stroke(f.width)), key.wide())
 }
 
 func inked(r rune) bool {
@@ -143,69 +139,5 @@ func (z *rasterizer) fromOutline(face typeface.Styled, text string, key glyphKey
 	if key.style()&bold != 0 && !face.Bold && letter {
 		mask = thicken(mask, shapes.Stroke(f.width))
 	}
-	return z.packer.mask(mask)
-}
-
-// fit brings a glyph that was not made for these cells inside them, and reports whether it shrank.
-func (z *rasterizer) fit(path outline.Path, room float32, center bool) bool {
-	f := z.font
-	low, high := path.Bounds()
-	spill := float32(f.width) * symbolSpill
-	scale := min(1, (room+spill)/(high.X-low.X))
-	if center || scale < 1 || low.X < -spill/2 || high.X > room+spill/2 {
-		// What stands on the baseline stays there; the rest keeps its middle.
-		pivot := (low.Y + high.Y) / 2
-		if low.Y > -0.05*f.em && low.Y < 0.05*f.em && high.Y*scale < float32(f.xHeight) {
-			pivot = 0
-		}
-		path.Map(func(p outline.Point) outline.Point {
-			return outline.Point{X: room/2 + (p.X-(low.X+high.X)/2)*scale, Y: pivot + (p.Y-pivot)*scale}
-		})
-	}
-	z.squeezeIntoRow(path)
-	return scale < 1
-}
-
-// squeezeIntoRow flattens what would be cut off by the rows above and below, such as stacked accents.
-func (z *rasterizer) squeezeIntoRow(path outline.Path) {
-	ceiling, floor := float32(z.font.baseline), float32(z.font.baseline-z.font.height)
-	low, high := path.Bounds()
-	if high.Y <= ceiling && low.Y >= floor {
-		return
-	}
-	path.Map(func(p outline.Point) outline.Point {
-		if p.Y > 0 && high.Y > ceiling {
-			p.Y *= ceiling / high.Y
-		} else if p.Y < 0 && low.Y < floor {
-			p.Y *= floor / low.Y
-		}
-		return p
-	})
-}
-
-// thicken makes a bold glyph by smearing it to the right.
-func thicken(mask *image.Alpha, pixels int) *image.Alpha {
-	thick := image.NewAlpha(mask.Rect.Union(mask.Rect.Add(image.Pt(pixels, 0))))
-	for dx := range pixels + 1 {
-		draw.Draw(thick, mask.Rect.Add(image.Pt(dx, 0)), mask, mask.Rect.Min, draw.Over)
-	}
-	return thick
-}
-
-func (z *rasterizer) fromPicture(face typeface.Styled, text string, key glyphKey) *glyph {
-	picture, err := face.Picture(text)
-	if err != nil {
-		return nil
-	}
-	f := z.font
-	room, size := key.cells()*f.width, picture.Bounds().Size()
-	widest := float32(room)
-	if key.cells() == 1 {
-		widest *= 1 + symbolSpill
-	}
-	scale := min(widest/float32(size.X), float32(f.height)/float32(size.Y))
-	w, h := max(1, nearest(float32(size.X)*scale)), max(1, nearest(float32(size.Y)*scale))
-	scaled := image.NewRGBA(image.Rect(0, 0, w, h).Add(image.Pt((room-w)/2, (f.height-h)/2)))
-	draw.CatmullRom.Scale(scaled, scaled.Rect, picture, picture.Bounds(), draw.Src, nil)
-	return z.packer.picture(scaled)
+	return z.packer.mask(mask, key.wide())
 }

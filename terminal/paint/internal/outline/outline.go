@@ -53,8 +53,10 @@ func (p Path) Bounds() (low, high Point) {
 	low, high = p[0].Args[0], p[0].Args[0]
 	for i := range p {
 		for _, point := range p[i].Points() {
-			low = Point{min(low.X, point.X), min(low.Y, point.Y)}
-			high = Point{max(high.X, point.X), max(high.Y, point.Y)}
+			if point.X < low.X || point.Y < low.Y || point.X > high.X || point.Y > high.Y { // Cheaper than min and max.
+				low = Point{min(low.X, point.X), min(low.Y, point.Y)}
+				high = Point{max(high.X, point.X), max(high.Y, point.Y)}
+			}
 		}
 	}
 	return low, high

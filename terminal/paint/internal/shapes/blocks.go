@@ -8,6 +8,9 @@ import (
 // quadrants holds the quarters of U+2596 to U+259F, as bits in reading order.
 var quadrants = [...]int{0b0100, 0b1000, 0b0001, 0b1101, 0b1001, 0b0111, 0b1011, 0b0010, 0b0110, 0b1110}
 
+// shades come to a quarter, a half and three quarters once the painter has applied its gamma.
+var shades = [...]uint8{42, 104, 175}
+
 func (c cell) block(r rune) {
 	switch {
 	case r == '▀':
@@ -19,7 +22,7 @@ func (c cell) block(r rune) {
 	case r == '▐':
 		c.mosaic(0b1010, 2)
 	case r <= '▓':
-		c.fill(c.mask.Rect, uint8(r-'▐')*0x40) // Even tints tile at any size; patterns do not.
+		c.fill(c.mask.Rect, shades[r-'░']) // Even tints tile at any size; patterns do not.
 	case r == '▔':
 		c.rect(0, 0, c.w, max(1, split(c.h, 1, 8)))
 	case r == '▕':

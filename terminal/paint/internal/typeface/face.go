@@ -7,7 +7,9 @@ package typeface
 import (
 	"bytes"
 	"fmt"
+	"io"
 	"os"
+	"slices"
 	"sync"
 	"unicode/utf8"
 
@@ -53,7 +55,8 @@ func Open(path string, index int) (*Face, error) {
 		return nil, err
 	}
 	face := &Face{file: file, index: index}
-	collection, err := sfnt.ParseCollectionReaderAt(file)
+	reader := &withoutKerning{ReaderAt: &blockCache{file: file}}
+	collection, err := sfnt.ParseCollectionReaderAt(reader)
 	if err == nil {
 		face.font, err = collection.Font(index)
 	}
@@ -61,7 +64,29 @@ func Open(path string, index int) (*Face, error) {
 		file.Close()
 		return nil, fmt.Errorf("%s is not a TrueType or OpenType font (%w)", path, err)
 	}
+	reader.parsed = true
 	return face, nil
+}
+
+// withoutKerning renames the GPOS table while sfnt reads the font's directory. sfnt would parse
+// it for kerning, which a terminal has no use for, and refuses valid fonts over it.
+type withoutKerning struct {
+	io.ReaderAt
+	parsed bool
+}
+
+// ReadAt implements io.ReaderAt.
+func (r *withoutKerning) ReadAt(p []byte, offset int64) (int, error) {
+	const entrySize = 16
+	n, err := r.ReaderAt.ReadAt(p, offset)
+	if !r.parsed && n%entrySize == 0 {
+		for entry := range slices.Chunk(p[:n], entrySize) {
+			if string(entry[:4]) == "GPOS" {
+				copy(entry, "GPOR") // The tags must stay sorted.
+			}
+		}
+	}
+	return n, err
 }
 
 // Covers reports whether the face has every visible code point of text.
@@ -86,7 +111,9 @@ func (f *Face) Outline(path outline.Path, text string) (_ outline.Path, advance 
 		return path, 0, err
 	}
 	em := float32(f.font.UnitsPerEm())
+	start := len(path)
 	for _, glyph := range glyphs {
+		before := len(path)
 		segments, err := f.font.LoadGlyph(&f.buffer, glyph.index, f.unscaled(), nil)
 		if err != nil {
 			return path, 0, err
@@ -98,8 +125,27 @@ func (f *Face) Outline(path outline.Path, text string) (_ outline.Path, advance 
 			}
 			path = append(path, to)
 		}
+		if glyph.looseMark && before > start {
+			attach(path[before:], path[start:before], advance/em)
+		}
 	}
 	return path, advance / em, nil
+}
+
+// attach centres a mark that the font has no anchor for. Monospaced fonts draw such marks in
+// a cell of their own, which would put them over the next character.
+func attach(mark, base outline.Path, advance float32) {
+	const aboveLetters, gap = 0.45, 0.06
+	low, high := mark.Bounds()
+	middle := (low.X + high.X) / 2
+	if middle < advance {
+		return
+	}
+	var lift float32
+	if _, top := base.Bounds(); low.Y > aboveLetters {
+		lift = max(0, top.Y+gap-low.Y)
+	}
+	mark.Map(func(p outline.Point) outline.Point { return outline.Point{X: p.X - middle + advance/2, Y: p.Y + lift} })
 }
 
 // unscaled is the size at which sfnt's fixed-point results count font units.
@@ -107,8 +153,9 @@ func (f *Face) unscaled() fixed.Int26_6 { return fixed.Int26_6(f.font.UnitsPerEm
 
 // placedGlyph is a glyph and its position in font units.
 type placedGlyph struct {
-	index sfnt.GlyphIndex
-	x, y  float32
+	index     sfnt.GlyphIndex
+	x, y      float32
+	looseMark bool // It takes no room, and the font gave it no position.
 }
 
 // layOut appends the glyphs of one grapheme. Only clusters pay for a shaper.

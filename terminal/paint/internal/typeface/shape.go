@@ -48,7 +48,12 @@ func (s *shaper) shape(glyphs []placedGlyph, text string) (_ []placedGlyph, adva
 	b.Shape(s.font, nil)
 	for i, info := range b.Info {
 		at := b.Pos[i]
-		glyphs = append(glyphs, placedGlyph{sfnt.GlyphIndex(info.Glyph), advance + float32(at.XOffset), float32(at.YOffset)})
+		glyphs = append(glyphs, placedGlyph{
+			index:     sfnt.GlyphIndex(info.Glyph),
+			x:         advance + float32(at.XOffset),
+			y:         float32(at.YOffset),
+			looseMark: at.XAdvance == 0 && at.XOffset == 0,
+		})
 		advance += float32(at.XAdvance)
 	}
 	return glyphs, advance
