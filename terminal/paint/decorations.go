@@ -16,7 +16,9 @@ type decorations struct {
 
 func newDecorations(f *Font, p *packer) decorations {
 	w, h, stroke := f.width, f.height, shapes.Stroke(f.width)
-	solid := func(top, width, height int) *glyph { return p.mask(shapes.Solid(image.Rect(0, top, width, top+height)), false) }
+	solid := func(top, width, height int) *glyph {
+		return p.mask(shapes.Solid(image.Rect(0, top, width, top+height)), false)
+	}
 	hollow := func(cells int) *glyph { return p.mask(shapes.Frame(image.Rect(0, 0, cells*w, h), stroke), false) }
 	strike := f.baseline - (f.xHeight+stroke+1)/2
 	return decorations{
