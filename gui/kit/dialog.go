@@ -1,0 +1,94 @@
+package kit
+
+import (
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
+)
+
+// Dialog is a question or form. Its title and buttons stay put while its body scrolls.
+type Dialog struct {
+	Title   string
+	Body    []fyne.CanvasObject
+	Buttons []fyne.CanvasObject
+	// Focus gets the keyboard first. It may be nil.
+	Focus fyne.Focusable
+}
+
+// ShowDialog opens a dialog. Escape and its close button close it.
+func (s *Stage) ShowDialog(d Dialog) *Layer {
+	layer := new(Layer)
+	const margin = 20
+	glass := surface(Colors.Dialog, Colors.Border, Radii.Card)
+	header := Row(8, Grow(NewLabel(d.Title, DialogTitle)), NewIconButton("Close dialog", IconClose, layer.Close))
+	body := NewScroller(Pad(margin, 4, Column(16, d.Body...)))
+	footer := Grid(8, 0, d.Buttons...)
+	scrim := newShield(canvas.NewRectangle(Colors.Scrim), nil)
+
+	layer.view = Custom(func(size fyne.Size) {
+		width := min(Sizes.Dialog*textScale, size.Width-16)
+		top, bottom := HeightFor(header, width)+margin, HeightFor(footer, width-2*margin)
+		height := min(top+HeightFor(body, width)+bottom+margin+16, size.Height-16)
+		x, y := round((size.Width-width)/2), round((size.Height-height)*0.4)
+		scrim.Resize(size)
+		Place(glass, x, y, width, height)
+		Place(header, x+margin, y+12, width-margin-10, top-margin)
+		Place(body, x, y+top-4, width, height-top-bottom-margin-8)
+		Place(footer, x+margin, y+height-margin-bottom, width-2*margin, bottom)
+	}, scrim, glass, header, body, footer)
+	return s.open(layer, d.Focus)
+}
+
+// Ask offers an action and Cancel. The keyboard starts on Cancel, so that a stray Enter does no harm.
+func (s *Stage) Ask(title string, action Action, body ...fyne.CanvasObject) *Layer {
+	var layer *Layer
+	cancel := NewButton("Cancel", NoIcon, Standard, func() { layer.Close() })
+	confirm := NewButton(action.Name, action.Icon, action.Kind, func() {
+		layer.Close()
+		action.Do()
+	})
+	layer = s.ShowDialog(Dialog{Title: title, Body: body, Buttons: []fyne.CanvasObject{cancel, confirm}, Focus: cancel})
+	return layer
+}
+
+// ShowMenuAt opens a menu at a point. An action with no name is a divider.
+func (s *Stage) ShowMenuAt(at fyne.Position, actions []Action) *Layer {
+	layer := new(Layer)
+	items := Column(0)
+	for _, action := range actions {
+		if action.Name == "" {
+			items.Add(Pad(8, 4, Divider()))
+			continue
+		}
+		item := NewListItem(action.Name, action.Icon, Quiet, Control, func() {
+			layer.Close()
+			action.Do()
+		})
+		item.SetDisabled(action.Disabled)
+		item.SetSelected(action.Selected)
+		item.alarming = action.Kind == Destructive
+		item.restyle()
+		items.Add(item)
+	}
+	panel := Panel(6, NewScroller(items))
+	outside := newShield(Stack(), layer.Close)
+	layer.view = Custom(func(size fyne.Size) {
+		const edge = 8
+		width := min(max(panel.MinSize().Width+16, 220), Sizes.Dialog, size.Width-2*edge)
+		height := min(HeightFor(panel, width), size.Height-2*edge)
+		outside.Resize(size)
+		Place(panel, max(min(at.X, size.Width-width-edge), edge), max(min(at.Y, size.Height-height-edge), edge), width, height)
+	}, outside, panel)
+
+	_, byKeyboard := s.window.Canvas().Focused().(*Button)
+	s.open(layer, nil)
+	if byKeyboard {
+		s.moveFocus(fyne.KeyDown)
+	}
+	return layer
+}
+
+// ShowMenu opens a menu below a control.
+func (s *Stage) ShowMenu(below fyne.CanvasObject, actions []Action) *Layer {
+	at := fyne.CurrentApp().Driver().AbsolutePositionForObject(below)
+	return s.ShowMenuAt(at.AddXY(0, below.Size().Height+4), actions)
+}

@@ -1,0 +1,86 @@
+package kit
+
+import (
+	"fmt"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
+
+	"archipelago-terminal/assets"
+)
+
+// Icon is SVG path data on a grid of 24, drawn as a round-ended outline.
+type Icon string
+
+const frame = "M5 4H19Q21 4 21 6V18Q21 20 19 20H5Q3 20 3 18V6Q3 4 5 4Z"
+const ring = "M12 3C17 3 21 7 21 12C21 17 17 21 12 21C7 21 3 17 3 12C3 7 7 3 12 3Z"
+
+// The icons.
+const (
+	NoIcon         Icon = ""
+	IconHome       Icon = "M3 11L12 3L21 11M5 9.5V20H10V14H14V20H19V9.5"
+	IconTerminal   Icon = frame + "M7 9L10 12L7 15M13 15H17"
+	IconSessions   Icon = "M12 3L21 8L12 13L3 8ZM3 12L12 17L21 12M3 16L12 21L21 16"
+	IconHelp       Icon = ring + "M9.4 9.6C9.4 6.6 14.6 6.6 14.6 9.6C14.6 11.6 12 11.4 12 13.4M12 16.8V17"
+	IconAlert      Icon = "M12 4L21.5 20H2.5ZM12 10V14M12 16.9V17.1"
+	IconPlus       Icon = "M12 5V19M5 12H19"
+	IconClose      Icon = "M6 6L18 18M18 6L6 18"
+	IconCheck      Icon = "M5 12.5L10 17.5L19 7"
+	IconPlay       Icon = "M7 4.5L19 12L7 19.5Z"
+	IconReopen     Icon = "M4 4V9H9M4.6 9C6 5.8 8.8 4 12 4C16.4 4 20 7.6 20 12C20 16.4 16.4 20 12 20C8.6 20 5.8 18 4.6 15"
+	IconPower      Icon = "M12 3V11M7 6.2C1.6 11 4.8 20.5 12 20.5C19.2 20.5 22.4 11 17 6.2"
+	IconTrash      Icon = "M4 7H20M9 7V4H15V7M6 7L7 20H17L18 7M10 11V16M14 11V16"
+	IconPin        Icon = "M8 3H16M9.5 3V9L6 14H18L14.5 9V3M12 14V21"
+	IconPencil     Icon = "M4 20L5 15.5L16.5 4L20 7.5L8.5 19ZM14 6.5L17.5 10"
+	IconMore       Icon = "M4.5 11.5H5.5V12.5H4.5ZM11.5 11.5H12.5V12.5H11.5ZM18.5 11.5H19.5V12.5H18.5Z"
+	IconFolder     Icon = "M3 7Q3 5 5 5H9L11 8H19Q21 8 21 10V17Q21 19 19 19H5Q3 19 3 17Z"
+	IconNewFolder  Icon = IconFolder + "M12 11V16M9.5 13.5H14.5"
+	IconUp         Icon = "M6 15L12 9L18 15"
+	IconDown       Icon = "M6 9L12 15L18 9"
+	IconRight      Icon = "M9 6L15 12L9 18"
+	IconParent     Icon = "M12 19V5M6 11L12 5L18 11"
+	IconToEnd      Icon = "M12 4V16M7 11L12 16L17 11M5 20H19"
+	IconSearch     Icon = "M10.5 4C14.1 4 17 6.9 17 10.5C17 14.1 14.1 17 10.5 17C6.9 17 4 14.1 4 10.5C4 6.9 6.9 4 10.5 4ZM15.5 15.5L20.5 20.5"
+	IconCopy       Icon = "M11 9H18Q20 9 20 11V18Q20 20 18 20H11Q9 20 9 18V11Q9 9 11 9ZM5 15Q4 14.5 4 13V6Q4 4 6 4H13Q14.5 4 15 5"
+	IconPaste      Icon = "M9 3H15V7H9ZM9 5H7Q5 5 5 7V19Q5 21 7 21H17Q19 21 19 19V7Q19 5 17 5H15M9 12H15M9 16H13"
+	IconLink       Icon = "M14 4H20V10M20 4L11 13M18 14V18Q18 20 16 20H6Q4 20 4 18V8Q4 6 6 6H10"
+	IconSmaller    Icon = "M3 19L7.5 8L12 19M4.6 15.5H10.4M16 9H21"
+	IconLarger     Icon = "M2.5 19L8 5L13.5 19M4.4 14.5H11.6M16 8H22M19 5V11"
+	IconFullscreen Icon = "M4 9V4H9M15 4H20V9M20 15V20H15M9 20H4V15"
+	IconSplitRight Icon = frame + "M12 4V20"
+	IconSplitDown  Icon = frame + "M3 12H21"
+	IconNextPane   Icon = "M4 8H19M15.5 4.5L19 8L15.5 11.5M20 16H5M8.5 12.5L5 16L8.5 19.5"
+	IconZoom       Icon = frame + "M13 8H17V12M11 16H7V12"
+	IconRecord     Icon = ring + "M12 10C14.7 10 14.7 14 12 14C9.3 14 9.3 10 12 10Z"
+	IconEditor     Icon = frame + "M3 14H21M7 9H13"
+	IconAgent      Icon = frame + "M3 14H21M13 4V14"
+)
+
+func (i Icon) resource(c assets.Color) fyne.Resource {
+	svg := fmt.Sprintf(`<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 24 24"><path d="%s" fill="none" stroke="%s" `+
+		`stroke-opacity="%.2f" stroke-width="1.8" stroke-linecap="round" stroke-linejoin="round"/></svg>`,
+		i, c.Alpha(100), float32(c.A)/0xff)
+	return fyne.NewStaticResource(string(i)+c.String()+".svg", []byte(svg)) // Fyne caches by name.
+}
+
+// NewGlyph draws an icon at a size.
+func NewGlyph(icon Icon, size float32, c assets.Color) *canvas.Image {
+	glyph := canvas.NewImageFromResource(icon.resource(c))
+	glyph.SetMinSize(fyne.NewSquareSize(size))
+	return glyph
+}
+
+// SetGlyph changes what NewGlyph drew. No change costs no repaint.
+func SetGlyph(glyph *canvas.Image, icon Icon, c assets.Color) {
+	if next := icon.resource(c); next.Name() != glyph.Resource.Name() {
+		glyph.Resource = next
+		glyph.Refresh()
+	}
+}
+
+// NewLogo draws the Archipelago mark at a size.
+func NewLogo(size float32) *canvas.Image {
+	logo := canvas.NewImageFromResource(fyne.NewStaticResource("logo.svg", assets.Logo))
+	logo.SetMinSize(fyne.NewSquareSize(size))
+	return logo
+}

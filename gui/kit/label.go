@@ -1,0 +1,136 @@
+package kit
+
+import (
+	"slices"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
+	"fyne.io/fyne/v2/widget"
+
+	"archipelago-terminal/assets"
+)
+
+type overflow int
+
+const (
+	cutEnd overflow = iota
+	cutStart
+	wrapLines
+)
+
+// Label is text that fits the width it is given, and so is never clipped.
+type Label struct {
+	widget.BaseWidget
+	text     string
+	style    TextStyle
+	overflow overflow
+	centred  bool
+
+	fitted map[float32][]string // Lines by width; layouts ask about one or two widths many times.
+}
+
+func newLabel(text string, style TextStyle, o overflow) *Label {
+	l := &Label{text: printable(text, o == wrapLines), style: style, overflow: o}
+	l.ExtendBaseWidget(l)
+	return l
+}
+
+// NewLabel makes one line, which loses its end when there is too little room.
+func NewLabel(text string, style TextStyle) *Label { return newLabel(text, style, cutEnd) }
+
+// NewPath makes one line, which loses its start when there is too little room.
+func NewPath(text string, style TextStyle) *Label { return newLabel(text, style, cutStart) }
+
+// NewParagraph makes text that wraps.
+func NewParagraph(text string, style TextStyle) *Label { return newLabel(text, style, wrapLines) }
+
+// Centred centres each line, and returns l.
+func (l *Label) Centred() *Label {
+	l.centred = true
+	return l
+}
+
+// Text returns the whole text.
+func (l *Label) Text() string { return l.text }
+
+// SetText changes the text. The same text again costs no repaint.
+func (l *Label) SetText(text string) {
+	if text = printable(text, l.overflow == wrapLines); text != l.text {
+		l.text, l.fitted = text, nil
+		l.Refresh()
+	}
+}
+
+// SetColor changes the colour.
+func (l *Label) SetColor(c assets.Color) {
+	if c != l.style.color {
+		l.style.color = c
+		l.Refresh()
+	}
+}
+
+func (l *Label) lines(width float32) []string {
+	if lines, known := l.fitted[width]; known {
+		return lines
+	}
+	if l.fitted == nil || len(l.fitted) > 8 {
+		l.fitted = map[float32][]string{}
+	}
+	if l.overflow == wrapLines && width > 0 {
+		l.fitted[width] = l.style.wrap(l.text, width)
+	} else {
+		l.fitted[width] = []string{l.style.shorten(l.text, width, l.overflow == cutStart)}
+	}
+	return l.fitted[width]
+}
+
+func (l *Label) heightFor(width float32) float32 {
+	if l.overflow != wrapLines {
+		return l.style.lineHeight()
+	}
+	return float32(len(l.lines(width))) * l.style.lineHeight()
+}
+
+// CreateRenderer implements fyne.Widget.
+func (l *Label) CreateRenderer() fyne.WidgetRenderer { return &labelRenderer{label: l} }
+
+type labelRenderer struct {
+	label   *Label
+	shown   []string
+	objects []fyne.CanvasObject
+}
+
+// MinSize is the width that the text would like; it makes do with less.
+func (r *labelRenderer) MinSize() fyne.Size {
+	l := r.label
+	return fyne.NewSize(l.style.width(l.text), l.heightFor(l.Size().Width))
+}
+
+func (r *labelRenderer) Layout(size fyne.Size) {
+	l := r.label
+	if lines := l.lines(size.Width); !slices.Equal(lines, r.shown) {
+		r.shown, r.objects = lines, nil
+		for _, line := range lines {
+			r.objects = append(r.objects, l.style.line(line))
+		}
+	}
+	height := l.style.lineHeight()
+	top := (size.Height - height*float32(len(r.objects))) / 2
+	for i, line := range r.objects {
+		natural := line.MinSize()
+		at := fyne.NewPos(0, top+height*float32(i)+(height-natural.Height)/2)
+		if l.centred {
+			at.X = (size.Width - natural.Width) / 2
+		}
+		place(line, at, natural)
+	}
+}
+
+func (r *labelRenderer) Refresh() {
+	r.shown = nil
+	r.Layout(r.label.Size())
+	canvas.Refresh(r.label)
+}
+
+func (r *labelRenderer) Objects() []fyne.CanvasObject { return r.objects }
+func (r *labelRenderer) Destroy()                     {}

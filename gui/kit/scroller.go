@@ -1,0 +1,119 @@
+package kit
+
+import (
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
+	"fyne.io/fyne/v2/widget"
+
+	"archipelago-terminal/internal/glide"
+)
+
+// wheelGain turns Fyne's 25 units a notch into about three lines.
+const wheelGain = 3
+
+// flung is the scroller that was last let go.
+var flung *Scroller
+
+// stopFling reports whether a touch has stopped a fling, and so is no tap.
+func stopFling() bool {
+	if flung == nil || !flung.glide.Flinging() {
+		return false
+	}
+	flung.glide.Stop()
+	return true
+}
+
+// Scroller moves content up and down by finger, wheel and focus. Fyne's own ignores a finger.
+type Scroller struct {
+	widget.BaseWidget
+	content fyne.CanvasObject
+	thumb   *canvas.Rectangle
+	glide   glide.Glide
+	offset  float32
+	wander  float32 // How far the finger has moved, while that may still be a tap.
+	panning bool
+}
+
+// NewScroller makes content scroll when it is taller than the room for it.
+func NewScroller(content fyne.CanvasObject) *Scroller {
+	s := &Scroller{content: content, thumb: &canvas.Rectangle{FillColor: Colors.Title.Alpha(22), CornerRadius: 2}}
+	s.glide.Move = func(delta float32) bool {
+		s.ScrollTo(s.offset - delta)
+		return s.offset > 0 && s.offset < s.room() || delta == 0
+	}
+	s.ExtendBaseWidget(s)
+	return s
+}
+
+// Offset is how far the content has been scrolled.
+func (s *Scroller) Offset() float32 { return s.offset }
+
+func (s *Scroller) room() float32 { return max(s.content.Size().Height-s.Size().Height, 0) }
+
+// ScrollTo puts a height of the content at the top, as far as there is room.
+func (s *Scroller) ScrollTo(offset float32) {
+	s.offset = min(max(offset, 0), s.room())
+	place(s.content, fyne.NewPos(0, -s.offset), s.content.Size())
+	size := s.Size()
+	if SetVisible(s.thumb, s.room() > 0); s.room() > 0 {
+		length := max(size.Height*size.Height/s.content.Size().Height, 24)
+		Place(s.thumb, size.Width-6, (size.Height-length)*s.offset/s.room(), 4, length)
+	}
+}
+
+// reveal scrolls as little as shows a band, given from the scroller's top.
+func (s *Scroller) reveal(top, bottom float32) {
+	const margin = 16
+	s.glide.Stop()
+	s.ScrollTo(s.offset + min(max(bottom+margin-s.Size().Height, 0), top-margin))
+}
+
+// Scrolled implements fyne.Scrollable.
+func (s *Scroller) Scrolled(event *fyne.ScrollEvent) { s.glide.Push(event.Scrolled.DY * wheelGain) }
+
+// Dragged implements fyne.Draggable.
+func (s *Scroller) Dragged(event *fyne.DragEvent) {
+	if s.panning {
+		s.glide.Drag(event.Dragged.DY)
+	} else if s.wander += event.Dragged.DY; max(s.wander, -s.wander) > glide.Slop {
+		s.panning = true
+		cancelPress()
+		s.glide.Drag(s.wander)
+	}
+}
+
+// DragEnd implements fyne.Draggable.
+func (s *Scroller) DragEnd() {
+	if s.panning {
+		flung = s
+		s.glide.Release()
+	}
+	s.panning, s.wander = false, 0
+}
+
+func (s *Scroller) children() []fyne.CanvasObject   { return []fyne.CanvasObject{s.content} }
+func (s *Scroller) heightFor(width float32) float32 { return HeightFor(s.content, width) }
+
+// CreateRenderer implements fyne.Widget.
+func (s *Scroller) CreateRenderer() fyne.WidgetRenderer { return scrollerRenderer{s} }
+
+type scrollerRenderer struct{ s *Scroller }
+
+func (r scrollerRenderer) Layout(size fyne.Size) {
+	r.s.content.Resize(fyne.NewSize(size.Width, HeightFor(r.s.content, size.Width)))
+	r.s.ScrollTo(r.s.offset)
+}
+
+// MinSize follows the content, so that a dialog around it is laid out again when that grows.
+func (r scrollerRenderer) MinSize() fyne.Size { return r.s.content.MinSize() }
+
+func (r scrollerRenderer) Objects() []fyne.CanvasObject {
+	return []fyne.CanvasObject{r.s.content, r.s.thumb}
+}
+
+func (r scrollerRenderer) Refresh() {
+	r.s.content.Refresh()
+	r.Layout(r.s.Size())
+}
+
+func (r scrollerRenderer) Destroy() {}

@@ -1,0 +1,199 @@
+package kit
+
+import "fyne.io/fyne/v2"
+
+// Column stacks objects at its full width.
+func Column(gap float32, objects ...fyne.CanvasObject) *fyne.Container {
+	return arrange(column(gap), objects...)
+}
+
+type column float32
+
+func (gap column) arrange(objects []fyne.CanvasObject, size fyne.Size) (float32, []box) {
+	var y float32
+	boxes := make([]box, len(objects))
+	for i, object := range objects {
+		boxes[i] = box{fyne.NewPos(0, y), fyne.NewSize(size.Width, HeightFor(object, size.Width))}
+		y += boxes[i].size.Height + float32(gap)
+	}
+	return max(y-float32(gap), 0), boxes
+}
+
+func (column) naturalWidth(objects []fyne.CanvasObject) float32 { return widest(objects) }
+
+func widest(objects []fyne.CanvasObject) (width float32) {
+	for _, object := range objects {
+		width = max(width, object.MinSize().Width)
+	}
+	return width
+}
+
+// Row lines objects up at their own widths, centred on its middle. One of them may be Grow or Shrink.
+func Row(gap float32, objects ...fyne.CanvasObject) *fyne.Container {
+	return arrange(row(gap), objects...)
+}
+
+// Grow marks the object of a Row that takes whatever width is left.
+func Grow(objects ...fyne.CanvasObject) *fyne.Container {
+	return arrange(flexible{grows: true}, objects...)
+}
+
+// Shrink marks the object of a Row that gives up width when there is too little.
+func Shrink(object fyne.CanvasObject) *fyne.Container { return arrange(flexible{}, object) }
+
+type flexible struct {
+	padding
+	grows bool
+}
+
+type row float32
+
+func (gap row) arrange(objects []fyne.CanvasObject, size fyne.Size) (needed float32, boxes []box) {
+	boxes = make([]box, len(objects))
+	spare, flex, grows := size.Width+float32(gap), -1, false
+	for i, object := range objects {
+		if f, ok := arrangerOf(object).(flexible); ok {
+			flex, grows = i, f.grows
+		}
+		if flex != i || !grows {
+			boxes[i].size.Width = object.MinSize().Width
+		}
+		spare -= boxes[i].size.Width + float32(gap)
+	}
+	if flex >= 0 && (grows || spare < 0) {
+		boxes[flex].size.Width = max(boxes[flex].size.Width+spare, 0)
+	}
+	var x float32
+	for i, object := range objects {
+		b := &boxes[i]
+		b.size.Height = HeightFor(object, b.size.Width)
+		b.at = fyne.NewPos(x, (size.Height-b.size.Height)/2)
+		x, needed = x+b.size.Width+float32(gap), max(needed, b.size.Height)
+	}
+	return needed, boxes
+}
+
+func (gap row) naturalWidth(objects []fyne.CanvasObject) (width float32) {
+	for _, object := range objects {
+		width += object.MinSize().Width + float32(gap)
+	}
+	return max(width-float32(gap), 0)
+}
+
+func arrangerOf(object fyne.CanvasObject) arranger {
+	if c, ok := object.(*fyne.Container); ok {
+		if a, ok := c.Layout.(*arranged); ok {
+			return a.arranger
+		}
+	}
+	return nil
+}
+
+// Grid sets objects in as many equal columns, at least minWidth wide, as fit
+// and leave its rows evenly filled. With minWidth 0, each needs its own width.
+func Grid(gap, minWidth float32, objects ...fyne.CanvasObject) *fyne.Container {
+	return arrange(grid{gap, minWidth}, objects...)
+}
+
+type grid struct{ gap, minWidth float32 }
+
+func (g grid) arrange(objects []fyne.CanvasObject, size fyne.Size) (float32, []box) {
+	if len(objects) == 0 {
+		return 0, nil
+	}
+	columns := min(max(int((size.Width+g.gap)/(g.cellWidth(objects)+g.gap)), 1), len(objects))
+	for len(objects)%columns != 0 {
+		columns--
+	}
+	pitch := (size.Width + g.gap) / float32(columns)
+	var y float32
+	boxes := make([]box, len(objects))
+	for first := 0; first < len(objects); first += columns {
+		var height float32
+		for i := range columns {
+			left := round(pitch * float32(i))
+			boxes[first+i] = box{fyne.NewPos(left, y), fyne.NewSize(round(pitch*float32(i+1))-g.gap-left, 0)}
+			height = max(height, HeightFor(objects[first+i], boxes[first+i].size.Width))
+		}
+		for i := range columns {
+			boxes[first+i].size.Height = height
+		}
+		y += height + g.gap
+	}
+	return y - g.gap, boxes
+}
+
+func (g grid) cellWidth(objects []fyne.CanvasObject) float32 {
+	if g.minWidth == 0 {
+		return widest(objects)
+	}
+	return g.minWidth * textScale
+}
+
+func (g grid) naturalWidth(objects []fyne.CanvasObject) float32 {
+	return (g.cellWidth(objects)+g.gap)*float32(len(objects)) - g.gap
+}
+
+// Beside puts side to the right of main while main keeps minWidth, and below it otherwise.
+func Beside(gap, minWidth float32, main, side fyne.CanvasObject) *fyne.Container {
+	return arrange(beside{row(gap), minWidth}, Grow(main), side)
+}
+
+type beside struct {
+	row
+	minWidth float32
+}
+
+func (b beside) arrange(objects []fyne.CanvasObject, size fyne.Size) (float32, []box) {
+	if len(objects) == 2 && size.Width-objects[1].MinSize().Width-float32(b.row) < b.minWidth*textScale {
+		return column(b.row).arrange(objects, size)
+	}
+	return b.row.arrange(objects, size)
+}
+
+// Pad leaves a margin around an object.
+func Pad(x, y float32, object fyne.CanvasObject) *fyne.Container {
+	return arrange(padding{x, y}, object)
+}
+
+// Stack lays objects over each other.
+func Stack(objects ...fyne.CanvasObject) *fyne.Container { return arrange(padding{}, objects...) }
+
+type padding struct{ x, y float32 }
+
+func (p padding) arrange(objects []fyne.CanvasObject, size fyne.Size) (needed float32, boxes []box) {
+	inner := size.SubtractWidthHeight(2*p.x, 2*p.y)
+	for _, object := range objects {
+		needed = max(needed, HeightFor(object, inner.Width))
+		boxes = append(boxes, box{fyne.NewPos(p.x, p.y), inner})
+	}
+	return needed + 2*p.y, boxes
+}
+
+func (p padding) naturalWidth(objects []fyne.CanvasObject) float32 { return widest(objects) + 2*p.x }
+
+// Centre puts an object in the middle, no wider than it would like.
+func Centre(object fyne.CanvasObject) *fyne.Container { return arrange(centre{}, object) }
+
+// Measure puts an object in the middle, as wide as there is room for up to a limit.
+func Measure(limit float32, object fyne.CanvasObject) *fyne.Container {
+	return arrange(centre{limit}, object)
+}
+
+type centre struct{ limit float32 }
+
+func (c centre) arrange(objects []fyne.CanvasObject, size fyne.Size) (needed float32, boxes []box) {
+	for _, object := range objects {
+		width := min(size.Width, c.naturalWidth(objects))
+		needed = HeightFor(object, width)
+		boxes = append(boxes, box{fyne.NewPos((size.Width-width)/2, (size.Height-needed)/2), fyne.NewSize(width, needed)})
+	}
+	return needed, boxes
+}
+
+func (c centre) naturalWidth(objects []fyne.CanvasObject) float32 {
+	if c.limit > 0 {
+		return c.limit * textScale
+	}
+	return widest(objects)
+}

@@ -1,0 +1,161 @@
+package kit
+
+import (
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
+
+	"archipelago-terminal/assets"
+)
+
+func surface(fill, border assets.Color, radius float32) *canvas.Rectangle {
+	return &canvas.Rectangle{FillColor: fill, StrokeColor: border, StrokeWidth: 1, CornerRadius: radius}
+}
+
+// Card is smoked glass around content.
+func Card(content fyne.CanvasObject) *fyne.Container {
+	return Stack(surface(Colors.Card, Colors.Border, Radii.Card), Pad(20, 20, content))
+}
+
+// Inset is a lighter patch inside a card.
+func Inset(content fyne.CanvasObject) *fyne.Container {
+	return Stack(surface(Colors.Inset, Colors.Divider, Radii.Button), Pad(14, 12, content))
+}
+
+// Panel is an opaque surface that floats above other content.
+func Panel(padding float32, content fyne.CanvasObject) *fyne.Container {
+	return Stack(newShield(surface(Colors.Menu, Colors.Border, Radii.Button), nil), Pad(padding, padding, content))
+}
+
+// Divider is a hairline.
+func Divider() *canvas.Rectangle {
+	line := canvas.NewRectangle(Colors.Divider)
+	line.SetMinSize(fyne.NewSquareSize(1))
+	return line
+}
+
+// Plate is an icon on a tinted square.
+type Plate struct {
+	View    *fyne.Container
+	surface *canvas.Rectangle
+	glyph   *canvas.Image
+}
+
+// NewPlate makes a plate with sides of size.
+func NewPlate(icon Icon, tone Tone, size float32) *Plate {
+	p := &Plate{surface: new(canvas.Rectangle), glyph: NewGlyph(icon, round(size/4)*2, tone.Text())}
+	p.surface.SetMinSize(fyne.NewSquareSize(size))
+	p.View = Stack(p.surface, Centre(p.glyph))
+	p.Set(icon, tone)
+	return p
+}
+
+// Set changes the icon and tone.
+func (p *Plate) Set(icon Icon, tone Tone) {
+	tint(p.surface, tone, Radii.Button)
+	SetGlyph(p.glyph, icon, tone.Text())
+}
+
+func tint(s *canvas.Rectangle, tone Tone, radius float32) {
+	hue, _ := tone.colors()
+	fill := hue.Alpha(14)
+	if tone == Neutral {
+		fill = hue.Alpha(7)
+	}
+	if s.FillColor != fill {
+		s.FillColor, s.StrokeColor, s.StrokeWidth, s.CornerRadius = fill, hue.Alpha(16), 1, radius
+		s.Refresh()
+	}
+}
+
+// Badge is a state in a word or two.
+type Badge struct {
+	View    *fyne.Container
+	surface *canvas.Rectangle
+	label   *Label
+}
+
+// NewBadge makes an empty badge.
+func NewBadge() *Badge {
+	b := &Badge{surface: new(canvas.Rectangle), label: NewLabel("", Tag)}
+	b.View = Stack(b.surface, Pad(8, 2, b.label))
+	return b
+}
+
+// Set changes the words and tone. Without words the badge is hidden.
+func (b *Badge) Set(text string, tone Tone) {
+	tint(b.surface, tone, Radii.Badge)
+	b.label.SetText(text)
+	b.label.SetColor(tone.Text())
+	SetVisible(b.View, text != "")
+}
+
+// Alert is a sentence that needs attention.
+type Alert struct {
+	View    *fyne.Container
+	surface *canvas.Rectangle
+	label   *Label
+}
+
+// NewAlert makes a hidden alert.
+func NewAlert() *Alert {
+	a := &Alert{surface: new(canvas.Rectangle), label: NewParagraph("", Body)}
+	a.View = Stack(a.surface, Pad(12, 10, a.label))
+	a.View.Hide()
+	return a
+}
+
+// Set changes the sentence and tone. Without a sentence the alert is hidden.
+func (a *Alert) Set(text string, tone Tone) {
+	tint(a.surface, tone, Radii.Input)
+	a.label.SetText(text)
+	a.label.SetColor(tone.Text())
+	SetVisible(a.View, text != "")
+}
+
+// SetError shows an error as a sentence, or hides the alert for nil.
+func (a *Alert) SetError(err error) { a.Set(Sentence(err), Danger) }
+
+// Placard fills a card that has nothing else to show: loading, empty or failed.
+type Placard struct {
+	View          *fyne.Container
+	plate         *Plate
+	title, detail *Label
+	action        *Button
+}
+
+// NewPlacard makes a blank placard.
+func NewPlacard() *Placard {
+	p := &Placard{
+		plate: NewPlate(IconTerminal, Neutral, 64), action: NewButton("", IconPlus, Primary, nil),
+		title: NewParagraph("", CardTitle).Centred(), detail: NewParagraph("", Body).Centred(),
+	}
+	p.View = Card(Pad(0, 20, Measure(384, Column(16, Centre(p.plate.View), Column(6, p.title, p.detail), Centre(p.action)))))
+	return p
+}
+
+// Action is something that can be done, for a button or a menu.
+type Action struct {
+	Name     string
+	Icon     Icon
+	Kind     Kind
+	Do       func()
+	Disabled bool
+	Selected bool
+}
+
+// Become makes the button perform an action, and hides it for one with no name.
+func (b *Button) Become(action Action) {
+	b.SetFace(action.Name, action.Icon, action.Kind)
+	b.SetDisabled(action.Disabled)
+	b.SetSelected(action.Selected)
+	b.OnTap = action.Do
+	SetVisible(b, action.Name != "")
+}
+
+// Set changes everything that the placard says and offers.
+func (p *Placard) Set(icon Icon, tone Tone, title, detail string, action Action) {
+	p.plate.Set(icon, tone)
+	p.title.SetText(title)
+	p.detail.SetText(detail)
+	p.action.Become(action)
+}

@@ -1,0 +1,32 @@
+package x11
+
+import (
+	"errors"
+
+	"github.com/go-gl/glfw/v3.3/glfw"
+	"golang.org/x/sys/unix"
+)
+
+// DeliverInputAtOnce has the toolkit handle each X event as it arrives; left
+// alone, Fyne looks 60 times a second. onUI must run its argument on the UI
+// goroutine and wait for it. Call this once, on that goroutine.
+func DeliverInputAtOnce(onUI func(func())) {
+	connection := []unix.PollFd{{Fd: int32(connectionNumber()), Events: unix.POLLIN}}
+	uiThread := unix.Gettid()
+	go func() {
+		for running := true; running; {
+			if _, err := unix.Poll(connection, -1); errors.Is(err, unix.EINTR) {
+				continue
+			}
+			if connection[0].Revents != unix.POLLIN {
+				return
+			}
+			onUI(func() {
+				// Once Fyne has shut GLFW down, it runs functions on their caller's thread.
+				if running = unix.Gettid() == uiThread; running {
+					glfw.PollEvents()
+				}
+			})
+		}
+	}()
+}

@@ -1,0 +1,295 @@
+package terminal
+
+import (
+	"image"
+	"math"
+	"time"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/driver/desktop"
+
+	"archipelago-terminal/internal/glide"
+	"archipelago-terminal/terminal/history"
+	"archipelago-terminal/terminal/input"
+	"archipelago-terminal/terminal/internal/x11"
+	"archipelago-terminal/terminal/screen"
+)
+
+const (
+	multiClickTime = 400 * time.Millisecond
+	longPressTime  = 500 * time.Millisecond
+	edgeScrollTick = 33 * time.Millisecond
+	mouseSlop      = 3 // Units that a click may move.
+	// A finger and a mouse reach us alike, but a mouse is seen to travel before it presses.
+	mouseApproach = 3
+)
+
+var (
+	_ desktop.Mouseable  = (*Terminal)(nil)
+	_ desktop.Hoverable  = (*Terminal)(nil)
+	_ desktop.Cursorable = (*Terminal)(nil)
+	_ fyne.Draggable     = (*Terminal)(nil)
+	_ fyne.Scrollable    = (*Terminal)(nil)
+)
+
+type gestureKind int
+
+const (
+	undecided gestureKind = iota
+	panning
+	selecting
+	reporting
+)
+
+// gesture is one press, until its release.
+type gesture struct {
+	kind         gestureKind
+	button       input.Button
+	mods         input.Mods
+	from, at     fyne.Position
+	unit         history.Unit
+	toProgram    bool
+	held         bool // It became a long press.
+	stoppedFling bool
+}
+
+type pointer struct {
+	gesture   *gesture
+	glide     glide.Glide
+	scrolling scrolling
+
+	finger    bool
+	approach  int // Moves seen since the last press.
+	cell      image.Point
+	clicks    int
+	lastPress time.Time
+	lastAt    fyne.Position
+}
+
+// Cursor implements desktop.Cursorable.
+func (t *Terminal) Cursor() desktop.Cursor {
+	if t.programHasPointer() {
+		return desktop.DefaultCursor
+	}
+	return desktop.TextCursor
+}
+
+// MouseIn implements desktop.Hoverable.
+func (t *Terminal) MouseIn(event *desktop.MouseEvent) { t.MouseMoved(event) }
+
+// MouseOut implements desktop.Hoverable.
+func (t *Terminal) MouseOut() {}
+
+// MouseMoved implements desktop.Hoverable.
+func (t *Terminal) MouseMoved(event *desktop.MouseEvent) {
+	if t.pointer.gesture != nil && event.Button != 0 {
+		t.moveTo(event.AbsolutePosition)
+		return
+	}
+	t.pointer.approach++
+	if mods := currentModifiers(); mods&input.Shift == 0 && t.programHasPointer() {
+		t.reportMotion(input.NoButton, event.AbsolutePosition, mods)
+	}
+}
+
+// Dragged implements fyne.Draggable.
+func (t *Terminal) Dragged(event *fyne.DragEvent) {
+	if t.pointer.gesture != nil {
+		t.moveTo(event.AbsolutePosition)
+	}
+}
+
+// DragEnd implements fyne.Draggable. MouseUp ends every gesture.
+func (t *Terminal) DragEnd() {}
+
+var buttons = map[desktop.MouseButton]input.Button{
+	desktop.MouseButtonPrimary:   input.LeftButton,
+	desktop.MouseButtonTertiary:  input.MiddleButton,
+	desktop.MouseButtonSecondary: input.RightButton,
+}
+
+// MouseDown implements desktop.Mouseable.
+func (t *Terminal) MouseDown(event *desktop.MouseEvent) {
+	t.window.Canvas().Focus(t)
+	p, at := &t.pointer, event.AbsolutePosition
+	g := &gesture{button: buttons[event.Button], mods: modifiersOf(event.Modifier), from: at, at: at, stoppedFling: p.glide.Flinging()}
+	g.toProgram = g.mods&input.Shift == 0 && t.programHasPointer()
+	p.gesture = g
+	p.glide.Stop()
+	p.countPress(at)
+	g.unit = history.Unit((p.clicks - 1) % 3)
+	where := t.spotAt(at)
+
+	switch {
+	case g.toProgram && (!p.finger || g.button != input.LeftButton):
+		t.beginReporting(g)
+	case g.button != input.LeftButton:
+	case !g.toProgram && g.unit != history.Character:
+		t.beginSelecting(g)
+	default:
+		t.afterWhile(g, longPressTime, func() {
+			if g.kind == undecided && p.finger {
+				g.held, g.unit = true, history.Word
+				t.beginSelecting(g)
+			}
+		})
+	}
+	t.inOrder(func() { t.focusPane(where.cell) })
+}
+
+// countPress tells a finger from a mouse, and counts clicks in one place.
+func (p *pointer) countPress(at fyne.Position) {
+	near := distance(at, p.lastAt) <= glide.Slop
+	if p.approach >= mouseApproach || !near {
+		p.finger = p.approach < mouseApproach
+	}
+	if p.clicks++; !near || time.Since(p.lastPress) > multiClickTime {
+		p.clicks = 1
+	}
+	p.approach, p.lastPress, p.lastAt = 0, time.Now(), at
+}
+
+func (t *Terminal) moveTo(at fyne.Position) {
+	p := &t.pointer
+	g := p.gesture
+	if g.kind == undecided {
+		t.decide(g, at)
+		if g.kind == undecided {
+			return
+		}
+	}
+	moved := at.Y - g.at.Y
+	g.at = at
+	switch g.kind {
+	case panning:
+		p.glide.Drag(moved)
+	case selecting:
+		t.extendSelection(t.spotAt(at), g.unit, false)
+	case reporting:
+		t.reportMotion(g.button, at, g.mods)
+	}
+}
+
+// decide settles what a drag is. A finger that sets off up or down scrolls; any other drag selects.
+func (t *Terminal) decide(g *gesture, at fyne.Position) {
+	p := &t.pointer
+	slop := float32(mouseSlop)
+	if p.finger {
+		slop = glide.Slop
+	}
+	upright := math.Abs(float64(at.Y-g.from.Y)) > math.Abs(float64(at.X-g.from.X))
+	switch {
+	case g.button != input.LeftButton || distance(at, g.from) <= slop:
+	case p.finger && upright && g.mods&input.Shift == 0:
+		g.kind, p.clicks = panning, 0
+		p.scrolling = scrolling{cell: t.spotAt(g.from).cell}
+	case g.toProgram:
+		t.beginReporting(g)
+	default:
+		t.beginSelecting(g)
+	}
+}
+
+func (t *Terminal) beginReporting(g *gesture) {
+	g.kind, t.pointer.cell = reporting, t.spotAt(g.from).cell
+	t.clearSelection()
+	t.report(input.Press, g.button, t.pointer.cell, g.mods)
+}
+
+func (t *Terminal) beginSelecting(g *gesture) {
+	g.kind = selecting
+	t.beginSelection(t.spotAt(g.from), g.unit)
+	var followEdge func()
+	followEdge = func() {
+		t.extendSelection(t.spotAt(g.at), g.unit, true)
+		t.afterWhile(g, edgeScrollTick, followEdge)
+	}
+	t.afterWhile(g, edgeScrollTick, followEdge)
+}
+
+// afterWhile runs then on the UI goroutine after a delay, if g is still going on.
+func (t *Terminal) afterWhile(g *gesture, delay time.Duration, then func()) {
+	time.AfterFunc(delay, func() {
+		fyne.Do(func() {
+			if t.pointer.gesture == g {
+				then()
+			}
+		})
+	})
+}
+
+// MouseUp implements desktop.Mouseable.
+func (t *Terminal) MouseUp(event *desktop.MouseEvent) {
+	g, at := t.pointer.gesture, event.AbsolutePosition
+	if t.pointer.gesture = nil; g == nil {
+		return
+	}
+	switch g.kind {
+	case undecided:
+		t.click(g)
+	case panning:
+		t.pointer.glide.Release()
+	case reporting:
+		t.report(input.Release, g.button, t.spotAt(at).cell, g.mods)
+	case selecting:
+		t.finishSelection()
+		if g.held {
+			t.requestMenu(at)
+		}
+	}
+}
+
+func (t *Terminal) click(g *gesture) {
+	switch {
+	case g.stoppedFling:
+	case g.button == input.RightButton:
+		t.requestMenu(g.from)
+	case g.button == input.MiddleButton:
+		t.paste(x11.Primary())
+	case g.toProgram:
+		t.beginReporting(g)
+		t.report(input.Release, g.button, t.pointer.cell, g.mods)
+	case g.mods&input.Ctrl != 0:
+		t.withLink(t.spotAt(g.from), func(target string) {
+			if target != "" {
+				tell(t.events.LinkChosen, &target)
+			}
+		})
+	default:
+		t.clearSelection()
+	}
+}
+
+func (t *Terminal) requestMenu(at fyne.Position) {
+	if t.events.MenuRequested != nil {
+		t.withLink(t.spotAt(at), func(target string) { t.events.MenuRequested(at, target) })
+	}
+}
+
+// programHasPointer reports whether a program in view has asked for the pointer.
+func (t *Terminal) programHasPointer() bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.stream != nil && t.screen.Modes().Mouse != screen.MouseOff && !t.review.frozen()
+}
+
+func (t *Terminal) reportMotion(button input.Button, at fyne.Position, mods input.Mods) {
+	if cell := t.spotAt(at).cell; cell != t.pointer.cell {
+		t.pointer.cell = cell
+		t.report(input.Motion, button, cell, mods)
+	}
+}
+
+func (t *Terminal) report(action input.Action, button input.Button, cell image.Point, mods input.Mods) {
+	t.outbox.send(input.EncodeMouse(input.Mouse{Action: action, Button: button, X: cell.X, Y: cell.Y, Mods: mods}, t.modes()))
+}
+
+func (t *Terminal) spotAt(at fyne.Position) spot {
+	pixel := image.Pt(t.window.Canvas().PixelCoordinateForPosition(at)).Sub(t.place.bounds.Min).Sub(t.place.margin)
+	cell, grid := t.cellSize(), t.GridSize()
+	return spot{image.Pt(min(max(pixel.X/cell.X, 0), grid.X-1), min(max(pixel.Y/cell.Y, 0), grid.Y-1)), pixel.Y}
+}
+
+func distance(a, b fyne.Position) float32 {
+	return float32(math.Hypot(float64(a.X-b.X), float64(a.Y-b.Y)))
+}
