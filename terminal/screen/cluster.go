@@ -6,12 +6,15 @@ import (
 )
 
 const (
-	// maxCluster is the most bytes in one cell, as in tmux. Further marks are dropped.
-	maxCluster = 32
+	maxCluster = 40 // The longest emoji has 35 bytes.
 
 	zeroWidthJoiner   = "\u200d"
 	emojiPresentation = '\ufe0f'
+	firstSkinTone     = 0x1f3fb
 )
+
+// clusterLimit is the most bytes in one cell. Past it a mark is dropped, and anything else starts a new cell.
+var clusterLimit = [...]int{StandardWidths: maxCluster, Tmux33Widths: 21, Tmux35Widths: 21, Tmux36Widths: 32}
 
 // join adds r to the grapheme at column x of the cursor's row, if it belongs there.
 // It looks only at the grid, as tmux does, so that a split write or a redraw gives the same cells.
@@ -31,7 +34,7 @@ func (s *Screen) join(x int, r rune, class class) bool {
 	if cluster == "" {
 		text = utf8.AppendRune(text, base)
 	}
-	if text = utf8.AppendRune(text, r); len(text) > maxCluster {
+	if text = utf8.AppendRune(text, r); len(text) > clusterLimit[s.widths] {
 		return false
 	}
 	s.damaged[s.y] = true
@@ -67,16 +70,33 @@ func (s *Screen) widen(l *Line, x int) {
 // joins reports whether r continues the grapheme that starts with base, and whether it makes it wide.
 // The cluster is empty while the grapheme is base alone.
 func (w Widths) joins(base rune, cluster string, r rune, class class) (joins, widens bool) {
-	switch {
-	case class == mark:
-		return true, r == emojiPresentation && w != OldTmuxWidths
-	case w == OldTmuxWidths:
-	case class == skinTone && takesSkinTone(base):
-		return true, true
-	case class == flagLetter && classOf(base) == flagLetter && (cluster == "" || w == TmuxWidths):
-		return true, true
+	if w.of(class) == 0 {
+		return true, r == emojiPresentation && w != Tmux33Widths
 	}
-	return strings.HasSuffix(cluster, zeroWidthJoiner), false
+	var modifies bool
+	switch w {
+	case StandardWidths:
+		modifies = class == skinTone && within(pictographs, base) ||
+			class == flagLetter && classOf(base) == flagLetter && cluster == ""
+	case Tmux35Widths:
+		modifies = (class == skinTone || class == flagLetter) && (base >= utf8.RuneSelf || cluster != "")
+	case Tmux36Widths:
+		modifies = class == skinTone && within(tmux36People, base) ||
+			classOf(base) == skinTone && within(tmux36People, r) ||
+			class == flagLetter && classOf(base) == flagLetter
+	}
+	return modifies || strings.HasSuffix(cluster, zeroWidthJoiner), modifies
+}
+
+// pictographs covers every emoji that can take a skin tone.
+var pictographs = []span{{0x261d, 0x270d}, {0x1f385, 0x1f3fa}, {0x1f400, 0x1faff}}
+
+// tmux36People are the emoji that tmux 3.6a joins to a skin tone, as measured.
+var tmux36People = []span{
+	{0x1f44b, 0x1f450}, {0x1f466, 0x1f469}, {0x1f46e, 0x1f46e}, {0x1f470, 0x1f478}, {0x1f47c, 0x1f47c}, {0x1f481, 0x1f483},
+	{0x1f485, 0x1f487}, {0x1f4aa, 0x1f4aa}, {0x1f575, 0x1f575}, {0x1f57a, 0x1f57a}, {0x1f590, 0x1f590}, {0x1f595, 0x1f596},
+	{0x1f645, 0x1f647}, {0x1f64b, 0x1f64f}, {0x1f6b4, 0x1f6b6}, {0x1f926, 0x1f926}, {0x1f937, 0x1f939}, {0x1f93d, 0x1f93e},
+	{0x1f9b5, 0x1f9b6}, {0x1f9b8, 0x1f9b9}, {0x1f9cd, 0x1f9cf}, {0x1f9d1, 0x1f9df},
 }
 
 // clusterCache shares the strings of recent graphemes, so that ordinary text allocates nothing.

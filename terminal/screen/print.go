@@ -40,19 +40,21 @@ func (s *Screen) printRune(r rune) {
 	if class == unprintable {
 		return
 	}
-	if l, x := s.lines[s.y], s.previousColumn(); x >= 0 && x < len(l.Cells) {
-		// Most characters can join only a cluster that ends in a joiner.
+	width := s.widths.of(class)
+	l, x := s.lines[s.y], s.previousColumn()
+	if width == 0 {
+		l.pad(x + 1) // A mark joins even a blank.
+	}
+	if x >= 0 && x < len(l.Cells) {
 		if l.Cells[x].Attrs&WideTail != 0 {
 			x--
 		}
-		if (class > wide || l.Cells[x].extra != 0) && s.join(x, r, class) {
+		// An ordinary character can continue only a cluster or a skin tone.
+		if c := &l.Cells[x]; (class > wide || c.extra != 0 || c.Rune >= firstSkinTone) && s.join(x, r, class) {
 			return
 		}
-	} else if x >= 0 && class == mark {
-		l.pad(x + 1)
-		s.join(x, r, class)
 	}
-	if width := s.widths.of(class); width > 0 {
+	if width > 0 {
 		s.put(r, width)
 	}
 }

@@ -2,34 +2,38 @@ package screen
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
+	"unicode"
 )
 
-// Widths is a rule for measuring emoji. tmux sends the same bytes for "❤️" whether it counts
-// one cell or two, so the terminal has to be told which tmux it shows.
+// Widths is a rule for measuring emoji. Versions of tmux count different widths for the very
+// same bytes, so the terminal has to be told which one it shows.
 type Widths uint8
 
+// The rules. docs/escape-sequences.md compares them.
 const (
-	// StandardWidths gives two cells to an emoji with its presentation selector, skin tone or
-	// joined parts, and to a flag. It suits a program on a bare PTY.
+	// StandardWidths gives two cells to every emoji sequence. It suits a program on a bare PTY.
 	StandardWidths Widths = iota
-	// TmuxWidths is the rule of tmux 3.4 and later. Beyond StandardWidths, a hand or person
-	// that can take a skin tone is always wide, and a run of flags shares two cells.
-	TmuxWidths
-	// OldTmuxWidths is the rule of tmux 3.3: a selector widens nothing, and skin tones and
-	// the letters of a flag have cells of their own.
-	OldTmuxWidths
+	Tmux33Widths          // Up to tmux 3.3a.
+	Tmux35Widths          // tmux 3.4 and 3.5.
+	Tmux36Widths          // tmux 3.6 and later.
 )
 
-// WidthsOfTmux returns the rule for a version as tmux reports it, such as "3.3a" or "tmux 3.5a".
+// WidthsOfTmux returns the rule for a version as tmux prints it, such as "3.3a" or "tmux 3.5a".
+// A version without a number is taken for the newest.
 func WidthsOfTmux(version string) Widths {
 	var major, minor int
-	_, err := fmt.Sscanf(strings.TrimLeft(version, "tmux ne-"), "%d.%d", &major, &minor)
-	if err == nil && (major < 3 || major == 3 && minor < 4) {
-		return OldTmuxWidths
+	_, err := fmt.Sscanf(strings.TrimLeftFunc(version, func(r rune) bool { return !unicode.IsDigit(r) }), "%d.%d", &major, &minor)
+	switch number := 100*major + minor; {
+	case err != nil || number >= 306:
+		return Tmux36Widths
+	case number >= 304:
+		return Tmux35Widths
+	default:
+		return Tmux33Widths
 	}
-	return TmuxWidths
 }
 
 // class is how a code point takes up cells.
@@ -38,69 +42,69 @@ type class uint8
 const (
 	narrow class = iota
 	wide
-	mark // No width: it joins the cell before.
+	mark // It joins the cell before.
 	skinTone
 	flagLetter
-	narrowPerson // Narrow to the C library, but wide to tmux since 3.4.
-	newlyWide    // Wide since Unicode 16, which is newer than systems with tmux 3.3.
+	narrowPerson // Narrow to the C library, but wide to newer tmux.
+	newlyWide    // Wide since Unicode 16, which is newer than the systems that have tmux 3.3.
+	oldWide      // Likewise no longer wide.
 	unprintable
+	classes
 )
 
-func (w Widths) of(c class) int {
-	switch {
-	case c <= wide:
-		return 1 + int(c)
-	case c == mark:
-		return 0
-	case c == skinTone, c == narrowPerson && w == TmuxWidths, c == newlyWide && w != OldTmuxWidths:
-		return 2
-	default:
-		return 1
-	}
+// cellsOf gives each class's width under each rule.
+var cellsOf = [...][classes]uint8{
+	StandardWidths: {narrow: 1, wide: 2, skinTone: 2, flagLetter: 1, narrowPerson: 1, newlyWide: 2},
+	Tmux33Widths:   {narrow: 1, wide: 2, skinTone: 2, flagLetter: 1, narrowPerson: 1, newlyWide: 1, oldWide: 2},
+	Tmux35Widths:   {narrow: 1, wide: 2, skinTone: 2, flagLetter: 2, narrowPerson: 2, newlyWide: 2},
+	Tmux36Widths:   {narrow: 1, wide: 2, skinTone: 2, flagLetter: 1, narrowPerson: 2, newlyWide: 2},
 }
+
+func (w Widths) of(c class) int { return int(cellsOf[w][c]) }
 
 // span is a range of code points that includes both ends.
 type span struct{ first, last rune }
 
-var (
-	unprintables = []span{{0x80, 0x9f}, {0x2028, 0x2029}}
-	skinTones    = []span{{0x1f3fb, 0x1f3ff}}
-	flagLetters  = []span{{0x1f1e6, 0x1f1ff}}
-	newlyWides   = []span{{0x2630, 0x2637}, {0x268a, 0x268f}, {0x1d300, 0x1d356}, {0x1d360, 0x1d376}}
-	narrowPeople = []span{
+func within(spans []span, r rune) bool {
+	return slices.ContainsFunc(spans, func(s span) bool { return r >= s.first && r <= s.last })
+}
+
+// classSpans lists the code points of each class. A later class takes precedence.
+var classSpans = [classes][]span{
+	wide:       wideSpans[:],
+	mark:       markSpans[:],
+	skinTone:   {{firstSkinTone, 0x1f3ff}},
+	flagLetter: {{0x1f1e6, 0x1f1ff}},
+	narrowPerson: {
 		{0x261d, 0x261d}, {0x26f9, 0x26f9}, {0x270c, 0x270d}, {0x1f3cb, 0x1f3cc}, {0x1f574, 0x1f575}, {0x1f590, 0x1f590},
-	}
-)
+	},
+	newlyWide:   {{0x2630, 0x2637}, {0x268a, 0x268f}, {0x1d300, 0x1d356}, {0x1d360, 0x1d376}},
+	oldWide:     {{0x3164, 0x3164}},
+	unprintable: {{0x80, 0x9f}, {0x2028, 0x2029}},
+}
 
-func takesSkinTone(base rune) bool { return base >= 0x261d }
-
-// tabled is the number of code points with an entry in the class table: the first two planes.
+// tabled is the number of code points in the class table: the first two planes.
 const tabled = 0x20000
 
-// classTable is built on first use, which keeps the start of programs that print no such text free.
-var classTable = sync.OnceValue(func() *[tabled]class {
-	table := new([tabled]class)
-	for class, spans := range [...][]span{
-		wide: wideSpans[:], mark: markSpans[:], skinTone: skinTones, flagLetter: flagLetters,
-		narrowPerson: narrowPeople, newlyWide: newlyWides, unprintable: unprintables,
-	} {
-		setClass(table[:], spans, class)
+type classTable [tabled]class
+
+// loadClasses builds the table on first use, so that linking this package costs nothing at start.
+var loadClasses = sync.OnceValue(func() *classTable {
+	table := new(classTable)
+	for c := range classes {
+		for _, s := range classSpans[c] {
+			for r := s.first; r <= s.last; r++ {
+				table[r] = c
+			}
+		}
 	}
 	return table
 })
 
-func setClass(table []class, spans []span, c int) {
-	for _, s := range spans {
-		for r := s.first; r <= s.last && r < tabled; r++ {
-			table[r] = class(c)
-		}
-	}
-}
-
-func classOf(r rune) class {
+func (t *classTable) of(r rune) class {
 	switch {
-	case r < tabled:
-		return classTable()[r]
+	case uint32(r) < tabled:
+		return t[r]
 	case r < 0x40000: // The ideographic planes.
 		return wide
 	case r >= 0xe0000 && r < 0xe1000: // Tags and variation selectors.
@@ -109,3 +113,5 @@ func classOf(r rune) class {
 		return narrow
 	}
 }
+
+func classOf(r rune) class { return loadClasses().of(r) }
