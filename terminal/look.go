@@ -64,25 +64,29 @@ func (t *Terminal) SetAppearance(a wire.Appearance) {
 	t.Refresh()
 }
 
-// FontSize returns the size of the text, in units.
-func (t *Terminal) FontSize() float64 {
+// ChosenFontSize returns the size of the text in units, or 0 for the default.
+func (t *Terminal) ChosenFontSize() float64 { return t.appearance.FontSize }
+
+func (t *Terminal) fontSize() float64 {
 	return cmp.Or(t.appearance.FontSize, assets.Tokens.Terminal.FontSize)
 }
 
 // StepFontSize makes the text larger or smaller by some units.
 func (t *Terminal) StepFontSize(by float64) {
-	t.chooseFontSize(min(max(t.FontSize()+by, wire.MinFontSize), wire.MaxFontSize))
+	t.chooseFontSize(min(max(t.fontSize()+by, wire.MinFontSize), wire.MaxFontSize))
 }
 
 func (t *Terminal) chooseFontSize(size float64) {
 	t.appearance.FontSize = size
 	t.Refresh()
-	tell(t.events.FontSizeChanged, &size)
+	if t.events.FontSizeChanged != nil {
+		t.events.FontSizeChanged()
+	}
 }
 
 // fontFor returns the font for a scale, making it only when that or the owner's choice has changed.
 func (t *Terminal) fontFor(scale float32) *paint.Font {
-	key := fontKey{t.appearance.FontFamily, t.FontSize() * float64(scale)}
+	key := fontKey{t.appearance.FontFamily, t.fontSize() * float64(scale)}
 	if key == t.fontKey {
 		return t.look.font
 	}

@@ -159,3 +159,9 @@ func nativeWindow(window fyne.Window) (handle uintptr) {
 	}
 	return handle
 }
+
+// CellArea returns the pixels of the window that the cells cover.
+func (t *Terminal) CellArea() image.Rectangle {
+	cell, grid := t.cellSize(), t.GridSize()
+	return image.Rect(0, 0, cell.X*grid.X, cell.Y*grid.Y).Add(t.place.bounds.Min).Add(t.place.margin)
+}

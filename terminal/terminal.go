@@ -36,8 +36,8 @@ type Events struct {
 	LinkChosen func(target string)
 	// MenuRequested reports a right click or long press, and the link under it, if any.
 	MenuRequested func(at fyne.Position, link string)
-	// FontSizeChanged reports a size chosen by key or by StepFontSize; 0 is the default.
-	FontSizeChanged func(size float64)
+	// FontSizeChanged reports that a size was chosen, by key or by StepFontSize.
+	FontSizeChanged func()
 	// Leave reports the chord that moves focus out of the terminal.
 	Leave func()
 	// Failed reports a problem that the owner should hear of.

@@ -271,6 +271,9 @@ func (b *Button) TypedRune(r rune) {
 	}
 }
 
+// TypedShortcut implements fyne.Shortcutable.
+func (b *Button) TypedShortcut(shortcut fyne.Shortcut) { stage.typedShortcut(shortcut) }
+
 func (b *Button) children() []fyne.CanvasObject { return []fyne.CanvasObject{b.content} }
 
 func (b *Button) heightFor(width float32) float32 {
@@ -285,15 +288,4 @@ func (b *Button) MinSize() fyne.Size {
 // CreateRenderer implements fyne.Widget.
 func (b *Button) CreateRenderer() fyne.WidgetRenderer {
 	return widget.NewSimpleRenderer(&fyne.Container{Layout: fill{}, Objects: []fyne.CanvasObject{b.surface, b.content}})
-}
-
-// fill gives every object the whole size, hidden ones too.
-type fill struct{}
-
-func (fill) MinSize([]fyne.CanvasObject) fyne.Size { return fyne.Size{} }
-
-func (fill) Layout(objects []fyne.CanvasObject, size fyne.Size) {
-	for _, object := range objects {
-		object.Resize(size)
-	}
 }

@@ -10,6 +10,8 @@ type Dialog struct {
 	Title   string
 	Body    []fyne.CanvasObject
 	Buttons []fyne.CanvasObject
+	// Alert, if any, stays in view above the buttons.
+	Alert *Alert
 	// Focus gets the keyboard first. It may be nil.
 	Focus fyne.Focusable
 }
@@ -21,7 +23,11 @@ func (s *Stage) ShowDialog(d Dialog) *Layer {
 	glass := surface(Colors.Dialog, Colors.Border, Radii.Card)
 	header := Row(8, Grow(NewLabel(d.Title, DialogTitle)), NewIconButton("Close dialog", IconClose, layer.Close))
 	body := NewScroller(Pad(margin, 4, Column(16, d.Body...)))
+	layer.body = body
 	footer := Grid(8, 0, d.Buttons...)
+	if d.Alert != nil {
+		footer = Column(12, d.Alert.View, footer)
+	}
 	scrim := newShield(canvas.NewRectangle(Colors.Scrim), nil)
 
 	layer.view = Custom(func(size fyne.Size) {
@@ -92,3 +98,6 @@ func (s *Stage) ShowMenu(below fyne.CanvasObject, actions []Action) *Layer {
 	at := fyne.CurrentApp().Driver().AbsolutePositionForObject(below)
 	return s.ShowMenuAt(at.AddXY(0, below.Size().Height+4), actions)
 }
+
+// ScrollToTop shows the start of a dialog's body.
+func (l *Layer) ScrollToTop() { l.body.ScrollTo(0) }

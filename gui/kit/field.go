@@ -35,6 +35,13 @@ func (f *Field) TypedKey(event *fyne.KeyEvent) {
 	}
 }
 
+// TypedShortcut implements fyne.Shortcutable.
+func (f *Field) TypedShortcut(shortcut fyne.Shortcut) {
+	if !stage.typedShortcut(shortcut) {
+		f.Entry.TypedShortcut(shortcut)
+	}
+}
+
 // SelectAll selects the text, so that typing replaces it.
 func (f *Field) SelectAll() { f.TypedShortcut(&fyne.ShortcutSelectAll{}) }
 

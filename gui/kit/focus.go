@@ -29,6 +29,9 @@ func (s *Stage) Focus(control fyne.Focusable) {
 	}
 }
 
+// Focused returns what has the keyboard, or nil.
+func (s *Stage) Focused() fyne.Focusable { return s.window.Canvas().Focused() }
+
 // controls returns the buttons and fields that the keyboard can reach, and which of them has it, or -1.
 func (s *Stage) controls() (controls []*Located, focused int) {
 	controls = slices.DeleteFunc(Locate(s.Front()), func(l *Located) bool {
@@ -36,8 +39,7 @@ func (s *Stage) controls() (controls []*Located, focused int) {
 		_, isField := l.Object.(*Field)
 		return !isField && (!isButton || button.disabled)
 	})
-	current := s.window.Canvas().Focused()
-	return controls, slices.IndexFunc(controls, func(l *Located) bool { return l.Object.(fyne.Focusable) == current })
+	return controls, slices.IndexFunc(controls, func(l *Located) bool { return l.Object.(fyne.Focusable) == s.Focused() })
 }
 
 func (s *Stage) typedKey(event *fyne.KeyEvent) {
@@ -55,6 +57,16 @@ func (s *Stage) typedRune(r rune) {
 	if len(s.layers) == 0 && s.OnRune != nil {
 		s.OnRune(r)
 	}
+}
+
+// returnChord takes the keyboard out of the terminal, and from anywhere else acts as Escape.
+var returnChord = &desktop.CustomShortcut{KeyName: fyne.KeySpace, Modifier: fyne.KeyModifierControl | fyne.KeyModifierShift}
+
+func (s *Stage) typedShortcut(shortcut fyne.Shortcut) (used bool) {
+	if used = shortcut.ShortcutName() == returnChord.ShortcutName(); used {
+		s.escape()
+	}
+	return used
 }
 
 func (s *Stage) escape() {

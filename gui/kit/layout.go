@@ -118,3 +118,19 @@ func (l customLayout) Layout(_ []fyne.CanvasObject, size fyne.Size) {
 		l(size)
 	}
 }
+
+// AtLeast gives an object all of its room, and asks for size whatever the object would like.
+func AtLeast(size fyne.Size, object fyne.CanvasObject) *fyne.Container {
+	return container.New(fill{size}, object)
+}
+
+// fill gives every object the whole size, hidden ones too.
+type fill struct{ least fyne.Size }
+
+func (f fill) MinSize([]fyne.CanvasObject) fyne.Size { return f.least }
+
+func (fill) Layout(objects []fyne.CanvasObject, size fyne.Size) {
+	for _, object := range objects {
+		object.Resize(size)
+	}
+}

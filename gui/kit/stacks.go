@@ -197,3 +197,18 @@ func (c centre) naturalWidth(objects []fyne.CanvasObject) float32 {
 	}
 	return widest(objects)
 }
+
+// Gutter leaves a page's margin around an object: narrow on a phone, generous otherwise.
+func Gutter(object fyne.CanvasObject) *fyne.Container {
+	return arrange(gutter{padding{16, 16}}, object)
+}
+
+type gutter struct{ padding }
+
+func (g gutter) arrange(objects []fyne.CanvasObject, size fyne.Size) (float32, []box) {
+	const generousAbove = 860
+	if size.Width > generousAbove {
+		return padding{32, 28}.arrange(objects, size)
+	}
+	return g.padding.arrange(objects, size)
+}

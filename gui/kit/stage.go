@@ -108,6 +108,7 @@ type Layer struct {
 
 	stage   *Stage
 	view    *fyne.Container
+	body    *Scroller
 	restore fyne.Focusable
 }
 

@@ -159,3 +159,6 @@ func (p *Placard) Set(icon Icon, tone Tone, title, detail string, action Action)
 	p.detail.SetText(detail)
 	p.action.Become(action)
 }
+
+// Room is empty space of a height.
+func Room(height float32) fyne.CanvasObject { return AtLeast(fyne.NewSize(0, height), Stack()) }

@@ -1,0 +1,49 @@
+// Package gui is the window: its navigation, screens and dialogs. It owns no
+// state and reads none of the helper's files; all it shows comes through the client.
+package gui
+
+import (
+	"os"
+	"path/filepath"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/app"
+
+	"archipelago-terminal/assets"
+	"archipelago-terminal/gui/kit"
+)
+
+const (
+	appID   = "archipelago.terminal"
+	appName = "Archipelago Terminal"
+)
+
+// smallest is the least size of the window, at which every screen still works.
+var smallest = fyne.NewSize(320, 320)
+
+// newWindow makes the program's one window, with its stage.
+func newWindow(size fyne.Size) (fyne.Window, *kit.Stage) {
+	keepFyneOffTheBus()
+	app.SetMetadata(fyne.AppMetadata{ID: appID, Name: appName, Migrations: map[string]bool{"fyneDo": true}})
+	application := app.New()
+	application.Settings().SetTheme(kit.Theme{})
+	window := application.NewWindow(appName)
+	window.SetIcon(fyne.NewStaticResource("icon.png", assets.Icon))
+	window.SetPadded(false)
+	window.SetMaster()
+
+	stage := kit.NewStage(window)
+	window.SetContent(kit.AtLeast(smallest.Min(size), stage.View))
+	window.Resize(size)
+	serveInspection(window, stage)
+	return window, stage
+}
+
+// keepFyneOffTheBus names a session bus where there is none. Fyne asks one for
+// the desktop's theme, and would otherwise launch a daemon and leave it running.
+func keepFyneOffTheBus() {
+	const variable = "DBUS_SESSION_BUS_ADDRESS"
+	if os.Getenv(variable) == "" {
+		_ = os.Setenv(variable, "unix:path="+filepath.Join("/", os.Getenv("XDG_RUNTIME_DIR"), "bus")) // The name is valid.
+	}
+}

@@ -1,0 +1,87 @@
+package gui
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"fyne.io/fyne/v2"
+
+	"archipelago-terminal/gui/kit"
+	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/internal/words"
+)
+
+// homePage is the welcome panel.
+type homePage struct {
+	scrollingPage
+	resume           *kit.Button
+	title, workspace *kit.Label
+	detail           *kit.Label
+	badge            *kit.Badge
+	call             *kit.Button
+	counts           *kit.Label
+	interrupted      *sessionList
+	recovery         *fyne.Container
+	node             *nodeCard
+	skip             *kit.Toggle
+}
+
+// interruptedShown is how many interrupted sessions the welcome offers; Sessions has them all.
+const interruptedShown = 2
+
+func newHomePage(w *window) page {
+	p := &homePage{
+		title: kit.NewLabel("", kit.DialogTitle), workspace: kit.NewPath("", kit.Code), detail: kit.NewParagraph("", kit.Caption),
+		badge: kit.NewBadge(), counts: kit.NewLabel("", kit.Caption), node: newNodeCard(), interrupted: newSessionList(w),
+		call: kit.NewButton("", kit.IconPlay, kit.Primary, w.terminal.openShell),
+	}
+	about := kit.Column(4, kit.Row(10, kit.Shrink(p.title), p.badge.View), p.workspace, p.detail)
+	p.resume = kit.NewTile("Open the terminal", kit.Tile, kit.Pad(20, 24,
+		kit.Beside(16, 300, kit.Row(16, kit.NewPlate(kit.IconTerminal, kit.Warning, 56).View, kit.Grow(about)), p.call)), w.terminal.openShell)
+	p.skip = kit.NewToggle("Skip this welcome", "Open straight into your most recent session.", func(on bool) {
+		command(func(ctx context.Context) error { return w.client.SetSkipWelcome(ctx, on) }, w.stage.Report)
+	})
+	p.recovery = kit.Column(12, kit.Pad(2, 0, kit.NewLabel("Interrupted by a restart", kit.Strong)), p.interrupted.view)
+
+	tiles := kit.Grid(16, 210,
+		actionTile("New session", kit.NewLabel("Pick a folder and a layout", kit.Caption), kit.IconPlus, w.askNewSession),
+		actionTile("All sessions", p.counts, kit.IconSessions, func() { w.navigate(Sessions) }),
+		actionTile("Keys and gestures", kit.NewLabel("And resuming over SSH", kit.Caption), kit.IconHelp, func() { w.navigate(Help) }))
+	p.scrollingPage = newScrollingPage(w, "Welcome", nil,
+		p.resume, tiles, section("This node", p.node.view, p.skip.View), p.recovery)
+	return p
+}
+
+func actionTile(name string, detail *kit.Label, icon kit.Icon, open func()) *kit.Button {
+	return kit.NewTile(name, kit.Tile, kit.Pad(16, 16, kit.Row(12,
+		kit.NewPlate(icon, kit.Neutral, 44).View, kit.Grow(kit.Column(2, kit.NewLabel(name, kit.Strong), detail)))), open)
+}
+
+func (p *homePage) update() {
+	if !p.showState(false) {
+		return
+	}
+	s := &p.w.state
+	if recent, found := wire.MostRecent(s.sessions); found {
+		p.subtitle.SetText("Your work is still running. Tap it, or just start typing.")
+		p.title.SetText("Resume " + quoted(recent.Name))
+		p.badge.Set(stateWords(recent))
+		p.workspace.SetText(p.w.shortPath(recent.Workspace))
+		p.detail.SetText(dotted(activity(recent), "used "+words.Ago(recent.LastUsed(), time.Now())))
+		p.call.SetFace("Resume", kit.IconPlay, kit.Primary)
+	} else {
+		p.subtitle.SetText("Tap below, or just start typing.")
+		p.title.SetText("Open a terminal")
+		p.badge.Set("", kit.Neutral)
+		p.workspace.SetText(p.w.shortPath(s.node.Workspace))
+		p.detail.SetText("It keeps running when you close this window.")
+		p.call.SetFace("Open", kit.IconPlay, kit.Primary)
+	}
+	p.counts.SetText(tally(s.sessions))
+	interrupted := slices.DeleteFunc(slices.Clone(s.sessions), func(s wire.Session) bool { return s.State != wire.Interrupted })
+	p.interrupted.show(interrupted[:min(len(interrupted), interruptedShown)])
+	kit.SetVisible(p.recovery, len(interrupted) > 0)
+	p.node.show(s.node)
+	p.skip.Set(s.settings.SkipWelcome)
+}

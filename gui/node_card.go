@@ -1,0 +1,67 @@
+package gui
+
+import (
+	"fyne.io/fyne/v2"
+
+	"archipelago-terminal/gui/kit"
+	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/internal/words"
+)
+
+// nodeCard says which machine and account this is, and how much room they have.
+type nodeCard struct {
+	view                           *fyne.Container
+	account, address, disk, memory *fact
+}
+
+// fact is one tile of the card. It has either a line of detail or a meter.
+type fact struct {
+	value, detail *kit.Label
+	meter         *kit.Meter
+}
+
+func newNodeCard() *nodeCard {
+	c := &nodeCard{view: kit.Grid(12, 200)}
+	add := func(caption string, metered bool) *fact {
+		f := &fact{value: kit.NewLabel("", kit.Strong), detail: kit.NewLabel("", kit.Caption), meter: kit.NewMeter()}
+		var last fyne.CanvasObject = f.detail
+		if metered {
+			last = kit.Pad(0, 6, f.meter.View)
+		}
+		c.view.Add(kit.Inset(kit.Column(2, kit.NewLabel(caption, kit.Tag), f.value, last)))
+		return f
+	}
+	c.account, c.address, c.disk, c.memory = add("Account", false), add("Address", false), add("Disk", true), add("Memory", true)
+	return c
+}
+
+func (c *nodeCard) show(node wire.Node) {
+	c.account.value.SetText(node.Account)
+	c.account.detail.SetText("on " + node.Name)
+	if len(node.Addresses) == 0 {
+		c.address.value.SetText("No network")
+		c.address.detail.SetText("Reachable from this screen only")
+	} else {
+		c.address.value.SetText(node.Addresses[0])
+		c.address.detail.SetText(sshCommand(node))
+	}
+	c.disk.showRoom(node.DiskFree, node.DiskTotal)
+	c.memory.showRoom(node.MemoryAvailable, node.MemoryTotal)
+}
+
+func (f *fact) showRoom(free, total *uint64) {
+	if free == nil || total == nil || *total == 0 {
+		f.value.SetText("Unknown")
+		return
+	}
+	f.value.SetText(words.Bytes(*free) + " free of " + words.Bytes(*total))
+	f.meter.Set(1 - float32(*free)/float32(*total))
+}
+
+func sshCommand(node wire.Node) string {
+	host := node.Name
+	if len(node.Addresses) > 0 {
+		host = node.Addresses[0]
+	}
+	return "ssh " + node.Account + "@" + host
+}

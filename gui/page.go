@@ -1,0 +1,67 @@
+package gui
+
+import (
+	"fyne.io/fyne/v2"
+
+	"archipelago-terminal/gui/kit"
+)
+
+// pageWidth keeps lines readable on a large display.
+const pageWidth = 1040
+
+// scrollingPage is what every screen but the terminal shares: a heading, the
+// states in which there is nothing to show, and a body that scrolls.
+type scrollingPage struct {
+	w        *window
+	root     *fyne.Container
+	subtitle *kit.Label
+	trouble  *kit.Alert
+	placard  *kit.Placard
+	body     *fyne.Container
+}
+
+// newScrollingPage makes a page. Its action, beside the title, may be nil.
+func newScrollingPage(w *window, title string, action fyne.CanvasObject, body ...fyne.CanvasObject) scrollingPage {
+	p := scrollingPage{
+		w: w, subtitle: kit.NewParagraph("", kit.Body), trouble: kit.NewAlert(), placard: kit.NewPlacard(), body: kit.Column(16, body...),
+	}
+	demo := kit.NewBadge()
+	if demo.Set("", kit.Info); w.options.Demo {
+		demo.Set("Demo data", kit.Info)
+	}
+	heading := kit.Column(2, kit.Row(12, kit.Shrink(kit.NewLabel(title, kit.PageTitle)), demo.View), p.subtitle)
+	if action != nil {
+		heading = kit.Beside(12, 170, heading, action)
+	}
+	p.placard.View.Hide()
+	content := kit.Measure(pageWidth, kit.Column(16, kit.Pad(2, 4, heading), p.trouble.View, p.placard.View, p.body))
+	p.root = kit.Stack(kit.NewScroller(kit.Gutter(content)))
+	return p
+}
+
+func (p *scrollingPage) view() fyne.CanvasObject { return p.root }
+
+// showState shows loading and failure, and reports whether the state is known.
+// An empty page shows the placard that it has set.
+func (p *scrollingPage) showState(empty bool) bool {
+	s := &p.w.state
+	switch {
+	case s.loaded && s.err != nil:
+		p.trouble.Set(kit.Sentence(s.err)+" What you see may be out of date.", kit.Danger)
+	case s.loaded:
+		p.trouble.Set(s.settings.ConfigProblem, kit.Warning)
+	case s.err != nil:
+		p.placard.Set(kit.IconAlert, kit.Danger, "The helper cannot be reached", kit.Sentence(s.err),
+			kit.Action{Name: "Try again", Icon: kit.IconReopen, Kind: kit.Primary, Do: p.w.reload})
+	default:
+		p.placard.Set(kit.IconSessions, kit.Neutral, "Loading…", "Looking for your sessions.", kit.Action{})
+	}
+	kit.SetVisible(p.placard.View, !s.loaded || empty)
+	kit.SetVisible(p.body, s.loaded && !empty)
+	return s.loaded
+}
+
+// section is a card with a title.
+func section(title string, content ...fyne.CanvasObject) *fyne.Container {
+	return kit.Card(kit.Column(14, append([]fyne.CanvasObject{kit.NewLabel(title, kit.CardTitle)}, content...)...))
+}

@@ -1,0 +1,99 @@
+package gui
+
+import (
+	"context"
+	"crypto/rand"
+
+	"fyne.io/fyne/v2"
+
+	"archipelago-terminal/gui/kit"
+	"archipelago-terminal/helper/wire"
+)
+
+// openAction is the way into a session, whatever its state.
+func (w *window) openAction(s wire.Session) kit.Action {
+	switch {
+	case s.State.Live():
+		return kit.Action{Name: "Resume", Icon: kit.IconPlay, Kind: kit.Primary, Do: func() { w.terminal.resume(s.ID) }}
+	case s.WorkspaceMissing:
+		return kit.Action{Name: "Find workspace", Icon: kit.IconFolder, Do: func() { w.askWorkspace(s) }}
+	case s.State == wire.Interrupted:
+		return kit.Action{Name: "Reopen workspace", Icon: kit.IconReopen, Do: func() { w.terminal.reopen(s, "") }}
+	default:
+		return kit.Action{Name: "New shell here", Icon: kit.IconReopen, Do: func() { w.terminal.reopen(s, "") }}
+	}
+}
+
+// sessionActions is a session's menu. What cannot be undone sits apart, at the end.
+func (w *window) sessionActions(s wire.Session) []kit.Action {
+	actions := []kit.Action{
+		{Name: "Rename…", Icon: kit.IconPencil, Do: func() { w.askName(s) }},
+		{Name: pinWord(s), Icon: kit.IconPin, Do: func() { w.togglePin(s) }},
+	}
+	if !s.State.Live() {
+		return append(actions, kit.Action{}, kit.Action{Name: "Forget session…", Icon: kit.IconTrash, Kind: kit.Destructive, Do: func() { w.askForget(s) }})
+	}
+	record := kit.Action{Name: "Record a transcript…", Icon: kit.IconRecord, Do: func() { w.askRecord(s) }}
+	if s.Recording != "" {
+		record.Name, record.Do = "Stop recording", func() { w.setRecording(s, false) }
+	}
+	return append(actions, record, kit.Action{}, kit.Action{Name: "End session", Icon: kit.IconPower, Kind: kit.Destructive, Do: func() { w.end(s, false) }})
+}
+
+func (w *window) togglePin(s wire.Session) {
+	command(func(ctx context.Context) error { return w.client.SetPinned(ctx, s.ID, !s.Pinned) }, w.stage.Report)
+}
+
+// end ends an idle session at once, and asks first about one that is busy.
+func (w *window) end(s wire.Session, confirmed bool) {
+	command(func(ctx context.Context) error { return w.client.End(ctx, s.ID, rand.Text(), confirmed) }, func(err error) {
+		if wire.KindOf(err) != wire.Busy {
+			w.stage.Report(err)
+			return
+		}
+		w.stage.Ask("End "+quoted(s.Name)+"?",
+			kit.Action{Name: "End session", Icon: kit.IconPower, Kind: kit.Destructive, Do: func() { w.end(s, true) }},
+			kit.NewParagraph("Something is still running in this session. Ending it stops every process there, and unsaved work is lost.", kit.Body),
+			kit.NewParagraph("Files in "+w.shortPath(s.Workspace)+" are kept.", kit.Body))
+	})
+}
+
+func (w *window) askForget(s wire.Session) {
+	w.stage.Ask("Forget "+quoted(s.Name)+"?",
+		kit.Action{Name: "Forget", Icon: kit.IconTrash, Kind: kit.Destructive, Do: func() {
+			command(func(ctx context.Context) error { return w.client.Forget(ctx, s.ID) }, w.stage.Report)
+		}},
+		kit.NewParagraph("It leaves this list. Files in "+w.shortPath(s.Workspace)+" are kept.", kit.Body))
+}
+
+func (w *window) askRecord(s wire.Session) {
+	w.stage.Ask("Record a transcript?",
+		kit.Action{Name: "Record", Icon: kit.IconRecord, Kind: kit.Primary, Do: func() { w.setRecording(s, true) }},
+		kit.NewParagraph("All that "+quoted(s.Name)+" prints from now on is saved to a private file, including any password or key that appears on screen.", kit.Body))
+}
+
+func (w *window) setRecording(s wire.Session, on bool) {
+	command(func(ctx context.Context) error { return w.client.SetRecording(ctx, s.ID, on) }, func(err error) {
+		if w.stage.Report(err); err == nil && !on {
+			w.stage.Say("The transcript is in "+w.shortPath(s.Recording), kit.Success)
+		}
+	})
+}
+
+func (w *window) askName(s wire.Session) {
+	name := kit.NewField("Session name")
+	name.SetText(s.Name)
+	form := w.showForm("Rename session", "Rename", name, []fyne.CanvasObject{name}, func(done func(error)) {
+		typed := name.Text
+		command(func(ctx context.Context) error { return w.client.Rename(ctx, s.ID, typed) }, done)
+	})
+	form.submitOnEnter(name)
+	name.SelectAll()
+}
+
+// askWorkspace recovers a session whose folder is gone. Nothing is ever created in its place.
+func (w *window) askWorkspace(s wire.Session) {
+	w.pickFolder("Find the workspace", "",
+		w.shortPath(s.Workspace)+" is missing. If it is on a disk that is not mounted, mount that first; if it has moved, choose its new place.",
+		func(dir string) { w.terminal.reopen(s, dir) })
+}

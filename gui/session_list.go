@@ -1,0 +1,92 @@
+package gui
+
+import (
+	"slices"
+	"time"
+
+	"fyne.io/fyne/v2"
+
+	"archipelago-terminal/gui/kit"
+	"archipelago-terminal/helper/wire"
+)
+
+// sessionList keeps one card for each session, so that a refresh leaves the focus where it is.
+type sessionList struct {
+	w     *window
+	view  *fyne.Container
+	cards map[string]*sessionCard
+}
+
+func newSessionList(w *window) *sessionList { return &sessionList{w: w, view: kit.Column(12)} }
+
+func (l *sessionList) show(sessions []wire.Session) {
+	cards := map[string]*sessionCard{}
+	var views []fyne.CanvasObject
+	for _, session := range sessions {
+		card := l.cards[session.ID]
+		if card == nil {
+			card = newSessionCard(l.w)
+		}
+		card.show(session)
+		cards[session.ID], views = card, append(views, card.view)
+	}
+	l.cards = cards
+	if !slices.Equal(views, l.view.Objects) {
+		l.view.Objects = views
+		l.view.Refresh()
+	}
+}
+
+type sessionCard struct {
+	w       *window
+	session wire.Session
+	view    *fyne.Container
+
+	plate                   *kit.Plate
+	state, flag             *kit.Badge
+	name, workspace, detail *kit.Label
+	open, pin               *kit.Button
+}
+
+func newSessionCard(w *window) *sessionCard {
+	c := &sessionCard{
+		w: w, plate: kit.NewPlate(kit.IconTerminal, kit.Neutral, 44), state: kit.NewBadge(), flag: kit.NewBadge(),
+		name: kit.NewLabel("", kit.CardTitle), workspace: kit.NewPath("", kit.Code), detail: kit.NewParagraph("", kit.Caption),
+		open: kit.NewButton("", kit.IconPlay, kit.Standard, nil),
+	}
+	c.pin = kit.NewIconButton("Pin", kit.IconPin, func() { w.togglePin(c.session) })
+	more := kit.NewIconButton("More actions", kit.IconMore, nil)
+	more.OnTap = func() { w.stage.ShowMenu(more, w.sessionActions(c.session)) }
+	about := kit.Row(14, c.plate.View, kit.Grow(kit.Column(2,
+		kit.Row(10, kit.Shrink(c.name), c.state.View), kit.Row(10, kit.Shrink(c.workspace), c.flag.View), c.detail)))
+	c.view = kit.Card(kit.Beside(12, 340, about, kit.Row(4, kit.Grow(c.open), c.pin, more)))
+	return c
+}
+
+func (c *sessionCard) show(s wire.Session) {
+	c.session = s
+	state, tone := stateWords(s)
+	c.plate.Set(kit.IconTerminal, tone)
+	c.state.Set(state, tone)
+	c.name.SetText(s.Name)
+	c.workspace.SetText(c.w.shortPath(s.Workspace))
+	c.detail.SetText(activity(s) + "\n" + times(s, time.Now()))
+	switch {
+	case s.WorkspaceMissing:
+		c.flag.Set("Missing", kit.Danger)
+	case s.Recording != "":
+		c.flag.Set("Recording", kit.Danger)
+	default:
+		c.flag.Set("", kit.Neutral)
+	}
+	c.open.Become(c.w.openAction(s))
+	c.pin.SetFace(pinWord(s), kit.IconPin, kit.Quiet)
+	c.pin.SetSelected(s.Pinned)
+}
+
+func pinWord(s wire.Session) string {
+	if s.Pinned {
+		return "Unpin"
+	}
+	return "Pin"
+}

@@ -1,0 +1,122 @@
+package gui
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"fyne.io/fyne/v2"
+
+	"archipelago-terminal/helper/client"
+	"archipelago-terminal/helper/wire"
+)
+
+// callTimeout bounds every request, so that no screen waits for ever.
+const callTimeout = 30 * time.Second
+
+// state is the helper's last answer. When a later request fails, it stays, beside the error.
+type state struct {
+	loaded   bool
+	sessions []wire.Session
+	node     wire.Node
+	settings wire.Settings
+	err      error
+}
+
+func fetchState(ctx context.Context, c *client.Client) state {
+	ctx, cancel := context.WithTimeout(ctx, callTimeout)
+	defer cancel()
+	var s state
+	var failures [3]error
+	var requests sync.WaitGroup
+	requests.Go(func() { s.sessions, failures[0] = c.Sessions(ctx) })
+	requests.Go(func() { s.node, failures[1] = c.Node(ctx) })
+	requests.Go(func() { s.settings, failures[2] = c.Settings(ctx) })
+	requests.Wait()
+	for _, err := range failures {
+		if err != nil {
+			return state{err: err}
+		}
+	}
+	s.loaded = true
+	return s
+}
+
+func (s *state) session(id string) (wire.Session, bool) {
+	for _, session := range s.sessions {
+		if session.ID == id {
+			return session, true
+		}
+	}
+	return wire.Session{}, false
+}
+
+func (s *state) live() (live []wire.Session) {
+	for _, session := range s.sessions {
+		if session.State.Live() {
+			live = append(live, session)
+		}
+	}
+	return live
+}
+
+// watch follows the helper. Only a screen that shows usage has it sampled.
+func (w *window) watch(usage bool) {
+	if w.stopWatching != nil {
+		if usage == w.watchingUsage {
+			return
+		}
+		w.stopWatching()
+	}
+	ctx, cancel := context.WithCancel(context.Background())
+	w.stopWatching, w.watchingUsage = cancel, usage
+	go func() {
+		for event := range w.client.Watch(ctx, client.WatchOptions{Usage: usage}) {
+			next := state{err: event.Err}
+			if event.Err == nil {
+				next = fetchState(ctx, w.client)
+			}
+			fyne.DoAndWait(func() {
+				if ctx.Err() == nil {
+					w.apply(next)
+				}
+			})
+		}
+	}()
+}
+
+// reload asks again at once, which also starts a helper that was stopped.
+func (w *window) reload() {
+	request(func(ctx context.Context) (state, error) { return fetchState(ctx, w.client), nil },
+		func(next state, _ error) { w.apply(next) })
+}
+
+func (w *window) apply(next state) {
+	first := next.loaded && !w.state.loaded
+	if next.loaded {
+		w.terminal.applySettings(w.state.settings, next.settings)
+		w.state = next
+	}
+	w.state.err = next.err
+	if first {
+		w.arrive()
+	}
+	w.navigation.update()
+	w.pages[w.screen].update()
+}
+
+// request runs ask off the UI goroutine, and then answered on it.
+func request[T any](ask func(context.Context) (T, error), answered func(T, error)) {
+	go func() {
+		ctx, cancel := context.WithTimeout(context.Background(), callTimeout)
+		defer cancel()
+		result, err := ask(ctx)
+		fyne.Do(func() { answered(result, err) })
+	}()
+}
+
+// command is request for a call with no result.
+func command(do func(context.Context) error, done func(error)) {
+	request(func(ctx context.Context) (struct{}, error) { return struct{}{}, do(ctx) },
+		func(_ struct{}, err error) { done(err) })
+}

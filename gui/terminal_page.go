@@ -1,0 +1,139 @@
+package gui
+
+import (
+	"context"
+	"crypto/rand"
+	"reflect"
+
+	"fyne.io/fyne/v2"
+
+	"archipelago-terminal/gui/console"
+	"archipelago-terminal/gui/kit"
+	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/terminal/input"
+)
+
+// terminalPage is the terminal screen: a toolbar above the console.
+type terminalPage struct {
+	w       *window
+	root    *fyne.Container
+	toolbar *toolbar
+	console *console.Console
+	sized   chan struct{} // Closed once the terminal knows how many cells it has.
+
+	session    wire.Session
+	connection connection
+	cancel     context.CancelFunc // Abandons the attachment being made or kept.
+	savingSize bool
+}
+
+func newTerminalPage(w *window) *terminalPage {
+	p := &terminalPage{w: w, sized: make(chan struct{}), cancel: func() {}}
+	p.console = console.New(w.Window, w.stage, console.Options{
+		Kiosk:           w.options.Kiosk,
+		Ready:           func() { close(p.sized) },
+		TitleChanged:    p.setTitle,
+		FontSizeChanged: p.saveFontSize,
+		Leave:           func() { w.stage.Focus(p.toolbar.switcher) },
+	})
+	p.toolbar = newToolbar(p)
+	p.root = kit.Custom(func(size fyne.Size) {
+		height := p.toolbar.height()
+		kit.Place(p.toolbar.view, 0, 0, size.Width, height)
+		kit.Place(p.console.View, 0, height, size.Width, size.Height-height)
+	}, p.toolbar.view, p.console.View)
+	return p
+}
+
+func (p *terminalPage) view() fyne.CanvasObject { return p.root }
+
+func (p *terminalPage) update() {
+	if s, known := p.w.state.session(p.session.ID); known {
+		p.session = s
+	}
+	p.toolbar.update()
+}
+
+// resume attaches to a session, given its id, prefix or name.
+func (p *terminalPage) resume(ref string) {
+	p.open(func(ctx context.Context) (wire.Session, error) { return p.w.client.Session(ctx, ref) })
+}
+
+// reopen starts a fresh shell for a session that is over, in dir or its own workspace.
+func (p *terminalPage) reopen(s wire.Session, dir string) {
+	p.open(func(ctx context.Context) (wire.Session, error) { return p.w.client.Reopen(ctx, s.ID, dir) })
+}
+
+// openShell resumes the most recent session, and makes one only if none is live.
+func (p *terminalPage) openShell() {
+	if p.connection == connecting {
+		return
+	}
+	requestID := rand.Text()
+	p.open(func(ctx context.Context) (wire.Session, error) {
+		// The helper is asked, since the list on screen may be a moment old.
+		sessions, err := p.w.client.Sessions(ctx)
+		if recent, found := wire.MostRecent(sessions); found || err != nil {
+			return recent, err
+		}
+		grid := p.console.Terminal.GridSize()
+		s, err := p.w.client.Create(ctx, wire.NewSession{RequestID: requestID, Cols: grid.X, Rows: grid.Y})
+		s.Busy = false // Whatever its profile is running, it is a shell that keys are meant for.
+		return s, err
+	})
+}
+
+// typeAhead passes on the key that opened the terminal. Enter only opens it.
+func (p *terminalPage) typeAhead(r rune) {
+	if r != '\r' {
+		p.console.Terminal.Press(input.Key{Rune: r})
+	}
+}
+
+// leave detaches. The session keeps running.
+func (p *terminalPage) leave() {
+	p.detach()
+	p.console.Terminal.Hide()
+	p.w.SetTitle(appName)
+}
+
+// reclaimKeyboard returns the keyboard to a live terminal after a tap on bare toolbar has dropped it.
+func (p *terminalPage) reclaimKeyboard(event *fyne.KeyEvent) {
+	if p.connection == connected && !p.w.stage.Covered() {
+		p.console.Focus()
+		p.console.Terminal.KeyDown(event)
+	}
+}
+
+func (p *terminalPage) setTitle(program string) {
+	if p.w.screen == Terminal {
+		p.w.SetTitle(dotted(p.session.Name, program, appName))
+	}
+}
+
+func (p *terminalPage) changePanes(action wire.PaneAction) {
+	id := p.session.ID
+	command(func(ctx context.Context) error { return p.w.client.ChangePanes(ctx, id, action, "") }, p.w.stage.Report)
+}
+
+// applySettings follows a changed appearance. While our own font size is being saved, older ones may still arrive.
+func (p *terminalPage) applySettings(before, now wire.Settings) {
+	if !p.savingSize && !reflect.DeepEqual(before.Appearance, now.Appearance) {
+		p.console.Terminal.SetAppearance(now.Appearance)
+	}
+}
+
+// saveFontSize has one request in flight at most, so that the last size chosen is the last one stored.
+func (p *terminalPage) saveFontSize() {
+	if p.savingSize {
+		return
+	}
+	p.savingSize = true
+	size := p.console.Terminal.ChosenFontSize()
+	command(func(ctx context.Context) error { return p.w.client.SetFontSize(ctx, size) }, func(err error) {
+		p.savingSize = false
+		if p.w.stage.Report(err); size != p.console.Terminal.ChosenFontSize() {
+			p.saveFontSize()
+		}
+	})
+}

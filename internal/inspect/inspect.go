@@ -1,0 +1,89 @@
+// Package inspect describes what a window shows, so that tests can find its
+// controls on a real display. Only a build with the tag "inspect" serves it.
+package inspect
+
+import (
+	"image"
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
+// SocketVariable names the Unix socket on which such a build answers each connection with a Window, in JSON.
+const SocketVariable = "ARCHY_INSPECT"
+
+// Window is all that is visible, in pixels.
+type Window struct {
+	Title    string
+	Size     image.Point
+	Scale    float32
+	Items    []Item
+	Terminal *Terminal // Nil on other screens.
+}
+
+// Kind is a sort of item.
+type Kind string
+
+// The kinds.
+const (
+	Button   Kind = "button"
+	Field    Kind = "field"
+	Label    Kind = "label"
+	Scroller Kind = "scroller"
+)
+
+// Item is one control or piece of text.
+type Item struct {
+	Kind   Kind
+	Name   string
+	Value  string // A field's text.
+	Bounds image.Rectangle
+	// View is the part of the window in which the item can be seen: its scroller's, if it has one.
+	View     image.Rectangle
+	Scrolls  bool
+	Offset   float32 // A scroller's.
+	Within   []int   // The items that hold it.
+	Front    bool    // No dialog lies over it.
+	Focused  bool
+	Disabled bool
+}
+
+// Terminal is the terminal widget.
+type Terminal struct {
+	Text    string // The live screen.
+	Grid    image.Point
+	Cells   image.Rectangle
+	Focused bool
+}
+
+// Shows reports whether any item's name contains text.
+func (w Window) Shows(text string) bool {
+	return slices.ContainsFunc(w.Items, func(item Item) bool { return strings.Contains(item.Name, text) })
+}
+
+// Focus returns the name of the control that has the keyboard: "terminal" for that, "" for none.
+func (w Window) Focus() string {
+	if w.Terminal != nil && w.Terminal.Focused {
+		return "terminal"
+	}
+	if i := slices.IndexFunc(w.Items, func(item Item) bool { return item.Focused }); i >= 0 {
+		return w.Items[i].Name
+	}
+	return ""
+}
+
+// Cell returns the middle of a cell, in pixels.
+func (t Terminal) Cell(x, y int) image.Point {
+	width, height := t.Cells.Dx()/t.Grid.X, t.Cells.Dy()/t.Grid.Y
+	return t.Cells.Min.Add(image.Pt(x*width+width/2, y*height+height/2))
+}
+
+// Locate returns the cell at which ASCII text starts, on the last row that has it.
+func (t Terminal) Locate(text string) (x, y int) {
+	for y, row := range slices.Backward(strings.Split(t.Text, "\n")) {
+		if before, _, found := strings.Cut(row, text); found {
+			return utf8.RuneCountInString(before), y
+		}
+	}
+	return -1, -1
+}

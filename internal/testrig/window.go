@@ -1,0 +1,204 @@
+package testrig
+
+import (
+	"encoding/json"
+	"fmt"
+	"image"
+	"image/png"
+	"net"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"syscall"
+	"testing"
+	"time"
+
+	"archipelago-terminal/internal/inspect"
+)
+
+// screenshotsVariable names a folder in which Window.Screenshot keeps its pictures.
+const screenshotsVariable = "ARCHY_SCREENSHOTS"
+
+var (
+	inspectable      sync.Once
+	inspectableError error
+)
+
+// Window is the real window program, driven through X and read through its inspection socket.
+type Window struct {
+	*Display
+	Process *exec.Cmd
+	t       testing.TB
+	socket  string
+}
+
+// OpenWindow starts archy-terminal in a home, at the display's top left, and waits until it takes keys.
+func OpenWindow(t testing.TB, display *Display, home *Home, args ...string) *Window {
+	t.Helper()
+	program := filepath.Join(filepath.Dir(home.Program), "archy-terminal-inspect")
+	inspectable.Do(func() {
+		build := exec.Command("go", "build", "-buildvcs=false", "-tags", "inspect", "-o", program, ".")
+		build.Dir, build.Env = Root(), buildEnv
+		if output, err := build.CombinedOutput(); err != nil {
+			inspectableError = fmt.Errorf("building the window: %w\n%s", err, output)
+		}
+	})
+	if inspectableError != nil {
+		t.Fatal(inspectableError)
+	}
+	// An abstract socket, since a test's folder may be too deep for a path.
+	w := &Window{Display: display, t: t, socket: fmt.Sprintf("@archy-inspect-%d-%d", os.Getpid(), time.Now().UnixNano())}
+	w.Process = exec.Command(program, args...)
+	w.Process.Dir, w.Process.Stderr = home.Dir, t.Output()
+	w.Process.WaitDelay = time.Second
+	// One cache for all tests keeps Mesa's shaders and the font index from being made each time.
+	w.Process.Env = append(home.Env(), "DISPLAY="+display.Name, inspect.SocketVariable+"="+w.socket,
+		"XDG_CACHE_HOME="+filepath.Join(filepath.Dir(program), "cache"))
+	Start(t, w.Process, syscall.SIGKILL)
+	t.Cleanup(func() {
+		if view, err := w.look(); t.Failed() && err == nil {
+			t.Logf("the window showed %q", names(view))
+			w.Screenshot("failed")
+		}
+	})
+	w.Wait(func(inspect.Window) error { return nil })
+	return w
+}
+
+func (w *Window) look() (view inspect.Window, err error) {
+	conn, err := net.Dial("unix", w.socket)
+	if err != nil {
+		return view, err
+	}
+	defer conn.Close()
+	if err := conn.SetDeadline(time.Now().Add(patience)); err != nil {
+		return view, err
+	}
+	return view, json.NewDecoder(conn).Decode(&view)
+}
+
+// Look returns what the window shows now.
+func (w *Window) Look() inspect.Window {
+	w.t.Helper()
+	return w.Wait(func(inspect.Window) error { return nil })
+}
+
+// Wait returns the first view that check accepts.
+func (w *Window) Wait(check func(inspect.Window) error) (view inspect.Window) {
+	w.t.Helper()
+	Eventually(w.t, func() (err error) {
+		if view, err = w.look(); err != nil {
+			return err
+		}
+		return check(view)
+	})
+	return view
+}
+
+func names(view inspect.Window) (all []string) {
+	for _, item := range view.Items {
+		all = append(all, item.Name)
+	}
+	return slices.Compact(all)
+}
+
+// See waits for a label or control whose name contains text.
+func (w *Window) See(text string) {
+	w.t.Helper()
+	w.Wait(func(view inspect.Window) error {
+		if !view.Shows(text) {
+			return fmt.Errorf("%q is not shown", text)
+		}
+		return nil
+	})
+}
+
+// SeeNo waits until nothing's name contains text.
+func (w *Window) SeeNo(text string) {
+	w.t.Helper()
+	w.Wait(func(view inspect.Window) error {
+		if view.Shows(text) {
+			return fmt.Errorf("%q is still shown", text)
+		}
+		return nil
+	})
+}
+
+// Read waits for text on the terminal's live screen, and returns the terminal.
+func (w *Window) Read(text string) inspect.Terminal {
+	w.t.Helper()
+	return *w.Wait(func(view inspect.Window) error {
+		if view.Terminal == nil || !strings.Contains(view.Terminal.Text, text) {
+			return fmt.Errorf("the terminal does not show %q: %+v", text, view.Terminal)
+		}
+		return nil
+	}).Terminal
+}
+
+// Find waits for the first usable control of that name to come to rest, swiping to it if need be, and returns its middle.
+func (w *Window) Find(name string) image.Point {
+	w.t.Helper()
+	var last image.Rectangle
+	w.Wait(func(view inspect.Window) error {
+		i := slices.IndexFunc(view.Items, func(item inspect.Item) bool {
+			return item.Name == name && item.Front && !item.Disabled && item.Kind != inspect.Label
+		})
+		if i < 0 {
+			return fmt.Errorf("there is no control %q", name)
+		}
+		item := view.Items[i]
+		moving := item.Bounds != last
+		if last = item.Bounds; moving {
+			return fmt.Errorf("%q is still moving", name)
+		}
+		if !middle(last).In(item.View.Inset(4)) {
+			from := middle(item.View)
+			w.Pan(from, min(max(from.Y-middle(last).Y, -item.View.Dy()/2), item.View.Dy()/2))
+			return fmt.Errorf("%q is out of view", name)
+		}
+		return nil
+	})
+	return middle(last)
+}
+
+// Pan drags a finger down by some pixels, and rests it before lifting, so that nothing is flung.
+func (w *Window) Pan(from image.Point, down int) {
+	w.t.Helper()
+	w.Run("xdotool", "mousemove", from.X, from.Y, "mousedown", 1, "mousemove", from.X, from.Y+down/2,
+		"mousemove", from.X, from.Y+down, "sleep", 0.15, "mouseup", 1)
+}
+
+// Tap touches the control of that name.
+func (w *Window) Tap(name string) {
+	w.t.Helper()
+	w.Touch(w.Find(name))
+}
+
+func middle(r image.Rectangle) image.Point { return r.Min.Add(r.Size().Div(2)) }
+
+// Kill ends the window as a crash would.
+func (w *Window) Kill() {
+	_ = w.Process.Process.Kill() // It may have ended already.
+	_ = w.Process.Wait()
+}
+
+// Screenshot keeps a picture of the window, if ARCHY_SCREENSHOTS names a folder.
+func (w *Window) Screenshot(name string) {
+	w.t.Helper()
+	folder := os.Getenv(screenshotsVariable)
+	if folder == "" {
+		return
+	}
+	time.Sleep(500 * time.Millisecond) // For the frame to be drawn.
+	file, err := os.Create(filepath.Join(folder, strings.ReplaceAll(w.t.Name(), "/", "-")+"-"+name+".png"))
+	if err != nil {
+		w.t.Fatal(err)
+	}
+	defer file.Close()
+	if err := png.Encode(file, w.Pixels(image.Rectangle{Max: w.Look().Size})); err != nil {
+		w.t.Fatal(err)
+	}
+}
