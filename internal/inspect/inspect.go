@@ -3,6 +3,7 @@
 package inspect
 
 import (
+	"fmt"
 	"image"
 	"slices"
 	"strings"
@@ -87,3 +88,6 @@ func (t Terminal) Locate(text string) (x, y int) {
 	}
 	return -1, -1
 }
+
+// String is the terminal in a failed test's message.
+func (t Terminal) String() string { return fmt.Sprintf("%v cells:\n%s", t.Grid, strings.TrimRight(t.Text, "\n")) }

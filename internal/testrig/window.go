@@ -132,7 +132,7 @@ func (w *Window) Read(text string) inspect.Terminal {
 	w.t.Helper()
 	return *w.Wait(func(view inspect.Window) error {
 		if view.Terminal == nil || !strings.Contains(view.Terminal.Text, text) {
-			return fmt.Errorf("the terminal does not show %q: %+v", text, view.Terminal)
+			return fmt.Errorf("the terminal does not show %q: %v", text, view.Terminal)
 		}
 		return nil
 	}).Terminal
@@ -193,7 +193,13 @@ func (w *Window) Screenshot(name string) {
 		return
 	}
 	time.Sleep(500 * time.Millisecond) // For the frame to be drawn.
-	file, err := os.Create(filepath.Join(folder, strings.ReplaceAll(w.t.Name(), "/", "-")+"-"+name+".png"))
+	w.SavePicture(filepath.Join(folder, strings.ReplaceAll(w.t.Name(), "/", "-")+"-"+name+".png"))
+}
+
+// SavePicture writes what the window shows as a PNG file.
+func (w *Window) SavePicture(path string) {
+	w.t.Helper()
+	file, err := os.Create(path)
 	if err != nil {
 		w.t.Fatal(err)
 	}

@@ -1,0 +1,31 @@
+# Given Go and make, each target installs whatever else it lacks, and says so first.
+
+GO ?= go
+LINT := .tools/bin/golangci-lint
+
+.PHONY: run build test lint bench clean
+
+run: build
+	@scripts/install-tools run
+	bin/archy-terminal $(ARGS)
+
+build:
+	@scripts/install-tools build
+	CGO_ENABLED=0 $(GO) build -o bin/archy ./cmd/archy
+	$(GO) build -o bin/archy-terminal .
+
+test: lint
+	@scripts/install-tools test
+	$(GO) test -count 1 -timeout 30m ./...
+
+lint:
+	@scripts/install-tools lint
+	$(LINT) run ./...
+	$(LINT) run --build-tags inspect,bench ./...
+
+bench:
+	@scripts/install-tools bench
+	$(GO) test -tags bench -run TestBench -timeout 60m -count 1 -v ./internal/bench $(ARGS)
+
+clean:
+	rm -rf bin dist

@@ -1,0 +1,48 @@
+package wire
+
+import "time"
+
+// Lock is the kiosk's lock, as the owner service holds it.
+type Lock struct {
+	Locked bool `json:"locked"`
+	// NodeName and Addresses are all that a locked screen may show.
+	NodeName  string   `json:"node_name"`
+	Addresses []string `json:"addresses"`
+	// Node says whether the dashboard's password can be checked.
+	Node NodeLogin `json:"node"`
+	// HasPassphrase is set once a local passphrase has been chosen.
+	HasPassphrase bool `json:"has_passphrase"`
+	// ClaimCommand is what an administrator runs to set the first passphrase.
+	ClaimCommand string `json:"claim_command"`
+	// NeedsCode is set while the dashboard's password is accepted and its second factor is due.
+	NeedsCode bool `json:"needs_code"`
+	// RetryAt is when the next try will be heard, while failures are being slowed.
+	RetryAt *time.Time `json:"retry_at"`
+	Timers  Timers     `json:"timers"`
+}
+
+// NodeLogin is the state of the node's own sign-in.
+type NodeLogin string
+
+// The states of the node's sign-in.
+const (
+	NodeAbsent NodeLogin = "absent" // A plain Debian machine, or a node with no password yet.
+	NodeDown   NodeLogin = "down"
+	NodeReady  NodeLogin = "ready"
+)
+
+// Proof names a way of showing that one is the owner.
+type Proof string
+
+// The proofs.
+const (
+	NodePassword Proof = "password"
+	NodeCode     Proof = "code" // The second factor, or a backup code.
+	Passphrase   Proof = "passphrase"
+)
+
+// Timers are how many idle minutes pass before the kiosk locks and blanks. 0 means never.
+type Timers struct {
+	LockMinutes  int `json:"lock_minutes"`
+	BlankMinutes int `json:"blank_minutes"`
+}

@@ -1,0 +1,108 @@
+// Package demo fills a throwaway home with made-up work. The sessions are real
+// ones under a helper of their own, so every screen behaves as it really does.
+package demo
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"syscall"
+	"time"
+
+	"archipelago-terminal/helper/client"
+	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/internal/proc"
+)
+
+// Demo is a throwaway home and the client of its helper.
+type Demo struct {
+	Client *client.Client
+	root   string
+}
+
+// Start makes the home: four live sessions, three interrupted and two ended.
+func Start(ctx context.Context) (*Demo, error) {
+	root, err := os.MkdirTemp("", "archy-demo-")
+	if err != nil {
+		return nil, err
+	}
+	d := &Demo{root: root}
+	if err := d.fill(ctx); err != nil {
+		return nil, errors.Join(err, d.Close())
+	}
+	return d, nil
+}
+
+func (d *Demo) home() string { return filepath.Join(d.root, "home") }
+
+func (d *Demo) fill(ctx context.Context) error {
+	if err := os.MkdirAll(d.home(), 0o700); err != nil {
+		return err
+	}
+	if err := os.WriteFile(filepath.Join(d.home(), ".bash_profile"), []byte(profile), 0o600); err != nil {
+		return err
+	}
+	// The interrupted sessions are made under another boot id, and lose their power.
+	d.connect("ARCHY_BOOT_ID=demo")
+	if err := d.create(ctx, interrupted); err != nil {
+		return err
+	}
+	d.powerOff()
+	if err := os.Remove(filepath.Join(d.home(), interrupted[0].Dir)); err != nil {
+		return err
+	}
+	d.connect()
+	return d.create(ctx, slices.Concat(ended, live))
+}
+
+func (d *Demo) connect(env ...string) {
+	d.Client = client.New(client.Options{
+		Home: filepath.Join(d.root, "archy"),
+		Env:  append(env, "HOME="+d.home(), "PATH="+os.Getenv("PATH"), "SHELL=/bin/bash", "LANG=C.UTF-8"),
+	})
+}
+
+func (d *Demo) create(ctx context.Context, sessions []wire.NewSession) error {
+	for _, request := range sessions {
+		request.Dir, request.Cols, request.Rows = filepath.Join(d.home(), request.Dir), 120, 36
+		if err := os.MkdirAll(request.Dir, 0o700); err != nil {
+			return err
+		}
+		session, err := d.Client.Create(ctx, request)
+		if err == nil && session.Name == pinned {
+			err = d.Client.SetPinned(ctx, session.ID, true)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// powerOff kills every process of the home, stopping them first so that none sees another die.
+func (d *Demo) powerOff() {
+	if d.Client != nil {
+		d.Client.Close()
+	}
+	const tries = 100
+	for range tries {
+		left := slices.DeleteFunc(proc.All(), func(p proc.Process) bool { return p.Getenv("HOME") != d.home() })
+		if len(left) == 0 {
+			return
+		}
+		for _, signal := range []syscall.Signal{syscall.SIGSTOP, syscall.SIGKILL} {
+			for _, p := range left {
+				p.Signal(signal)
+			}
+		}
+		time.Sleep(10 * time.Millisecond)
+	}
+}
+
+// Close ends all that the demo started, and removes its home.
+func (d *Demo) Close() error {
+	d.powerOff()
+	return os.RemoveAll(d.root)
+}

@@ -1,0 +1,87 @@
+// Archy-terminal is the window of Archipelago Terminal.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"os/exec"
+
+	"archipelago-terminal/gui"
+	"archipelago-terminal/helper/client"
+	"archipelago-terminal/internal/config"
+	"archipelago-terminal/internal/demo"
+	"archipelago-terminal/internal/locale"
+)
+
+// Exit codes, as for archy.
+const (
+	exitFailed   = 1
+	exitUsage    = 2
+	exitNotFound = 3
+)
+
+func main() {
+	args, err := parseArguments(os.Args[1:])
+	if errors.Is(err, flag.ErrHelp) {
+		fmt.Print(usage)
+		return
+	}
+	status := exitUsage
+	if err == nil {
+		status, err = run(args)
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "archy-terminal:", err)
+	}
+	os.Exit(status)
+}
+
+func run(args arguments) (status int, err error) {
+	if os.Getenv("DISPLAY") == "" {
+		return exitFailed, errors.New("there is no X display (DISPLAY is not set); on a console or over SSH, use `archy session resume`")
+	}
+	if args.program != nil {
+		return runProgram(args)
+	}
+	options := gui.Options{
+		Size: args.size, Screen: args.screen, Session: args.session,
+		Kiosk: args.kiosk, Fullscreen: args.kiosk && !args.sized, Demo: args.demo,
+	}
+	if args.demo {
+		return runDemo(options)
+	}
+	options.Client = client.New(client.Options{Env: locale.Inherited})
+	defer options.Client.Close()
+	gui.Run(options)
+	return 0, nil
+}
+
+func runDemo(options gui.Options) (status int, err error) {
+	home, err := demo.Start(context.Background())
+	if err == nil {
+		options.Client = home.Client
+		gui.Run(options)
+		err = home.Close()
+	}
+	if err != nil {
+		return exitFailed, fmt.Errorf("the demo's home: %w", err)
+	}
+	return 0, nil
+}
+
+func runProgram(args arguments) (status int, err error) {
+	if _, err := exec.LookPath(args.program[0]); err != nil {
+		return exitNotFound, fmt.Errorf("%w; check the name after -e", err)
+	}
+	settings, problem := config.Load()
+	status, err = gui.RunBare(gui.BareOptions{
+		Size: args.size, Program: args.program, Env: locale.Inherited, Appearance: settings.Appearance, Problem: problem,
+	})
+	if err != nil {
+		return exitFailed, err
+	}
+	return status, nil
+}
