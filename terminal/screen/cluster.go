@@ -1,52 +1,46 @@
 package screen
 
 import (
+	"cmp"
 	"strings"
 	"unicode/utf8"
 )
 
 const (
-	maxCluster = 40 // The longest emoji has 35 bytes.
-
 	zeroWidthJoiner   = "\u200d"
 	emojiPresentation = '\ufe0f'
 	firstSkinTone     = 0x1f3fb
+	lastSkinTone      = 0x1f3ff
 )
 
 // clusterLimit is the most bytes in one cell. Past it a mark is dropped, and anything else starts a new cell.
-var clusterLimit = [...]int{StandardWidths: maxCluster, Tmux33Widths: 21, Tmux35Widths: 21, Tmux36Widths: 32}
+// The longest emoji has 35; the other figures are tmux's.
+var clusterLimit = [...]int{StandardWidths: 40, Tmux33Widths: 21, Tmux35Widths: 21, Tmux36Widths: 32}
 
 // join adds r to the grapheme at column x of the cursor's row, if it belongs there.
 // It looks only at the grid, as tmux does, so that a split write or a redraw gives the same cells.
 func (s *Screen) join(x int, r rune, class class) bool {
 	l := s.lines[s.y]
-	base := l.Cells[x].Rune
-	cluster := l.Extra(l.Cells[x]).Cluster
-	joins, widens := s.widths.joins(base, cluster, r, class)
-	if !joins {
-		return false
+	if s.joints == nil {
+		s.joints = new(jointCache)
 	}
-	if base == 0 {
-		base = ' '
-	}
-	var buffer [maxCluster + utf8.UTFMax]byte
-	text := append(buffer[:0], cluster...)
-	if cluster == "" {
-		text = utf8.AppendRune(text, base)
-	}
-	if text = utf8.AppendRune(text, r); len(text) > clusterLimit[s.widths] {
+	j := s.joints.find(s.widths, cmp.Or(l.Cells[x].Rune, ' '), l.cluster(x), r, class)
+	if j.joined == "" {
 		return false
 	}
 	s.damaged[s.y] = true
-	l.Cells[x].Rune = base
-	if widens && l.Cells[x].Attrs&Wide == 0 && !s.wrapPending {
+	l.Cells[x].Rune = j.base
+	if j.widens && l.Cells[x].Attrs&Wide == 0 && !s.wrapPending {
 		s.widen(l, x)
 	}
-	if s.clusters == nil {
-		s.clusters = new(clusterCache)
-	}
-	l.setCluster(x, s.clusters.intern(text))
+	l.setCluster(x, j.joined)
 	return true
+}
+
+// attracts reports whether an ordinary character might join the grapheme at column x.
+func (l *Line) attracts(x int) bool {
+	r := l.Cells[x].Rune
+	return r >= firstSkinTone && r <= lastSkinTone || strings.HasSuffix(l.cluster(x), zeroWidthJoiner)
 }
 
 // widen spreads the narrow character at column x over the cursor's cell too.
@@ -99,22 +93,33 @@ var tmux36People = []span{
 	{0x1f9b5, 0x1f9b6}, {0x1f9b8, 0x1f9b9}, {0x1f9cd, 0x1f9cf}, {0x1f9d1, 0x1f9df},
 }
 
-// clusterCache shares the strings of recent graphemes, so that ordinary text allocates nothing.
-// Each hash has a few slots; a newcomer pushes out the oldest, which bounds the cache.
-type clusterCache [256][4]string
+// joint is the outcome of writing next after a grapheme.
+type joint struct {
+	base, next rune
+	cluster    string
+	joined     string // Empty if they stay apart.
+	widens     bool
+}
 
-func (c *clusterCache) intern(text []byte) string {
-	hash := uint32(0)
-	for _, b := range text {
-		hash = (hash + uint32(b)) * 0x9e3779b1
+// jointCache holds recent outcomes, so that ordinary text shares its clusters and allocates nothing.
+// Each hash has a few slots, and a newcomer pushes out the oldest.
+type jointCache [128][4]joint
+
+func (c *jointCache) find(w Widths, base rune, cluster string, next rune, class class) *joint {
+	const scatter = 0x9e3779b1
+	slots := &c[(uint32(base)*scatter+uint32(next)+uint32(len(cluster))<<21)*scatter>>25]
+	for i := range slots {
+		if j := &slots[i]; j.base == base && j.next == next && j.cluster == cluster {
+			return j
+		}
 	}
-	slots := &c[hash>>24]
-	for _, known := range slots {
-		if known == string(text) {
-			return known
+	j := joint{base: base, next: next, cluster: cluster}
+	if joins, widens := w.joins(base, cluster, next, class); joins {
+		if joined := cmp.Or(cluster, string(base)) + string(next); len(joined) <= clusterLimit[w] {
+			j.joined, j.widens = joined, widens
 		}
 	}
 	copy(slots[1:], slots[:])
-	slots[0] = string(text)
-	return slots[0]
+	slots[0] = j
+	return &slots[0]
 }

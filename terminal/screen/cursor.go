@@ -11,7 +11,7 @@ type place struct {
 // cursor is where and how the next character is written.
 type cursor struct {
 	place
-	pen      Cell  // Colours and attributes only.
+	pen      Cell  // Colours and attributes. Its extra is set afresh for each line written.
 	penExtra Extra // Underline colour and link only.
 	charsets charsets
 }

@@ -65,7 +65,7 @@ func (l *Line) pad(n int) {
 // used returns the line's length without trailing blank cells.
 func (l *Line) used() int {
 	n := len(l.Cells)
-	for n > 0 && l.Cells[n-1] == (Cell{}) {
+	for n > 0 && l.Cells[n-1].front()|l.Cells[n-1].back() == 0 {
 		n--
 	}
 	return n
@@ -152,9 +152,10 @@ const spareExtras = 16
 
 // addExtra returns the value of Cell.extra that stands for e. It may renumber the line's
 // extras, so a value that is not yet in one of the line's cells does not survive the next call.
+// An extra with a cluster belongs to one cell alone.
 func (l *Line) addExtra(e Extra) uint16 {
 	n := len(l.extras)
-	if n > 0 && l.extras[n-1] == e {
+	if e.Cluster == "" && n > 0 && l.extras[n-1] == e {
 		return uint16(n)
 	}
 	if n >= 2*len(l.Cells)+spareExtras {
@@ -186,9 +187,33 @@ func (l *Line) dropUnusedExtras() {
 
 // setCluster makes the cell at column x show a grapheme of several code points.
 func (l *Line) setCluster(x int, cluster string) {
-	e := l.Extra(l.Cells[x])
-	e.Cluster = cluster
-	l.Cells[x].extra = l.addExtra(e)
+	c := &l.Cells[x]
+	switch {
+	case c.extra == 0:
+		c.extra = l.addExtra(Extra{Cluster: cluster})
+	case l.extras[c.extra-1].Cluster != "":
+		l.extras[c.extra-1].Cluster = cluster
+	default:
+		e := l.extras[c.extra-1]
+		e.Cluster = cluster
+		c.extra = l.addExtra(e)
+	}
+}
+
+// cluster returns the grapheme at column x, or "" if it is a single code point.
+func (l *Line) cluster(x int) string {
+	if extra := l.Cells[x].extra; extra != 0 {
+		return l.extras[extra-1].Cluster
+	}
+	return ""
+}
+
+// head returns the first column of the character that covers column x.
+func (l *Line) head(x int) int {
+	if l.Cells[x].Attrs&WideTail != 0 {
+		return x - 1
+	}
+	return x
 }
 
 // tail returns the second cell of a wide character whose first is c.

@@ -3,160 +3,157 @@ package screen
 import (
 	"encoding/binary"
 	"slices"
-	"unicode/utf8"
 )
 
-// A packed line starts with its length in cells and its Wrapped flag, in two bytes. After that,
-// 0 or a printable ASCII byte is a cell, and a tag introduces anything else. The format never
-// leaves memory.
+// A packed line never leaves memory. It holds:
+//
+//   - two bytes for its length in cells and its Wrapped flag, and two for its number of extras;
+//   - each extra: underline colour, the lengths of cluster and link, and their bytes;
+//   - runs of cells of one style: both colours, the attributes, the count, and then
+//     one byte for each cell if all are plain ASCII, or five if not.
 const (
-	tagRune           = 1 + iota // Four bytes: a cell.
-	tagWideRune                  // Four bytes: two cells.
-	tagFG                        // Four bytes, in force until changed, as are the next three.
-	tagBG                        //
-	tagAttrs                     //
-	tagUnderlineColor            //
-	tagLink                      // Four bytes of length, then the link in force.
-	tagCluster                   // Four bytes of length, then the whole text of the cell before.
+	lineHeaderSize  = 4
+	extraHeaderSize = 8
+	runHeaderSize   = 12
+	richCellSize    = 5
 
-	headerSize = 2
-	tagSize    = 5
+	sameLink = 0xffff  // As a link's length: that of the extra before.
+	richRun  = 1 << 15 // In a run's count.
+
+	widthAttrs = Wide | WideTail
+	// A rich cell has the rune at the bottom, then widthAttrs, then the extra.
+	richRuneMask   = 1<<21 - 1
+	richAttrsShift = 13
+	richExtraShift = 24
 )
+
+var le = binary.LittleEndian
 
 func packedHeader(packed []byte) (cells int, wrapped bool) {
-	header := binary.LittleEndian.Uint16(packed)
+	header := le.Uint16(packed)
 	return int(header >> 1), header&1 != 0
-}
-
-func appendTag(out []byte, tag byte, value uint32) []byte {
-	return append(out, tag, byte(value), byte(value>>8), byte(value>>16), byte(value>>24))
 }
 
 // pack overwrites buffer with the packed form of l.
 func pack(buffer []byte, l *Line) []byte {
 	cells := l.Cells[:l.used()]
-	header := uint16(len(cells)) << 1
+	if len(l.extras) > len(cells) {
+		l.dropUnusedExtras()
+	}
+	header := uint32(len(l.extras))<<16 | uint32(len(cells))<<1
 	if l.Wrapped {
 		header |= 1
 	}
-	out := binary.LittleEndian.AppendUint16(buffer[:0], header)
-	var (
-		pen      Cell
-		penExtra Extra
-	)
-	for x := 0; x < len(cells); x++ {
-		c := &cells[x]
-		if c.FG != pen.FG {
-			out, pen.FG = appendTag(out, tagFG, uint32(c.FG)), c.FG
+	out := packExtras(le.AppendUint32(buffer[:0], header), l.extras)
+
+	// Room for the worst case, and for the overshoot of an eight-byte store.
+	end := len(out)
+	out = slices.Grow(out, len(cells)*(runHeaderSize+richCellSize)+8)
+	out = out[:cap(out)]
+	for len(cells) > 0 {
+		first, run := &cells[0], out[end:]
+		n := packASCII(run[runHeaderSize:], cells)
+		count, size := n, n
+		if n == 0 {
+			n = packRich(run[runHeaderSize:], cells)
+			count, size = n|richRun, n*richCellSize
 		}
-		if c.BG != pen.BG {
-			out, pen.BG = appendTag(out, tagBG, uint32(c.BG)), c.BG
+		le.PutUint64(run, first.colors())
+		le.PutUint32(run[8:], uint32(first.Attrs&^widthAttrs)|uint32(count)<<16)
+		cells, end = cells[n:], end+runHeaderSize+size
+	}
+	return out[:end]
+}
+
+func packExtras(out []byte, extras []Extra) []byte {
+	previous := ""
+	for i := range extras {
+		e := &extras[i]
+		link, linkSize := e.Link, len(e.Link)
+		if link == previous {
+			link, linkSize = "", sameLink
 		}
-		if attrs := c.Attrs &^ Wide; attrs != pen.Attrs {
-			out, pen.Attrs = appendTag(out, tagAttrs, uint32(attrs)), attrs
+		out = le.AppendUint64(out, uint64(e.UnderlineColor)|uint64(len(e.Cluster))<<32|uint64(linkSize)<<48)
+		out = append(out, e.Cluster...)
+		if link != "" {
+			out = append(out, link...)
 		}
-		cluster := ""
-		if c.extra != 0 || pen.extra != 0 {
-			e := l.Extra(*c)
-			out = appendExtraChanges(out, &penExtra, &e)
-			pen.extra, penExtra, cluster = c.extra, e, e.Cluster
-		}
-		switch {
-		case c.Attrs&Wide != 0:
-			out = appendTag(out, tagWideRune, uint32(c.Rune))
-			x++
-		case c.Rune >= utf8.RuneSelf:
-			out = appendTag(out, tagRune, uint32(c.Rune))
-		case cluster != "":
-			out = append(out, byte(c.Rune))
-		default:
-			out = slices.Grow(out, len(cells)-x)
-			n := packASCII(out[len(out):cap(out)], cells[x:])
-			out, x = out[:len(out)+n], x+n-1
-		}
-		if cluster != "" {
-			out = append(appendTag(out, tagCluster, uint32(len(cluster))), cluster...)
-		}
+		previous = e.Link
 	}
 	return out
 }
 
-func appendExtraChanges(out []byte, from, to *Extra) []byte {
-	if to.UnderlineColor != from.UnderlineColor {
-		out = appendTag(out, tagUnderlineColor, uint32(to.UnderlineColor))
-	}
-	if to.Link != from.Link {
-		out = append(appendTag(out, tagLink, uint32(len(to.Link))), to.Link...)
-	}
-	return out
-}
+// colors, front and back join neighbouring fields, which the compiler turns into single loads.
+func (c *Cell) colors() uint64 { return uint64(c.FG) | uint64(c.BG)<<32 }
+func (c *Cell) front() uint64  { return uint64(uint32(c.Rune)) | uint64(c.FG)<<32 }
+func (c *Cell) back() uint64   { return uint64(c.BG) | uint64(c.Attrs)<<32 | uint64(c.extra)<<48 }
 
-// packASCII copies out the leading cells that are ASCII and styled like the first, and counts them.
+// packASCII packs the leading cells that are plain ASCII in the style of the first, and counts them.
 func packASCII(out []byte, cells []Cell) int {
 	out = out[:len(cells)]
-	colors, rest := cells[0].style()
+	front, back := uint64(cells[0].FG)<<32, uint64(cells[0].BG)|uint64(cells[0].Attrs&^widthAttrs)<<32
 	for i := range cells {
-		c := &cells[i]
-		if cellColors, cellRest := c.style(); cellColors != colors || cellRest != rest || c.Rune >= utf8.RuneSelf {
+		r := cells[i].front() ^ front
+		if r > del || cells[i].back() != back {
 			return i
 		}
-		out[i] = byte(c.Rune)
+		out[i] = byte(r)
 	}
 	return len(cells)
 }
 
-// style returns all but the rune, in a form that compiles to two loads.
-func (c *Cell) style() (colors uint64, rest uint32) {
-	return uint64(c.FG) | uint64(c.BG)<<32, uint32(c.Attrs) | uint32(c.extra)<<16
+// packRich packs the leading cells that have the style of the first, and counts them.
+func packRich(out []byte, cells []Cell) int {
+	colors, attrs := cells[0].colors(), cells[0].Attrs&^widthAttrs
+	for i := range cells {
+		c := &cells[i]
+		width := c.Attrs ^ attrs
+		if c.colors() != colors || width&^widthAttrs != 0 {
+			return i
+		}
+		at := i * richCellSize
+		le.PutUint64(out[at:at+8:at+8], uint64(c.Rune)|uint64(width)<<richAttrsShift|uint64(c.extra)<<richExtraShift)
+	}
+	return len(cells)
 }
 
 // unpack overwrites l with a packed line.
 func unpack(l *Line, packed []byte) {
 	l.reset()
 	count, wrapped := packedHeader(packed)
-	l.Cells, l.Wrapped = slices.Grow(l.Cells, count), wrapped
-	var (
-		pen      Cell
-		penExtra Extra
-		last     int // The column of the latest character.
-	)
-	add := func(r rune) {
-		c := pen
-		if c.Rune = r; penExtra != (Extra{}) {
-			c.extra = l.addExtra(penExtra)
-		}
-		last = len(l.Cells)
-		l.Cells = append(l.Cells, c)
-	}
-	for rest := packed[headerSize:]; len(rest) > 0; {
-		tag := rest[0]
-		if tag == 0 || tag >= ' ' {
-			add(rune(tag))
-			rest = rest[1:]
+	l.Wrapped = wrapped
+	rest := l.unpackExtras(packed[lineHeaderSize:], int(le.Uint16(packed[2:])))
+	for cells := l.claim(0, count); len(cells) > 0; {
+		pen := Cell{FG: Color(le.Uint32(rest)), BG: Color(le.Uint32(rest[4:])), Attrs: Attrs(le.Uint16(rest[8:]))}
+		n := int(le.Uint16(rest[10:]))
+		rest = rest[runHeaderSize:]
+		if n&richRun == 0 {
+			setASCII(cells[:n], rest, &pen)
+			cells, rest = cells[n:], rest[n:]
 			continue
 		}
-		value := binary.LittleEndian.Uint32(rest[1:])
-		rest = rest[tagSize:]
-		switch tag {
-		case tagRune:
-			add(rune(value))
-		case tagWideRune:
-			add(rune(value))
-			l.Cells[last].Attrs |= Wide
-			l.Cells = append(l.Cells, l.Cells[last].tail())
-		case tagFG:
-			pen.FG = Color(value)
-		case tagBG:
-			pen.BG = Color(value)
-		case tagAttrs:
-			pen.Attrs = Attrs(value)
-		case tagUnderlineColor:
-			penExtra.UnderlineColor = Color(value)
-		case tagLink:
-			penExtra.Link, rest = string(rest[:value]), rest[value:]
-		case tagCluster:
-			l.setCluster(last, string(rest[:value]))
-			rest = rest[value:]
+		for range n &^ richRun {
+			low, c := le.Uint32(rest), &cells[0]
+			*c = pen
+			c.Rune, c.extra = rune(low&richRuneMask), le.Uint16(rest[richExtraShift/8:])
+			c.Attrs |= Attrs(low>>richAttrsShift) & widthAttrs
+			cells, rest = cells[1:], rest[richCellSize:]
 		}
 	}
+}
+
+// unpackExtras reads count extras, and returns the bytes that follow them.
+func (l *Line) unpackExtras(packed []byte, count int) []byte {
+	var e Extra
+	for range count {
+		e.UnderlineColor = Color(le.Uint32(packed))
+		clusterSize, linkSize := le.Uint16(packed[4:]), le.Uint16(packed[6:])
+		packed = packed[extraHeaderSize:]
+		e.Cluster, packed = string(packed[:clusterSize]), packed[clusterSize:]
+		if linkSize != sameLink {
+			e.Link, packed = string(packed[:linkSize]), packed[linkSize:]
+		}
+		l.extras = append(l.extras, e)
+	}
+	return packed
 }

@@ -1,10 +1,6 @@
 package screen
 
-import (
-	"encoding/binary"
-	"math/bits"
-	"unicode/utf8"
-)
+import "unicode/utf8"
 
 // The states are those of DEC's parser (vt100.net/emu/dec_ansi_parser), for UTF-8 input:
 // bytes above 0x7f are always text, never C1 controls.
@@ -96,13 +92,7 @@ func (s *Screen) readText(p []byte) int {
 	for i < len(p) && s.state == inText {
 		switch b := p[i]; {
 		case b >= utf8.RuneSelf:
-			r, size := utf8.DecodeRune(p[i:])
-			if size == 1 && !utf8.FullRune(p[i:]) {
-				s.state, s.held = inRune, copy(s.partial[:], p[i:])
-				return len(p)
-			}
-			s.printRune(r)
-			i += size
+			i += s.readUnicode(p[i:])
 		case b >= ' ' && b != del:
 			n := asciiRun(p[i:])
 			s.printASCII(p[i : i+n])
@@ -118,22 +108,6 @@ func (s *Screen) readText(p []byte) int {
 	return i
 }
 
-// asciiRun returns the number of printable ASCII bytes at the start of p, testing eight at a time.
-func asciiRun(p []byte) int {
-	const each = 0x0101010101010101
-	n := 0
-	for ; n+8 <= len(p); n += 8 {
-		w := binary.LittleEndian.Uint64(p[n:])
-		if stops := ((w - ' '*each) | (w + each) | w) & (0x80 * each); stops != 0 {
-			return n + bits.TrailingZeros64(stops)/8
-		}
-	}
-	for n < len(p) && p[n] >= ' ' && p[n] < del {
-		n++
-	}
-	return n
-}
-
 func (s *Screen) finishRune(b byte) int {
 	s.partial[s.held] = b
 	encoded := s.partial[:s.held+1]
@@ -143,11 +117,11 @@ func (s *Screen) finishRune(b byte) int {
 	}
 	s.state = inText
 	if r, size := utf8.DecodeRune(encoded); size > 1 {
-		s.printRune(r)
+		s.printRune(r, classOf(r))
 		return 1
 	}
 	for range s.held {
-		s.printRune(utf8.RuneError)
+		s.printRune(utf8.RuneError, narrow)
 	}
 	return 0
 }

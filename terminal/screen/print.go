@@ -3,40 +3,8 @@ package screen
 // maxRepeat bounds REP, so that a few bytes cannot buy much work.
 const maxRepeat = MaxCols
 
-// printASCII writes a run of printable ASCII, a row at a time.
-func (s *Screen) printASCII(run []byte) {
-	if s.insert || !s.charsets.plain() {
-		for _, b := range run {
-			s.put(s.charsets.translate(b), 1)
-		}
-		return
-	}
-	s.lastRune = rune(run[len(run)-1])
-	for len(run) > 0 {
-		if s.wrapPending {
-			s.wrap()
-		}
-		stop := s.rightStop()
-		n := min(len(run), stop+1-s.x)
-		l := s.edit(s.y)
-		extra := s.penExtraOn(l)
-		setASCII(l.claim(s.x, s.x+n), run, &s.pen, extra)
-		s.advance(n, stop)
-		run = run[n:]
-	}
-}
-
-func setASCII(cells []Cell, run []byte, pen *Cell, extra uint16) {
-	fg, bg, attrs := pen.FG, pen.BG, pen.Attrs
-	for i, b := range run[:len(cells)] {
-		c := &cells[i]
-		c.Rune, c.FG, c.BG, c.Attrs, c.extra = rune(b), fg, bg, attrs, extra
-	}
-}
-
 // printRune writes a character outside ASCII.
-func (s *Screen) printRune(r rune) {
-	class := classOf(r)
+func (s *Screen) printRune(r rune, class class) {
 	if class == unprintable {
 		return
 	}
@@ -46,11 +14,7 @@ func (s *Screen) printRune(r rune) {
 		l.pad(x + 1) // A mark joins even a blank.
 	}
 	if x >= 0 && x < len(l.Cells) {
-		if l.Cells[x].Attrs&WideTail != 0 {
-			x--
-		}
-		// An ordinary character can continue only a cluster or a skin tone.
-		if c := &l.Cells[x]; (class > wide || c.extra != 0 || c.Rune >= firstSkinTone) && s.join(x, r, class) {
+		if x = l.head(x); (class > wide || l.attracts(x)) && s.join(x, r, class) {
 			return
 		}
 	}
@@ -78,17 +42,17 @@ func (s *Screen) put(r rune, width int) {
 	}
 	stop := s.rightStop()
 	l := s.edit(s.y)
-	if s.insert {
+	if s.insert && s.betweenSideMargins() {
 		l.shift(s.x, stop+1, width, DefaultColor)
 	}
-	extra := s.penExtraOn(l)
+	s.pen.extra = s.penExtraOn(l)
 	cells := l.claim(s.x, s.x+width)
-	c := &cells[0]
-	c.Rune, c.FG, c.BG, c.Attrs, c.extra = r, s.pen.FG, s.pen.BG, s.pen.Attrs, extra
+	cells[0] = s.pen
+	cells[0].Rune = r
 	if width > 1 {
-		c.Attrs |= Wide
-		t := &cells[1]
-		t.Rune, t.FG, t.BG, t.Attrs, t.extra = 0, s.pen.FG, s.pen.BG, s.pen.Attrs|WideTail, extra
+		cells[0].Attrs |= Wide
+		cells[1] = s.pen
+		cells[1].Attrs |= WideTail
 	}
 	s.advance(width, stop)
 }

@@ -15,10 +15,12 @@ func ParseRows(styled string, cols int) []Line { return StandardWidths.ParseRows
 // ParseRows is like the function of that name, and measures by w.
 func (w Widths) ParseRows(styled string, cols int) []Line {
 	cols = clamp(cols, 1, MaxCols)
-	row := &Line{Cells: make([]Cell, 0, min(len(styled), cols+overhang))}
+	// A narrower screen serves for a short input, where only tabs take more cells than bytes.
+	width := min(cols, len(styled)+tabWidth*strings.Count(styled, "\t")) + overhang
+	row := &Line{Cells: make([]Cell, 0, width)}
 	s := Screen{
 		host: noHost{}, widths: w, capture: true,
-		cols: cols + overhang, rows: 1, grid: grid{lines: []*Line{row}}, damaged: make([]bool, 1),
+		cols: width, rows: 1, grid: grid{lines: []*Line{row}}, damaged: make([]bool, 1),
 	}
 	s.resetMargins()
 	s.charsets.slots[1] = lineDrawing

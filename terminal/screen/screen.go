@@ -65,8 +65,9 @@ type Screen struct {
 	savedModes map[int]bool
 	lastRune   rune // What REP repeats.
 
-	widths   Widths
-	clusters *clusterCache
+	widths  Widths
+	classes *classTable // Nil until text outside ASCII arrives, as is joints.
+	joints  *jointCache
 
 	damaged    []bool
 	allDamaged bool
@@ -179,7 +180,7 @@ func (s *Screen) SetPalette(p Palette) {
 func (s *Screen) SetCellSize(w, h int) { s.cellWidth, s.cellHeight = max(w, 0), max(h, 0) }
 
 // SetWidths changes how later output is measured.
-func (s *Screen) SetWidths(w Widths) { s.widths = w }
+func (s *Screen) SetWidths(w Widths) { s.widths, s.joints = w, nil }
 
 // TakeDamage calls visit, from the top down, for each row that may have changed since the
 // last call. Moving the cursor is no damage.

@@ -73,14 +73,14 @@ func within(spans []span, r rune) bool {
 var classSpans = [classes][]span{
 	wide:       wideSpans[:],
 	mark:       markSpans[:],
-	skinTone:   {{firstSkinTone, 0x1f3ff}},
+	skinTone:   {{firstSkinTone, lastSkinTone}},
 	flagLetter: {{0x1f1e6, 0x1f1ff}},
 	narrowPerson: {
 		{0x261d, 0x261d}, {0x26f9, 0x26f9}, {0x270c, 0x270d}, {0x1f3cb, 0x1f3cc}, {0x1f574, 0x1f575}, {0x1f590, 0x1f590},
 	},
 	newlyWide:   {{0x2630, 0x2637}, {0x268a, 0x268f}, {0x1d300, 0x1d356}, {0x1d360, 0x1d376}},
 	oldWide:     {{0x3164, 0x3164}},
-	unprintable: {{0x80, 0x9f}, {0x2028, 0x2029}},
+	unprintable: {{del, 0x9f}, {0x2028, 0x2029}, {0xd800, 0xdfff}},
 }
 
 // tabled is the number of code points in the class table: the first two planes.
@@ -115,3 +115,11 @@ func (t *classTable) of(r rune) class {
 }
 
 func classOf(r rune) class { return loadClasses().of(r) }
+
+// StringWidth returns the cells that a line of printable text takes.
+func StringWidth(text string) int {
+	// No character takes more cells than bytes, and the spare one keeps the cursor from stopping at the edge.
+	s := New(Options{Cols: len(text) + 2, Rows: 1})
+	_, _ = s.Write([]byte(text))
+	return s.x
+}
