@@ -27,8 +27,10 @@ type Process struct {
 	ID
 	Parent int
 	Name   string
-	HasTTY bool   // False once its terminal has hung up.
-	Ticks  uint64 // CPU time, with that of the children it has reaped.
+	HasTTY bool // False once its terminal has hung up.
+	// Foreground is the process group that has its terminal.
+	Foreground int
+	Ticks      uint64 // CPU time, with that of the children it has reaped.
 }
 
 // Read returns the process with this pid, unless there is none or it has exited.
@@ -52,11 +54,12 @@ func Read(pid int) (Process, bool) {
 		return Process{}, false
 	}
 	return Process{
-		ID:     ID{PID: pid, Start: field(22)},
-		Parent: int(field(4)),
-		Name:   string(stat[open+1 : end]),
-		HasTTY: field(7) != 0,
-		Ticks:  field(14) + field(15) + field(16) + field(17),
+		ID:         ID{PID: pid, Start: field(22)},
+		Parent:     int(field(4)),
+		Name:       string(stat[open+1 : end]),
+		HasTTY:     field(7) != 0,
+		Foreground: int(field(8)),
+		Ticks:      field(14) + field(15) + field(16) + field(17),
 	}, true
 }
 

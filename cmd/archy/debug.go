@@ -1,0 +1,62 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/terminal/screen"
+)
+
+const maxReplaySize = 1000 // Columns or rows.
+
+// replayed is what `debug replay --json` prints.
+type replayed struct {
+	Cols  int      `json:"cols"`
+	Rows  int      `json:"rows"`
+	Lines []string `json:"lines"`
+}
+
+func (a *app) debugCommand() *cobra.Command {
+	replay := &cobra.Command{
+		Use: "replay FILE", Short: "Feed recorded output to the screen model and print the visible rows",
+		Long: "Feed recorded output to the screen model and print the visible rows. A FILE of - is standard input.",
+		Args: cobra.ExactArgs(1),
+	}
+	size := replay.Flags().String("size", "80x24", "the screen's `COLSxROWS`")
+	replay.RunE = func(_ *cobra.Command, args []string) error {
+		var result replayed
+		_, err := fmt.Sscanf(*size+"\n", "%dx%d\n", &result.Cols, &result.Rows)
+		if err != nil || min(result.Cols, result.Rows) < 1 || max(result.Cols, result.Rows) > maxReplaySize {
+			return wire.Errorf(wire.Invalid, "%q is not a size. Write it like 80x24, with each number from 1 to %d.", *size, maxReplaySize)
+		}
+		model := screen.New(screen.Options{Cols: result.Cols, Rows: result.Rows})
+		if err := feed(model, args[0]); errors.Is(err, fs.ErrNotExist) {
+			return wire.Errorf(wire.NotFound, "The file %q does not exist.", args[0])
+		} else if err != nil {
+			return err
+		}
+		result.Lines = make([]string, result.Rows)
+		copy(result.Lines, strings.Split(model.Text(), "\n"))
+		return a.print(result, strings.Join(result.Lines, "\n"))
+	}
+	return group("debug", "Tools for finding faults", replay)
+}
+
+func feed(model io.Writer, path string) (err error) {
+	recording := os.Stdin
+	if path != "-" {
+		if recording, err = os.Open(path); err != nil {
+			return err
+		}
+		defer recording.Close()
+	}
+	_, err = io.Copy(model, recording)
+	return err
+}

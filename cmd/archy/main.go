@@ -1,0 +1,84 @@
+// Archy is Archipelago Terminal's command line, and the program that runs its services.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"runtime/debug"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"archipelago-terminal/helper/client"
+	"archipelago-terminal/helper/wire"
+)
+
+// The exit codes, beside 0.
+const (
+	exitFailed   = 1
+	exitUsage    = 2
+	exitNotFound = 3
+	exitConflict = 4
+)
+
+// app is what every command shares.
+type app struct {
+	client *client.Client
+	json   bool
+}
+
+func main() {
+	a := &app{client: client.New(client.Options{})}
+	root := group("archy", "Persistent terminal sessions on this machine", a.sessionCommand(), a.helperCommand(), a.auditCommand(), a.configCommand(), a.debugCommand())
+	root.SilenceErrors, root.SilenceUsage = true, true
+	root.PersistentFlags().BoolVar(&a.json, "json", false, "print JSON")
+	if build, ok := debug.ReadBuildInfo(); ok {
+		root.Version = build.Main.Version
+	}
+	// Whatever fails before a command begins is a mistake in how it was called.
+	began := false
+	root.PersistentPreRun = func(*cobra.Command, []string) { began = true }
+	cmd, err := root.ExecuteC()
+	if err == nil {
+		return
+	}
+	if !began {
+		err = wire.Errorf(wire.Invalid, "%v\nSee `%s --help`.", err, cmd.CommandPath())
+	}
+	fmt.Fprintln(os.Stderr, "archy:", err)
+	os.Exit(exitCode(err))
+}
+
+func exitCode(err error) int {
+	switch wire.KindOf(err) {
+	case wire.Invalid:
+		return exitUsage
+	case wire.NotFound:
+		return exitNotFound
+	case wire.Conflict, wire.InUse, wire.Busy, wire.Limit, wire.WorkspaceMissing:
+		return exitConflict
+	}
+	return exitFailed
+}
+
+// group returns a command that only holds others. Alone it prints its help; an unknown one is bad usage.
+func group(name, summary string, commands ...*cobra.Command) *cobra.Command {
+	cmd := &cobra.Command{
+		Use: name, Short: summary, Args: noSubcommand, SuggestionsMinimumDistance: 2,
+		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+	}
+	cmd.AddCommand(commands...)
+	return cmd
+}
+
+func noSubcommand(cmd *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		return nil
+	}
+	message := fmt.Sprintf("%q is not a command of %s.", args[0], cmd.CommandPath())
+	if similar := cmd.SuggestionsFor(args[0]); len(similar) > 0 {
+		message += " Did you mean " + strings.Join(similar, " or ") + "?"
+	}
+	return errors.New(message)
+}

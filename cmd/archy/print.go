@@ -1,0 +1,95 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/dustin/go-humanize"
+
+	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/terminal/screen"
+)
+
+// unknown stands in a table for what is not known, or does not apply.
+const unknown = "-"
+
+// print writes value as JSON if that was asked for, and otherwise the text.
+func (a *app) print(value any, text string) error {
+	if a.json {
+		encoder := json.NewEncoder(os.Stdout)
+		encoder.SetEscapeHTML(false)
+		encoder.SetIndent("", "  ")
+		return encoder.Encode(value)
+	}
+	_, err := fmt.Println(text)
+	return err
+}
+
+// table aligns rows by the cells that their text takes in a terminal.
+func table(rows [][]string) string {
+	widths := make([]int, len(rows[0]))
+	for _, row := range rows {
+		for i := range row {
+			row[i] = plain(row[i])
+			widths[i] = max(widths[i], screen.StringWidth(row[i]))
+		}
+	}
+	lines := make([]string, len(rows))
+	for n, row := range rows {
+		for i, cell := range row {
+			lines[n] += cell + strings.Repeat(" ", widths[i]-screen.StringWidth(cell)+2)
+		}
+		lines[n] = strings.TrimRight(lines[n], " ")
+	}
+	return strings.Join(lines, "\n")
+}
+
+// plain quotes text that would otherwise control the terminal, as a folder's name can.
+func plain(text string) string {
+	if strings.ContainsFunc(text, unicode.IsControl) {
+		return strconv.Quote(text)
+	}
+	return text
+}
+
+func sessionTable(sessions ...wire.Session) string {
+	rows := [][]string{{"ID", "NAME", "STATE", "COMMAND", "CPU", "MEMORY", "USED", "WORKSPACE"}}
+	for _, s := range sessions {
+		command, cpu, memory, workspace := unknown, unknown, unknown, s.Workspace
+		if s.Command != "" {
+			command = s.Command
+		}
+		if s.CPUPercent != nil {
+			cpu = fmt.Sprintf("%.0f%%", *s.CPUPercent)
+		}
+		if s.MemoryBytes != nil {
+			memory = humanize.IBytes(*s.MemoryBytes)
+		}
+		if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(workspace+"/", home+"/") {
+			workspace = "~" + workspace[len(home):]
+		}
+		if s.WorkspaceMissing {
+			workspace += " (missing)"
+		}
+		rows = append(rows, []string{s.ID, s.Name, stateText(s), command, cpu, memory, humanize.Time(s.LastUsed()), workspace})
+	}
+	return table(rows)
+}
+
+func stateText(s wire.Session) string {
+	text := string(s.State)
+	if s.ExitCode != nil {
+		text += fmt.Sprintf(" (%d)", *s.ExitCode)
+	}
+	if s.Pinned {
+		text += ", pinned"
+	}
+	if s.Recording != "" {
+		text += ", recording"
+	}
+	return text
+}

@@ -1,0 +1,181 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"time"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/sys/unix"
+	"golang.org/x/term"
+
+	"archipelago-terminal/helper/client"
+	"archipelago-terminal/helper/wire"
+)
+
+const (
+	detachHint = "Ctrl+B, then D, detaches and leaves it running."
+	// A connection that is lost this often, each time within reattachWindow, is given up.
+	maxReattaches  = 3
+	reattachWindow = 5 * time.Second
+	// restoreModes undoes what tmux sets, for when it had no chance to: mouse, paste, focus
+	// and key reporting, hidden cursor, colours, margins and the alternate screen.
+	restoreModes = "\x1b[?1000l\x1b[?1002l\x1b[?1003l\x1b[?1006l\x1b[?2004l\x1b[?1004l\x1b[>4m\x1b[?1l\x1b>\x1b[?25h\x1b[m\x1b[r\x1b[?1049l"
+)
+
+func (a *app) resumeCommand() *cobra.Command {
+	var takeover bool
+	cmd := &cobra.Command{
+		Use:   "resume [ID]",
+		Short: "Attach this terminal to a session, by default the most recent",
+		Long:  "Attach this terminal to a session, by default the most recent.\n\n" + detachHint,
+		Args:  cobra.MaximumNArgs(1), Aliases: []string{"attach"}, ValidArgsFunction: a.completeSession,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			session, err := a.sessionToResume(cmd.Context(), args)
+			if err != nil {
+				return err
+			}
+			return a.resume(cmd.Context(), session, takeover)
+		},
+	}
+	cmd.Flags().BoolVar(&takeover, "takeover", false, "take the session from the terminal that has it")
+	return cmd
+}
+
+func (a *app) sessionToResume(ctx context.Context, args []string) (wire.Session, error) {
+	if len(args) > 0 {
+		return a.client.Session(ctx, args[0])
+	}
+	sessions, err := a.client.Sessions(ctx)
+	recent, found := wire.MostRecent(sessions)
+	if err == nil && !found {
+		err = wire.Errorf(wire.NotFound, "No session is running. Start one with `archy session new`, or reopen one from `archy session list`.")
+	}
+	return recent, err
+}
+
+func (a *app) resume(ctx context.Context, s wire.Session, takeover bool) error {
+	switch {
+	case !s.State.Live():
+		return wire.Errorf(wire.Conflict, "The session %q is %s. `archy session reopen %s` starts a fresh shell in its workspace.", s.Name, s.State, s.ID)
+	case os.Getenv("ARCHY_SESSION") == s.ID:
+		return wire.Errorf(wire.Conflict, "This terminal is already inside %q.", s.Name)
+	case !term.IsTerminal(int(os.Stdin.Fd())) || !term.IsTerminal(int(os.Stdout.Fd())):
+		return wire.Errorf(wire.Invalid, "Resuming needs a terminal. Over SSH add -t; in a script use `archy session capture`.")
+	}
+	fmt.Fprintf(os.Stderr, "Resuming %q. %s\n", s.Name, detachHint)
+	outcome, err := a.stayAttached(ctx, s.ID, takeover)
+	switch {
+	case wire.KindOf(err) == wire.InUse:
+		return wire.Errorf(wire.InUse, "The session %q is open somewhere else. Add --takeover to continue here.", s.Name)
+	case err != nil:
+		return err
+	case outcome == wire.TakenOver:
+		fmt.Fprintf(os.Stderr, "Another terminal took over %q. `archy session resume %s --takeover` takes it back.\n", s.Name, s.ID)
+	case outcome == wire.DetachedByUser:
+		fmt.Fprintf(os.Stderr, "Detached from %q, which keeps running.\n", s.Name)
+	case outcome == wire.Lost:
+		return wire.Errorf(wire.Failed, "The connection to %q keeps closing. The session is still running; try again.", s.Name)
+	default:
+		status := ""
+		if over, err := a.client.Session(ctx, s.ID); err == nil && over.ExitCode != nil {
+			status = fmt.Sprintf(" with status %d", *over.ExitCode)
+		}
+		fmt.Fprintf(os.Stderr, "The session %q has ended%s.\n", s.Name, status)
+	}
+	return nil
+}
+
+// stayAttached relays this terminal to a session, and attaches again if the connection is lost.
+func (a *app) stayAttached(ctx context.Context, id string, takeover bool) (wire.Outcome, error) {
+	signals := make(chan os.Signal, 4)
+	signal.Notify(signals, unix.SIGWINCH, unix.SIGTERM, unix.SIGHUP, unix.SIGINT)
+	defer signal.Stop(signals)
+	colors := os.Getenv("COLORTERM")
+	options := client.AttachOptions{
+		Takeover: takeover, Term: cmp.Or(os.Getenv("TERM"), "xterm"),
+		TrueColor: colors == "truecolor" || colors == "24bit", SSHAgent: os.Getenv("SSH_AUTH_SOCK"),
+	}
+	for losses := 0; losses < maxReattaches; losses++ {
+		options.Cols, options.Rows, _ = term.GetSize(int(os.Stdout.Fd()))
+		attachment, err := a.client.Attach(ctx, id, options)
+		if err != nil {
+			return "", err
+		}
+		began := time.Now()
+		if told, err := relay(attachment, signals); told || err != nil {
+			return wire.DetachedByUser, err
+		}
+		if outcome, err := attachment.Outcome(ctx); outcome != wire.Lost {
+			return outcome, err
+		}
+		if options.Takeover = false; time.Since(began) > reattachWindow {
+			losses = 0
+		}
+	}
+	return wire.Lost, nil
+}
+
+// relay copies both ways until the attachment closes, or a signal tells us to leave.
+func relay(attachment *client.Attachment, signals <-chan os.Signal) (told bool, err error) {
+	defer attachment.Close()
+	saved, err := term.MakeRaw(int(os.Stdin.Fd()))
+	if err != nil {
+		return false, err
+	}
+	defer func() { _ = term.Restore(int(os.Stdin.Fd()), saved) }()
+	closed, closer, err := os.Pipe()
+	if err != nil {
+		return false, err
+	}
+	defer closer.Close()
+	go forwardKeys(attachment, closed)
+	drawn := make(chan struct{})
+	go func() {
+		defer close(drawn)
+		_, _ = io.Copy(os.Stdout, attachment)
+	}()
+	for {
+		select {
+		case <-drawn:
+			if told {
+				fmt.Print(restoreModes)
+			}
+			return told, nil
+		case received := <-signals:
+			if received != unix.SIGWINCH {
+				told = true
+				attachment.Close()
+			} else if cols, rows, err := term.GetSize(int(os.Stdout.Fd())); err == nil {
+				_ = attachment.Resize(cols, rows)
+			}
+		}
+	}
+}
+
+// forwardKeys copies standard input until closed is. It reads only what is waiting,
+// so that it never takes a key that was meant for whatever comes after the attachment.
+func forwardKeys(attachment io.Writer, closed *os.File) {
+	defer closed.Close()
+	sources := []unix.PollFd{{Fd: int32(closed.Fd()), Events: unix.POLLIN}, {Fd: int32(os.Stdin.Fd()), Events: unix.POLLIN}}
+	keys := make([]byte, 32<<10)
+	for {
+		if _, err := unix.Poll(sources, -1); err != nil {
+			continue // Interrupted by a signal.
+		}
+		if sources[0].Revents != 0 {
+			return
+		}
+		n, err := os.Stdin.Read(keys)
+		if err != nil {
+			return
+		}
+		if _, err := attachment.Write(keys[:n]); err != nil {
+			return
+		}
+	}
+}

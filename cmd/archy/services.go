@@ -1,0 +1,64 @@
+package main
+
+import (
+	"encoding/json"
+	"os"
+	"os/signal"
+	"strconv"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"archipelago-terminal/helper"
+	"archipelago-terminal/internal/daemon"
+	"archipelago-terminal/internal/paths"
+	"archipelago-terminal/sessions"
+)
+
+func (a *app) helperCommand() *cobra.Command {
+	cmd := group("helper", "Run the helper in the foreground; other commands start it when they need it",
+		a.statusCommand(), a.stopCommand(),
+		// Running sessions call these two, even after an upgrade.
+		&cobra.Command{
+			Use: "scope", Hidden: true, Args: cobra.NoArgs,
+			RunE: func(*cobra.Command, []string) error { return sessions.Supervise() },
+		},
+		&cobra.Command{
+			Use: "tap BYTES", Hidden: true, Args: cobra.ExactArgs(1),
+			RunE: func(_ *cobra.Command, args []string) error {
+				limit, err := strconv.ParseInt(args[0], 10, 64)
+				if err != nil {
+					return err
+				}
+				return sessions.Tap(os.Stdin, limit)
+			},
+		})
+	readyFD := cmd.Flags().Int("ready-fd", -1, "close this descriptor once serving, or write the failure to it as JSON")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		if os.Getenv(daemon.Marker) == "" {
+			return restartAsDaemon()
+		}
+		syscall.CloseOnExec(*readyFD)
+		report := os.NewFile(uintptr(*readyFD), "ready")
+		ctx, stop := signal.NotifyContext(cmd.Context(), syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP)
+		defer stop()
+		err := helper.Run(ctx, paths.Resolve(""), func() { report.Close() })
+		if err != nil {
+			_ = json.NewEncoder(report).Encode(err)
+		}
+		return err
+	}
+	return cmd
+}
+
+// restartAsDaemon marks a helper that was started by hand, so that ending the session it was started in spares it.
+func restartAsDaemon() error {
+	program, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	if err := os.Setenv(daemon.Marker, "1"); err != nil {
+		return err
+	}
+	return syscall.Exec(program, os.Args, os.Environ())
+}

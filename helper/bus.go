@@ -1,0 +1,100 @@
+package helper
+
+import (
+	"bufio"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"syscall"
+
+	"github.com/godbus/dbus/v5"
+
+	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/internal/paths"
+)
+
+const busSocket = "bus"
+
+// bus is the helper's connection, and the private daemon behind it if there is one.
+type bus struct {
+	conn    *dbus.Conn
+	address string
+	daemon  *os.Process
+	reaped  chan struct{}
+}
+
+// joinBus connects to the session bus, unless there is none, ARCHY_HOME
+// is set, or another home's helper is on it. Then it starts a private one.
+func joinBus(dirs paths.Dirs) (*bus, error) {
+	if address := os.Getenv("DBUS_SESSION_BUS_ADDRESS"); dirs.Home == "" && strings.HasPrefix(address, "unix:") {
+		if conn, err := dbus.Connect(address); err == nil {
+			var taken bool
+			if conn.BusObject().Call("org.freedesktop.DBus.NameHasOwner", 0, wire.BusName).Store(&taken) == nil && !taken {
+				return &bus{conn: conn, address: address}, nil
+			}
+			conn.Close()
+		}
+	}
+	b := new(bus)
+	err := b.startDaemon(dirs.Runtime)
+	if err == nil {
+		b.conn, err = dbus.Connect(b.address)
+	}
+	if err != nil {
+		b.close()
+		return nil, err
+	}
+	return b, nil
+}
+
+// startDaemon runs a dbus-daemon that dies with the helper, however the helper dies.
+func (b *bus) startDaemon(dir string) error {
+	program, err := exec.LookPath("dbus-daemon")
+	if err != nil {
+		return wire.Errorf(wire.Unavailable, "dbus-daemon is not installed, and the helper needs it. Install it (on Debian: sudo apt install dbus-daemon) and try again.")
+	}
+	output, writer, err := os.Pipe()
+	if err != nil {
+		return err
+	}
+	defer output.Close()
+	_ = os.Remove(filepath.Join(dir, busSocket))
+	cmd := exec.Command(program, "--session", "--nofork", "--nopidfile", "--nosyslog", "--print-address", "--address=unix:path="+busSocket)
+	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, writer, writer
+	cmd.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL, Setpgid: true}
+	started := make(chan error)
+	b.reaped = make(chan struct{})
+	go func() {
+		// The signal comes when the parent thread ends, so this one must last.
+		runtime.LockOSThread()
+		defer close(b.reaped)
+		started <- cmd.Start()
+		_ = cmd.Wait()
+	}()
+	err = <-started
+	writer.Close()
+	if err != nil {
+		return err
+	}
+	b.daemon = cmd.Process
+	reason := "it exited"
+	for lines := bufio.NewScanner(output); lines.Scan(); reason = lines.Text() {
+		if strings.HasPrefix(lines.Text(), "unix:") {
+			b.address = "unix:path=" + dbus.EscapeBusAddressValue(paths.Socket(dir, busSocket, cmd.Process.Pid))
+			return nil
+		}
+	}
+	return wire.Errorf(wire.Unavailable, "dbus-daemon could not start a bus in %s: %s.", dir, reason)
+}
+
+func (b *bus) close() {
+	if b.conn != nil {
+		b.conn.Close()
+	}
+	if b.daemon != nil {
+		_ = b.daemon.Kill()
+		<-b.reaped
+	}
+}

@@ -1,0 +1,85 @@
+package helper
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/godbus/dbus/v5"
+
+	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/sessions"
+)
+
+const (
+	maxChildren   = 2000
+	maxFolderName = 255 // In bytes, as file systems count.
+)
+
+func (s *service) Folder(sender dbus.Sender, path string) (string, *dbus.Error) {
+	return s.report(sender, func(sessions.Actor) (any, error) { return listFolder(path) })
+}
+
+func (s *service) MakeFolder(sender dbus.Sender, parent, name string) (string, *dbus.Error) {
+	return s.report(sender, func(actor sessions.Actor) (any, error) {
+		if strings.TrimSpace(name) == "" || name == "." || name == ".." || len(name) > maxFolderName ||
+			strings.ContainsRune(name, '/') || strings.ContainsFunc(name, unicode.IsControl) {
+			return nil, wire.Errorf(wire.Invalid, "A folder needs a name of up to %d bytes, without slashes or control characters.", maxFolderName)
+		}
+		parent, err := realFolder(parent)
+		if err != nil {
+			return nil, err
+		}
+		path := filepath.Join(parent, name)
+		if err := os.Mkdir(path, 0o755); errors.Is(err, fs.ErrExist) {
+			return nil, wire.Errorf(wire.Conflict, "%q already exists. Open it, or choose another name.", path)
+		} else if err != nil {
+			return nil, err
+		}
+		_ = s.store.Apply(actor.Entry("make-folder", "")) // The folder exists whether or not this is stored.
+		return listFolder(path)
+	})
+}
+
+func realFolder(path string) (string, error) {
+	if path != "" {
+		return sessions.RealFolder(path)
+	}
+	if workspace, err := sessions.RealFolder(sessions.DefaultWorkspace()); err == nil {
+		return workspace, nil
+	}
+	return sessions.RealFolder(sessions.Home())
+}
+
+func listFolder(path string) (wire.Folder, error) {
+	path, err := realFolder(path)
+	if err != nil {
+		return wire.Folder{}, err
+	}
+	folder := wire.Folder{Path: path, Children: []string{}}
+	if path != "/" {
+		folder.Parent = filepath.Dir(path)
+	}
+	entries, err := os.ReadDir(path)
+	for _, entry := range entries {
+		isFolder := entry.IsDir()
+		if entry.Type() == fs.ModeSymlink {
+			info, err := os.Stat(filepath.Join(path, entry.Name()))
+			isFolder = err == nil && info.IsDir()
+		}
+		if isFolder && !strings.HasPrefix(entry.Name(), ".") && utf8.ValidString(entry.Name()) {
+			folder.Children = append(folder.Children, entry.Name())
+		}
+	}
+	slices.SortStableFunc(folder.Children, func(a, b string) int { return cmp.Compare(strings.ToLower(a), strings.ToLower(b)) })
+	if len(folder.Children) > maxChildren {
+		folder.Children, folder.Truncated = folder.Children[:maxChildren], true
+	}
+	return folder, err
+}

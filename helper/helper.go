@@ -1,0 +1,126 @@
+// Package helper is the service behind every front end. It owns the database and the
+// sessions, and offers them on D-Bus. It needs no privilege, and may be killed at any instant.
+package helper
+
+import (
+	"context"
+
+	"fmt"
+	"log"
+	"os"
+	"runtime/debug"
+	"sync"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"archipelago-terminal/helper/store"
+	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/internal/paths"
+	"archipelago-terminal/sessions"
+)
+
+const maxLogSize = 1 << 20
+
+// Run serves until ctx is done, a client stops it, or its bus goes away. It calls ready once clients can
+// reach it. Its error is a *wire.Error, of kind Conflict if another helper is running.
+func Run(ctx context.Context, dirs paths.Dirs, ready func()) error {
+	if err := run(ctx, dirs, ready); err != nil {
+		return explain(err)
+	}
+	return nil
+}
+
+func run(ctx context.Context, dirs paths.Dirs, ready func()) error {
+	program, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	for _, dir := range []string{dirs.State, dirs.Runtime} {
+		if err := os.MkdirAll(dir, 0o700); err != nil {
+			return err
+		}
+	}
+	lock := flock.New(dirs.Lock())
+	defer lock.Close()
+	if locked, err := lock.TryLock(); err != nil {
+		return err
+	} else if !locked {
+		return wire.Errorf(wire.Conflict, "A helper is already running. `archy helper status` describes it.")
+	}
+	openLog(dirs.Log())
+
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	s := &service{dirs: dirs, stop: stop, changes: make(chan struct{}, 1)}
+	// The bus takes as long to start as everything else together.
+	joined := make(chan error, 1)
+	go func() {
+		var err error
+		s.bus, err = joinBus(dirs)
+		joined <- err
+	}()
+	openErr := s.open(ctx, program)
+	if openErr == nil {
+		defer s.store.Close()
+	}
+	if err := <-joined; err != nil {
+		return err
+	}
+	defer s.bus.close()
+	if openErr != nil {
+		return openErr
+	}
+	if err := s.publish(ctx); err != nil {
+		return err
+	}
+	ready()
+
+	select {
+	case <-ctx.Done():
+	case <-s.bus.conn.Context().Done():
+	}
+	s.sessions.Close()
+	return nil
+}
+
+func (s *service) open(ctx context.Context, program string) (err error) {
+	if s.store, err = store.Open(s.dirs.Database()); err != nil {
+		return err
+	}
+	s.sessions, err = sessions.Open(ctx, sessions.Options{Dirs: s.dirs, Store: s.store, Program: program, Changed: s.changed})
+	if err != nil {
+		s.store.Close()
+	}
+	return err
+}
+
+// openLog sends diagnostics and any crash to a file, which starts afresh once it is large.
+func openLog(path string) {
+	flags := os.O_WRONLY | os.O_CREATE | os.O_APPEND
+	if info, err := os.Stat(path); err == nil && info.Size() > maxLogSize {
+		flags |= os.O_TRUNC
+	}
+	if file, err := os.OpenFile(path, flags, 0o600); err == nil {
+		log.SetOutput(file)
+		_ = debug.SetCrashOutput(file, debug.CrashOptions{})
+	}
+}
+
+// recordAddress tells clients where the helper is. It reuses the file's block, so it works on a full disk.
+func recordAddress(dirs paths.Dirs, address string) error {
+	_ = os.Rename(dirs.Stopped(), dirs.Address())
+	file, err := os.OpenFile(dirs.Address(), os.O_WRONLY|os.O_CREATE, 0o600)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	n, err := fmt.Fprintln(file, address)
+	if err != nil {
+		return err
+	}
+	return file.Truncate(int64(n))
+}
+
+// releaseMemory gives back what a large answer took, once such answers have paused.
+var releaseMemory = sync.OnceValue(func() *time.Timer { return time.AfterFunc(time.Hour, debug.FreeOSMemory) })

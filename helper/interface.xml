@@ -1,0 +1,113 @@
+<!DOCTYPE node PUBLIC "-//freedesktop//DTD D-BUS Object Introspection 1.0//EN"
+ "http://www.freedesktop.org/standards/dbus/1.0/introspect.dtd">
+<node>
+  <interface name="org.archipelago.Terminal1.Helper">
+    <method name="List">
+      <arg name="measure" type="b" direction="in"/>
+      <arg name="sessions" type="s" direction="out"/>
+    </method>
+    <method name="Get">
+      <arg name="ref" type="s" direction="in"/>
+      <arg name="session" type="s" direction="out"/>
+    </method>
+    <method name="Create">
+      <arg name="request" type="s" direction="in"/>
+      <arg name="session" type="s" direction="out"/>
+    </method>
+    <method name="Rename">
+      <arg name="ref" type="s" direction="in"/>
+      <arg name="name" type="s" direction="in"/>
+    </method>
+    <method name="SetPinned">
+      <arg name="ref" type="s" direction="in"/>
+      <arg name="pinned" type="b" direction="in"/>
+    </method>
+    <method name="End">
+      <arg name="ref" type="s" direction="in"/>
+      <arg name="request_id" type="s" direction="in"/>
+      <arg name="force" type="b" direction="in"/>
+    </method>
+    <method name="Reopen">
+      <arg name="ref" type="s" direction="in"/>
+      <arg name="dir" type="s" direction="in"/>
+      <arg name="session" type="s" direction="out"/>
+    </method>
+    <method name="Forget">
+      <arg name="ref" type="s" direction="in"/>
+    </method>
+    <method name="SetRecording">
+      <arg name="ref" type="s" direction="in"/>
+      <arg name="on" type="b" direction="in"/>
+    </method>
+    <method name="Attach">
+      <arg name="ref" type="s" direction="in"/>
+      <arg name="options" type="s" direction="in"/>
+      <arg name="terminal" type="h" direction="in"/>
+      <arg name="attachment" type="s" direction="out"/>
+    </method>
+    <method name="Outcome">
+      <arg name="attachment" type="s" direction="in"/>
+      <arg name="outcome" type="s" direction="out"/>
+    </method>
+    <method name="Panes">
+      <arg name="ref" type="s" direction="in"/>
+      <arg name="panes" type="s" direction="out"/>
+    </method>
+    <method name="ChangePanes">
+      <arg name="ref" type="s" direction="in"/>
+      <arg name="action" type="s" direction="in"/>
+      <arg name="pane" type="s" direction="in"/>
+    </method>
+    <method name="History">
+      <arg name="ref" type="s" direction="in"/>
+      <arg name="pane" type="s" direction="in"/>
+      <arg name="file" type="h" direction="in"/>
+    </method>
+    <method name="StyledRows">
+      <arg name="ref" type="s" direction="in"/>
+      <arg name="pane" type="s" direction="in"/>
+      <arg name="scrolled" type="x" direction="in"/>
+      <arg name="first" type="x" direction="in"/>
+      <arg name="count" type="x" direction="in"/>
+      <arg name="file" type="h" direction="in"/>
+    </method>
+    <method name="Audit">
+      <arg name="limit" type="x" direction="in"/>
+      <arg name="entries" type="s" direction="out"/>
+    </method>
+    <method name="Node">
+      <arg name="node" type="s" direction="out"/>
+    </method>
+    <method name="Folder">
+      <arg name="path" type="s" direction="in"/>
+      <arg name="folder" type="s" direction="out"/>
+    </method>
+    <method name="MakeFolder">
+      <arg name="parent" type="s" direction="in"/>
+      <arg name="name" type="s" direction="in"/>
+      <arg name="folder" type="s" direction="out"/>
+    </method>
+    <method name="Settings">
+      <arg name="settings" type="s" direction="out"/>
+    </method>
+    <method name="SetSkipWelcome">
+      <arg name="skip" type="b" direction="in"/>
+    </method>
+    <method name="SetFontSize">
+      <arg name="size" type="d" direction="in"/>
+    </method>
+    <method name="WatchUsage">
+      <arg name="on" type="b" direction="in"/>
+    </method>
+    <method name="Status">
+      <arg name="status" type="s" direction="out"/>
+    </method>
+    <method name="Stop"/>
+    <signal name="Changed"/>
+  </interface>
+  <interface name="org.freedesktop.DBus.Introspectable">
+    <method name="Introspect">
+      <arg name="xml" type="s" direction="out"/>
+    </method>
+  </interface>
+</node>

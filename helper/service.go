@@ -1,0 +1,139 @@
+package helper
+
+import (
+	"context"
+	_ "embed"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"os"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/godbus/dbus/v5"
+	"github.com/godbus/dbus/v5/introspect"
+
+	"archipelago-terminal/helper/store"
+	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/internal/paths"
+	"archipelago-terminal/internal/proc"
+	"archipelago-terminal/sessions"
+)
+
+//go:embed interface.xml
+var interfaceXML string
+
+// service is the object on the bus. Its exported methods are the interface's, and nothing else is exported.
+type service struct {
+	dirs     paths.Dirs
+	bus      *bus
+	store    *store.Store
+	sessions *sessions.Manager
+	stop     func()
+	changes  chan struct{}
+	watchers watchers
+}
+
+// publish takes the bus name last, so a client that finds the name finds everything.
+func (s *service) publish(ctx context.Context) error {
+	conn := s.bus.conn
+	err := errors.Join(
+		conn.Export(s, wire.ObjectPath, wire.Interface),
+		conn.Export(introspect.Introspectable(interfaceXML), wire.ObjectPath, "org.freedesktop.DBus.Introspectable"),
+		s.announce(ctx))
+	if err != nil {
+		return err
+	}
+	if err := recordAddress(s.dirs, s.bus.address); err != nil {
+		return err
+	}
+	if reply, err := conn.RequestName(wire.BusName, dbus.NameFlagDoNotQueue); err != nil || reply != dbus.RequestNameReplyPrimaryOwner {
+		return wire.Errorf(wire.Conflict, "Another helper has taken the name %s on the bus.", wire.BusName)
+	}
+	return nil
+}
+
+// admit identifies a caller by what the bus says of it. It is the one place that decides who may use the helper.
+func (s *service) admit(sender dbus.Sender) (sessions.Actor, error) {
+	var credentials map[string]dbus.Variant
+	err := s.bus.conn.BusObject().Call("org.freedesktop.DBus.GetConnectionCredentials", 0, string(sender)).Store(&credentials)
+	uid, known := credentials["UnixUserID"].Value().(uint32)
+	if err != nil || !known || (int(uid) != os.Getuid() && uid != 0) {
+		return sessions.Actor{}, wire.Errorf(wire.Denied, "These sessions belong to another account.")
+	}
+	pid, _ := credentials["ProcessID"].Value().(uint32)
+	caller, _ := proc.Read(int(pid))
+	return sessions.Actor{Account: sessions.AccountName(int(uid)), Program: caller.Name}, nil
+}
+
+// do runs a method for an admitted caller.
+func (s *service) do(sender dbus.Sender, method func(sessions.Actor) error) *dbus.Error {
+	actor, err := s.admit(sender)
+	if err == nil {
+		err = method(actor)
+	}
+	if err == nil {
+		return nil
+	}
+	failure := explain(err)
+	return dbus.NewError(wire.ErrorPrefix+string(failure.Kind), []any{strings.ToValidUTF8(failure.Message, "\uFFFD")})
+}
+
+// report is do for a method that answers with JSON.
+func (s *service) report(sender dbus.Sender, method func(sessions.Actor) (any, error)) (string, *dbus.Error) {
+	var text []byte
+	failure := s.do(sender, func(actor sessions.Actor) error {
+		value, err := method(actor)
+		if err == nil {
+			text, err = json.Marshal(value)
+		}
+		return err
+	})
+	return string(text), failure
+}
+
+// fill is do for a method that writes a terminal's contents to the caller's file.
+func (s *service) fill(sender dbus.Sender, fd dbus.UnixFD, method func() ([]byte, error)) *dbus.Error {
+	file := os.NewFile(uintptr(fd), "contents")
+	defer file.Close()
+	return s.do(sender, func(sessions.Actor) error {
+		// A pipe that nobody reads would hold the contents here for ever.
+		if info, err := file.Stat(); err != nil || !info.Mode().IsRegular() {
+			return wire.Errorf(wire.Invalid, "The descriptor must be a regular file, such as a memfd.")
+		}
+		defer releaseMemory().Reset(time.Second)
+		contents, err := method()
+		if err != nil {
+			return err
+		}
+		if _, err := file.WriteAt(contents, 0); err != nil {
+			return err
+		}
+		return file.Truncate(int64(len(contents)))
+	})
+}
+
+func parse(text string, request any) error {
+	if err := json.Unmarshal([]byte(text), request); err != nil {
+		return wire.Errorf(wire.Invalid, "The request is not the JSON that this method takes: %v.", err)
+	}
+	return nil
+}
+
+// explain gives any error a kind, and words fit for the owner.
+func explain(err error) *wire.Error {
+	if known, ok := errors.AsType[*wire.Error](err); ok {
+		return known
+	}
+	if database, ok := errors.AsType[*store.Error](err); ok {
+		return &wire.Error{Kind: wire.Storage, Message: database.Error()}
+	}
+	switch {
+	case errors.Is(err, syscall.ENOSPC), errors.Is(err, syscall.EDQUOT):
+		return &wire.Error{Kind: wire.Storage, Message: "The disk is full (" + err.Error() + "). Free some space and try again. Sessions keep running."}
+	case errors.Is(err, fs.ErrPermission):
+		return &wire.Error{Kind: wire.Denied, Message: "This account lacks a permission (" + err.Error() + ")."}
+	}
+	return &wire.Error{Kind: wire.Failed, Message: "The helper could not do that: " + err.Error() + "."}
+}

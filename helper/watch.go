@@ -1,0 +1,133 @@
+package helper
+
+import (
+	"context"
+	"log"
+	"os"
+	"sync"
+	"time"
+
+	"github.com/fsnotify/fsnotify"
+	"github.com/godbus/dbus/v5"
+
+	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/sessions"
+)
+
+// signalGap is the least time between two Changed signals, so that a burst becomes two.
+const signalGap = 20 * time.Millisecond
+
+// changed asks for a Changed signal, and never blocks.
+func (s *service) changed() {
+	select {
+	case s.changes <- struct{}{}:
+	default:
+	}
+}
+
+// announce starts sending Changed signals, and noticing watchers that leave. At rest it sets no timer.
+func (s *service) announce(ctx context.Context) error {
+	conn := s.bus.conn
+	departures := make(chan *dbus.Signal, 16)
+	conn.Signal(departures)
+	go func() {
+		for signal := range departures {
+			if signal.Name == "org.freedesktop.DBus.NameOwnerChanged" && signal.Sender == "org.freedesktop.DBus" {
+				s.watchers.set(signal.Body[0].(string), false, nil)
+			}
+		}
+	}()
+	go func() {
+		for ctx.Err() == nil {
+			select {
+			case <-s.changes:
+				_ = conn.Emit(wire.ObjectPath, wire.Interface+"."+wire.ChangedSignal)
+				time.Sleep(signalGap)
+			case <-ctx.Done():
+			}
+		}
+	}()
+	if err := s.watchConfig(ctx); err != nil {
+		log.Printf("edits to the config file will not be announced: %v", err)
+	}
+	return conn.AddMatchSignal(dbus.WithMatchMember("NameOwnerChanged"), dbus.WithMatchArg(2, ""))
+}
+
+// watchConfig watches the folder, because editors replace the file.
+func (s *service) watchConfig(ctx context.Context) error {
+	if err := os.MkdirAll(s.dirs.Config, 0o700); err != nil {
+		return err
+	}
+	watcher, err := fsnotify.NewWatcher()
+	if err != nil {
+		return err
+	}
+	go func() {
+		defer watcher.Close()
+		for ctx.Err() == nil {
+			select {
+			case event := <-watcher.Events:
+				if event.Name == s.dirs.ConfigFile() {
+					s.changed()
+				}
+			case <-watcher.Errors:
+			case <-ctx.Done():
+			}
+		}
+	}()
+	return watcher.Add(s.dirs.Config)
+}
+
+func (s *service) WatchUsage(sender dbus.Sender, on bool) *dbus.Error {
+	failure := s.do(sender, func(sessions.Actor) error {
+		s.watchers.set(string(sender), on, s.sample)
+		return nil
+	})
+	// If the caller left before it was added, its departure has already gone by.
+	if _, err := s.admit(sender); err != nil {
+		s.watchers.set(string(sender), false, nil)
+	}
+	return failure
+}
+
+func (s *service) sample(ctx context.Context) {
+	ticker := time.NewTicker(sessions.SampleInterval)
+	defer ticker.Stop()
+	s.sessions.Sample()
+	for {
+		select {
+		case <-ticker.C:
+			if s.sessions.Sample() {
+				s.changed()
+			}
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+// watchers are the connections that want usage sampled.
+type watchers struct {
+	mu    sync.Mutex
+	names map[string]bool
+	stop  func()
+}
+
+// set adds or removes a watcher. The first one starts sample, and the last one stops it.
+func (w *watchers) set(name string, on bool, sample func(context.Context)) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	switch {
+	case on && w.names == nil:
+		ctx, stop := context.WithCancel(context.Background())
+		w.names, w.stop = map[string]bool{name: true}, stop
+		go sample(ctx)
+	case on:
+		w.names[name] = true
+	case w.names[name]:
+		if delete(w.names, name); len(w.names) == 0 {
+			w.stop()
+			w.names = nil
+		}
+	}
+}

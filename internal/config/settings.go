@@ -1,0 +1,113 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"archipelago-terminal/assets"
+	"archipelago-terminal/helper/wire"
+)
+
+// A setter checks a TOML value and stores it. Its error says what to write instead.
+type (
+	setter  func(value any) error
+	section map[string]setter
+)
+
+func (c *Config) settings() map[string]section {
+	look := &c.Appearance
+	return map[string]section{
+		"limits": {
+			"sessions":          whole(&c.Limits.Sessions, 1, 256),
+			"history_lines":     whole(&c.Limits.HistoryLines, 100, 200_000),
+			"history_memory_mb": whole(&c.Limits.HistoryMemoryMB, 1, 4096),
+			"memory_mb":         whole(&c.Limits.MemoryMB, 32, 1<<24),
+			"tasks":             whole(&c.Limits.Tasks, 32, 1<<20),
+			"transcript_mb":     whole(&c.Limits.TranscriptMB, 1, 1<<16),
+		},
+		"font": {"family": text(&look.FontFamily), "size": fontSize(&look.FontSize)},
+		"palette": {
+			"background": color(&look.Background),
+			"foreground": color(&look.Foreground),
+			"cursor":     color(&look.Cursor),
+			"selection":  color(&look.Selection),
+			"ansi":       list(&look.ANSI, 16, color, `["#1f2430", "#f87171"]`),
+		},
+		"layout": {"editor": command(&c.Editor), "agent": command(&c.Agent)},
+	}
+}
+
+func whole(target *int, least, most int64) setter {
+	return func(value any) error {
+		n, ok := value.(int64)
+		if !ok || n < least || n > most {
+			return fmt.Errorf("write a whole number from %d to %d, without quotes, in place of %#v", least, most, value)
+		}
+		*target = int(n)
+		return nil
+	}
+}
+
+func fontSize(target *float64) setter {
+	return func(value any) error {
+		*target, _ = value.(float64)
+		if n, ok := value.(int64); ok {
+			*target = float64(n)
+		}
+		if *target >= wire.MinFontSize && *target <= wire.MaxFontSize {
+			return nil
+		}
+		return fmt.Errorf("write a number from %d to %d, without quotes, in place of %#v", wire.MinFontSize, wire.MaxFontSize, value)
+	}
+}
+
+func text(target *string) setter {
+	return func(value any) error {
+		var ok bool
+		if *target, ok = value.(string); !ok {
+			return fmt.Errorf("write text in quotes in place of %v", value)
+		}
+		return nil
+	}
+}
+
+func color(target *string) setter {
+	return func(value any) error {
+		var parsed assets.Color
+		err := parsed.UnmarshalText(fmt.Append(nil, value))
+		*target = parsed.String()
+		return err
+	}
+}
+
+func list(target *[]string, most int, item func(*string) setter, example string) setter {
+	return func(value any) error {
+		values, ok := value.([]any)
+		if !ok || len(values) == 0 || len(values) > most {
+			return fmt.Errorf("write a list of 1 to %d items, like %s", most, example)
+		}
+		*target = make([]string, len(values))
+		for i, value := range values {
+			if err := item(&(*target)[i])(value); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+}
+
+// command takes a list of arguments, or a string of plain words.
+func command(target *[]string) setter {
+	const example = `["nvim", "-c", "set number"]`
+	return func(value any) error {
+		words, ok := value.(string)
+		if !ok {
+			return list(target, 64, text, example)(value)
+		}
+		if *target = strings.Fields(words); len(*target) == 0 || strings.ContainsAny(words, `"'\$`) {
+			return errors.New("write plain words, which no shell reads, or a list like " + example)
+		}
+		return nil
+	}
+}

@@ -1,0 +1,204 @@
+package sessions
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/google/renameio/v2"
+	"golang.org/x/sys/unix"
+
+	"archipelago-terminal/helper/store"
+	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/internal/daemon"
+	"archipelago-terminal/internal/proc"
+	"archipelago-terminal/sessions/internal/scope"
+	"archipelago-terminal/sessions/internal/tmux"
+)
+
+const (
+	// exitGrace is how long a process that is probably exiting gets to finish.
+	exitGrace = 300 * time.Millisecond
+	// keptAttachments is how many closed attachments of a session can still be asked for their outcome.
+	keptAttachments = 16
+
+	attachmentName = "client-%d-%d"
+	takenSuffix    = ".taken"
+)
+
+// attachment is a tmux client that we started. Its file in the scope's folder is named after the process
+// and receives tmux's parting words, so the outcome needs neither the database nor the same helper.
+type attachment struct {
+	proc.ID
+	path string
+}
+
+// attachments returns those of a scope, oldest first.
+func attachments(dir string) (found []attachment) {
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		a := attachment{path: filepath.Join(dir, entry.Name())}
+		if _, err := fmt.Sscanf(entry.Name(), attachmentName, &a.PID, &a.Start); err == nil {
+			found = append(found, a)
+		}
+	}
+	slices.SortStableFunc(found, func(a, b attachment) int { return int(a.Start - b.Start) })
+	return found
+}
+
+func attachmentFile(dir string, client proc.ID) string {
+	return filepath.Join(dir, fmt.Sprintf(attachmentName, client.PID, client.Start))
+}
+
+// holders returns the clients that can type in a session: those that tmux lists, and ours that are
+// still connecting. One whose terminal has hung up is no holder, even before it has noticed.
+func holders(r store.Session, snapshot tmux.Snapshot) (found []proc.ID) {
+	consider := func(p proc.Process, alive bool) {
+		if alive && p.HasTTY && !slices.Contains(found, p.ID) {
+			found = append(found, p.ID)
+		}
+	}
+	for _, pid := range snapshot.Clients {
+		consider(proc.Read(pid))
+	}
+	for _, a := range attachments(r.ScopeDir) {
+		if !strings.HasSuffix(a.path, takenSuffix) {
+			consider(a.Read())
+		}
+	}
+	return found
+}
+
+// Attach starts a tmux client on a PTY's slave, and returns an id to ask Outcome with.
+func (m *Manager) Attach(actor Actor, ref string, request wire.Attach, tty *os.File) (id string, err error) {
+	err = m.change(ref, func(r store.Session) error {
+		if r.State != store.Live {
+			return errOver(r)
+		}
+		action, err := m.vacate(r, request.Takeover)
+		if err != nil {
+			return err
+		}
+		client, err := m.startClient(r, request, tty)
+		if err != nil {
+			return err
+		}
+		m.follow(client, m.Changed)
+		id = fmt.Sprint(r.ID, " ", filepath.Base(r.ScopeDir), " ", client.PID, " ", client.Start)
+		r.LastAttachedAt = new(now())
+		m.note(r, actor.Entry(action, r.ID))
+		return nil
+	})
+	return id, err
+}
+
+// vacate makes sure that nobody else can type in the session, and says whether that was a takeover.
+func (m *Manager) vacate(r store.Session, takeover bool) (action string, err error) {
+	snapshot, err := m.snapshot(r)
+	if err != nil {
+		if m.awaitExit(scopeOf(r).Server); !m.alive(r) {
+			return "", errOver(r)
+		}
+		return "", err
+	}
+	held := holders(r, snapshot)
+	if !takeover && len(held) > 0 {
+		m.awaitExit(held[0]) // A window that was closed a moment ago.
+		if held = holders(r, snapshot); len(held) > 0 {
+			return "", wire.Errorf(wire.InUse, "The session %q is open somewhere else. Take it over to continue here.", r.Name)
+		}
+	}
+	action = "attach"
+	for _, client := range held {
+		// Marked first, so that the loser never mistakes this for a lost connection and comes back.
+		file := attachmentFile(r.ScopeDir, client)
+		_ = os.Rename(file, file+takenSuffix)
+		action = "takeover"
+	}
+	ours := attachments(r.ScopeDir)
+	for i, a := range ours {
+		// Killed rather than waited for: a stalled client lingers. The new one detaches any that are not ours.
+		a.Signal(unix.SIGKILL)
+		if i < len(ours)-keptAttachments {
+			_ = os.Remove(a.path)
+		}
+	}
+	return action, nil
+}
+
+func (m *Manager) awaitExit(process proc.ID) {
+	ctx, cancel := context.WithTimeout(m.ctx, exitGrace)
+	defer cancel()
+	_ = process.Wait(ctx)
+}
+
+func (m *Manager) startClient(r store.Session, request wire.Attach, tty *os.File) (proc.ID, error) {
+	argv, err := tmux.AttachArgv(request)
+	if err != nil {
+		return proc.ID{}, err
+	}
+	term := request.Term
+	if !tmux.HasTerminfo(term) {
+		term = tmux.WindowTerm // Also the best guess at a terminal that this machine has never heard of.
+	}
+	cmd := daemon.Command(r.ScopeUnit, append(slices.Clone(m.env), "TERM="+term, "COLORTERM="), argv...)
+	cmd.Dir, cmd.Stdin, cmd.SysProcAttr.Setctty = r.ScopeDir, tty, true
+	// tmux draws on its standard input, and prints only its parting words. A full disk costs just those.
+	farewell := filepath.Join(r.ScopeDir, "client.new")
+	_ = os.Remove(farewell)
+	if file, err := os.OpenFile(farewell, os.O_WRONLY|os.O_CREATE, 0o600); err == nil {
+		defer file.Close()
+		cmd.Stdout, cmd.Stderr = file, file
+	}
+	if request.SSHAgent != "" {
+		_ = renameio.Symlink(request.SSHAgent, filepath.Join(r.ScopeDir, scope.AgentLink))
+	}
+	if err := daemon.Start(cmd); err != nil {
+		return proc.ID{}, wire.Errorf(wire.Failed, "tmux could not be started on the terminal: %v.", err)
+	}
+	client, _ := proc.Read(cmd.Process.Pid)
+	client.PID = cmd.Process.Pid // Even if it has failed already.
+	_ = os.Rename(farewell, attachmentFile(r.ScopeDir, client.ID))
+	return client.ID, nil
+}
+
+// Outcome says why an attachment closed.
+func (m *Manager) Outcome(id string) (wire.Outcome, error) {
+	var session, folder string
+	var client proc.ID
+	if _, err := fmt.Sscan(id, &session, &folder, &client.PID, &client.Start); err != nil {
+		return "", wire.Errorf(wire.Invalid, "%q is not an attachment's id.", id)
+	}
+	running := func() (store.Session, bool) {
+		r, _ := m.record(session)
+		r, _ = m.current(r)
+		return r, r.State == store.Live && filepath.Base(r.ScopeDir) == folder
+	}
+	r, live := running()
+	if !live {
+		return wire.SessionOver, nil
+	}
+	file := attachmentFile(r.ScopeDir, client)
+	if _, err := os.Stat(file + takenSuffix); err == nil {
+		return wire.TakenOver, nil
+	}
+	farewell := firstLine(file)
+	if strings.HasPrefix(farewell, "[detached") {
+		return wire.DetachedByUser, nil
+	}
+	// A server closes its clients before it exits itself.
+	if _, err := m.snapshot(r); err != nil {
+		m.awaitExit(scopeOf(r).Server)
+	}
+	if _, live := running(); !live || farewell == "[exited]" || farewell == "[server exited]" {
+		return wire.SessionOver, nil
+	}
+	if farewell != "" && !strings.HasPrefix(farewell, "[") {
+		return "", wire.Errorf(wire.Failed, "tmux could not use this terminal: %s.", farewell)
+	}
+	return wire.Lost, nil
+}

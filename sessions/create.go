@@ -1,0 +1,158 @@
+package sessions
+
+import (
+	"cmp"
+	"crypto/rand"
+	"encoding/hex"
+	"path/filepath"
+	"slices"
+
+	"archipelago-terminal/helper/store"
+	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/sessions/internal/scope"
+	"archipelago-terminal/sessions/internal/tmux"
+)
+
+const (
+	maxRequestID = 256
+	// The size of a session until a client attaches. The least leaves room for any layout.
+	defaultCols, minCols, maxCols = 80, 10, 1000
+	defaultRows, minRows, maxRows = 24, 6, 1000
+)
+
+// Create starts a session, or returns the one that the request's id has already made.
+func (m *Manager) Create(actor Actor, request wire.NewSession) (wire.Session, error) {
+	r, err := m.create(actor, request)
+	if err != nil {
+		return wire.Session{}, err
+	}
+	return m.Get(r.ID)
+}
+
+func (m *Manager) create(actor Actor, request wire.NewSession) (store.Session, error) {
+	m.lifecycle.Lock()
+	defer m.lifecycle.Unlock()
+	if made, err := m.repeated(store.Create, request.RequestID); err != nil || made != "" {
+		r, found := m.record(made)
+		if err == nil && !found {
+			err = wire.Errorf(wire.Conflict, "The request %q already made a session, which has been forgotten. Use a new request id.", request.RequestID)
+		}
+		return r, err
+	}
+	r := m.newRecord()
+	r.Pending, r.Name, r.Layout = store.Create, request.Name, string(cmp.Or(request.Layout, wire.LayoutShell))
+	if err := m.checkRoom(); err != nil {
+		return r, err
+	}
+	if r.Name != "" {
+		if err := m.checkName(r.Name, r.ID); err != nil {
+			return r, err
+		}
+	}
+	var err error
+	if r.Workspace, err = m.chooseWorkspace(request.Dir); err != nil {
+		return r, err
+	}
+	programs, err := m.programs(wire.Layout(r.Layout), request.Program, r.Workspace)
+	if err != nil {
+		return r, err
+	}
+	if r.Name == "" {
+		r.Name = m.freeName(nameFor(r.Workspace), r.ID)
+	}
+	return m.start(r, programs, request.Cols, request.Rows, store.PutRequest(store.Create, request.RequestID, r.ID), actor.Entry("create", r.ID))
+}
+
+// Reopen starts a fresh shell in a session that is over. A dir other than "" becomes its workspace.
+func (m *Manager) Reopen(actor Actor, ref, dir string) (wire.Session, error) {
+	err := m.change(ref, func(r store.Session) (err error) {
+		if r.State == store.Live {
+			return wire.Errorf(wire.Conflict, "The session %q is still running. Resume it instead.", r.Name)
+		}
+		if dir == "" {
+			err = checkWorkspace(r)
+		} else {
+			r.Workspace, err = m.chooseWorkspace(dir)
+		}
+		if err := cmp.Or(err, m.checkRoom()); err != nil {
+			return err
+		}
+		if m.checkName(r.Name, r.ID) != nil {
+			r.Name = m.freeName(r.Name, r.ID)
+		}
+		// Reopening counts as use, so that this is the session to resume next.
+		ref, r.Pending, r.Layout, r.LastAttachedAt = r.ID, store.Reopen, string(wire.LayoutShell), new(now())
+		_, err = m.start(r, [][]string{nil}, 0, 0, actor.Entry("reopen", r.ID))
+		return err
+	})
+	if err != nil {
+		return wire.Session{}, err
+	}
+	return m.Get(ref)
+}
+
+// start stores the intention, and only then starts anything.
+func (m *Manager) start(r store.Session, programs [][]string, cols, rows int, with ...store.Change) (store.Session, error) {
+	// Each start has a folder of its own, so nothing left by an earlier one can be mistaken for it.
+	r.BootID, r.ScopeDir = m.bootID, filepath.Join(m.Dirs.Scopes(), newID())
+	r.ScopeUnit, r.ScopePID, r.TmuxPID = scope.Unit(r.ScopeDir), 0, 0
+	if err := m.save(r, with...); err != nil {
+		return r, err
+	}
+	cols, rows = min(max(cmp.Or(cols, defaultCols), minCols), maxCols), min(max(cmp.Or(rows, defaultRows), minRows), maxRows)
+	limits := m.config().Limits
+	started, err := scope.Start(scope.Request{
+		Label: labelOf(r), Dir: r.ScopeDir, Unit: r.ScopeUnit, Cols: cols, Rows: rows, Programs: programs,
+		Program: m.Program,
+		Env: append(slices.Clone(m.env),
+			sessionVariable+"="+r.ID, scope.ProgramVariable+"="+m.Program,
+			tmux.ScopeVariable+"="+r.ScopeDir, tmux.WorkspaceVariable+"="+r.Workspace),
+		Config:   tmux.Config(limits.HistoryLines, limits.HistoryMemoryMB<<20, cols),
+		MemoryMB: limits.MemoryMB, Tasks: limits.Tasks,
+	})
+	if err != nil {
+		m.undoStart(r)
+		return r, err
+	}
+	return m.started(r, started), nil
+}
+
+func labelOf(r store.Session) scope.Label {
+	return scope.Label{Session: r.ID, Name: r.Name, Workspace: r.Workspace, Layout: r.Layout, BootID: r.BootID, CreatedAt: r.CreatedAt}
+}
+
+func (m *Manager) newRecord() store.Session {
+	return store.Session{
+		ID: newID(), SchemaVersion: store.SchemaVersion, Owner: m.self.Account, Node: m.node,
+		Kind: interactive, State: store.Interrupted, CreatedAt: now(),
+	}
+}
+
+func newID() string {
+	var random [6]byte
+	_, _ = rand.Read(random[:])
+	return hex.EncodeToString(random[:])
+}
+
+// repeated returns the session that a request has been applied to, or "" if it is new.
+func (m *Manager) repeated(action store.Action, requestID string) (string, error) {
+	if len(requestID) > maxRequestID {
+		return "", wire.Errorf(wire.Invalid, "A request id may have at most %d bytes.", maxRequestID)
+	}
+	return m.Store.Request(action, requestID)
+}
+
+// checkRoom says why one more session cannot run.
+func (m *Manager) checkRoom() error {
+	live := 0
+	for _, r := range m.all() {
+		if r.Kind == interactive && m.settle(r).State == store.Live {
+			live++
+		}
+	}
+	if limit := m.config().Limits.Sessions; live >= limit {
+		return wire.Errorf(wire.Limit, "The limit of %d live sessions has been reached. End one, or raise `sessions` under [limits] in %s.", limit, m.Dirs.ConfigFile())
+	}
+	_, err := tmux.Find()
+	return err
+}

@@ -1,0 +1,52 @@
+package sessions
+
+import (
+	"archipelago-terminal/helper/store"
+	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/internal/proc"
+)
+
+// End stops every process of a session. Without force it refuses while something is running.
+func (m *Manager) End(actor Actor, ref, requestID string, force bool) error {
+	m.lifecycle.Lock()
+	defer m.lifecycle.Unlock()
+	r, findErr := m.find(ref)
+	switch ended, err := m.repeated(store.End, requestID); {
+	case err != nil:
+		return err
+	case ended != "" && findErr == nil && ended != r.ID && ref != r.Name:
+		return wire.Errorf(wire.Conflict, "The request %q already ended another session. Use a new request id.", requestID)
+	case ended != "":
+		return nil // Even if the session has been reopened since, or its name reused.
+	case findErr != nil:
+		return findErr
+	}
+	if r = m.settle(r); r.State != store.Live {
+		return m.Store.Apply(store.PutRequest(store.End, requestID, r.ID))
+	}
+	if !force {
+		if view := m.describe(r, proc.All()); view.Busy {
+			return wire.Errorf(wire.Busy, "Something is still running in %q. Ending the session stops it, and unsaved work is lost.", r.Name)
+		}
+	}
+	r.Pending = store.End
+	if err := m.save(r, store.PutRequest(store.End, requestID, r.ID), actor.Entry("end", r.ID)); err != nil {
+		return err
+	}
+	m.settle(r)
+	return nil
+}
+
+// Forget removes the record of a session that is over.
+func (m *Manager) Forget(actor Actor, ref string) error {
+	return m.change(ref, func(r store.Session) error {
+		if r.State == store.Live {
+			return wire.Errorf(wire.Conflict, "The session %q is still running. End it first.", r.Name)
+		}
+		if err := m.Store.Apply(store.Delete(r.ID), actor.Entry("forget", r.ID)); err != nil {
+			return err
+		}
+		m.drop(r.ID)
+		return nil
+	})
+}

@@ -1,0 +1,77 @@
+package scope
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"archipelago-terminal/internal/daemon"
+	"archipelago-terminal/internal/proc"
+	"archipelago-terminal/sessions/internal/tmux"
+)
+
+const (
+	serverGrace  = 500 * time.Millisecond
+	processGrace = 2 * time.Second
+	sweepTimeout = 5 * time.Second // Past this, what is left cannot be killed by this account.
+	sweepPause   = 5 * time.Millisecond
+)
+
+// Members picks the scope's processes from a process table, without the supervisor. It leaves out
+// daemons that a pane happened to start: the helper with its bus, other scopes and their attachments.
+func (s Scope) Members(table []proc.Process) (members []proc.Process) {
+	supervised := s.Supervisor.Alive()
+	children := make(map[int][]proc.Process)
+	var next []proc.Process
+	for _, p := range table {
+		children[p.Parent] = append(children[p.Parent], p)
+		// Without a supervisor orphans scatter, and only their environment says whose they are.
+		if supervised && p.Parent == s.Supervisor.PID || !supervised && (p.ID == s.Server || p.Getenv(tmux.ScopeVariable) == s.Dir) {
+			next = append(next, p)
+		}
+	}
+	seen := make(map[int]bool)
+	for ; len(next) > 0; next = next[1:] {
+		if p := next[0]; !seen[p.PID] && p.Getenv(daemon.Marker) == "" {
+			seen[p.PID] = true
+			members = append(members, p)
+			next = append(next, children[p.PID]...)
+		}
+	}
+	return members
+}
+
+// sweep asks every member to exit, and kills those that outstay their grace.
+func (s Scope) sweep() {
+	began := time.Now()
+	// The server goes first, so that the last screen is the owner's and not a burst of farewells.
+	s.Server.Signal(unix.SIGTERM)
+	s.Server.Signal(unix.SIGCONT)
+	ctx, cancel := context.WithTimeout(context.Background(), serverGrace)
+	defer cancel()
+	_ = s.Server.Wait(ctx)
+
+	var asked []proc.ID
+	// One empty reading is not proof: a process can fork and exit while the table is read.
+	for empty := 0; empty < 2 && time.Since(began) < sweepTimeout; {
+		members := s.Members(proc.All())
+		if len(members) == 0 {
+			empty++
+			continue
+		}
+		empty = 0
+		for _, p := range members {
+			if time.Since(began) > processGrace {
+				p.Signal(unix.SIGKILL)
+			} else if !slices.Contains(asked, p.ID) {
+				asked = append(asked, p.ID)
+				p.Signal(unix.SIGHUP)
+				p.Signal(unix.SIGTERM)
+				p.Signal(unix.SIGCONT)
+			}
+		}
+		time.Sleep(sweepPause + time.Since(began)/20)
+	}
+}

@@ -1,0 +1,142 @@
+package tmux
+
+import (
+	"crypto/rand"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/width"
+
+	"archipelago-terminal/helper/wire"
+)
+
+// capture describes a pane and runs capture-pane on it once for each set of flags, all at one instant.
+func (s Server) capture(pane string, flagSets ...[]string) (Pane, []string, error) {
+	selected, err := target(pane)
+	if err != nil {
+		return Pane{}, nil, err
+	}
+	divider := rand.Text()
+	commands := []Command{slices.Concat([]string{"display-message", "-p"}, selected, []string{paneFormat})}
+	for _, flags := range flagSets {
+		commands = append(commands, Command{"display-message", "-p", divider}, slices.Concat([]string{"capture-pane", "-p"}, selected, flags))
+	}
+	output, err := s.Run(commands...)
+	if err != nil {
+		return Pane{}, nil, err
+	}
+	parts := strings.Split(output, divider+"\n")
+	if len(parts) != len(flagSets)+1 {
+		return Pane{}, nil, errNoPane
+	}
+	described, err := parsePane(parts[0])
+	return described, parts[1:], err
+}
+
+// History returns all the text of a pane.
+func (s Server) History(pane string) (wire.History, error) {
+	described, parts, err := s.capture(pane,
+		[]string{"-N", "-S", "-"}, []string{"-J", "-S", "-"},
+		[]string{"-N", "-a", "-q"}, []string{"-J", "-a", "-q"},
+		[]string{"-N", "-e"})
+	if err != nil {
+		return wire.History{}, err
+	}
+	rows := markWraps(parts[0], parts[1])
+	scrolled := min(described.HistorySize, len(rows))
+	if described.Alternate {
+		// tmux puts the alternate screen straight after the history, and keeps the primary one apart.
+		rows = slices.Insert(rows, scrolled, markWraps(parts[2], parts[3])...)
+	}
+	return wire.History{Pane: described.Pane, Rows: rows, Scrolled: scrolled, Screen: strings.TrimSuffix(parts[4], "\n")}, nil
+}
+
+// markWraps walks a capture of rows beside a capture of joined lines: a row is wrapped
+// unless the joined one has a line end there. A row may have more trailing spaces than its line.
+func markWraps(split, joined string) []wire.HistoryRow {
+	rows := make([]wire.HistoryRow, 0, strings.Count(split, "\n"))
+	lastInked := -1
+	for line := range strings.Lines(split) {
+		line = strings.TrimSuffix(line, "\n")
+		n := len(line)
+		if !strings.HasPrefix(joined, line) {
+			for n = 0; n < len(joined) && line[n] == joined[n]; {
+				n++
+			}
+		}
+		var ended bool
+		text := joined[:n]
+		joined, ended = strings.CutPrefix(joined[n:], "\n")
+		if n > 0 {
+			lastInked = len(rows)
+		} else if !ended {
+			// An empty row cannot wrap, so it was the last text that wrapped, onto an empty row.
+			if ended = true; lastInked >= 0 {
+				rows[lastInked].Wrapped = true
+			}
+		}
+		rows = append(rows, wire.HistoryRow{Text: expandTabs(text), Wrapped: !ended})
+	}
+	for i, row := range rows {
+		if !row.Wrapped {
+			rows[i].Text = strings.TrimRight(row.Text, " ")
+		}
+	}
+	return rows
+}
+
+// expandTabs gives the spaces that older versions capture where tmux 3.6 keeps a tab.
+func expandTabs(row string) string {
+	if !strings.Contains(row, "\t") {
+		return row
+	}
+	var text strings.Builder
+	column := 0
+	for _, r := range row {
+		switch kind := width.LookupRune(r).Kind(); {
+		case r == '\t':
+			text.WriteString(strings.Repeat(" ", 8-column%8))
+			column = 0
+			continue
+		case unicode.In(r, unicode.Mn, unicode.Me, unicode.Cf):
+		case kind == width.EastAsianWide || kind == width.EastAsianFullwidth:
+			column += 2
+		default:
+			column++
+		}
+		text.WriteRune(r)
+	}
+	return text.String()
+}
+
+// StyledRows captures, with escape sequences, rows of a History that had scrolled rows of history.
+func (s Server) StyledRows(pane string, scrolled, first, count int) (string, error) {
+	if first < 0 || count < 0 {
+		return "", wire.Errorf(wire.Invalid, "Rows are counted from 0.")
+	}
+	if count = min(count, scrolled-first); count <= 0 {
+		return "", nil
+	}
+	// tmux counts back from the screen, so each guess at the output since is checked by the capture itself.
+	const guesses = 3
+	var rows string
+	for moved, n := 0, 0; n < guesses; n++ {
+		top := first - scrolled - moved
+		now, parts, err := s.capture(pane, []string{"-N", "-e", "-S", strconv.Itoa(top), "-E", strconv.Itoa(top + count - 1)})
+		if err != nil {
+			return "", err
+		}
+		rows = strings.TrimSuffix(parts[0], "\n")
+		actual := now.HistorySize - scrolled
+		if actual < 0 {
+			actual += now.HistoryLimit / 10
+		}
+		if actual == moved {
+			break
+		}
+		moved = actual
+	}
+	return rows, nil
+}

@@ -1,0 +1,117 @@
+package tmux
+
+import (
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"archipelago-terminal/helper/wire"
+)
+
+const inWorkspace = "#{" + WorkspaceVariable + "}"
+
+var (
+	errNoPane = wire.Errorf(wire.NotFound, "That pane is no longer in the session.")
+	paneID    = regexp.MustCompile(`^%[0-9]+$`)
+)
+
+// Pane is a pane of any window.
+type Pane struct {
+	wire.Pane
+	PID          int
+	Visible      bool
+	Dead         bool
+	Piped        bool
+	HistorySize  int
+	HistoryLimit int
+	HistoryBytes int
+}
+
+// paneFormat holds only numbers, so nothing that a program sets can confuse parsePane.
+const paneFormat = "#{pane_id} #{pane_left} #{pane_top} #{pane_width} #{pane_height} #{pane_active} #{window_zoomed_flag} " +
+	"#{alternate_on} #{pane_pid} #{window_active} #{pane_dead} #{pane_pipe} #{history_size} #{history_limit} #{history_bytes}"
+
+func parsePane(line string) (p Pane, err error) {
+	_, err = fmt.Sscan(line, &p.ID, &p.Left, &p.Top, &p.Cols, &p.Rows, &p.Active, &p.Zoomed,
+		&p.Alternate, &p.PID, &p.Visible, &p.Dead, &p.Piped, &p.HistorySize, &p.HistoryLimit, &p.HistoryBytes)
+	if err != nil {
+		return p, errNoPane // display-message prints blanks for a pane that it cannot find.
+	}
+	p.Visible = p.Visible && (p.Active || !p.Zoomed)
+	p.Active = p.Active && p.Visible
+	return p, nil
+}
+
+// Snapshot is a server at one instant.
+type Snapshot struct {
+	Panes   []Pane
+	Clients []int // Their pids.
+}
+
+// Snapshot asks the server what it holds.
+func (s Server) Snapshot() (Snapshot, error) {
+	var snapshot Snapshot
+	output, err := s.Run(Command{"list-panes", "-s", "-F", paneFormat}, Command{"list-clients", "-F", "#{client_pid}"})
+	for line := range strings.Lines(output) {
+		if pid, err := strconv.Atoi(strings.TrimSpace(line)); err == nil {
+			snapshot.Clients = append(snapshot.Clients, pid)
+		} else if pane, err := parsePane(line); err == nil {
+			snapshot.Panes = append(snapshot.Panes, pane)
+		}
+	}
+	return snapshot, err
+}
+
+// Open returns the commands that make the session. The first program takes the left of the window, and
+// the others share the right; nil means a shell. The server exits once the session has closed.
+func Open(cols, rows int, programs [][]string) []Command {
+	first := Command{"new-session", "-d", "-s", "archy", "-x", strconv.Itoa(cols), "-y", strconv.Itoa(rows)}
+	starts := []Command{first, {"split-window", "-h", "-l", "40%"}, {"split-window", "-v", "-l", "35%"}}
+	var commands []Command
+	for i, program := range programs {
+		command := append(starts[i], "-c", inWorkspace)
+		if len(program) == 1 {
+			// tmux would hand a lone word to a shell to interpret.
+			program = []string{"/bin/sh", "-c", `exec "$0"`, program[0]}
+		}
+		commands = append(commands, append(append(command, "--"), program...))
+	}
+	return append(commands, Command{"select-pane", "-t", "%0"}, Command{"set", "-s", "exit-empty", "on"})
+}
+
+// target selects a pane; "" is the active one.
+func target(pane string) ([]string, error) {
+	if pane == "" {
+		return nil, nil
+	}
+	if !paneID.MatchString(pane) {
+		return nil, wire.Errorf(wire.Invalid, "%q is not a pane id. Those look like %%0.", pane)
+	}
+	return []string{"-t", pane}, nil
+}
+
+// ChangePanes applies an action.
+func (s Server) ChangePanes(action wire.PaneAction, pane string) error {
+	var command Command
+	switch action {
+	case wire.PaneSplitRight:
+		command = Command{"split-window", "-h", "-c", inWorkspace}
+	case wire.PaneSplitDown:
+		command = Command{"split-window", "-v", "-c", inWorkspace}
+	case wire.PaneNext:
+		command = Command{"select-pane", "-Z", "-t", ":.+"}
+	case wire.PaneZoom:
+		command = Command{"resize-pane", "-Z"}
+	case wire.PaneSelect:
+		selected, err := target(pane)
+		if err != nil {
+			return err
+		}
+		command = append(Command{"select-pane", "-Z"}, selected...)
+	default:
+		return wire.Errorf(wire.Invalid, "%q is not a pane action. Use split-right, split-down, next, zoom or select.", action)
+	}
+	_, err := s.Run(command)
+	return err
+}

@@ -1,0 +1,225 @@
+// Package sessions runs the life of persistent terminal sessions. The process table and tmux
+// are the truth about what is alive; records say what was meant, and are mended to agree.
+// The process that holds a Manager may be killed at any instant.
+package sessions
+
+import (
+	"cmp"
+	"context"
+	"log"
+	"maps"
+	"os"
+	"os/user"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"archipelago-terminal/helper/store"
+	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/internal/config"
+	"archipelago-terminal/internal/paths"
+	"archipelago-terminal/internal/proc"
+	"archipelago-terminal/sessions/internal/scope"
+	"archipelago-terminal/sessions/internal/tmux"
+)
+
+// BootIDVariable overrides the kernel's boot id, to rehearse a reboot.
+const BootIDVariable = "ARCHY_BOOT_ID"
+
+// interactive is the kind of session that an owner types in. Only those count towards the limit.
+const interactive = "interactive"
+
+// Actor is who asked for something, for the audit trail.
+type Actor struct {
+	Account string
+	Program string
+}
+
+// Options are what a Manager needs.
+type Options struct {
+	Dirs    paths.Dirs
+	Store   *store.Store
+	Program string // The archy binary, which supervises scopes and writes transcripts.
+	Changed func() // Called after any change to what List returns. It must not block.
+}
+
+// Manager is safe for concurrent use.
+type Manager struct {
+	Options
+	ctx          context.Context
+	self         Actor
+	node, bootID string
+	env          []string
+	meter        meter
+
+	// lifecycle is held through every change, so changes happen one at a time. Readers do without.
+	lifecycle sync.Mutex
+
+	mu       sync.Mutex // Covers the fields below.
+	records  map[string]store.Session
+	followed map[proc.ID]bool
+}
+
+// Open loads the records and mends them to agree with what is alive. It follows exits until ctx is done.
+func Open(ctx context.Context, options Options) (*Manager, error) {
+	records, err := options.Store.Sessions()
+	if err != nil {
+		return nil, err
+	}
+	hostname, _ := os.Hostname()
+	m := &Manager{
+		Options:  options,
+		ctx:      ctx,
+		self:     Actor{Account: AccountName(os.Getuid()), Program: "helper"},
+		node:     cmp.Or(firstLine("/etc/machine-id"), hostname),
+		bootID:   cmp.Or(os.Getenv(BootIDVariable), firstLine("/proc/sys/kernel/random/boot_id")),
+		env:      sessionEnvironment(),
+		records:  make(map[string]store.Session),
+		followed: make(map[proc.ID]bool),
+	}
+	for _, r := range records {
+		m.records[r.ID] = r
+	}
+	m.recoverAll()
+	return m, nil
+}
+
+// Close waits for the change in progress, and lets no other begin.
+func (m *Manager) Close() { m.lifecycle.Lock() }
+
+// AccountName returns the name of a user, or the number if it has none.
+func AccountName(uid int) string {
+	if account, err := user.LookupId(strconv.Itoa(uid)); err == nil {
+		return account.Username
+	}
+	return strconv.Itoa(uid)
+}
+
+func firstLine(path string) string {
+	text, _ := os.ReadFile(path)
+	return strings.TrimSpace(string(text))
+}
+
+// config returns the owner's file, or the defaults while it is broken. Settings reports the problem.
+func (m *Manager) config() config.Config {
+	loaded, _ := config.Read(m.Dirs.ConfigFile())
+	return loaded
+}
+
+func now() time.Time { return time.Now().UTC().Truncate(time.Millisecond) }
+
+// Entry returns the change that adds an action to the audit trail.
+func (a Actor) Entry(action, session string) store.Change {
+	return store.Log(store.Entry{Time: now(), Account: a.Account, Program: a.Program, Action: action, Session: session})
+}
+
+// all returns the records, newest first.
+func (m *Manager) all() []store.Session {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return slices.SortedFunc(maps.Values(m.records), func(a, b store.Session) int {
+		return cmp.Or(b.CreatedAt.Compare(a.CreatedAt), cmp.Compare(a.ID, b.ID))
+	})
+}
+
+func (m *Manager) record(id string) (store.Session, bool) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	r, found := m.records[id]
+	return r, found
+}
+
+func (m *Manager) remember(r store.Session) {
+	m.mu.Lock()
+	m.records[r.ID] = r
+	m.mu.Unlock()
+	m.Changed()
+}
+
+func (m *Manager) drop(id string) {
+	m.mu.Lock()
+	delete(m.records, id)
+	m.mu.Unlock()
+	m.Changed()
+}
+
+// save makes a change that was asked for. If it cannot be stored, it does not happen.
+func (m *Manager) save(r store.Session, with ...store.Change) error {
+	if err := m.Store.Apply(append(with, store.Put(r))...); err != nil {
+		return err
+	}
+	m.remember(r)
+	return nil
+}
+
+// note records what has already happened, which stays true on a full disk. It reports whether that was stored.
+func (m *Manager) note(r store.Session, with ...store.Change) bool {
+	err := m.save(r, with...)
+	if err != nil {
+		log.Printf("session %s: %v", r.ID, err)
+		m.remember(r)
+	}
+	return err == nil
+}
+
+// find resolves an id, a name, or a unique prefix of an id. A live session's name hides an old one's.
+func (m *Manager) find(ref string) (store.Session, error) {
+	records := m.all()
+	for _, matches := range []func(store.Session) bool{
+		func(r store.Session) bool { return r.ID == ref },
+		func(r store.Session) bool { return r.Name == ref && r.State == store.Live },
+		func(r store.Session) bool { return r.Name == ref },
+		func(r store.Session) bool { return ref != "" && strings.HasPrefix(r.ID, ref) },
+	} {
+		var found store.Session
+		var ids []string
+		for _, r := range records {
+			if matches(r) {
+				found, ids = r, append(ids, r.ID)
+			}
+		}
+		if len(ids) == 1 {
+			return found, nil
+		}
+		if len(ids) > 1 {
+			return found, wire.Errorf(wire.Conflict, "%q matches more than one session (%s). Use one of those ids.", ref, strings.Join(ids, ", "))
+		}
+	}
+	return store.Session{}, wire.Errorf(wire.NotFound, "There is no session %q. `archy session list` shows them all.", ref)
+}
+
+// change runs apply on an up-to-date record, with no other change in progress.
+func (m *Manager) change(ref string, apply func(store.Session) error) error {
+	m.lifecycle.Lock()
+	defer m.lifecycle.Unlock()
+	r, err := m.find(ref)
+	if err != nil {
+		return err
+	}
+	return apply(m.settle(r))
+}
+
+func errOver(r store.Session) error {
+	return wire.Errorf(wire.Conflict, "The session %q is no longer running. Reopen it for a fresh shell in its workspace.", r.Name)
+}
+
+func scopeOf(r store.Session) scope.Scope {
+	return scope.Scope{
+		Dir:        r.ScopeDir,
+		Unit:       r.ScopeUnit,
+		Supervisor: proc.ID{PID: r.ScopePID, Start: r.ScopeStart},
+		Server:     proc.ID{PID: r.TmuxPID, Start: r.TmuxStart},
+	}
+}
+
+func (m *Manager) alive(r store.Session) bool {
+	return r.State == store.Live && r.BootID == m.bootID && scopeOf(r).Server.Alive()
+}
+
+// server returns the way to a live session's tmux.
+func (m *Manager) server(r store.Session) tmux.Server {
+	scopeOf(r).RestoreSocket()
+	return tmux.Server{Dir: r.ScopeDir, Env: m.env}
+}

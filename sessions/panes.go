@@ -1,0 +1,61 @@
+package sessions
+
+import (
+	"archipelago-terminal/helper/store"
+	"archipelago-terminal/helper/wire"
+)
+
+func (m *Manager) live(ref string) (store.Session, error) {
+	r, err := m.lookup(ref)
+	if err == nil && r.State != store.Live {
+		err = errOver(r)
+	}
+	return r, err
+}
+
+// Panes returns the panes that a session shows.
+func (m *Manager) Panes(ref string) ([]wire.Pane, error) {
+	r, err := m.live(ref)
+	if err != nil {
+		return nil, err
+	}
+	snapshot, err := m.snapshot(r)
+	visible := []wire.Pane{}
+	for _, pane := range snapshot.Panes {
+		if pane.Visible {
+			visible = append(visible, pane.Pane)
+		}
+	}
+	return visible, err
+}
+
+// ChangePanes splits, switches or zooms.
+func (m *Manager) ChangePanes(ref string, action wire.PaneAction, pane string) error {
+	r, err := m.live(ref)
+	if err == nil && (action == wire.PaneSplitRight || action == wire.PaneSplitDown) {
+		err = checkWorkspace(r)
+	}
+	if err != nil {
+		return err
+	}
+	defer m.Changed()
+	return m.server(r).ChangePanes(action, pane)
+}
+
+// History returns all the text of a pane.
+func (m *Manager) History(ref, pane string) (wire.History, error) {
+	r, err := m.live(ref)
+	if err != nil {
+		return wire.History{}, err
+	}
+	return m.server(r).History(pane)
+}
+
+// StyledRows returns some rows of an earlier History with their escape sequences.
+func (m *Manager) StyledRows(ref, pane string, scrolled, first, count int) (string, error) {
+	r, err := m.live(ref)
+	if err != nil {
+		return "", err
+	}
+	return m.server(r).StyledRows(pane, scrolled, first, count)
+}

@@ -1,0 +1,181 @@
+package sessions
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"archipelago-terminal/helper/store"
+	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/internal/daemon"
+	"archipelago-terminal/internal/paths"
+	"archipelago-terminal/internal/proc"
+	"archipelago-terminal/sessions/internal/scope"
+	"archipelago-terminal/sessions/internal/tmux"
+)
+
+// List describes every session: pinned ones first, then live ones, then by recency.
+func (m *Manager) List() []wire.Session {
+	var records []store.Session
+	for _, r := range m.all() {
+		if r, found := m.current(r); found {
+			records = append(records, r)
+		}
+	}
+	table := proc.All()
+	views := make([]wire.Session, len(records))
+	var group sync.WaitGroup
+	for i, r := range records {
+		group.Go(func() { views[i] = m.view(r, table) })
+	}
+	group.Wait()
+	slices.SortStableFunc(views, func(a, b wire.Session) int {
+		return cmp.Or(trueFirst(a.Pinned, b.Pinned), trueFirst(a.State.Live(), b.State.Live()), b.LastUsed().Compare(a.LastUsed()))
+	})
+	return views
+}
+
+func trueFirst(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case a:
+		return -1
+	}
+	return 1
+}
+
+// Get describes one session.
+func (m *Manager) Get(ref string) (wire.Session, error) {
+	r, err := m.lookup(ref)
+	if err != nil {
+		return wire.Session{}, err
+	}
+	return m.view(r, proc.All()), nil
+}
+
+// lookup is find for readers, which do not hold the lifecycle lock.
+func (m *Manager) lookup(ref string) (store.Session, error) {
+	r, err := m.find(ref)
+	if err != nil {
+		return r, err
+	}
+	if r, found := m.current(r); found {
+		return r, nil
+	}
+	return m.find(ref)
+}
+
+// view describes a session, and allows for one that exits just as it is asked.
+func (m *Manager) view(r store.Session, table []proc.Process) wire.Session {
+	view := m.describe(r, table)
+	if view.State.Live() && view.PID == nil {
+		m.awaitExit(scopeOf(r).Server)
+		if settled, found := m.current(r); found && settled.State != store.Live {
+			return m.describe(settled, table)
+		}
+	}
+	return view
+}
+
+func (m *Manager) describe(r store.Session, table []proc.Process) wire.Session {
+	view := wire.Session{
+		ID: r.ID, Name: r.Name, Workspace: r.Workspace, WorkspaceMissing: workspaceMissing(r),
+		State: wire.State(r.State), Pinned: r.Pinned, ExitCode: r.ExitCode, Layout: wire.Layout(r.Layout),
+		CreatedAt: r.CreatedAt, LastAttachedAt: r.LastAttachedAt, EndedAt: r.EndedAt,
+	}
+	if r.State != store.Live {
+		return view
+	}
+	// A server that does not answer leaves the panes unknown, and the session counts as busy.
+	snapshot, err := m.snapshot(r)
+	view.State = wire.Detached
+	if len(holders(r, snapshot)) > 0 {
+		view.State = wire.Running
+	}
+	members := scopeOf(r).Members(table)
+	view.Busy = err != nil || slices.ContainsFunc(members, func(p proc.Process) bool { return isWork(p, r, snapshot.Panes) })
+	view.CPUPercent, view.MemoryBytes = m.meter.percent(r.ScopeDir), new(memoryOf(members))
+	for _, pane := range snapshot.Panes {
+		view.PID = cmp.Or(view.PID, &pane.PID)
+		if pane.Active {
+			view.Command = foreground(pane.PID)
+		}
+		if pane.Piped {
+			view.Recording = transcriptPath(r.ScopeDir)
+		}
+	}
+	return view
+}
+
+// snapshot asks a session's tmux what it holds, and looks after what it finds.
+func (m *Manager) snapshot(r store.Session) (tmux.Snapshot, error) {
+	server := m.server(r)
+	snapshot, err := server.Snapshot()
+	ceiling := m.config().Limits.HistoryMemoryMB << 20
+	for _, pane := range snapshot.Panes {
+		process, _ := proc.Read(pane.PID)
+		m.follow(cmp.Or(process.ID, proc.ID{PID: pane.PID}), func() {
+			// A tmux built with utempter can miss the signal for a pane's exit, and would keep the pane for ever.
+			time.Sleep(100 * time.Millisecond)
+			scopeOf(r).Server.Signal(unix.SIGCHLD)
+			m.Changed()
+		})
+		if pane.HistoryBytes > ceiling && pane.HistorySize > 0 {
+			_, _ = server.Run(tmux.Command{"clear-history", "-t", pane.ID})
+		}
+	}
+	return snapshot, err
+}
+
+var shells = []string{"sh", "bash", "dash", "ash", "zsh", "fish", "ksh", "mksh", "csh", "tcsh", "nu"}
+
+// isWork reports whether a member of a scope is more than tmux's own or a shell at its prompt.
+func isWork(p proc.Process, r store.Session, panes []tmux.Pane) bool {
+	if !slices.ContainsFunc(panes, func(pane tmux.Pane) bool { return pane.PID == p.PID }) {
+		return p.PID != r.TmuxPID && p.Parent != r.TmuxPID
+	}
+	args := p.Args()
+	isLogin := strings.HasPrefix(args[0], "-")
+	runsScript := slices.ContainsFunc(args[1:], func(arg string) bool { return !strings.HasPrefix(arg, "-") })
+	// For an instant a new pane is still a copy of tmux.
+	return !strings.HasPrefix(p.Name, "tmux") && (runsScript || !isLogin && !slices.Contains(shells, p.Name))
+}
+
+// foreground names the program that has a pane's terminal.
+func foreground(pane int) string {
+	shell, _ := proc.Read(pane)
+	if job, found := proc.Read(shell.Foreground); found {
+		shell = job
+	}
+	name := filepath.Base(strings.TrimPrefix(shell.Args()[0], "-"))
+	if name == "." || strings.ContainsRune(name, ' ') {
+		name = shell.Name // The program has rewritten its arguments.
+	}
+	return strings.Join(strings.FieldsFunc(name, unprintable), " ")
+}
+
+// Status says how sessions are held, and by which processes.
+func (m *Manager) Status() wire.Status {
+	kind := func(systemd bool) wire.ScopeKind {
+		if systemd {
+			return wire.ScopeSystemd
+		}
+		return wire.ScopeSubreaper
+	}
+	status := wire.Status{ScopeKind: kind(daemon.Systemd()), Scopes: []wire.Scope{}, Warnings: append([]string{}, scope.Warnings()...)}
+	for _, r := range m.all() {
+		if m.alive(r) {
+			status.Scopes = append(status.Scopes, wire.Scope{
+				Session: r.ID, Kind: kind(r.ScopeUnit != ""), Unit: r.ScopeUnit, PID: r.ScopePID, TmuxPID: r.TmuxPID,
+				Socket: paths.Socket(r.ScopeDir, tmux.SocketName, r.ScopePID),
+			})
+		}
+	}
+	return status
+}
