@@ -2,8 +2,10 @@ package helper
 
 import (
 	"context"
+	"errors"
 	"log"
 	"os"
+	"path/filepath"
 	"sync"
 	"time"
 
@@ -47,14 +49,15 @@ func (s *service) announce(ctx context.Context) error {
 			}
 		}
 	}()
-	if err := s.watchConfig(ctx); err != nil {
+	if err := s.watchFiles(ctx); err != nil {
 		log.Printf("edits to the config file will not be announced: %v", err)
 	}
 	return conn.AddMatchSignal(dbus.WithMatchMember("NameOwnerChanged"), dbus.WithMatchArg(2, ""))
 }
 
-// watchConfig watches the folder, because editors replace the file.
-func (s *service) watchConfig(ctx context.Context) error {
+// watchFiles announces edits to the config file. It also stops a helper whose private bus has lost its
+// socket: no new client could reach it, or start another. It watches folders, because editors replace files.
+func (s *service) watchFiles(ctx context.Context) error {
 	if err := os.MkdirAll(s.dirs.Config, 0o700); err != nil {
 		return err
 	}
@@ -70,12 +73,15 @@ func (s *service) watchConfig(ctx context.Context) error {
 				if event.Name == s.dirs.ConfigFile() {
 					s.changed()
 				}
+				if s.bus.daemon != nil && event.Name == filepath.Join(s.dirs.Runtime, busSocket) && event.Has(fsnotify.Remove|fsnotify.Rename) {
+					s.stop()
+				}
 			case <-watcher.Errors:
 			case <-ctx.Done():
 			}
 		}
 	}()
-	return watcher.Add(s.dirs.Config)
+	return errors.Join(watcher.Add(s.dirs.Config), watcher.Add(s.dirs.Runtime))
 }
 
 func (s *service) WatchUsage(sender dbus.Sender, on bool) *dbus.Error {

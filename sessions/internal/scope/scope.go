@@ -179,7 +179,7 @@ func (s Scope) Stop() {
 
 // RestoreSocket has the server listen again if its socket was deleted.
 func (s Scope) RestoreSocket() {
-	if exists(s.Dir, tmux.SocketName) || os.MkdirAll(s.Dir, 0o700) != nil {
+	if exists(s.Dir, tmux.SocketName) || !s.Server.Alive() || os.MkdirAll(s.Dir, 0o700) != nil {
 		return
 	}
 	if s.Supervisor.Alive() {
