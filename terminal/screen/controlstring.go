@@ -65,6 +65,9 @@ func (s *Screen) readStringEscape(b byte) int {
 func (s *Screen) endString(terminator string) {
 	switch {
 	case s.str.tooLong:
+		if s.str.kind == ']' && bytes.HasPrefix(s.str.body, []byte("8;")) {
+			s.setLink(nil) // Its text must not lead to the link before it.
+		}
 	case s.str.kind == ']':
 		s.systemCommand(s.str.body, terminator)
 	case s.str.kind == 'P':

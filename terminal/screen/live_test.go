@@ -1,4 +1,4 @@
-package screen
+package screen_test
 
 import (
 	"fmt"
@@ -11,26 +11,30 @@ import (
 	"github.com/creack/pty"
 
 	"archipelago-terminal/internal/testrig"
+	"archipelago-terminal/terminal/screen"
 )
 
 // live is a real program on a PTY, with a Screen as its terminal.
 type live struct {
-	noHost
+	screen.NoHost
 	t   *testing.T
 	pty *os.File
 
 	mu     sync.Mutex
-	screen *Screen
+	screen *screen.Screen
 	output []byte
+	title  string
 }
 
 func (l *live) Reply(p []byte) { _, _ = l.pty.Write(p) }
+
+func (l *live) TitleChanged(title string) { l.title = title }
 
 func testEnv(t *testing.T) []string {
 	return []string{"TERM=xterm-256color", "LANG=C.UTF-8", "PATH=/usr/bin:/bin", "HOME=" + t.TempDir()}
 }
 
-func startLive(t *testing.T, o Options, argv ...string) *live {
+func startLive(t *testing.T, o screen.Options, argv ...string) *live {
 	t.Helper()
 	cmd := exec.Command(argv[0], argv[1:]...)
 	cmd.Env = testEnv(t)
@@ -39,8 +43,8 @@ func startLive(t *testing.T, o Options, argv ...string) *live {
 		t.Fatal(err)
 	}
 	l := &live{t: t, pty: master}
-	o.Host, o.Palette = l, testPalette
-	l.screen = New(o)
+	o.Host, o.Palette = l, screen.SamplePalette
+	l.screen = screen.New(o)
 	go l.read()
 	t.Cleanup(func() {
 		_ = cmd.Process.Kill()
@@ -71,7 +75,7 @@ func (l *live) press(keys string) {
 	}
 }
 
-func (l *live) await(check func(*Screen) error) {
+func (l *live) await(check func(*screen.Screen) error) {
 	l.t.Helper()
 	testrig.Eventually(l.t, func() error {
 		l.mu.Lock()
@@ -82,7 +86,7 @@ func (l *live) await(check func(*Screen) error) {
 
 func (l *live) awaitText(text string) {
 	l.t.Helper()
-	l.await(func(s *Screen) error {
+	l.await(func(s *screen.Screen) error {
 		if !strings.Contains(s.Text(), text) {
 			return fmt.Errorf("no %q in:\n%s", text, s.Text())
 		}
@@ -91,10 +95,10 @@ func (l *live) awaitText(text string) {
 }
 
 func startCodex(t *testing.T) *live {
-	l := startLive(t, Options{Cols: 80, Rows: 24}, testrig.NewCodexTUI(t).Argv...)
-	l.await(func(s *Screen) error {
-		if s.title != testrig.CodexReadyTitle || !strings.Contains(string(l.output), testrig.CodexReady) {
-			return fmt.Errorf("Codex is not ready; its title is %q:\n%s", s.title, s.Text())
+	l := startLive(t, screen.Options{Cols: 80, Rows: 24}, testrig.NewCodexTUI(t).Argv...)
+	l.await(func(s *screen.Screen) error {
+		if l.title != testrig.CodexReadyTitle || !strings.Contains(string(l.output), testrig.CodexReady) {
+			return fmt.Errorf("Codex is not ready; its title is %q:\n%s", l.title, s.Text())
 		}
 		return nil
 	})

@@ -1,4 +1,4 @@
-package screen
+package screen_test
 
 import (
 	"fmt"
@@ -12,6 +12,7 @@ import (
 	"golang.org/x/term"
 
 	"archipelago-terminal/internal/testrig"
+	"archipelago-terminal/terminal/screen"
 )
 
 // tmux is a real server with one pane, which shows whatever a test writes to it.
@@ -19,7 +20,7 @@ type tmux struct {
 	t          *testing.T
 	argv, env  []string
 	cols, rows int
-	widths     Widths
+	widths     screen.Widths
 	pane       *os.File
 	writes     int
 }
@@ -43,7 +44,7 @@ func startTmux(t *testing.T, program string, cols, rows int) *tmux {
 		"set", "-s", "terminal-features", "xterm*:RGB:margins:usstyle:strikethrough:overline:sync:hyperlinks", ";",
 		"new-session", "-d", "-x", fmt.Sprint(cols), "-y", fmt.Sprint(rows), "dd", "of="+os.DevNull)
 	t.Cleanup(func() { m.run("kill-server") })
-	m.widths = WidthsOfTmux(m.show("#{version}"))
+	m.widths = screen.WidthsOfTmux(m.show("#{version}"))
 	m.pane = m.openPane()
 	return m
 }
@@ -102,7 +103,7 @@ func (m *tmux) write(output string) {
 // snapshot is a pane as tmux has it.
 type snapshot struct {
 	text   string
-	styled []Line
+	styled []screen.Line
 	x, y   int
 }
 
@@ -122,7 +123,8 @@ func (m *tmux) snapshot() snapshot {
 
 // compare checks the text, the cursor and the style of every character. Blanks are left out
 // of the last, because capture-pane drops their colour at the end of a row.
-func (shot snapshot) compare(s *Screen) error {
+func (shot snapshot) compare(s *screen.Screen) error {
+	cols, _ := s.Size()
 	var text string
 	for y := range shot.styled {
 		text += shot.styled[y].Text() + "\n"
@@ -134,18 +136,18 @@ func (shot snapshot) compare(s *Screen) error {
 	plain := strings.Split(shot.text, "\n")
 	for y := range shot.styled {
 		row := s.Line(y).Text()
-		if row != plain[y] && !strings.Contains(plain[y], "\t") && !strings.ContainsAny(row, string(lineDrawingRunes[1:])) {
+		if row != plain[y] && !strings.Contains(plain[y], "\t") && !strings.ContainsAny(row, screen.LineDrawing) {
 			return fmt.Errorf("row %d is %+q, but %+q in tmux", y, row, plain[y])
 		}
-		for x := range s.cols {
-			got, want := describe(s.Line(y), x), describe(&shot.styled[y], x)
+		for x := range cols {
+			got, want := screen.Describe(s.Line(y), x), screen.Describe(&shot.styled[y], x)
 			if got != want && s.Line(y).Grapheme(x) != " " {
 				return fmt.Errorf("cell %d,%d is %s, but %s in tmux:\n%s", x, y, got, want, text)
 			}
 		}
 	}
-	if s.x != shot.x || s.y != shot.y {
-		return fmt.Errorf("the cursor is at %d,%d, but at %d,%d in tmux:\n%s", s.x, s.y, shot.x, shot.y, text)
+	if c := s.Cursor(); c.X != shot.x || c.Y != shot.y {
+		return fmt.Errorf("the cursor is at %d,%d, but at %d,%d in tmux:\n%s", c.X, c.Y, shot.x, shot.y, text)
 	}
 	return nil
 }

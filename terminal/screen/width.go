@@ -120,6 +120,14 @@ func classOf(r rune) class { return loadClasses().of(r) }
 func StringWidth(text string) int {
 	// No character takes more cells than bytes, and the spare one keeps the cursor from stopping at the edge.
 	s := New(Options{Cols: len(text) + 2, Rows: 1})
-	_, _ = s.Write([]byte(text))
-	return s.x
+	width := 0
+	for piece := range slices.Chunk([]byte(text), MaxCols/2) {
+		// Text may be wider than any screen, so only the character that the piece might join is kept.
+		if done := s.x - 2; done > 0 {
+			s.lines[0].shift(0, s.x, -done, DefaultColor)
+			s.x, width = s.x-done, width+done
+		}
+		_, _ = s.Write(piece)
+	}
+	return width + s.x
 }

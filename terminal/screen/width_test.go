@@ -8,8 +8,8 @@ import (
 
 // emojiSamples gives the cells that each text takes under each rule, in the order of the constants.
 var emojiSamples = []struct {
-	text  string
-	cells [4]int
+	Text  string
+	Cells [4]int
 }{
 	{"e\u0301", [4]int{1, 1, 1, 1}},
 	{"中", [4]int{2, 2, 2, 2}},
@@ -37,13 +37,24 @@ var emojiSamples = []struct {
 
 func TestWidths(t *testing.T) {
 	for _, sample := range emojiSamples {
-		for rule, want := range sample.cells {
+		for rule, want := range sample.Cells {
 			s := New(Options{Cols: 20, Rows: 1})
 			s.SetWidths(Widths(rule))
-			s.feed("[" + sample.text + "]")
-			equal(t, fmt.Sprintf("cells of %+q under rule %d", sample.text, rule), s.Cursor().X-2, want)
-			equal(t, "text", s.Text(), "["+sample.text+"]\n")
+			s.feed("[" + sample.Text + "]")
+			equal(t, fmt.Sprintf("cells of %+q under rule %d", sample.Text, rule), s.Cursor().X-2, want)
+			equal(t, "text", s.Text(), "["+sample.Text+"]\n")
 		}
+	}
+}
+
+func TestStringWidth(t *testing.T) {
+	widths := map[string]int{"": 0, "a b ": 4, "naïve 日本語": 12, "\u0301": 0, "a\xff": 2}
+	for _, sample := range emojiSamples {
+		text, cells := "["+sample.Text, 1+sample.Cells[StandardWidths]
+		widths[text], widths[strings.Repeat(text, MaxCols+1)] = cells, cells*(MaxCols+1)
+	}
+	for text, want := range widths {
+		equal(t, fmt.Sprintf("%+.12q, of %d bytes", text, len(text)), StringWidth(text), want)
 	}
 }
 
@@ -54,72 +65,4 @@ func TestWidthsOfTmux(t *testing.T) {
 	} {
 		equal(t, version, WidthsOfTmux(version), want)
 	}
-}
-
-func TestWidthsMatchTmux(t *testing.T) {
-	t.Parallel()
-	eachTmux(t, func(t *testing.T, program string) {
-		m := startTmux(t, program, 40, 2)
-		for _, sample := range emojiSamples {
-			m.write("\r[" + sample.text + "]")
-			equal(t, fmt.Sprintf("tmux's cursor after %+q", sample.text), m.show("#{cursor_x}"), fmt.Sprint(2+sample.cells[m.widths]))
-		}
-	})
-}
-
-// attach makes a Screen the terminal of a real tmux client.
-func (m *tmux) attach(cols int) *live {
-	m.write("ready")
-	client := startLive(m.t, Options{Cols: cols, Rows: m.rows, Widths: m.widths}, m.command("attach")...)
-	client.awaitText("ready")
-	return client
-}
-
-func TestAttachedTmuxShowsItsPane(t *testing.T) {
-	t.Parallel()
-	eachTmux(t, func(t *testing.T, program string) {
-		m := startTmux(t, program, 40, len(emojiSamples)+2)
-		client := m.attach(m.cols)
-
-		// The bar is placed by column, so a width that we count differently shows as a gap or an overlap.
-		output := "^[H^[2J"
-		for _, sample := range emojiSamples[:len(emojiSamples)-1] {
-			output += "[" + sample.text + "]......^[9G^[4:3;38;2;1;2;3m|^[m\r\n"
-		}
-		if m.widths != Tmux33Widths { // It cuts this short, and keeps a joiner that it does not draw.
-			output += "[👨\u200d👩\u200d👧\u200d👦]......^[9G|"
-		}
-		m.write(csi(output))
-		client.await(m.snapshot().compare)
-
-		client.mu.Lock()
-		client.screen.feed(csi("^[2J"))
-		client.mu.Unlock()
-		m.run("refresh-client")
-		client.await(m.snapshot().compare)
-	})
-}
-
-func TestAttachedTmuxScrollsASplitWithinMargins(t *testing.T) {
-	t.Parallel()
-	eachTmux(t, func(t *testing.T, program string) {
-		m := startTmux(t, program, 41, 6)
-		client := m.attach(m.cols)
-		m.run("split-window", "-h", "dd", "of=/dev/null")
-		m.pane = m.openPane()
-		for n := range 12 {
-			m.write(fmt.Sprintf("\r\n中e\u0301 %d", n))
-			client.awaitText(fmt.Sprintf("中e\u0301 %d", n))
-		}
-		client.await(func(s *Screen) error {
-			want := ""
-			for y, left := range []string{"ready", "", "", "", "", ""} {
-				want += fmt.Sprintf("%-20s│中e\u0301 %d\n", left, y+6)
-			}
-			if s.Text() != want || !strings.Contains(string(client.output), csi("^[22;41s")) {
-				return fmt.Errorf("want margins to be used, and:\n%s\ngot:\n%s", want, s.Text())
-			}
-			return nil
-		})
-	})
 }
