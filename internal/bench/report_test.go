@@ -1,0 +1,81 @@
+//go:build bench
+
+package bench
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"testing"
+	"text/tabwriter"
+)
+
+// report gathers samples, and prints their medians with a row for each measure and a column for each terminal.
+type report struct {
+	t        *testing.T
+	measures []string
+	columns  []string
+	samples  map[[2]string][]float64
+	verdicts map[string]string
+}
+
+func newReport(t *testing.T) *report {
+	r := &report{t: t, samples: map[[2]string][]float64{}, verdicts: map[string]string{}}
+	t.Cleanup(r.print)
+	return r
+}
+
+func (r *report) add(measure, column string, sample float64) {
+	if !slices.Contains(r.measures, measure) {
+		r.measures = append(r.measures, measure)
+	}
+	if !slices.Contains(r.columns, column) {
+		r.columns = append(r.columns, column)
+	}
+	key := [2]string{measure, column}
+	r.samples[key] = append(r.samples[key], sample)
+}
+
+func (r *report) median(measure, column string) float64 {
+	sorted := slices.Sorted(slices.Values(r.samples[[2]string{measure, column}]))
+	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
+}
+
+func (r *report) ratio(measure string) float64 {
+	return r.median(measure, "ours") / r.median(measure, "Alacritty")
+}
+
+func (r *report) atMost(measure string, times float64) {
+	r.judge(measure, r.ratio(measure) <= times, "%.2f times Alacritty (at most %g)", r.ratio(measure), times)
+}
+
+func (r *report) atLeast(measure string, times float64) {
+	r.judge(measure, r.ratio(measure) >= times, "%.2f times Alacritty (at least %g)", r.ratio(measure), times)
+}
+
+// judge records how a measure stands to its target. A miss fails the run, once all is printed.
+func (r *report) judge(measure string, met bool, format string, args ...any) {
+	r.verdicts[measure] = fmt.Sprintf(format, args...)
+	if !met {
+		r.verdicts[measure] += " MISSED"
+		r.t.Fail()
+	}
+}
+
+func (r *report) print() {
+	table := tabwriter.NewWriter(os.Stdout, 0, 0, 3, ' ', 0)
+	defer table.Flush()
+	for _, column := range r.columns {
+		fmt.Fprint(table, "\t", column)
+	}
+	fmt.Fprintln(table, "\t")
+	for _, measure := range r.measures {
+		fmt.Fprint(table, measure)
+		for _, column := range r.columns {
+			if fmt.Fprint(table, "\t"); r.samples[[2]string{measure, column}] != nil {
+				fmt.Fprintf(table, "%.4g", r.median(measure, column))
+			}
+		}
+		fmt.Fprintln(table, "\t"+r.verdicts[measure])
+	}
+}
