@@ -36,12 +36,13 @@ type Attachment struct {
 // Attach makes the caller the one client of a live session.
 func (c *Client) Attach(ctx context.Context, ref string, options AttachOptions) (*Attachment, error) {
 	request := encode(wire.Attach{Takeover: options.Takeover, Term: options.Term, TrueColor: options.TrueColor, SSHAgent: options.SSHAgent})
-	attachment, err := c.attach(ctx, ref, options, request)
-	if wire.KindOf(err) == wire.Unavailable {
-		// A helper that died may have used the PTY, so the second try gets a new one.
-		return c.attach(ctx, ref, options, request)
+	// A helper that died may have used the PTY, so each try gets a new one.
+	for range maxAttempts {
+		if attachment, err := c.attach(ctx, ref, options, request); !errors.Is(err, errUnanswered) {
+			return attachment, err
+		}
 	}
-	return attachment, err
+	return nil, errUnanswered
 }
 
 func (c *Client) attach(ctx context.Context, ref string, options AttachOptions, request string) (*Attachment, error) {

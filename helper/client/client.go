@@ -24,6 +24,8 @@ const (
 	maxAttempts = 4
 )
 
+var errUnanswered = wire.Errorf(wire.Unavailable, "The helper stopped before it answered. Sessions keep running; check the result and try again.")
+
 // Options configure a Client. The zero value suits a normal installation.
 type Options struct {
 	Home  string   // Overrides ARCHY_HOME.
@@ -120,7 +122,7 @@ func (c *Client) deliver(ctx context.Context, again repeat, method string, args 
 			break
 		}
 	}
-	return "", wire.Errorf(wire.Unavailable, "The helper stopped before it answered. Sessions keep running; check the result and try again.")
+	return "", errUnanswered
 }
 
 func invoke(ctx context.Context, conn *dbus.Conn, method string, args ...any) *dbus.Call {

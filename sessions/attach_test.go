@@ -1,0 +1,96 @@
+package sessions_test
+
+import (
+	"os"
+	"strconv"
+	"strings"
+	"sync"
+	"testing"
+
+	"golang.org/x/sys/unix"
+
+	"archipelago-terminal/helper/client"
+	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/internal/proc"
+)
+
+func (r *rig) tmuxClient(id string) proc.ID {
+	r.Helper()
+	pid, err := strconv.Atoi(strings.TrimSpace(r.ask(id, "list-clients", "-F", "#{client_pid}")))
+	r.ok(err)
+	return r.process(pid)
+}
+
+func TestAnAttachmentWorksWithoutTheHelper(t *testing.T) {
+	onBothTmuxes(t, func(r *rig) {
+		s, v := r.shell()
+		r.killHelper()
+		r.ok(v.Resize(70, 20))
+		v.Type("until [ $(tput cols) = 70 ]; do sleep 0.02; done; stty size\n")
+		v.See("20 70")
+		r.equal("state", r.get(s.ID).State, wire.Running)
+		v.Close()
+		r.reaches(s.ID, wire.Detached)
+		r.untouched(s)
+	})
+}
+
+func TestDetachingIsToldFromALostConnection(t *testing.T) {
+	onBothTmuxes(t, func(r *rig) {
+		s, v := r.shell()
+		v.Type("\x02d")
+		r.closesAs(v, wire.DetachedByUser)
+		if !strings.Contains(v.Text(), "ready$") {
+			r.Errorf("the last screen was wiped:\n%s", v.Text())
+		}
+		v = r.attach(s.ID, false)
+		v.See("ready$")
+		r.kill(r.tmuxClient(s.ID))
+		r.closesAs(v, wire.Lost)
+		r.attach(s.ID, false).See("ready$")
+	})
+}
+
+func TestAStalledClientCanBeTakenOver(t *testing.T) {
+	onBothTmuxes(t, func(r *rig) {
+		s, stalled := r.shell()
+		r.tmuxClient(s.ID).Signal(unix.SIGSTOP)
+		v := r.attach(s.ID, true)
+		r.closesAs(stalled, wire.TakenOver)
+		v.Type("echo $((6*7))\n")
+		v.See("42")
+	})
+}
+
+func TestOnlyOneOfSeveralSimultaneousAttachesWins(t *testing.T) {
+	r := newRig(t)
+	s := r.run("")
+	var group sync.WaitGroup
+	var mu sync.Mutex
+	results := map[wire.Kind]int{}
+	for range 3 {
+		group.Go(func() {
+			attachment, err := r.client.Attach(r.Context(), s.ID, client.AttachOptions{})
+			if err == nil {
+				r.Cleanup(func() { attachment.Close() })
+			}
+			mu.Lock()
+			defer mu.Unlock()
+			results[wire.KindOf(err)]++
+		})
+	}
+	group.Wait()
+	r.equal("results", results, map[wire.Kind]int{"": 1, wire.InUse: 2})
+}
+
+func TestTheSSHAgentFollowsTheLatestAttach(t *testing.T) {
+	r := newRig(t)
+	s := r.run("")
+	for _, agent := range []string{r.path("first"), r.path("second")} {
+		_, err := r.client.Attach(r.Context(), s.ID, client.AttachOptions{Takeover: true, SSHAgent: agent})
+		r.ok(err)
+		target, err := os.Readlink(r.process(*s.PID).Getenv("SSH_AUTH_SOCK"))
+		r.ok(err)
+		r.equal("agent", target, agent)
+	}
+}
