@@ -8,9 +8,6 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/dustin/go-humanize"
-
-	"archipelago-terminal/helper/wire"
 	"archipelago-terminal/terminal/screen"
 )
 
@@ -52,44 +49,6 @@ func table(rows [][]string) string {
 func plain(text string) string {
 	if strings.ContainsFunc(text, unicode.IsControl) {
 		return strconv.Quote(text)
-	}
-	return text
-}
-
-func sessionTable(sessions ...wire.Session) string {
-	rows := [][]string{{"ID", "NAME", "STATE", "COMMAND", "CPU", "MEMORY", "USED", "WORKSPACE"}}
-	for _, s := range sessions {
-		command, cpu, memory, workspace := unknown, unknown, unknown, s.Workspace
-		if s.Command != "" {
-			command = s.Command
-		}
-		if s.CPUPercent != nil {
-			cpu = fmt.Sprintf("%.0f%%", *s.CPUPercent)
-		}
-		if s.MemoryBytes != nil {
-			memory = humanize.IBytes(*s.MemoryBytes)
-		}
-		if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(workspace+"/", home+"/") {
-			workspace = "~" + workspace[len(home):]
-		}
-		if s.WorkspaceMissing {
-			workspace += " (missing)"
-		}
-		rows = append(rows, []string{s.ID, s.Name, stateText(s), command, cpu, memory, humanize.Time(s.LastUsed()), workspace})
-	}
-	return table(rows)
-}
-
-func stateText(s wire.Session) string {
-	text := string(s.State)
-	if s.ExitCode != nil {
-		text += fmt.Sprintf(" (%d)", *s.ExitCode)
-	}
-	if s.Pinned {
-		text += ", pinned"
-	}
-	if s.Recording != "" {
-		text += ", recording"
 	}
 	return text
 }

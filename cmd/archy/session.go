@@ -19,7 +19,7 @@ import (
 func (a *app) sessionCommand() *cobra.Command {
 	cmd := group("session", "Start, resume and end sessions",
 		a.newCommand(), a.listCommand(), a.resumeCommand(), a.renameCommand(), a.endCommand(), a.reopenCommand(), a.recordCommand(),
-		a.onSession("show ID", "Describe one session", func(_ context.Context, s wire.Session) error { return a.print(s, sessionTable(s)) }),
+		a.onSession("show ID", "Describe one session", func(_ context.Context, s wire.Session) error { return a.printSession(s) }),
 		a.onSession("pin ID", "Keep a session at the top of the list", a.pin(true)),
 		a.onSession("unpin ID", "Let a session take its place by recency", a.pin(false)),
 		a.onSession("forget ID", "Remove the record of a session that is over, and no file", a.forget),
@@ -51,7 +51,7 @@ func (a *app) show(ctx context.Context, id string, err error) error {
 	if err != nil {
 		return err
 	}
-	return a.print(session, sessionTable(session))
+	return a.printSession(session)
 }
 
 func (a *app) completeSession(cmd *cobra.Command, args []string, typed string) (choices []string, _ cobra.ShellCompDirective) {
@@ -103,7 +103,7 @@ func (a *app) newCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.print(session, sessionTable(session))
+			return a.printSession(session)
 		},
 	}
 	flags := cmd.Flags()
@@ -127,7 +127,7 @@ func (a *app) listCommand() *cobra.Command {
 			if len(sessions) == 0 {
 				return a.print(sessions, "No sessions yet. Start one with `archy session new`.")
 			}
-			return a.print(sessions, sessionTable(sessions...))
+			return a.print(sessions, sessionTable(sessions))
 		},
 	}
 }
@@ -200,7 +200,7 @@ func (a *app) reopenCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return a.print(s, sessionTable(s))
+		return a.printSession(s)
 	})
 	cmd.Flags().StringVar(&dir, "dir", "", "move the session to this workspace")
 	_ = cmd.MarkFlagDirname("dir")
