@@ -80,12 +80,7 @@ func readText(path string) ([]byte, error) {
 func (c *Config) parse(text []byte) error {
 	var tables map[string]any
 	if err := toml.Unmarshal(text, &tables); err != nil {
-		reason := strings.TrimPrefix(err.Error(), "toml: ")
-		if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
-			line, _ := syntax.Position()
-			reason = fmt.Sprintf("line %d: %s", line, reason)
-		}
-		return fmt.Errorf(`%s; write each setting once, as size = 13 or family = "Inter"`, reason)
+		return explainSyntax(string(text), err)
 	}
 	settings := c.settings()
 	for _, table := range slices.Sorted(maps.Keys(tables)) {
@@ -105,6 +100,29 @@ func (c *Config) parse(text []byte) error {
 		}
 	}
 	return nil
+}
+
+// lookalikes come with text from web pages and word processors, and TOML's own message hides them.
+var lookalikes = []struct{ characters, advice string }{
+	{"\u00a0", "replace the no-break space with a plain one"},
+	{"“”‘’", "replace the curly quotes with straight ones"},
+	{"\r", "save the file with LF or CRLF line ends"},
+}
+
+func explainSyntax(text string, err error) error {
+	reason := strings.TrimPrefix(err.Error(), "toml: ") + `; write each setting once, as size = 13 or family = "Inter"`
+	syntax, located := errors.AsType[*toml.DecodeError](err)
+	if !located {
+		return errors.New(reason)
+	}
+	number, _ := syntax.Position()
+	lines := strings.Split(strings.ReplaceAll(text, "\r\n", "\n"), "\n")
+	for _, lookalike := range lookalikes {
+		if strings.ContainsAny(lines[min(number, len(lines))-1], lookalike.characters) {
+			reason = lookalike.advice
+		}
+	}
+	return fmt.Errorf("line %d: %s", number, reason)
 }
 
 func whereItGoes(settings map[string]section, key string) string {
