@@ -3,7 +3,7 @@
 GO ?= go
 LINT := .tools/bin/golangci-lint
 
-.PHONY: run build test lint bench clean
+.PHONY: run build test lint bench deb vmtest clean
 
 run: build
 	@scripts/install-tools run
@@ -21,11 +21,20 @@ test: lint
 lint:
 	@scripts/install-tools lint
 	$(LINT) run ./...
-	$(LINT) run --build-tags inspect,bench ./...
+	$(LINT) run --build-tags inspect,bench,vm ./...
 
 bench:
 	@scripts/install-tools bench
 	$(GO) test -tags bench -run TestBench -timeout 60m -count 1 -v ./internal/bench $(ARGS)
+
+deb: build
+	@scripts/install-tools deb
+	rm -rf dist
+	kiosk/debian/build bin dist
+
+vmtest:
+	@scripts/install-tools vmtest
+	$(GO) test -tags vm -timeout 90m -count 1 -v ./internal/vmtest $(ARGS)
 
 clean:
 	rm -rf bin dist

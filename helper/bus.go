@@ -2,6 +2,7 @@ package helper
 
 import (
 	"bufio"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -12,6 +13,7 @@ import (
 	"github.com/godbus/dbus/v5"
 
 	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/internal/accounts"
 	"archipelago-terminal/internal/paths"
 )
 
@@ -21,13 +23,24 @@ const busSocket = "bus"
 type bus struct {
 	conn    *dbus.Conn
 	address string
+	shared  bool // Other accounts are on it.
 	daemon  *os.Process
 	reaped  chan struct{}
 }
 
-// joinBus connects to the session bus, unless there is none, ARCHY_HOME
-// is set, or another home's helper is on it. Then it starts a private one.
+// shared reports whether this helper is the node's, rather than one account's own.
+func shared(dirs paths.Dirs) bool { return dirs.Home == "" && accounts.Shared() }
+
+// joinBus connects to the system bus on a node. Elsewhere it connects to the session bus, unless there
+// is none, ARCHY_HOME is set, or another home's helper is on it. Then it starts a private one.
 func joinBus(dirs paths.Dirs) (*bus, error) {
+	if shared(dirs) {
+		conn, err := dbus.Connect(accounts.SystemBus)
+		if err != nil {
+			return nil, wire.Errorf(wire.Unavailable, "The system bus cannot be reached (%v). Check `systemctl status dbus`.", err)
+		}
+		return &bus{conn: conn, address: accounts.SystemBus, shared: true}, nil
+	}
 	if address := os.Getenv("DBUS_SESSION_BUS_ADDRESS"); dirs.Home == "" && strings.HasPrefix(address, "unix:") {
 		if conn, err := dbus.Connect(address); err == nil {
 			var taken bool
@@ -59,7 +72,8 @@ func (b *bus) startDaemon(dir string) error {
 	if err != nil {
 		return err
 	}
-	defer output.Close()
+	// Read to the end, because a warning written to a closed pipe would kill the daemon.
+	defer func() { go func() { _, _ = io.Copy(io.Discard, output); output.Close() }() }()
 	_ = os.Remove(filepath.Join(dir, busSocket))
 	cmd := exec.Command(program, "--session", "--nofork", "--nopidfile", "--nosyslog", "--print-address", "--address=unix:path="+busSocket)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, writer, writer

@@ -4,7 +4,6 @@ package helper
 
 import (
 	"context"
-
 	"fmt"
 	"log"
 	"os"
@@ -16,6 +15,7 @@ import (
 
 	"archipelago-terminal/helper/store"
 	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/internal/accounts"
 	"archipelago-terminal/internal/paths"
 	"archipelago-terminal/sessions"
 )
@@ -32,6 +32,9 @@ func Run(ctx context.Context, dirs paths.Dirs, ready func()) error {
 }
 
 func run(ctx context.Context, dirs paths.Dirs, ready func()) error {
+	if shared(dirs) && !accounts.Is(os.Getuid(), accounts.Sessions) {
+		return wire.Errorf(wire.Conflict, "This machine has one helper, archy-helper.service, which starts when it is needed. For sessions of your own, set ARCHY_HOME.")
+	}
 	program, err := os.Executable()
 	if err != nil {
 		return err

@@ -16,6 +16,7 @@ import (
 
 	"archipelago-terminal/helper/store"
 	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/internal/accounts"
 	"archipelago-terminal/internal/paths"
 	"archipelago-terminal/internal/proc"
 	"archipelago-terminal/sessions"
@@ -59,12 +60,16 @@ func (s *service) admit(sender dbus.Sender) (sessions.Actor, error) {
 	var credentials map[string]dbus.Variant
 	err := s.bus.conn.BusObject().Call("org.freedesktop.DBus.GetConnectionCredentials", 0, string(sender)).Store(&credentials)
 	uid, known := credentials["UnixUserID"].Value().(uint32)
-	if err != nil || !known || (int(uid) != os.Getuid() && uid != 0) {
+	if err != nil || !known || !s.serves(int(uid)) {
 		return sessions.Actor{}, wire.Errorf(wire.Denied, "These sessions belong to another account.")
 	}
 	pid, _ := credentials["ProcessID"].Value().(uint32)
 	caller, _ := proc.Read(int(pid))
 	return sessions.Actor{Account: sessions.AccountName(int(uid)), Program: caller.Name}, nil
+}
+
+func (s *service) serves(uid int) bool {
+	return uid == os.Getuid() || uid == 0 || s.bus.shared && accounts.MayUseHelper(uid)
 }
 
 // do runs a method for an admitted caller.

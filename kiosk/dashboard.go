@@ -1,14 +1,16 @@
 // Package kiosk puts the window on a node's own screen, beside the dashboard's kiosk.
-// Its system folder holds the units and the rest of the Debian package.
+// Its system and debian folders hold the units and the rest of the Debian package.
 package kiosk
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"io"
+	"net"
 	"os"
+	"path/filepath"
 	"time"
-
-	"archipelago-terminal/kiosk/internal/vt"
 )
 
 // The virtual terminals. Ours is the first on which logind starts no login.
@@ -18,16 +20,15 @@ const (
 )
 
 const (
-	// dashboardRunning is the link that systemd keeps while the dashboard's kiosk unit is started.
-	dashboardRunning = "/run/systemd/units/invocation:archipelago-kiosk.service"
-	switchTimeout    = 5 * time.Second
-	holdTime         = 3 * time.Second
+	dashboardUnit = "archipelago-kiosk.service"
+	holdTime      = 3 * time.Second
 )
 
-// DashboardPresent reports whether the node's dashboard has a kiosk to switch to.
+// DashboardPresent reports whether the node's dashboard has a kiosk, running or due to start.
 func DashboardPresent() bool {
-	_, err := os.Lstat(dashboardRunning)
-	return err == nil
+	enabled, _ := filepath.Glob("/etc/systemd/system/*.wants/" + dashboardUnit)
+	_, err := os.Lstat("/run/systemd/units/invocation:" + dashboardUnit)
+	return len(enabled) > 0 || err == nil
 }
 
 // WayBack tells a person how to return from the dashboard.
@@ -35,20 +36,21 @@ func WayBack() string {
 	return fmt.Sprintf("To come back, hold one finger still anywhere on the screen for %.0f seconds. With a keyboard, press Ctrl+Alt+F%d.", holdTime.Seconds(), ourVT)
 }
 
-// ShowDashboard brings the dashboard's kiosk to the front. It works
-// only in the window that the kiosk unit runs, and only while that is unlocked.
+// ShowDashboard asks the guard to bring the dashboard's kiosk to the front, which it refuses while locked.
 func ShowDashboard(ctx context.Context) error {
-	if err := show(ctx, vt.Own, dashboardVT); err != nil {
-		return fmt.Errorf("the dashboard opens only from the node's own screen, once it is unlocked (%w)", err)
+	conn, err := new(net.Dialer).DialContext(ctx, "unix", guardSocket)
+	if err != nil {
+		return fmt.Errorf("the dashboard opens only from the node's own screen: %w", err)
+	}
+	defer conn.Close()
+	defer context.AfterFunc(ctx, func() { conn.Close() })()
+	switch answer, err := io.ReadAll(conn); {
+	case err != nil:
+		return err
+	case len(answer) == 0:
+		return errors.New("the console guard stopped before it answered; try again")
+	case string(answer) != granted:
+		return errors.New(string(answer))
 	}
 	return nil
-}
-
-func show(ctx context.Context, console vt.Console, number int) error {
-	if err := console.Show(number); err != nil {
-		return err
-	}
-	ctx, cancel := context.WithTimeout(ctx, switchTimeout)
-	defer cancel()
-	return vt.Await(ctx, number)
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/godbus/dbus/v5"
 
 	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/internal/accounts"
 	"archipelago-terminal/internal/daemon"
 	"archipelago-terminal/internal/paths"
 )
@@ -52,11 +53,15 @@ func (c *Client) connect(ctx context.Context) (*dbus.Conn, error) {
 
 // dial connects to a running helper, and returns nil if there is none.
 func (c *Client) dial(ctx context.Context) *dbus.Conn {
-	address, err := os.ReadFile(c.dirs.Address())
-	if err != nil {
-		return nil
+	address := accounts.SystemBus
+	if !c.onNode() {
+		recorded, err := os.ReadFile(c.dirs.Address())
+		if err != nil {
+			return nil
+		}
+		address = strings.TrimSpace(string(recorded))
 	}
-	conn, err := dbus.Dial(strings.TrimSpace(string(address)), dbus.WithContext(c.life))
+	conn, err := dbus.Dial(address, dbus.WithContext(c.life))
 	if err != nil {
 		return nil
 	}
@@ -73,6 +78,9 @@ func (c *Client) dial(ctx context.Context) *dbus.Conn {
 // start runs a helper and waits until it closes its end of a pipe: silently once it
 // serves, or after writing why it cannot. Conflict means that another one is running.
 func (c *Client) start(ctx context.Context) error {
+	if c.onNode() {
+		return activateHelper(ctx)
+	}
 	archy, err := c.findArchy()
 	if err != nil {
 		return wire.Errorf(wire.Unavailable, "The archy program is neither beside this one nor on PATH. Install both programs in one folder.")
@@ -95,6 +103,21 @@ func (c *Client) start(ctx context.Context) error {
 		return failure
 	}
 	return ctx.Err()
+}
+
+// onNode reports whether the helper is the machine's shared one, which only systemd starts.
+func (c *Client) onNode() bool { return c.dirs.Home == "" && accounts.Shared() }
+
+func activateHelper(ctx context.Context) error {
+	conn, err := dbus.Connect(accounts.SystemBus, dbus.WithContext(ctx))
+	if err == nil {
+		defer conn.Close()
+		err = conn.BusObject().CallWithContext(ctx, "org.freedesktop.DBus.StartServiceByName", 0, wire.BusName, uint32(0)).Err
+	}
+	if err != nil {
+		return wire.Errorf(wire.Unavailable, "The helper could not be started (%v). Sessions keep running; see `systemctl status archy-helper`.", err)
+	}
+	return nil
 }
 
 func (c *Client) helperSlice() string {

@@ -20,6 +20,9 @@ const (
 // BusPolicy is the package's file that lets the services onto the system bus.
 const BusPolicy = "/usr/share/dbus-1/system.d/org.archipelago.Terminal1.conf"
 
+// SystemBus is where the shared services are. The environment has no say in it.
+const SystemBus = "unix:path=/run/dbus/system_bus_socket"
+
 // Shared reports whether this process belongs on the system bus: the package is installed and ARCHY_HOME is unset.
 func Shared() bool {
 	if os.Getenv(paths.HomeVariable) != "" {

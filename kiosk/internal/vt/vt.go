@@ -1,4 +1,4 @@
-// Package vt switches between the kernel's virtual terminals.
+// Package vt switches between the kernel's virtual terminals. Show and Pin need CAP_SYS_TTY_CONFIG.
 package vt
 
 import (
@@ -20,35 +20,25 @@ const (
 
 const activeFile = "/sys/class/tty/tty0/active"
 
-// Console is the path of a virtual terminal, through which any other can be shown.
-type Console string
-
-const (
-	// Own is this process's controlling terminal. Switching through it needs no privilege.
-	Own Console = "/dev/tty"
-	// Front is whichever terminal is showing. It needs CAP_SYS_TTY_CONFIG.
-	Front Console = "/dev/tty0"
-)
-
 // Show asks for a terminal to come to the front. The kernel ignores that, without an error, while pinned.
-func (c Console) Show(number int) error { return c.ioctl(activate, number) }
+func Show(number int) error { return ioctl(activate, number) }
 
 // Pin forbids every switch, by key or by program, or allows them again. A pin outlives this process.
-func (c Console) Pin(on bool) error {
+func Pin(on bool) error {
 	if on {
-		return c.ioctl(lockSwitch, 0)
+		return ioctl(lockSwitch, 0)
 	}
-	return c.ioctl(unlockSwitch, 0)
+	return ioctl(unlockSwitch, 0)
 }
 
-// ioctl opens the terminal each time, because a login there hangs up older descriptors.
-func (c Console) ioctl(request uint, argument int) error {
-	file, err := os.OpenFile(string(c), os.O_WRONLY|unix.O_NOCTTY, 0)
+// ioctl opens the console each time, because a login there hangs up older descriptors.
+func ioctl(request uint, argument int) error {
+	file, err := os.OpenFile("/dev/tty0", os.O_WRONLY|unix.O_NOCTTY, 0)
 	if err != nil {
 		return err
 	}
 	defer file.Close()
-	return os.NewSyscallError("ioctl "+string(c), unix.IoctlSetInt(int(file.Fd()), request, argument))
+	return os.NewSyscallError("switching consoles", unix.IoctlSetInt(int(file.Fd()), request, argument))
 }
 
 // Active returns the number of the terminal in front, or 0 on a machine that has none.

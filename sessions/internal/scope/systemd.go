@@ -4,14 +4,20 @@ import (
 	"context"
 	"fmt"
 	"log"
+	"os"
 	"os/exec"
 	"os/user"
 	"path/filepath"
 	"regexp"
 	"strings"
 
+	"github.com/dustin/go-humanize"
+	"golang.org/x/sys/unix"
+
 	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/internal/accounts"
 	"archipelago-terminal/internal/daemon"
+	"archipelago-terminal/internal/paths"
 )
 
 // Unit names the slice for a scope's folder, or is empty without a user manager. A dash
@@ -26,7 +32,7 @@ func Unit(dir string) string {
 // systemd refuses a whole unit for one variable with another name, or with control characters.
 var passable = regexp.MustCompile(`^([A-Za-z_][A-Za-z0-9_]*)=[^\x00-\x08\x0b-\x1f\x7f\x{fffd}]*$`)
 
-// startUnit runs the supervisor as a service in the request's slice, and puts the limits on the slice.
+// startUnit runs the supervisor as a service in the request's slice, which carries the limits.
 func startUnit(request Request) error {
 	env := append(request.Env[:len(request.Env):len(request.Env)], daemon.Marker+"=1")
 	run := []string{
@@ -47,19 +53,30 @@ func startUnit(request Request) error {
 			run = append(run, "--setenv="+match[1])
 		}
 	}
-	if err := systemd(env, append(run, "--", request.Program, "helper", "scope")...); err != nil {
+	if err := limit(request); err != nil {
 		return err
 	}
+	return systemd(env, append(run, "--", request.Program, "helper", "scope")...)
+}
+
+// limit comes before the start, so that no program runs for a moment without it.
+func limit(request Request) error {
 	memory := "75%"
 	if request.MemoryMB > 0 {
 		memory = fmt.Sprint(request.MemoryMB, "M")
 	}
-	return systemd(env, "systemctl", "--user", "set-property", "--runtime", request.Unit, "MemoryMax="+memory, fmt.Sprint("TasksMax=", request.Tasks))
+	// With swap unbounded, a runaway would fill it before it met the limit.
+	return systemd(nil, "systemctl", "--user", "set-property", "--runtime", request.Unit,
+		"MemoryMax="+memory, "MemorySwapMax="+memory, fmt.Sprint("TasksMax=", request.Tasks))
 }
 
 func stopUnit(slice string) {
 	if err := systemd(nil, "systemctl", "--user", "stop", slice); err != nil {
 		log.Printf("stopping %s: %v", slice, err)
+	}
+	// The limits' files would pile up until a reboot, and `systemctl revert` reloads the whole manager.
+	if runtime := paths.LoginRuntime(); runtime != "" {
+		_ = os.RemoveAll(filepath.Join(runtime, "systemd", "user.control", slice+".d"))
 	}
 }
 
@@ -74,11 +91,22 @@ func systemd(env []string, argv ...string) error {
 	return nil
 }
 
-// Warnings says what could end sessions although nobody asked for it.
-func Warnings() []string {
+// lowSpace is the share of a node's disk, in percent, below which its own dashboard warns too.
+const lowSpace = 15
+
+// Warnings says what could end or harm sessions although nobody asked for it.
+func Warnings() (warnings []string) {
 	account, err := user.Current()
-	if err != nil || !daemon.Systemd() || exists("/var/lib/systemd/linger", account.Username) {
+	if err != nil {
 		return nil
 	}
-	return []string{"Sessions stop when this account's last login ends. To keep them running, run `loginctl enable-linger`."}
+	if daemon.Systemd() && !exists("/var/lib/systemd/linger", account.Username) {
+		warnings = append(warnings, "Sessions stop when this account's last login ends. To keep them running, run `loginctl enable-linger`.")
+	}
+	var disk unix.Statfs_t
+	if accounts.Shared() && unix.Statfs(account.HomeDir, &disk) == nil && disk.Bavail*100 < disk.Blocks*lowSpace {
+		warnings = append(warnings, fmt.Sprintf("Only %s is free on the disk that holds the workspaces. Delete what you no longer need in %s.",
+			humanize.IBytes(disk.Bavail*uint64(disk.Frsize)), account.HomeDir))
+	}
+	return warnings
 }

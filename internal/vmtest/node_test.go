@@ -1,0 +1,154 @@
+//go:build vm
+
+package vmtest
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"archipelago-terminal/helper/wire"
+)
+
+const (
+	operator   = "archipelago"
+	stranger   = "stranger"
+	home       = "/var/lib/archipelago/terminal"
+	passphrase = "open the harbour"
+)
+
+// TestNode follows one node from its image to the package's removal. Each step can also run alone.
+func TestNode(t *testing.T) {
+	g := newGuest(t)
+	g.buildPackages()
+	g.boot(virtioGPU)
+	g.installAsImageBuilder()
+	g.run("sync")
+	g.cutPower()
+	g.boot(virtioGPU)
+
+	for _, step := range []struct {
+		name string
+		run  func(guest)
+	}{
+		{"ColdBoot", coldBoot},
+		{"Touch", touchAlone},
+		{"Dashboard", visitDashboard},
+		{"Logins", logins},
+		{"Survival", counterSurvives},
+		{"End", endRemovesGrandchild},
+		{"MemoryLimit", hogDiesAlone},
+		{"LowSpace", lowSpaceWarns},
+		{"Stranger", strangerIsRefused},
+		{"Confinement", sessionsAreConfined},
+		{"LockedConsole", lockedConsoleStays},
+		{"EnableAndDisable", enableAndDisable},
+		{"PowerCut", powerCut},
+		{"NoGPU", drawsWithoutGPU},
+		{"Removal", removalKeepsSessions},
+	} {
+		t.Run(step.name, func(t *testing.T) {
+			g := guest{g.machine, t}
+			defer g.explainFailure(step.name)
+			step.run(g)
+		})
+	}
+}
+
+func (g guest) explainFailure(step string) {
+	if g.t.Failed() {
+		journal, _ := g.try("root", "journalctl -b -n 60 --no-pager -o short-monotonic; tail "+home+"/.local/state/archy/helper.log", nil)
+		g.t.Log(journal)
+		g.screendump(step + "-failed")
+	}
+}
+
+// buildPackages makes two versions of the package, and the window that can say where its controls are.
+func (g guest) buildPackages() {
+	g.host("env", "CGO_ENABLED=0", "go", "build", "-o", g.file("archy"), "./cmd/archy")
+	g.host("go", "build", "-o", g.file("archy-terminal"), ".")
+	g.host("go", "build", "-ldflags=-s", "-tags", "inspect", "-o", g.file("inspectable"), ".")
+	for _, version := range []string{"1", "2"} {
+		g.host("kiosk/debian/build", g.dir, g.dir, version)
+	}
+}
+
+func (g guest) installAsImageBuilder() {
+	for _, version := range []string{"1", "2"} {
+		g.send(g.file("archipelago-terminal_"+version+"_amd64.deb"), "/opt/"+version+".deb")
+	}
+	g.send(g.file("install"), "/opt/install")
+	g.send(g.file("inspectable"), "/opt/inspectable")
+	g.send(filepath.Join("testdata", "touchscreen"), "/usr/local/bin/touchscreen")
+	script, err := os.Open(filepath.Join("testdata", "make-node"))
+	g.check(err)
+	defer script.Close()
+	_, err = g.try("root", "bash", script)
+	g.check(err)
+	// The chroot has no /run, so no systemd and no bus, and the data disk is not mounted.
+	const install = `unshare --mount sh -ec 'mount --bind / /mnt; mount --rbind /dev /mnt/dev; mount -t proc proc /mnt/proc; chroot /mnt /opt/install /opt/1.deb'`
+	g.run(install)
+	g.want(install, "Archipelago Terminal is already installed 1.")
+}
+
+// start has the operator start a session that runs a script, and ends it with the test.
+func (g guest) start(name, script string) (session wire.Session) {
+	g.t.Helper()
+	_, err := g.try("root", "cat >/opt/"+name+".sh", strings.NewReader(script))
+	g.check(err)
+	output := g.run(fmt.Sprintf("runuser -u %s -- archy session new --json --name %s -- bash /opt/%[2]s.sh", operator, name))
+	g.check(json.Unmarshal([]byte(output), &session))
+	g.t.Cleanup(func() { _, _ = g.try("root", "archy session end --yes "+session.ID, nil) }) // It may be over, or the package gone.
+	return session
+}
+
+func (g guest) session(ref string) (session wire.Session) {
+	g.t.Helper()
+	g.check(json.Unmarshal([]byte(g.run("archy session show --json "+ref)), &session))
+	return session
+}
+
+// counter is a session that writes its pid once, and then counts.
+type counter struct {
+	guest
+	wire.Session
+	pid string
+}
+
+func (g guest) startCounter(name string) counter {
+	g.t.Helper()
+	session := g.start(name, fmt.Sprintf("echo $$ >>%s.pid; sync; while sleep 0.5; do echo $((++n)) >>%[1]s.count; done", name))
+	return counter{g, session, g.await("grep . " + home + "/Work/" + name + ".pid")}
+}
+
+// stillCounts checks that the one process that was started is alive and at work.
+func (c counter) stillCounts() {
+	c.t.Helper()
+	files := home + "/Work/" + c.Name
+	c.want("cat "+files+".pid", c.pid)
+	c.run("kill -0 " + c.pid)
+	c.await(fmt.Sprintf("test $(wc -l <%s.count) -gt %s", files, c.await("wc -l <"+files+".count")))
+}
+
+// survived also checks that the helper knows it.
+func (c counter) survived(event string) {
+	c.t.Helper()
+	c.stillCounts()
+	if now := c.session(c.ID); !now.State.Live() || fmt.Sprint(*now.PID) != c.pid {
+		c.t.Fatalf("after %s the session is %+v, want it live with pid %s", event, now, c.pid)
+	}
+}
+
+func (g guest) mainPID(unit string) string {
+	g.t.Helper()
+	return g.run("systemctl show --value --property MainPID " + unit)
+}
+
+// awaitWindow returns the pid of the kiosk's window, once that is not the old one.
+func (g guest) awaitWindow(old string) string {
+	g.t.Helper()
+	return g.await("pgrep -u archy-owner -x archy-terminal | grep -vx '" + old + "'")
+}

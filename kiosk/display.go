@@ -1,0 +1,100 @@
+package kiosk
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"log"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+
+	"github.com/jezek/xgb"
+	"github.com/jezek/xgb/xproto"
+	"golang.org/x/sys/unix"
+
+	"archipelago-terminal/kiosk/internal/vt"
+)
+
+// display is our X display's number. The dashboard's is 0.
+const display = "7"
+
+// RunDisplay becomes xinit, which runs X and client. It waits for our terminal to be in front, since X
+// would otherwise take the screen from the dashboard. It skips startx, which does not pass on a request to stop.
+func RunDisplay(ctx context.Context, client ...string) error {
+	folder := os.Getenv("RUNTIME_DIRECTORY")
+	if folder == "" {
+		return errors.New("only archy-kiosk.service runs this; see `archy kiosk enable`")
+	}
+	if err := vt.Await(ctx, ourVT); err != nil {
+		return err
+	}
+	cookie := filepath.Join(folder, "Xauthority")
+	if err := os.WriteFile(cookie, newCookie(), 0o600); err != nil {
+		return err
+	}
+	server := []string{"--", "/usr/bin/Xorg", ":" + display, fmt.Sprint("vt", ourVT), "-auth", cookie, "-keeptty", "-nolisten", "tcp", "-nopn", "-s", "0"}
+	return become("xinit", append(client, server...), "XAUTHORITY="+cookie)
+}
+
+// newCookie returns an Xauthority entry for any host name, because the dashboard can rename the node.
+func newCookie() []byte {
+	secret := make([]byte, 16)
+	_, _ = rand.Read(secret)
+	entry := []byte{0xff, 0xff}
+	for _, field := range []string{"", display, "MIT-MAGIC-COOKIE-1", string(secret)} {
+		entry = append(binary.BigEndian.AppendUint16(entry, uint16(len(field))), field...)
+	}
+	return entry
+}
+
+// RunWindow picks an output and a scale as the dashboard's kiosk does, and becomes the window.
+func RunWindow() error {
+	if err := checkServer("@/tmp/.X11-unix/X" + display); err != nil {
+		return err
+	}
+	if err := useOneOutput(); err != nil {
+		log.Printf("leaving the outputs as X set them: %v", err)
+	}
+	conn, err := xgb.NewConn()
+	if err != nil {
+		return err
+	}
+	width := int(xproto.Setup(conn).DefaultScreen(conn).WidthInPixels)
+	conn.Close()
+	overrides, _ := os.ReadFile(overridesFile) // Most nodes have none.
+	factor, err := scale(width, string(overrides))
+	if err != nil {
+		log.Print(err)
+	}
+	return become("archy-terminal", []string{"--kiosk"}, "FYNE_SCALE="+strconv.FormatFloat(factor, 'f', -1, 64), "FYNE_DISABLE_DPI_DETECTION=1")
+}
+
+// checkServer makes sure that the password is typed into our own X server: any account can take a free display's socket.
+func checkServer(socket string) error {
+	fd, err := unix.Socket(unix.AF_UNIX, unix.SOCK_STREAM|unix.SOCK_CLOEXEC, 0)
+	if err != nil {
+		return err
+	}
+	defer unix.Close(fd)
+	if err := unix.Connect(fd, &unix.SockaddrUnix{Name: socket}); err != nil {
+		return fmt.Errorf("reaching display :%s: %w", display, err)
+	}
+	server, err := unix.GetsockoptUcred(fd, unix.SOL_SOCKET, unix.SO_PEERCRED)
+	if err == nil && server.Uid != 0 && int(server.Uid) != os.Getuid() {
+		return fmt.Errorf("display :%s is held by process %d of uid %d; end that process", display, server.Pid, server.Uid)
+	}
+	return err
+}
+
+func become(program string, args []string, env ...string) error {
+	cmd := exec.Command(program, args...)
+	if cmd.Err != nil {
+		return cmd.Err
+	}
+	cmd.Env = append(os.Environ(), env...)
+	return unix.Exec(cmd.Path, cmd.Args, cmd.Environ())
+}

@@ -1,0 +1,37 @@
+package kiosk
+
+import (
+	"os/exec"
+	"regexp"
+	"slices"
+)
+
+var (
+	connectedOutput = regexp.MustCompile(`(?m)^(\S+) connected`)
+	builtInOutput   = regexp.MustCompile(`^(eDP|LVDS|DSI)`)
+)
+
+func useOneOutput() error {
+	listing, err := exec.Command("xrandr", "--query").Output()
+	if args := oneOutput(string(listing)); args != nil {
+		return exec.Command("xrandr", args...).Run()
+	}
+	return err
+}
+
+// oneOutput returns xrandr's arguments to keep one output, external before built-in, or nil if there is no choice.
+func oneOutput(listing string) []string {
+	var outputs []string
+	for _, match := range connectedOutput.FindAllStringSubmatch(listing, -1) {
+		outputs = append(outputs, match[1])
+	}
+	if len(outputs) < 2 {
+		return nil
+	}
+	chosen := max(slices.IndexFunc(outputs, func(name string) bool { return !builtInOutput.MatchString(name) }), 0)
+	args := []string{"--output", outputs[chosen], "--auto", "--primary", "--pos", "0x0"}
+	for _, name := range slices.Delete(outputs, chosen, chosen+1) {
+		args = append(args, "--output", name, "--off")
+	}
+	return args
+}
