@@ -2,7 +2,23 @@ package wire
 
 import "time"
 
-// Lock is the kiosk's lock, as the owner service holds it.
+// Where the owner service is on the bus. Its failures are named with ErrorPrefix, and it sends ChangedSignal.
+const (
+	OwnerBusName    = "org.archipelago.Terminal1.Owner"
+	OwnerObjectPath = "/org/archipelago/Terminal1/Owner"
+	OwnerInterface  = "org.archipelago.Terminal1.Owner"
+	// OwnerAddressFile, under a preview's state folder, holds the address of the service's own bus.
+	OwnerAddressFile = "owner/address"
+)
+
+// The limits on what the owner service accepts.
+const (
+	MinPassphrase   = 8 // Characters.
+	MaxSecretBytes  = 1024
+	MaxTimerMinutes = 24 * 60
+)
+
+// Lock is the kiosk's lock, as the owner service holds it for one connection.
 type Lock struct {
 	Locked bool `json:"locked"`
 	// NodeName and Addresses are all that a locked screen may show.
@@ -19,6 +35,15 @@ type Lock struct {
 	// RetryAt is when the next try will be heard, while failures are being slowed.
 	RetryAt *time.Time `json:"retry_at"`
 	Timers  Timers     `json:"timers"`
+	// Keyboard is "us", "de" or "fr", and empty until one is chosen.
+	Keyboard string `json:"keyboard"`
+}
+
+// OwnerStatus describes the running owner service. Here Locked means that no connection is unlocked.
+type OwnerStatus struct {
+	Lock
+	PID        int    `json:"pid"`
+	BusAddress string `json:"bus_address"` // Empty on the system bus.
 }
 
 // NodeLogin is the state of the node's own sign-in.

@@ -1,0 +1,87 @@
+package client
+
+import (
+	"context"
+	"sync/atomic"
+	"time"
+
+	"github.com/godbus/dbus/v5"
+
+	"archipelago-terminal/helper/wire"
+)
+
+// Owner is the client of the owner service, and is safe for concurrent use. It has one
+// connection, to which unlocking belongs: unlock, watch and lock through the same Owner.
+type Owner struct {
+	base *Client // Lends its options, lifetime and turn. It never reaches the helper.
+	conn atomic.Pointer[dbus.Conn]
+}
+
+// NewOwner returns a locked client. It connects at its first call.
+func NewOwner(options Options) *Owner { return &Owner{base: New(options)} }
+
+// Close locks, and ends the client's calls and watches.
+func (o *Owner) Close() { o.base.Close() }
+
+// State returns this client's lock. With an error, it reads as locked.
+func (o *Owner) State(ctx context.Context) (wire.Lock, error) {
+	lock, err := decode[wire.Lock](o.call(ctx, repeatable, "State"))
+	if err != nil {
+		return wire.Lock{Locked: true}, err
+	}
+	if lock.RetryAt != nil {
+		// On the monotonic clock, a countdown survives a change of the time.
+		lock.RetryAt = new(time.Now().Add(time.Until(*lock.RetryAt)))
+	}
+	return lock, nil
+}
+
+// Status describes the service.
+func (o *Owner) Status(ctx context.Context) (wire.OwnerStatus, error) {
+	return decode[wire.OwnerStatus](o.call(ctx, repeatable, "Status"))
+}
+
+// Unlock offers a proof, and returns the lock as it then stands, even with an error. No error with Locked
+// and NeedsCode means that wire.NodeCode is due. A wrong secret is Denied, a try that comes too soon
+// is Limit, one during another is Busy, and one that the backend could not judge is Unavailable.
+func (o *Owner) Unlock(ctx context.Context, proof wire.Proof, secret string) (wire.Lock, error) {
+	_, refusal := o.call(ctx, onlyOnce, "Unlock", string(proof), secret)
+	lock, err := o.State(ctx)
+	if refusal != nil {
+		return lock, refusal
+	}
+	return lock, err
+}
+
+// Lock locks this client, even when it returns an error. It also
+// abandons a sign-in that is being checked or awaits its code.
+func (o *Owner) Lock(ctx context.Context) error {
+	err := o.send(ctx, "Lock")
+	if conn := o.conn.Load(); err != nil && conn != nil {
+		conn.Close()
+	}
+	return err
+}
+
+// LockAll locks every client.
+func (o *Owner) LockAll(ctx context.Context) error { return o.send(ctx, "LockAll") }
+
+// SetPassphrase needs an unlocked client or an administrator. It unlocks nothing.
+func (o *Owner) SetPassphrase(ctx context.Context, passphrase string) error {
+	return o.send(ctx, "SetPassphrase", passphrase)
+}
+
+// SetTimers needs an unlocked client.
+func (o *Owner) SetTimers(ctx context.Context, timers wire.Timers) error {
+	return o.send(ctx, "SetTimers", int64(timers.LockMinutes), int64(timers.BlankMinutes))
+}
+
+// SetKeyboard records the layout: "us", "de" or "fr". It works while locked.
+func (o *Owner) SetKeyboard(ctx context.Context, layout string) error {
+	return o.send(ctx, "SetKeyboard", layout)
+}
+
+func (o *Owner) send(ctx context.Context, method string, args ...any) error {
+	_, err := o.call(ctx, repeatable, method, args...)
+	return err
+}

@@ -1,0 +1,207 @@
+package testrig
+
+import (
+	"crypto/rand"
+	"encoding/json"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"slices"
+	"sync"
+	"testing"
+	"time"
+
+	"archipelago-terminal/helper/client"
+)
+
+// Node stands in for a node's backend, on loopback.
+type Node struct {
+	URL string // For ARCHY_NODE_URL.
+
+	mu       sync.Mutex
+	state    NodeState
+	calls    []string
+	failures []time.Time
+	sessions map[string]*nodeSession
+}
+
+// NodeState is how the backend is set up and behaves.
+type NodeState struct {
+	Password    string // Empty before onboarding.
+	TOTP        string // The authenticator's current code; empty without a second factor.
+	BackupCodes []string
+	Down        bool          // Answers as nginx does for a stopped backend.
+	HoldLogins  chan struct{} // If set, auth.login waits until it is closed.
+}
+
+type nodeSession struct {
+	csrf      string
+	triesLeft int // Above 0 while the second factor is due.
+}
+
+// NewNode starts a backend, and points what is started in the home from now on at it.
+func (h *Home) NewNode(state NodeState) *Node {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		h.t.Fatal(err)
+	}
+	n := ServeNode(h.t, listener, state)
+	h.Setenv("ARCHY_NODE_URL", n.URL)
+	return n
+}
+
+// Owner returns a new client of this home's owner service, which the test's cleanup closes.
+// Without NewNode it has no backend, even if the tests run on a node.
+func (h *Home) Owner() *client.Owner {
+	o := client.NewOwner(client.Options{Home: h.ArchyHome, Archy: h.Program, Env: append([]string{"ARCHY_NODE_URL=off"}, h.env...)})
+	h.t.Cleanup(o.Close)
+	return o
+}
+
+// ServeNode starts a backend on the listener, until the test ends.
+func ServeNode(t testing.TB, listener net.Listener, state NodeState) *Node {
+	n := &Node{state: state, sessions: map[string]*nodeSession{}}
+	mux := http.NewServeMux()
+	mux.HandleFunc("POST /rpc/v1", n.serve)
+	server := &httptest.Server{Listener: listener, Config: &http.Server{Handler: mux}}
+	server.Start()
+	t.Cleanup(server.Close)
+	n.URL = server.URL
+	return n
+}
+
+// Change edits the backend's state.
+func (n *Node) Change(edit func(*NodeState)) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	edit(&n.state)
+}
+
+// Calls counts the requests for a method that have arrived.
+func (n *Node) Calls(method string) int {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	return len(slices.DeleteFunc(slices.Clone(n.calls), func(call string) bool { return call != method }))
+}
+
+// Sessions counts those that are signed in.
+func (n *Node) Sessions() (count int) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	for _, session := range n.sessions {
+		if session.triesLeft == 0 {
+			count++
+		}
+	}
+	return count
+}
+
+// ExpireSessions forgets every session, as time does.
+func (n *Node) ExpireSessions() {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	clear(n.sessions)
+}
+
+func (n *Node) serve(w http.ResponseWriter, r *http.Request) {
+	var call struct {
+		Method string
+		Params struct{ Password, Code string }
+	}
+	_ = json.NewDecoder(r.Body).Decode(&call)
+	n.mu.Lock()
+	n.calls = append(n.calls, call.Method)
+	hold := n.state.HoldLogins
+	n.mu.Unlock()
+	if hold != nil && call.Method == "auth.login" {
+		select {
+		case <-hold:
+		case <-r.Context().Done():
+			return
+		}
+	}
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	var token string
+	if cookie, err := r.Cookie("session"); err == nil {
+		token = cookie.Value
+	}
+	switch session := n.sessions[token]; {
+	case n.state.Down:
+		w.WriteHeader(http.StatusBadGateway)
+		_, _ = w.Write([]byte(`{"error":{"code":"BACKEND_UNAVAILABLE","message":"Backend unavailable"}}`))
+	case call.Method == "auth.isSetup":
+		nodeResult(w, n.state.Password != "")
+	case call.Method == "auth.login":
+		n.login(w, call.Params.Password)
+	case call.Method == "auth.login.totp", call.Method == "auth.login.backup":
+		n.confirm(w, token, call.Method == "auth.login.backup", call.Params.Code)
+	case session == nil || session.triesLeft > 0:
+		nodeError(w, http.StatusUnauthorized, "Unauthorized")
+	case r.Header.Get("X-CSRF-Token") != session.csrf:
+		nodeError(w, http.StatusForbidden, "CSRF token missing or invalid")
+	case call.Method == "auth.logout":
+		delete(n.sessions, token)
+		nodeResult(w, nil)
+	default:
+		nodeError(w, -1, "Unknown method: "+call.Method)
+	}
+}
+
+func (n *Node) login(w http.ResponseWriter, password string) {
+	n.failures = slices.DeleteFunc(n.failures, func(at time.Time) bool { return time.Since(at) > time.Minute })
+	switch {
+	case len(n.failures) >= 5:
+		w.Header().Set("Retry-After", "60")
+		nodeError(w, http.StatusTooManyRequests, "Rate limit exceeded. Try again later.")
+	case password != n.state.Password:
+		n.failures = append(n.failures, time.Now())
+		nodeError(w, -1, "Password Incorrect")
+	case n.state.TOTP != "":
+		n.issue(w, 5)
+		nodeResult(w, map[string]bool{"requires_totp": true})
+	default:
+		n.issue(w, 0)
+		nodeResult(w, nil)
+	}
+}
+
+func (n *Node) confirm(w http.ResponseWriter, token string, backup bool, code string) {
+	session, spare := n.sessions[token], slices.Index(n.state.BackupCodes, code)
+	switch {
+	case session == nil || session.triesLeft == 0:
+		nodeError(w, -1, "Invalid or expired pending session")
+	case backup && spare < 0, !backup && code != n.state.TOTP:
+		if session.triesLeft--; session.triesLeft == 0 {
+			delete(n.sessions, token)
+		}
+		nodeError(w, -1, "Invalid code")
+	default:
+		if backup {
+			n.state.BackupCodes = slices.Delete(n.state.BackupCodes, spare, spare+1)
+		}
+		delete(n.sessions, token)
+		n.issue(w, 0)
+		nodeResult(w, map[string]bool{"success": true})
+	}
+}
+
+func (n *Node) issue(w http.ResponseWriter, triesLeft int) {
+	token, csrf := rand.Text(), rand.Text()
+	n.sessions[token] = &nodeSession{csrf: csrf, triesLeft: triesLeft}
+	w.Header().Add("Set-Cookie", "session="+token+"; HttpOnly; SameSite=Lax; Path=/")
+	w.Header().Add("Set-Cookie", "csrf_token="+csrf+"; SameSite=Lax; Path=/")
+	if triesLeft == 0 {
+		w.Header().Add("Set-Cookie", "remember="+rand.Text()+"; HttpOnly; SameSite=Lax; Path=/; Max-Age=2592000")
+	}
+}
+
+func nodeResult(w http.ResponseWriter, result any) {
+	_ = json.NewEncoder(w).Encode(map[string]any{"result": result, "error": nil})
+}
+
+// nodeError answers a handler's own failure, code -1, with status 200.
+func nodeError(w http.ResponseWriter, code int, message string) {
+	w.WriteHeader(max(code, http.StatusOK))
+	_ = json.NewEncoder(w).Encode(map[string]any{"result": nil, "error": map[string]any{"code": code, "message": message, "data": nil}})
+}

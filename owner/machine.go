@@ -1,0 +1,91 @@
+package owner
+
+import (
+	"context"
+	"net"
+	"os"
+	"reflect"
+	"slices"
+	"time"
+
+	"archipelago-terminal/helper/wire"
+)
+
+const (
+	lookInterval = 3 * time.Second
+	probeTimeout = 2 * time.Second
+)
+
+// machine is what a locked screen shows of this machine.
+type machine struct {
+	name      string
+	addresses []string
+	login     wire.NodeLogin
+}
+
+// watchMachine announces a new address, or the backend's coming and going, while anyone is connected.
+func (s *service) watchMachine(ctx context.Context) {
+	for tick := time.Tick(lookInterval); ctx.Err() == nil; <-tick {
+		if s.visited() {
+			s.look()
+		}
+	}
+}
+
+// lookIfUnwatched spares the first connection an old answer.
+func (s *service) lookIfUnwatched() {
+	s.mu.Lock()
+	unwatched := len(s.visits) == 0 || s.machine.login == ""
+	s.mu.Unlock()
+	if unwatched {
+		s.look()
+	}
+}
+
+func (s *service) visited() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return len(s.visits) > 0
+}
+
+func (s *service) look() {
+	seen := machine{addresses: reachableAddresses(), login: s.probe()}
+	seen.name, _ = os.Hostname()
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if !reflect.DeepEqual(seen, s.machine) {
+		s.machine = seen
+		s.changed()
+	}
+}
+
+func (s *service) probe() wire.NodeLogin {
+	if s.backend == nil {
+		return wire.NodeAbsent
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), probeTimeout)
+	defer cancel()
+	switch chosen, err := s.backend.HasPassword(ctx); {
+	case err != nil:
+		return wire.NodeDown
+	case !chosen:
+		return wire.NodeAbsent
+	}
+	return wire.NodeReady
+}
+
+// reachableAddresses returns those that another machine could reach, IPv4 first.
+func reachableAddresses() []string {
+	addresses, v4 := []string{}, 0
+	all, _ := net.InterfaceAddrs()
+	for _, address := range all {
+		if network, ok := address.(*net.IPNet); ok && network.IP.IsGlobalUnicast() {
+			at := len(addresses)
+			if network.IP.To4() != nil {
+				at, v4 = v4, v4+1
+			}
+			addresses = slices.Insert(addresses, at, network.IP.String())
+		}
+	}
+	return addresses
+}

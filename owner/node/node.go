@@ -1,0 +1,146 @@
+// Package node is the client of the node's backend. It speaks only over loopback,
+// and only to an account that may be trusted with the owner's password.
+package node
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"net"
+	"net/http"
+	"net/netip"
+	"net/url"
+	"os"
+	"strings"
+	"time"
+
+	"archipelago-terminal/helper/wire"
+)
+
+const (
+	// URLVariable names another backend on loopback, or none with "off".
+	URLVariable = "ARCHY_NODE_URL"
+	// Program is the backend's binary, whose presence makes a machine a node.
+	Program = "/usr/local/bin/archipelago"
+
+	defaultAddress = "127.0.0.1:5678"
+	callTimeout    = 10 * time.Second
+	maxReplyBytes  = 1 << 20
+)
+
+// Backend is a node's RPC endpoint. Its failures are *wire.Error: Denied when it judged
+// a request and refused it, Conflict when the session is over, Limit, or Unavailable.
+type Backend struct {
+	url  string
+	http *http.Client
+}
+
+// Find returns this machine's backend, or nil if it has none.
+func Find() (*Backend, error) {
+	setting := os.Getenv(URLVariable)
+	if _, err := os.Stat(Program); setting == "off" || (setting == "" && err != nil) {
+		return nil, nil
+	}
+	if setting == "" {
+		return at(defaultAddress), nil
+	}
+	address, ok := loopbackAddress(setting)
+	if !ok {
+		return nil, wire.Errorf(wire.Invalid, "%s must be an http address on loopback with its port, such as http://%s, or \"off\". Correct or unset it.", URLVariable, defaultAddress)
+	}
+	return at(address), nil
+}
+
+// loopbackAddress resolves no name, so nothing can lead it off the machine.
+func loopbackAddress(setting string) (string, bool) {
+	parsed, err := url.Parse(setting)
+	if err != nil || parsed.Scheme != "http" || parsed.User != nil {
+		return "", false
+	}
+	host, path := parsed.Hostname(), strings.TrimSuffix(parsed.Path, "/")
+	if host == "localhost" {
+		host = "127.0.0.1"
+	}
+	address, err := netip.ParseAddrPort(net.JoinHostPort(host, parsed.Port()))
+	return address.String(), err == nil && address.Addr().IsLoopback() && (path == "" || path == "/rpc/v1")
+}
+
+func at(address string) *Backend {
+	return &Backend{url: "http://" + address + "/rpc/v1", http: &http.Client{
+		Timeout:       callTimeout,
+		Transport:     &http.Transport{DialContext: dialTrusted, DisableKeepAlives: true},
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}}
+}
+
+// call invokes a method with a session's cookies, and keeps those that come back.
+func (b *Backend) call(ctx context.Context, session *Session, method string, params map[string]string, result any) error {
+	body, err := json.Marshal(struct {
+		Method string            `json:"method"`
+		Params map[string]string `json:"params,omitempty"`
+	}{method, params})
+	if err != nil {
+		return err
+	}
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, b.url, bytes.NewReader(body))
+	if err != nil {
+		return err
+	}
+	request.Header.Set("Content-Type", "application/json")
+	session.sign(request)
+	response, err := b.http.Do(request)
+	if stranger, ok := errors.AsType[*wire.Error](err); ok {
+		return stranger
+	} else if err != nil {
+		return errDown
+	}
+	defer response.Body.Close()
+	session.keep(response.Cookies())
+	return read(response, result)
+}
+
+var (
+	errDown    = wire.Errorf(wire.Unavailable, "The node's backend is not answering. Try again in a moment, or use the local passphrase if one is set.")
+	errStrange = wire.Errorf(wire.Unavailable, "The node's backend gave an answer that this version does not understand. Use the local passphrase, and update Archipelago Terminal.")
+)
+
+// read goes by the status first, because nginx's failures are not in the backend's form.
+func read(response *http.Response, result any) error {
+	switch status := response.StatusCode; {
+	case status == http.StatusTooManyRequests:
+		return wire.Errorf(wire.Limit, "The node has had too many failed sign-ins. Wait a minute, or use the local passphrase if one is set.")
+	case status == http.StatusUnauthorized:
+		return errExpired
+	case status >= http.StatusInternalServerError:
+		return errDown
+	case status != http.StatusOK:
+		return errStrange
+	}
+	var reply struct {
+		Result json.RawMessage
+		Error  *struct{ Message string }
+	}
+	if json.NewDecoder(io.LimitReader(response.Body, maxReplyBytes)).Decode(&reply) != nil {
+		return errStrange
+	}
+	if reply.Error != nil {
+		return refusal(strings.ToLower(reply.Error.Message))
+	}
+	if json.Unmarshal(reply.Result, result) != nil {
+		return errStrange
+	}
+	return nil
+}
+
+// refusal uses our own words, so that nothing a backend says reaches a locked screen.
+func refusal(message string) error {
+	switch {
+	case message == "password incorrect":
+		return wire.Errorf(wire.Denied, "That is not the dashboard's password. Check the keyboard layout and try again.")
+	case strings.Contains(message, "session"):
+		return errExpired
+	}
+	return wire.Errorf(wire.Denied, "The node refused the sign-in. Try again; `journalctl -u archipelago` has its reason.")
+}

@@ -1,0 +1,123 @@
+package node
+
+import (
+	"context"
+	"net/http"
+	"regexp"
+	"strings"
+	"time"
+
+	"archipelago-terminal/helper/wire"
+)
+
+// The backend's limits on a sign-in that awaits its second factor.
+const (
+	codeTries = 5
+	codeTime  = 300 * time.Second
+)
+
+var (
+	errExpired = wire.Errorf(wire.Conflict, "That sign-in has expired. Enter the dashboard's password again.")
+	timeCode   = regexp.MustCompile(`^[0-9]{6}$`)
+)
+
+// Session is one sign-in, held only in memory. It is not safe for concurrent use.
+type Session struct {
+	backend     *Backend
+	token, csrf string
+	triesLeft   int
+	codeBy      time.Time
+}
+
+// HasPassword reports whether the node's owner has chosen a password.
+func (b *Backend) HasPassword(ctx context.Context) (bool, error) {
+	var chosen bool
+	if err := b.call(ctx, new(Session), "auth.isSetup", nil, &chosen); wire.KindOf(err) == wire.Denied {
+		return false, errDown
+	} else if err != nil {
+		return false, err
+	}
+	return chosen, nil
+}
+
+// Login checks the dashboard's password. The owner is not signed in while the session NeedsCode.
+func (b *Backend) Login(ctx context.Context, password string) (*Session, error) {
+	// Whatever a node accepts before its onboarding is not the owner's secret.
+	if chosen, err := b.HasPassword(ctx); err != nil {
+		return nil, err
+	} else if !chosen {
+		return nil, wire.Errorf(wire.Conflict, "This node has no password yet. Finish its setup in the dashboard, or use a local passphrase.")
+	}
+	s := &Session{backend: b}
+	var result *struct {
+		RequiresTOTP bool `json:"requires_totp"`
+	}
+	if err := b.call(ctx, s, "auth.login", map[string]string{"password": password}, &result); err != nil {
+		return nil, err
+	}
+	// Any other result may ask for a factor that we do not know.
+	if s.token == "" || (result != nil && !result.RequiresTOTP) {
+		return nil, errStrange
+	}
+	if result != nil {
+		s.triesLeft, s.codeBy = codeTries, time.Now().Add(codeTime)
+	}
+	return s, nil
+}
+
+// NeedsCode reports whether the backend still awaits the second factor.
+func (s *Session) NeedsCode() bool { return s.triesLeft > 0 && time.Now().Before(s.codeBy) }
+
+// Confirm gives the second factor: six digits from the authenticator, or else a backup code.
+func (s *Session) Confirm(ctx context.Context, code string) error {
+	method, code := "auth.login.backup", strings.Join(strings.Fields(code), "")
+	if timeCode.MatchString(code) {
+		method = "auth.login.totp"
+	}
+	var result struct{ Success bool }
+	err := s.backend.call(ctx, s, method, map[string]string{"code": code}, &result)
+	switch wire.KindOf(err) {
+	case "":
+		if !result.Success {
+			return errStrange
+		}
+		s.triesLeft = 0
+	case wire.Conflict:
+		// Denied, and so counted: the backend may end a sign-in because the code was wrong.
+		s.triesLeft = 0
+		return wire.Errorf(wire.Denied, "%v", err)
+	case wire.Denied:
+		if s.triesLeft--; s.triesLeft == 0 {
+			return wire.Errorf(wire.Denied, "That code is wrong, and the node allows only %d tries. Enter the dashboard's password again.", codeTries)
+		}
+		return wire.Errorf(wire.Denied, "That code is wrong. Enter the authenticator's current six digits, or an unused backup code.")
+	}
+	return err
+}
+
+// Logout frees the session, of which the node keeps only 50. If the backend is away, it expires there.
+func (s *Session) Logout() {
+	_ = s.backend.call(context.Background(), s, "auth.logout", nil, new(any))
+}
+
+func (s *Session) sign(request *http.Request) {
+	if s.token != "" {
+		request.AddCookie(&http.Cookie{Name: "session", Value: s.token})
+	}
+	if s.csrf != "" {
+		request.AddCookie(&http.Cookie{Name: "csrf_token", Value: s.csrf})
+		request.Header.Set("X-CSRF-Token", s.csrf)
+	}
+}
+
+// keep drops the `remember` cookie, which would outlive a logout.
+func (s *Session) keep(cookies []*http.Cookie) {
+	for _, cookie := range cookies {
+		switch cookie.Name {
+		case "session":
+			s.token = cookie.Value
+		case "csrf_token":
+			s.csrf = cookie.Value
+		}
+	}
+}

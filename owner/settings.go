@@ -1,0 +1,91 @@
+package owner
+
+import (
+	"log"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/godbus/dbus/v5"
+
+	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/internal/paths"
+)
+
+var keyboards = []string{"us", "de", "fr"}
+
+// SetPassphrase also clears the failures, so that an administrator can let the owner in at once.
+func (s *service) SetPassphrase(sender dbus.Sender, passphrase string) *dbus.Error {
+	return s.do(sender, func(administrator bool) error {
+		s.checking.Lock()
+		defer s.checking.Unlock()
+		if !administrator && !s.unlocked(sender) {
+			return wire.Errorf(wire.Denied, "Only the owner can set the passphrase. Unlock first, or have an administrator run: %s", s.claimCommand())
+		}
+		hashed, err := newHash(passphrase)
+		if err != nil {
+			return err
+		}
+		if err := s.update(func(next *state) { next.Passphrase, next.Failures = hashed, failures{} }); err != nil {
+			return err
+		}
+		log.Print("passphrase set")
+		return nil
+	})
+}
+
+func (s *service) SetTimers(sender dbus.Sender, lock, blank int64) *dbus.Error {
+	return s.do(sender, func(bool) error {
+		switch {
+		case !s.unlocked(sender):
+			return wire.Errorf(wire.Denied, "Unlock the screen to change its timers.")
+		case min(lock, blank) < 0, max(lock, blank) > wire.MaxTimerMinutes:
+			return wire.Errorf(wire.Invalid, "A timer takes 1 to %d minutes, or 0 for never.", wire.MaxTimerMinutes)
+		}
+		return s.update(func(next *state) { next.Timers = wire.Timers{LockMinutes: int(lock), BlankMinutes: int(blank)} })
+	})
+}
+
+// SetKeyboard is open while locked, because the layout comes before any password.
+func (s *service) SetKeyboard(sender dbus.Sender, layout string) *dbus.Error {
+	return s.do(sender, func(bool) error {
+		if !slices.Contains(keyboards, layout) {
+			return wire.Errorf(wire.Invalid, "There is no keyboard layout %q. Choose one of: %s.", layout, strings.Join(keyboards, ", "))
+		}
+		return s.update(func(next *state) { next.Keyboard = layout })
+	})
+}
+
+// update changes nothing unless the change is on disk.
+func (s *service) update(change func(*state)) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	next := s.saved
+	change(&next)
+	if err := next.write(s.stateFile); err != nil {
+		return err
+	}
+	if s.saved = next; next.Failures.Count == 0 {
+		s.retryAt = time.Time{}
+	}
+	s.changed()
+	return nil
+}
+
+func (s *service) unlocked(sender dbus.Sender) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.visit(sender).unlocked
+}
+
+// claimCommand is for a person to type into a shell.
+func (s *service) claimCommand() string {
+	const command = "archy owner set-passphrase"
+	if s.shared {
+		return "sudo " + command
+	}
+	if home := paths.Resolve("").Home; home != "" {
+		return paths.HomeVariable + "='" + strings.ReplaceAll(home, "'", `'\''`) + "' " + command
+	}
+	return command
+}
