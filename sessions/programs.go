@@ -85,7 +85,7 @@ func (m *Manager) programs(layout wire.Layout, program []string, workspace strin
 		}
 		path := locate(argv[0], workspace)
 		if path == "" {
-			return nil, wire.Errorf(wire.NotFound, "The program %q was not found, or may not be run. Install it, or give its full path.", argv[0])
+			return nil, wire.Errorf(wire.NotFound, "The program %q was not found, or may not be run. Install it, or give its path in full or from the workspace.", argv[0])
 		}
 		// A name on PATH stays as typed, which is how the program sees itself.
 		if _, err := exec.LookPath(argv[0]); err != nil || len(argv) == 1 || strings.Contains(argv[0], "/") {

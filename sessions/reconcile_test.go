@@ -123,6 +123,17 @@ func TestAnExitIsRecordedWhileTheHelperIsAway(t *testing.T) {
 	})
 }
 
+func TestAPaneThatTmuxMissedTheExitOfStillCloses(t *testing.T) {
+	r := newRig(t)
+	s, v := r.shell()
+	r.killHelper()
+	// Closing its terminal just before it exits sends the signal while tmux 3.3 is not listening.
+	v.Type("for n in 1 2 3 4 5 6; do tmux split-window -d sh -c 'trap \"\" HUP; sleep 0.05; exec <&- >&- 2>&-; sleep 0.001'; " +
+		"while [ $(tmux display -p '#{window_panes}') = 2 ]; do sleep 0.02; done; done; exit 3\n")
+	r.closesAs(v, wire.SessionOver)
+	r.equal("status", r.get(s.ID).ExitCode, new(3))
+}
+
 func TestRecordsSayWhoseTheyAre(t *testing.T) {
 	r := newRig(t)
 	r.run("")

@@ -8,8 +8,6 @@ import (
 	"sync"
 	"time"
 
-	"golang.org/x/sys/unix"
-
 	"archipelago-terminal/helper/store"
 	"archipelago-terminal/helper/wire"
 	"archipelago-terminal/internal/daemon"
@@ -121,9 +119,7 @@ func (m *Manager) snapshot(r store.Session) (tmux.Snapshot, error) {
 	for _, pane := range snapshot.Panes {
 		process, _ := proc.Read(pane.PID)
 		m.follow(cmp.Or(process.ID, proc.ID{PID: pane.PID}), func() {
-			// A tmux built with utempter can miss the signal for a pane's exit, and would keep the pane for ever.
-			time.Sleep(100 * time.Millisecond)
-			scopeOf(r).Server.Signal(unix.SIGCHLD)
+			time.Sleep(100 * time.Millisecond) // For tmux to close the pane.
 			m.Changed()
 		})
 		if pane.HistoryBytes > ceiling && pane.HistorySize > 0 {

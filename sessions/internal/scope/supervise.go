@@ -10,6 +10,7 @@ import (
 	"runtime/debug"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -35,6 +36,8 @@ func Supervise() error {
 	signal.Notify(signals, unix.SIGTERM, unix.SIGHUP, unix.SIGINT, unix.SIGUSR1)
 	children := make(chan os.Signal, 1)
 	signal.Notify(children, unix.SIGCHLD)
+	newPanes := make(chan os.Signal, 1)
+	signal.Notify(newPanes, newPaneSignal)
 
 	var request Request
 	if err := errors.Join(os.Rename(requestFile, claimedFile), readJSON(claimedFile, &request)); err != nil {
@@ -53,6 +56,8 @@ func Supervise() error {
 		return err
 	}
 	_ = os.Remove(claimedFile) // It holds the program's arguments.
+	var panes sync.Map
+	s.followPanes(&panes)
 	debug.FreeOSMemory()
 
 	for {
@@ -65,6 +70,8 @@ func Supervise() error {
 		}
 		select {
 		case <-children:
+		case <-newPanes:
+			s.followPanes(&panes)
 		case received := <-signals:
 			if received != unix.SIGUSR1 {
 				return nil
@@ -119,7 +126,8 @@ func (s *Scope) open(request Request) error {
 	if bus := os.Getenv(busVariable); bus != "" {
 		restoreBus = tmux.Command{"set-environment", "-g", busVariable, bus}
 	}
-	_, err = tmux.Server{Dir: s.Dir, Env: env}.Run(append([]tmux.Command{restoreBus}, tmux.Open(request.Cols, request.Rows, request.Programs)...)...)
+	commands := slices.Concat([]tmux.Command{restoreBus}, s.announcePanes(), tmux.Open(request.Cols, request.Rows, request.Programs))
+	_, err = tmux.Server{Dir: s.Dir, Env: env}.Run(commands...)
 	if _, exited := tmux.ExitStatus(s.Dir); exited {
 		return nil // The program was so quick that the server left before it answered.
 	}
