@@ -22,7 +22,7 @@ const (
 	// A connection that is lost this often, each time within reattachWindow, is given up.
 	maxReattaches  = 3
 	reattachWindow = 5 * time.Second
-	// restoreModes undoes what tmux sets, for when it had no chance to: mouse, paste, focus
+	// restoreModes undoes what tmux sets, in case it had no chance to: mouse, paste, focus
 	// and key reporting, hidden cursor, colours, margins and the alternate screen.
 	restoreModes = "\x1b[?1000l\x1b[?1002l\x1b[?1003l\x1b[?1006l\x1b[?2004l\x1b[?1004l\x1b[>4m\x1b[?1l\x1b>\x1b[?25h\x1b[m\x1b[r\x1b[?1049l"
 )
@@ -67,7 +67,7 @@ func (a *app) resume(ctx context.Context, s wire.Session, takeover bool) error {
 	case !term.IsTerminal(int(os.Stdin.Fd())) || !term.IsTerminal(int(os.Stdout.Fd())):
 		return wire.Errorf(wire.Invalid, "Resuming needs a terminal. Over SSH add -t; in a script use `archy session capture`.")
 	}
-	fmt.Fprintf(os.Stderr, "Resuming %q. %s\n", s.Name, detachHint)
+	fmt.Fprintf(os.Stderr, "Resuming %q.\n%s\n", s.Name, detachHint)
 	outcome, err := a.stayAttached(ctx, s.ID, takeover)
 	switch {
 	case wire.KindOf(err) == wire.InUse:
@@ -81,8 +81,12 @@ func (a *app) resume(ctx context.Context, s wire.Session, takeover bool) error {
 	case outcome == wire.Lost:
 		return wire.Errorf(wire.Failed, "The connection to %q keeps closing. The session is still running; try again.", s.Name)
 	default:
+		over, _ := a.client.Session(ctx, s.ID) // It may have been forgotten already.
+		if over.State == wire.Interrupted {
+			return wire.Errorf(wire.Failed, "The session %q was interrupted. `archy session reopen %s` starts a fresh shell in its workspace.", s.Name, s.ID)
+		}
 		status := ""
-		if over, err := a.client.Session(ctx, s.ID); err == nil && over.ExitCode != nil {
+		if over.ExitCode != nil {
 			status = fmt.Sprintf(" with status %d", *over.ExitCode)
 		}
 		fmt.Fprintf(os.Stderr, "The session %q has ended%s.\n", s.Name, status)
@@ -137,14 +141,13 @@ func relay(attachment *client.Attachment, signals <-chan os.Signal) (told bool, 
 	drawn := make(chan struct{})
 	go func() {
 		defer close(drawn)
-		_, _ = io.Copy(os.Stdout, attachment)
+		if n, _ := io.Copy(os.Stdout, attachment); n > 0 {
+			fmt.Print(restoreModes)
+		}
 	}()
 	for {
 		select {
 		case <-drawn:
-			if told {
-				fmt.Print(restoreModes)
-			}
 			return told, nil
 		case received := <-signals:
 			if received != unix.SIGWINCH {

@@ -97,6 +97,14 @@ func TestResumeFollowsTheTerminalAndOutlivesItsConnection(t *testing.T) {
 	}
 }
 
+func TestAKilledServerLeavesTheTerminalUsable(t *testing.T) {
+	l := logIn(t, homeWith(t, "blog"))
+	l.resume("", "blog")
+	l.Type("kill -9 $PPID\n")
+	l.See("[login 1]")
+	l.See(`Resuming "blog". ` + detachHint + `archy: The session "blog" was interrupted.`)
+}
+
 func TestEndAsksWhileSomethingIsRunning(t *testing.T) {
 	home := homeWith(t)
 	home.Archy("session", "new", "--name", "build", "--", "sleep", "1000")
@@ -134,5 +142,4 @@ func TestTheListFitsEightyColumns(t *testing.T) {
 	if len(rows) != 4 || !strings.HasSuffix(rows[1], "/site") || !strings.Contains(rows[1], "name  detached") {
 		t.Errorf("want a heading, a row for each session and a prompt:\n%s", l.Text())
 	}
-	t.Log("\n" + l.Text())
 }
