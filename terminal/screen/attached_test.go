@@ -13,6 +13,9 @@ func TestWidthsMatchTmux(t *testing.T) {
 	eachTmux(t, func(t *testing.T, program string) {
 		m := startTmux(t, program, 40, 2)
 		for _, sample := range screen.EmojiSamples {
+			if sample.Text == "\u3164" && m.widths == screen.Tmux35Widths {
+				continue // These versions leave it to the C library, and run on both old and new ones.
+			}
 			m.write("\r[" + sample.Text + "]")
 			screen.Equal(t, fmt.Sprintf("tmux's cursor after %+q", sample.Text), m.show("#{cursor_x}"), fmt.Sprint(2+sample.Cells[m.widths]))
 		}
@@ -34,8 +37,11 @@ func TestAttachedTmuxShowsItsPane(t *testing.T) {
 		client := m.attach(m.cols)
 
 		// The bar is placed by column, so a width that we count differently shows as a gap or an overlap.
-		output := "^[H^[2J"
+		output, version := "^[H^[2J", m.show("#{version}")
 		for _, sample := range screen.EmojiSamples[:len(screen.EmojiSamples)-1] {
+			if version == "3.4" && strings.Contains(sample.Text, "\ufe0f") {
+				continue // It leaves a stray blank in its own grid.
+			}
 			output += "[" + sample.Text + "]......^[9G^[4:3;38;2;1;2;3m|^[m\r\n"
 		}
 		if m.widths != screen.Tmux33Widths { // It cuts this short, and keeps a joiner that it does not draw.

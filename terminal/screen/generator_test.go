@@ -46,12 +46,24 @@ func (g *generator) text() {
 		case s.insert && s.wrapPending: // tmux inserts before it wraps.
 			return
 		case !g.unicode:
-			g.emit("%c", '!'+g.IntN(60)+34*g.IntN(2))
-		case s.Line(s.y).used() > s.x+1 && !s.wrapPending, s.x >= s.cols-3 && s.y+1 < s.rows && s.Line(s.y+1).used() > 0:
+			g.print('!' + g.Int32N(60) + 34*g.Int32N(2))
+		case s.Line(s.y).used() > s.x && !s.wrapPending, s.x >= s.cols-3 && s.y+1 < s.rows && s.Line(s.y+1).used() > 0:
 			g.emit("\r^[2K")
 		default:
 			g.emit("%s", g.pick("a", " ", "é", "e\u0301", "ж", "中", "한", "🙂", "中\u0301", "👩\u200d💻"))
 		}
+	}
+}
+
+// print leaves out a character that would change only a cell's underline colour, which tmux takes for no change.
+func (g *generator) print(r rune) {
+	s := g.s
+	if r == '_' && !s.charsets.plain() { // A blank, which a plain capture spells as it was sent.
+		return
+	}
+	l, shown := s.Line(s.y), s.charsets
+	if c := l.Cell(s.x); c.Rune != shown.translate(byte(r)) || l.Extra(c).UnderlineColor == s.penExtra.UnderlineColor {
+		g.emit("%c", r)
 	}
 }
 
@@ -95,7 +107,7 @@ func (g *generator) edit() {
 		g.emit("^[%d@", g.IntN(room/2+1))
 	case n == 4 && !s.insert && room > 2 && s.charsets.plain():
 		g.emit("x^[%db", g.IntN(room-1))
-	case n == 5: // The erase removes tmux 3.6's tab cell, whose width a capture does not give.
+	case n == 5 && !s.insert: // The erase removes tmux 3.6's tab cell, whose width a capture does not give.
 		g.emit("%s", g.pick("\t^[1K", "\t\t^[1K", "\x1bH", "^[g"))
 	default:
 		g.emit("^[%d%s", g.IntN(9), g.pick("P", "X"))

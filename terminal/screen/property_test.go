@@ -86,8 +86,8 @@ func (s *Screen) transcript() string {
 		lines = append(lines, s.HiddenLine(y))
 	}
 	for _, l := range lines {
-		for x, c := range l.Cells {
-			if c.Rune != 0 {
+		for x, c := range l.Cells[:l.used()] {
+			if c.Attrs&WideTail == 0 {
 				fmt.Fprintf(&text, "%s{%x %x %s}", l.Grapheme(x), c.FG, c.Attrs&^Wide, l.Extra(c).Link)
 			}
 		}
