@@ -76,7 +76,8 @@ func (s *service) watchFiles(ctx context.Context) error {
 				if s.bus.daemon != nil && event.Name == filepath.Join(s.dirs.Runtime, busSocket) && event.Has(fsnotify.Remove|fsnotify.Rename) {
 					s.stop()
 				}
-			case <-watcher.Errors:
+			case err := <-watcher.Errors:
+				log.Printf("watching files: %v", err)
 			case <-ctx.Done():
 			}
 		}

@@ -30,9 +30,8 @@ func (m *Manager) End(actor Actor, ref, requestID string, force bool) error {
 		}
 	}
 	r.Pending = store.End
-	if err := m.save(r, store.PutRequest(store.End, requestID, r.ID), actor.Entry("end", r.ID)); err != nil {
-		return err
-	}
+	// A full disk is no reason to refuse: this session may be what is filling it.
+	m.note(r, store.PutRequest(store.End, requestID, r.ID), actor.Entry("end", r.ID))
 	m.settle(r)
 	return nil
 }

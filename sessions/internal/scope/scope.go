@@ -113,7 +113,7 @@ var ErrNeverStarted = errors.New("the scope was never started")
 // Recover finds out what became of a Start whose caller died.
 func Recover(dir string) (Manifest, error) {
 	// The supervisor claims by renaming, so exactly one of us gets the file.
-	if os.Remove(filepath.Join(dir, requestFile)) == nil || !(exists(dir, claimedFile) || exists(dir, manifestFile)) {
+	if os.Remove(filepath.Join(dir, requestFile)) == nil || !exists(dir, claimedFile) && !exists(dir, manifestFile) {
 		return Manifest{}, ErrNeverStarted
 	}
 	gone := make(chan struct{})
