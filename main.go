@@ -14,6 +14,7 @@ import (
 	"archipelago-terminal/internal/config"
 	"archipelago-terminal/internal/demo"
 	"archipelago-terminal/internal/locale"
+	"archipelago-terminal/kiosk/display"
 )
 
 // Exit codes, as for archy.
@@ -50,20 +51,33 @@ func run(args arguments) (status int, err error) {
 		Size: args.size, Screen: args.screen, Session: args.session,
 		Kiosk: args.kiosk, Fullscreen: args.kiosk && !args.sized, Demo: args.demo,
 	}
+	if args.kiosk {
+		if options.Display, err = display.Open(); err != nil {
+			return exitFailed, err
+		}
+	}
 	if args.demo {
 		return runDemo(options)
 	}
-	options.Client = client.New(client.Options{Env: locale.Inherited})
-	defer options.Client.Close()
-	gui.Run(options)
+	show(options, client.Options{Env: locale.Inherited})
 	return 0, nil
 }
 
+func show(options gui.Options, services client.Options) {
+	options.Client = client.New(services)
+	defer options.Client.Close()
+	if options.Kiosk {
+		options.Owner = client.NewOwner(services)
+		defer options.Owner.Close()
+	}
+	gui.Run(options)
+}
+
 func runDemo(options gui.Options) (status int, err error) {
-	home, err := demo.Start(context.Background())
+	home, err := demo.Start(context.Background(), options.Kiosk)
 	if err == nil {
-		options.Client = home.Client
-		gui.Run(options)
+		options.DemoPassphrase = demo.Passphrase
+		show(options, home.Services)
 		err = home.Close()
 	}
 	if err != nil {

@@ -39,6 +39,18 @@ func newWindow(size fyne.Size) (fyne.Window, *kit.Stage) {
 	return window, stage
 }
 
+// whenStarted adds to what runs once the window is on the display.
+func whenStarted(do func()) {
+	onStarted = append(onStarted, do)
+	fyne.CurrentApp().Lifecycle().SetOnStarted(func() {
+		for _, do := range onStarted {
+			do()
+		}
+	})
+}
+
+var onStarted []func()
+
 // keepFyneOffTheBus names a session bus where there is none. Fyne asks one for
 // the desktop's theme, and would otherwise launch a daemon and leave it running.
 func keepFyneOffTheBus() {

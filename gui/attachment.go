@@ -7,6 +7,7 @@ import (
 	"archipelago-terminal/gui/kit"
 	"archipelago-terminal/helper/client"
 	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/terminal/screen"
 )
 
 // The pause between tries to reconnect doubles between these.
@@ -43,7 +44,10 @@ type attachment struct {
 	*client.Attachment
 	client *client.Client
 	id     string
+	widths screen.Widths
 }
+
+func (a attachment) Widths() screen.Widths { return a.widths }
 
 func (a attachment) Panes(ctx context.Context) ([]wire.Pane, error) { return a.client.Panes(ctx, a.id) }
 
@@ -61,6 +65,9 @@ func (a attachment) StyledRows(ctx context.Context, pane string, scrolled, first
 
 // open shows the terminal screen, finds or makes a session, and attaches to it.
 func (p *terminalPage) open(find func(context.Context) (wire.Session, error)) {
+	if p.w.locked() {
+		return // The answer to a request from before the lock.
+	}
 	p.session = wire.Session{}
 	ctx := p.begin()
 	p.console.Reset()
@@ -130,7 +137,7 @@ func (p *terminalPage) attach(ctx context.Context, takeover bool, pause time.Dur
 			p.console.HideNotice()
 			p.setConnection(connected)
 			began := time.Now()
-			terminal.Connect(attachment{a, p.w.client, id}, func() {
+			terminal.Connect(attachment{a, p.w.client, id, screen.WidthsOfTmux(p.session.TmuxVersion)}, func() {
 				if time.Since(began) > slowestRetry {
 					pause = 0
 				}

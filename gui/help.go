@@ -19,7 +19,8 @@ var helpGestures = [][2]string{
 	{"Swipe or wheel", "Scroll through the history"},
 	{"Drag", "Select; with a finger, set off sideways"},
 	{"Double, triple tap", "Select a word, or a line"},
-	{"Press and hold", "Select a word, then Copy or Paste; so does a right click"},
+	{"Press and hold", "Select a word; drag its handles, then Copy or Paste"},
+	{"Ctrl, Alt, Shift on screen", "A tap holds it for one key; a long press locks it"},
 	{"Ctrl+click", "See where a link leads, and open it"},
 	{"Hold Shift", "Select and scroll even where a program uses the mouse"},
 }
@@ -46,7 +47,7 @@ func helpRows(rows [][2]string) fyne.CanvasObject {
 		if i > 0 {
 			list.Add(kit.Divider())
 		}
-		list.Add(kit.Column(0, kit.NewLabel(row[0], kit.Control.In(kit.Colors.AccentText)), kit.NewParagraph(row[1], kit.Body)))
+		list.Add(kit.Column(0, kit.NewParagraph(row[0], kit.Control.In(kit.Colors.AccentText)), kit.NewParagraph(row[1], kit.Body)))
 	}
 	return list
 }

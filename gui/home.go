@@ -10,6 +10,7 @@ import (
 	"archipelago-terminal/gui/kit"
 	"archipelago-terminal/helper/wire"
 	"archipelago-terminal/internal/words"
+	"archipelago-terminal/kiosk"
 )
 
 // homePage is the welcome panel.
@@ -25,6 +26,7 @@ type homePage struct {
 	recovery         *fyne.Container
 	node             *nodeCard
 	skip             *kit.Toggle
+	space            *kit.Alert
 }
 
 // interruptedShown is how many interrupted sessions the welcome offers; Sessions has them all.
@@ -32,30 +34,37 @@ const interruptedShown = 2
 
 func newHomePage(w *window) page {
 	p := &homePage{
-		title: kit.NewLabel("", kit.DialogTitle), workspace: kit.NewPath("", kit.Code), detail: kit.NewParagraph("", kit.Caption),
-		badge: kit.NewBadge(), counts: kit.NewLabel("", kit.Caption), node: newNodeCard(), interrupted: newSessionList(w),
+		title: kit.NewParagraph("", kit.DialogTitle), workspace: kit.NewPath("", kit.Code), detail: kit.NewParagraph("", kit.Caption),
+		badge: kit.NewBadge(), space: kit.NewAlert(), counts: kit.NewParagraph("", kit.Caption), node: newNodeCard(), interrupted: newSessionList(w),
 		call: kit.NewButton("", kit.IconPlay, kit.Primary, w.terminal.openShell),
 	}
-	about := kit.Column(4, kit.Row(10, kit.Shrink(p.title), p.badge.View), p.workspace, p.detail)
+	about := kit.Column(4, kit.Tagged(10, p.title, p.badge.View), p.workspace, p.detail)
 	p.resume = kit.NewTile("Open the terminal", kit.Tile, kit.Pad(20, 24,
 		kit.Beside(16, 300, kit.Row(16, kit.NewPlate(kit.IconTerminal, kit.Warning, 56).View, kit.Grow(about)), p.call)), w.terminal.openShell)
 	p.skip = kit.NewToggle("Skip this welcome", "Open straight into your most recent session.", func(on bool) {
 		command(func(ctx context.Context) error { return w.client.SetSkipWelcome(ctx, on) }, w.stage.Report)
 	})
-	p.recovery = kit.Column(12, kit.Pad(2, 0, kit.NewLabel("Interrupted by a restart", kit.Strong)), p.interrupted.view)
+	p.recovery = kit.Column(12, kit.Pad(2, 0, kit.NewParagraph("Interrupted by a restart", kit.Strong)), p.interrupted.view)
 
 	tiles := kit.Grid(16, 210,
-		actionTile("New session", kit.NewLabel("Pick a folder and a layout", kit.Caption), kit.IconPlus, w.askNewSession),
+		actionTile("New session", kit.NewParagraph("Pick a folder and a layout", kit.Caption), kit.IconPlus, w.askNewSession),
 		actionTile("All sessions", p.counts, kit.IconSessions, func() { w.navigate(Sessions) }),
-		actionTile("Keys and gestures", kit.NewLabel("And resuming over SSH", kit.Caption), kit.IconHelp, func() { w.navigate(Help) }))
-	p.scrollingPage = newScrollingPage(w, "Welcome", nil,
-		p.resume, tiles, section("This node", p.node.view, p.skip.View), p.recovery)
+		actionTile("Keys and gestures", kit.NewParagraph("And resuming over SSH", kit.Caption), kit.IconHelp, func() { w.navigate(Help) }))
+	var lockButton fyne.CanvasObject
+	if w.lock != nil {
+		lockButton = kit.NewButton("Lock", kit.IconLock, kit.Standard, w.lock.now)
+		if kiosk.DashboardPresent() {
+			tiles.Add(actionTile("Dashboard", kit.NewParagraph("Apps and the node's settings", kit.Caption), kit.IconDashboard, w.lock.askDashboard))
+		}
+	}
+	p.scrollingPage = newScrollingPage(w, "Welcome", lockButton,
+		p.space.View, p.resume, tiles, section("This node", p.node.view, p.skip.View), p.recovery)
 	return p
 }
 
 func actionTile(name string, detail *kit.Label, icon kit.Icon, open func()) *kit.Button {
 	return kit.NewTile(name, kit.Tile, kit.Pad(16, 16, kit.Row(12,
-		kit.NewPlate(icon, kit.Neutral, 44).View, kit.Grow(kit.Column(2, kit.NewLabel(name, kit.Strong), detail)))), open)
+		kit.NewPlate(icon, kit.Neutral, 44).View, kit.Grow(kit.Column(2, kit.NewParagraph(name, kit.Strong), detail)))), open)
 }
 
 func (p *homePage) update() {
@@ -83,5 +92,6 @@ func (p *homePage) update() {
 	p.interrupted.show(interrupted[:min(len(interrupted), interruptedShown)])
 	kit.SetVisible(p.recovery, len(interrupted) > 0)
 	p.node.show(s.node)
+	p.space.Set(lowSpace(s.node), kit.Warning)
 	p.skip.Set(s.settings.SkipWelcome)
 }

@@ -22,7 +22,7 @@ func serveInspection(window fyne.Window, stage *kit.Stage) {
 	if err != nil {
 		panic(err)
 	}
-	fyne.CurrentApp().Lifecycle().SetOnStarted(func() {
+	whenStarted(func() {
 		go func() {
 			for conn, err := listener.Accept(); err == nil; conn, err = listener.Accept() {
 				var view inspect.Window
@@ -47,11 +47,11 @@ func describe(window fyne.Window, stage *kit.Stage) inspect.Window {
 		item := inspect.Item{Bounds: bounds(l), View: bounds(all[0]), Focused: focusable != nil && focusable == c.Focused()}
 		switch o := l.Object.(type) {
 		case *kit.Button:
-			item.Kind, item.Name, item.Disabled = inspect.Button, o.Name(), o.IsDisabled()
+			item.Kind, item.Name, item.Disabled, item.Selected = inspect.Button, o.Name(), o.IsDisabled(), o.IsSelected()
 		case *kit.Field:
 			item.Kind, item.Name, item.Value = inspect.Field, o.PlaceHolder, o.Text
 		case *kit.Label:
-			item.Kind, item.Name = inspect.Label, o.Text()
+			item.Kind, item.Name, item.Cut = inspect.Label, o.Text(), !o.Fits()
 		case *kit.Scroller:
 			item.Kind, item.Offset = inspect.Scroller, o.Offset()
 		case *terminal.Terminal:
@@ -61,7 +61,7 @@ func describe(window fyne.Window, stage *kit.Stage) inspect.Window {
 			continue
 		}
 		for _, ancestor := range l.Ancestors {
-			item.Front = item.Front || ancestor.Object == stage.Front()
+			item.Front = item.Front || ancestor.Object == stage.Front() || ancestor.Object == stage.Keyboard.View()
 			if i, listed := index[ancestor]; listed {
 				item.Within = append(item.Within, i)
 			}

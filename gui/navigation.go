@@ -15,7 +15,7 @@ var destinations = map[Screen]struct {
 	icon  kit.Icon
 }{
 	Home: {"Home", kit.IconHome}, Terminal: {"Terminal", kit.IconTerminal},
-	Sessions: {"Sessions", kit.IconSessions}, Help: {"Help", kit.IconHelp},
+	Sessions: {"Sessions", kit.IconSessions}, Settings: {"Settings", kit.IconSettings}, Help: {"Help", kit.IconHelp},
 }
 
 // navigationForm is one of the shapes that the navigation takes.
@@ -40,7 +40,7 @@ type navigation struct {
 func newNavigation(w *window) *navigation {
 	return &navigation{
 		w: w, view: kit.Stack(), forms: map[navigationForm]*fyne.Container{}, buttons: map[*kit.Button]Screen{},
-		nodeName: kit.NewLabel("", kit.CardTitle), health: kit.NewLabel("", kit.Control), load: kit.NewParagraph("", kit.Caption),
+		nodeName: kit.NewLabel("", kit.CardTitle), health: kit.NewParagraph("", kit.Control), load: kit.NewParagraph("", kit.Caption),
 	}
 }
 
@@ -98,12 +98,12 @@ func (n *navigation) build(form navigationForm) *fyne.Container {
 	glass, edge := canvas.NewRectangle(kit.Colors.Bar.Alpha(72)), kit.Divider()
 	switch form {
 	case bottomBar:
-		return kit.Stack(glass, kit.Column(0, edge, kit.Pad(8, 6, kit.Grid(4, 1, items...))))
+		return kit.Stack(glass, kit.Column(0, edge, kit.Pad(4, 6, kit.Grid(0, 1, items...))))
 	case rail:
 		glass.FillColor = kit.Colors.Bar
 		return sidePanel(glass, kit.Pad(8, 8, kit.Column(14, kit.Centre(kit.NewLogo(36)), kit.Column(6, items...))), kit.Stack())
 	default:
-		brand := kit.Row(12, kit.NewLogo(52), kit.Grow(kit.Column(0, n.nodeName, kit.NewLabel(appName, kit.Caption))))
+		brand := kit.Row(12, kit.NewLogo(52), kit.Grow(kit.Column(0, n.nodeName, kit.NewParagraph(appName, kit.Caption))))
 		return sidePanel(glass, kit.Pad(20, 24, kit.Column(28, brand, kit.Column(8, items...))),
 			kit.Pad(20, 20, kit.Inset(kit.Column(2, n.health, n.load))))
 	}

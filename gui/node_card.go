@@ -23,7 +23,7 @@ type fact struct {
 func newNodeCard() *nodeCard {
 	c := &nodeCard{view: kit.Grid(12, 200)}
 	add := func(caption string, metered bool) *fact {
-		f := &fact{value: kit.NewLabel("", kit.Strong), detail: kit.NewLabel("", kit.Caption), meter: kit.NewMeter()}
+		f := &fact{value: kit.NewParagraph("", kit.Strong), detail: kit.NewParagraph("", kit.Caption), meter: kit.NewMeter()}
 		var last fyne.CanvasObject = f.detail
 		if metered {
 			last = kit.Pad(0, 6, f.meter.View)
@@ -56,6 +56,14 @@ func (f *fact) showRoom(free, total *uint64) {
 	}
 	f.value.SetText(words.Bytes(*free) + " free of " + words.Bytes(*total))
 	f.meter.Set(1 - float32(*free)/float32(*total))
+}
+
+// lowSpace warns while the workspaces' disk has under 2 GB left.
+func lowSpace(node wire.Node) string {
+	if node.DiskFree == nil || *node.DiskFree >= 2<<30 {
+		return ""
+	}
+	return "Only " + words.Bytes(*node.DiskFree) + " is free for your workspaces. Builds and agents fail on a full disk, so free some space soon."
 }
 
 func sshCommand(node wire.Node) string {

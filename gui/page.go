@@ -29,7 +29,7 @@ func newScrollingPage(w *window, title string, action fyne.CanvasObject, body ..
 	if demo.Set("", kit.Info); w.options.Demo {
 		demo.Set("Demo data", kit.Info)
 	}
-	heading := kit.Column(2, kit.Row(12, kit.Shrink(kit.NewLabel(title, kit.PageTitle)), demo.View), p.subtitle)
+	heading := kit.Column(2, kit.Tagged(12, kit.NewLabel(title, kit.PageTitle), demo.View), p.subtitle)
 	if action != nil {
 		heading = kit.Beside(12, 170, heading, action)
 	}
@@ -63,5 +63,5 @@ func (p *scrollingPage) showState(empty bool) bool {
 
 // section is a card with a title.
 func section(title string, content ...fyne.CanvasObject) *fyne.Container {
-	return kit.Card(kit.Column(14, append([]fyne.CanvasObject{kit.NewLabel(title, kit.CardTitle)}, content...)...))
+	return kit.Card(kit.Column(14, append([]fyne.CanvasObject{kit.NewParagraph(title, kit.CardTitle)}, content...)...))
 }

@@ -58,8 +58,8 @@ func newSessionCard(w *window) *sessionCard {
 	more := kit.NewIconButton("More actions", kit.IconMore, nil)
 	more.OnTap = func() { w.stage.ShowMenu(more, w.sessionActions(c.session)) }
 	about := kit.Row(14, c.plate.View, kit.Grow(kit.Column(2,
-		kit.Row(10, kit.Shrink(c.name), c.state.View), kit.Row(10, kit.Shrink(c.workspace), c.flag.View), c.detail)))
-	c.view = kit.Card(kit.Beside(12, 340, about, kit.Row(4, kit.Grow(c.open), c.pin, more)))
+		kit.Tagged(10, c.name, c.state.View), kit.Tagged(10, c.workspace, c.flag.View), c.detail)))
+	c.view = kit.Card(kit.Beside(12, 340, about, kit.Beside(4, 100, c.open, kit.Row(4, c.pin, more))))
 	return c
 }
 

@@ -62,14 +62,12 @@ func (s *state) live() (live []wire.Session) {
 
 // watch follows the helper. Only a screen that shows usage has it sampled.
 func (w *window) watch(usage bool) {
-	if w.stopWatching != nil {
-		if usage == w.watchingUsage {
-			return
-		}
-		w.stopWatching()
+	if w.watching && usage == w.watchingUsage {
+		return
 	}
+	w.stopWatching()
 	ctx, cancel := context.WithCancel(context.Background())
-	w.stopWatching, w.watchingUsage = cancel, usage
+	w.stopWatching, w.watching, w.watchingUsage = cancel, true, usage
 	go func() {
 		for event := range w.client.Watch(ctx, client.WatchOptions{Usage: usage}) {
 			next := state{err: event.Err}
@@ -92,6 +90,12 @@ func (w *window) reload() {
 }
 
 func (w *window) apply(next state) {
+	if next.loaded {
+		w.applyComfort(next.settings.Comfort)
+	}
+	if w.locked() {
+		return
+	}
 	first := next.loaded && !w.state.loaded
 	if next.loaded {
 		w.terminal.applySettings(w.state.settings, next.settings)

@@ -97,14 +97,6 @@ func (p *terminalPage) leave() {
 	p.w.SetTitle(appName)
 }
 
-// reclaimKeyboard returns the keyboard to a live terminal after a tap on bare toolbar has dropped it.
-func (p *terminalPage) reclaimKeyboard(event *fyne.KeyEvent) {
-	if p.connection == connected && !p.w.stage.Covered() {
-		p.console.Focus()
-		p.console.Terminal.KeyDown(event)
-	}
-}
-
 func (p *terminalPage) setTitle(program string) {
 	if p.w.screen == Terminal {
 		p.w.SetTitle(dotted(p.session.Name, program, appName))

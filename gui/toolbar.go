@@ -72,13 +72,16 @@ func toolsOf(p *terminalPage) []*tool {
 		add(0, 8, true, "Split down", kit.IconSplitDown, panes(wire.PaneSplitDown)),
 		add(0, 9, true, "Next pane", kit.IconNextPane, panes(wire.PaneNext)),
 		add(0, 10, true, "Zoom pane", kit.IconZoom, panes(wire.PaneZoom)),
+		add(1, 0, true, "Keyboard", kit.IconKeyboard, then(w.keyboard.Toggle)),
 		add(1, 1, false, "Search", kit.IconSearch, c.OpenSearch),
 		add(1, 3, false, "Copy", kit.IconCopy, then(c.Copy)),
 		add(1, 2, true, "Paste", kit.IconPaste, then(c.Terminal.Paste)),
 		add(2, 6, false, "Smaller text", kit.IconSmaller, func() { c.Terminal.StepFontSize(-1) }),
 		add(2, 5, false, "Larger text", kit.IconLarger, func() { c.Terminal.StepFontSize(1) }),
 	}
-	if !w.options.Kiosk {
+	if w.options.Kiosk {
+		tools = append(tools, add(2, 3, false, "Lock", kit.IconLock, func() { w.lock.now() }))
+	} else {
 		tools = append(tools, add(2, 11, false, "Fullscreen", kit.IconFullscreen, then(func() { w.SetFullScreen(!w.FullScreen()) })))
 	}
 	return append(tools, add(3, 4, false, "New session", kit.IconPlus, w.askNewSession))

@@ -5,43 +5,16 @@ import (
 	"time"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/driver/desktop"
 
+	"archipelago-terminal/gui/keyboard"
 	"archipelago-terminal/gui/kit"
 	"archipelago-terminal/helper/client"
+	"archipelago-terminal/terminal"
 )
-
-// Screen names a part of the window.
-type Screen string
-
-// The screens.
-const (
-	Home     Screen = "home"
-	Terminal Screen = "terminal"
-	Sessions Screen = "sessions"
-	Help     Screen = "help"
-)
-
-// Screens lists every screen, in the order of the navigation.
-var Screens = []Screen{Home, Terminal, Sessions, Help}
 
 // firstAnswerWait is how long the window waits for the helper before it opens
 // on its loading state. It saves drawing one screen only to replace it.
 const firstAnswerWait = 400 * time.Millisecond
-
-// Options configure Run.
-type Options struct {
-	Client *client.Client
-	Size   fyne.Size
-	// Screen is where to open. Empty means the welcome panel, unless the owner skips it.
-	Screen Screen
-	// Session is an id, prefix or name to open attached.
-	Session string
-	// Kiosk is for a display with no desktop. Fullscreen fills it.
-	Kiosk, Fullscreen bool
-	// Demo labels the data as made up.
-	Demo bool
-}
 
 // page is one screen.
 type page interface {
@@ -52,12 +25,15 @@ type page interface {
 
 type window struct {
 	fyne.Window
-	options Options
-	client  *client.Client
-	stage   *kit.Stage
+	options  Options
+	client   *client.Client
+	stage    *kit.Stage
+	keyboard *keyboard.Keyboard
+	lock     *lock // Nil outside a kiosk.
 
 	state         state
 	stopWatching  func()
+	watching      bool
 	watchingUsage bool
 
 	screen     Screen
@@ -74,24 +50,24 @@ func Run(options Options) {
 	answer := make(chan state, 1)
 	go func() { answer <- fetchState(context.Background(), options.Client) }()
 
-	w := &window{options: options, client: options.Client, backdrop: kit.NewBackdrop(), body: kit.Stack()}
+	w := &window{options: options, client: options.Client, backdrop: kit.NewBackdrop(), body: kit.Stack(), stopWatching: func() {}}
 	w.Window, w.stage = newWindow(options.Size)
-	w.SetFullScreen(options.Fullscreen)
+	w.keyboard = keyboard.New(w.stage)
+	w.keyboard.Automatic = options.Kiosk
 	w.terminal = newTerminalPage(w)
 	w.pages = map[Screen]page{Terminal: w.terminal}
 	w.navigation = newNavigation(w)
 	w.frame = kit.Custom(w.layout, w.backdrop, w.body, w.navigation.view)
-	w.stage.SetContent(w.frame)
 	w.stage.OnEscape, w.stage.OnRune = w.escape, w.typedRune
-	w.Canvas().(desktop.Canvas).SetOnKeyDown(w.terminal.reclaimKeyboard)
-
-	switch {
-	case options.Session != "":
-		w.terminal.resume(options.Session)
-	case options.Screen != "":
-		w.navigate(options.Screen)
-	default:
-		w.show(Home)
+	if options.Fullscreen {
+		w.fillDisplay()
+	}
+	if options.Kiosk {
+		w.lock = newLock(w)
+		w.lock.engage()
+	} else {
+		w.stage.SetContent(w.frame)
+		w.enter()
 	}
 	select {
 	case first := <-answer:
@@ -102,6 +78,39 @@ func Run(options Options) {
 	w.stopWatching()
 	w.terminal.console.Terminal.Close()
 }
+
+// fillDisplay makes the window all there is: it covers the screen, follows its rotation, and cannot be closed.
+func (w *window) fillDisplay() {
+	w.SetFullScreen(true)
+	w.SetCloseIntercept(func() {})
+	whenStarted(func() { w.options.Display.Fill(terminal.NativeWindow(w.Window)) })
+}
+
+// enter opens where the command line asked, and after a later unlock on the welcome panel.
+func (w *window) enter() {
+	switch {
+	case w.options.Session != "":
+		w.terminal.resume(w.options.Session)
+	case w.options.Screen != "":
+		w.navigate(w.options.Screen)
+	default:
+		w.show(Home)
+	}
+}
+
+// withdraw detaches, and forgets all that the screens knew.
+func (w *window) withdraw() {
+	if w.screen != "" {
+		w.options.Session, w.options.Screen = "", ""
+	}
+	w.terminal.leave()
+	w.terminal.console.Reset()
+	w.stopWatching()
+	w.screen, w.watching, w.state, w.body.Objects = "", false, state{}, nil
+	w.pages = map[Screen]page{Terminal: w.terminal}
+}
+
+func (w *window) locked() bool { return w.lock != nil && w.lock.engaged }
 
 // arrive runs when the helper has first answered.
 func (w *window) arrive() {
@@ -122,14 +131,14 @@ func (w *window) navigate(screen Screen) {
 
 // show brings a screen to the front. Screens are built on first use, and keep their place when left.
 func (w *window) show(screen Screen) {
-	if screen == w.screen {
+	if screen == w.screen || w.locked() {
 		return
 	}
 	if w.screen == Terminal {
 		w.terminal.leave()
 	}
 	if w.pages[screen] == nil {
-		w.pages[screen] = map[Screen]func(*window) page{Home: newHomePage, Sessions: newSessionsPage, Help: newHelpPage}[screen](w)
+		w.pages[screen] = map[Screen]func(*window) page{Home: newHomePage, Sessions: newSessionsPage, Settings: newSettingsPage, Help: newHelpPage}[screen](w)
 	}
 	w.screen = screen
 	w.Canvas().Unfocus()
@@ -140,6 +149,7 @@ func (w *window) show(screen Screen) {
 	w.pages[screen].update()
 	w.layout(w.frame.Size())
 	w.body.Refresh()
+	w.keyboard.Review()
 }
 
 func (w *window) layout(size fyne.Size) {
@@ -149,16 +159,21 @@ func (w *window) layout(size fyne.Size) {
 }
 
 func (w *window) escape() {
-	if w.screen == Terminal {
+	switch {
+	case w.locked():
+		w.lock.page.reset()
+	case w.screen == Terminal:
 		w.terminal.console.BackToLive()
-	} else {
+	default:
 		w.show(Home)
 	}
 }
 
 // typedRune turns any key on the welcome panel into a shell.
 func (w *window) typedRune(r rune) {
-	if w.screen == Home {
+	if w.locked() {
+		w.lock.page.typedRune(r)
+	} else if w.screen == Home {
 		w.terminal.openShell()
 		w.terminal.typeAhead(r)
 	}

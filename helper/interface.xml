@@ -96,6 +96,9 @@
     <method name="SetFontSize">
       <arg name="size" type="d" direction="in"/>
     </method>
+    <method name="SetComfort">
+      <arg name="change" type="s" direction="in"/>
+    </method>
     <method name="WatchUsage">
       <arg name="on" type="b" direction="in"/>
     </method>

@@ -32,10 +32,12 @@ func (s *service) Settings(sender dbus.Sender) (string, *dbus.Error) {
 		if settings.Appearance.ANSI == nil {
 			settings.Appearance.ANSI = []string{}
 		}
+		var comfortErr error
+		settings.Comfort, comfortErr = s.comfort()
 		if problem != nil {
 			settings.ConfigProblem = problem.Error()
 		}
-		return settings, errors.Join(skipErr, sizeErr)
+		return settings, errors.Join(skipErr, sizeErr, comfortErr)
 	})
 }
 

@@ -92,7 +92,7 @@ func (m *Manager) describe(r store.Session, table []proc.Process) wire.Session {
 	}
 	// A server that does not answer leaves the panes unknown, and the session counts as busy.
 	snapshot, err := m.snapshot(r)
-	view.State = wire.Detached
+	view.State, view.TmuxVersion = wire.Detached, snapshot.Version
 	if len(holders(r, snapshot)) > 0 {
 		view.State = wire.Running
 	}

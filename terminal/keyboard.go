@@ -30,7 +30,10 @@ type keyboard struct {
 func (t *Terminal) AcceptsTab() bool { return true }
 
 // FocusGained implements fyne.Focusable.
-func (t *Terminal) FocusGained() { t.setFocused(true) }
+func (t *Terminal) FocusGained() {
+	t.setFocused(true)
+	call(t.events.Focused)
+}
 
 // FocusLost implements fyne.Focusable.
 func (t *Terminal) FocusLost() { t.setFocused(false) }
@@ -69,7 +72,7 @@ func (t *Terminal) TypedShortcut(fyne.Shortcut) { t.pressed(t.keys.keycode) }
 func (t *Terminal) TypedRune(r rune) {
 	skip := t.keys.skipRune
 	t.keys.skipRune, t.keys.composing = false, false
-	if !skip {
+	if call(t.events.Typed); !skip {
 		t.Press(input.Key{Rune: r, Mods: currentModifiers() & input.Shift})
 	}
 }

@@ -79,9 +79,7 @@ func (t *Terminal) StepFontSize(by float64) {
 func (t *Terminal) chooseFontSize(size float64) {
 	t.appearance.FontSize = size
 	t.Refresh()
-	if t.events.FontSizeChanged != nil {
-		t.events.FontSizeChanged()
-	}
+	call(t.events.FontSizeChanged)
 }
 
 // fontFor returns the font for a scale, making it only when that or the owner's choice has changed.

@@ -46,6 +46,12 @@ func tell[T any](listener func(T), news *T) {
 	}
 }
 
+func call(listener func()) {
+	if listener != nil {
+		listener()
+	}
+}
+
 // fail reports a problem. Any goroutine may call it.
 func (t *Terminal) fail(err error) {
 	t.mu.Lock()

@@ -69,6 +69,9 @@ func (p *picture) paintFrozen(frame paint.Frame, s *scene) {
 			Line: line, Cols: s.frozen.Dx(), Palette: &s.palette, ReverseVideo: s.reverse, Marks: s.pane.marks[i],
 		})
 	}
+	for _, h := range s.pane.handles {
+		h.paint(frame, clip, s.palette.Cursor)
+	}
 	p.note(clip)
 	p.paintPosition(frame, s, clip)
 }

@@ -24,6 +24,7 @@ type placement struct {
 	window  uintptr // The X window; 0 where there is none.
 	bounds  image.Rectangle
 	margin  image.Point
+	scale   float32
 	holes   []image.Rectangle // Where floating controls show through.
 	shown   bool
 	covered bool // A dialog or menu is up, so Fyne has to draw the terminal beneath it.
@@ -79,9 +80,10 @@ func (r *renderer) Destroy()                     {}
 func (t *Terminal) follow() {
 	c := t.window.Canvas()
 	place := placement{
-		window:  nativeWindow(t.window),
+		window:  NativeWindow(t.window),
 		bounds:  t.pixelBounds(t),
 		margin:  image.Pt(c.PixelCoordinateForPosition(fyne.NewPos(marginX, marginY))),
+		scale:   c.Scale(),
 		shown:   t.Visible(),
 		covered: t.covered || c.Overlays().Top() != nil,
 	}
@@ -112,9 +114,7 @@ func (t *Terminal) start() {
 	}
 	t.fitGrid()
 	t.resizing = time.AfterFunc(resizeDelay, t.fitGrid)
-	if t.events.Ready != nil {
-		t.events.Ready()
-	}
+	call(t.events.Ready)
 }
 
 // fitGrid gives the screen model, and the program, as many cells as there is room for.
@@ -149,7 +149,8 @@ func (t *Terminal) pixelBounds(object fyne.CanvasObject) image.Rectangle {
 	}
 }
 
-func nativeWindow(window fyne.Window) (handle uintptr) {
+// NativeWindow returns a window's id on the X server, or 0.
+func NativeWindow(window fyne.Window) (handle uintptr) {
 	if native, ok := window.(driver.NativeWindow); ok {
 		native.RunNative(func(context any) {
 			if x, ok := context.(driver.X11WindowContext); ok {

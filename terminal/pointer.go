@@ -12,7 +12,6 @@ import (
 	"archipelago-terminal/terminal/history"
 	"archipelago-terminal/terminal/input"
 	"archipelago-terminal/terminal/internal/x11"
-	"archipelago-terminal/terminal/screen"
 )
 
 const (
@@ -49,7 +48,7 @@ type gesture struct {
 	from, at     fyne.Position
 	unit         history.Unit
 	toProgram    bool
-	held         bool // It became a long press.
+	offset       image.Point // From the finger to the cell that it holds by a handle, in pixels.
 	stoppedFling bool
 }
 
@@ -119,8 +118,16 @@ func (t *Terminal) MouseDown(event *desktop.MouseEvent) {
 	p.countPress(at)
 	g.unit = history.Unit((p.clicks - 1) % 3)
 	where := t.spotAt(at)
+	var onHandle bool
+	if g.button == input.LeftButton {
+		g.offset, onHandle = t.grabHandle(t.pixelAt(at))
+	}
 
 	switch {
+	case onHandle:
+		g.kind, g.unit, p.clicks = selecting, history.Character, 0
+		t.followEdge(g)
+		return
 	case g.toProgram && (!p.finger || g.button != input.LeftButton):
 		t.beginReporting(g)
 	case g.button != input.LeftButton:
@@ -129,7 +136,7 @@ func (t *Terminal) MouseDown(event *desktop.MouseEvent) {
 	default:
 		t.afterWhile(g, longPressTime, func() {
 			if g.kind == undecided && p.finger {
-				g.held, g.unit = true, history.Word
+				g.unit = history.Word
 				t.beginSelecting(g)
 			}
 		})
@@ -164,7 +171,7 @@ func (t *Terminal) moveTo(at fyne.Position) {
 	case panning:
 		p.glide.Drag(moved)
 	case selecting:
-		t.extendSelection(t.spotAt(at), g.unit, false)
+		t.extendSelection(t.heldSpot(g), g.unit, false)
 	case reporting:
 		t.reportMotion(g.button, at, g.mods)
 	}
@@ -190,21 +197,18 @@ func (t *Terminal) decide(g *gesture, at fyne.Position) {
 	}
 }
 
-func (t *Terminal) beginReporting(g *gesture) {
-	g.kind, t.pointer.cell = reporting, t.spotAt(g.from).cell
-	t.clearSelection()
-	t.report(input.Press, g.button, t.pointer.cell, g.mods)
-}
-
 func (t *Terminal) beginSelecting(g *gesture) {
 	g.kind = selecting
-	t.beginSelection(t.spotAt(g.from), g.unit)
-	var followEdge func()
-	followEdge = func() {
-		t.extendSelection(t.spotAt(g.at), g.unit, true)
-		t.afterWhile(g, edgeScrollTick, followEdge)
-	}
-	t.afterWhile(g, edgeScrollTick, followEdge)
+	t.beginSelection(t.spotAt(g.from), g.unit, t.pointer.finger)
+	t.followEdge(g)
+}
+
+// followEdge scrolls for as long as a selection is held beyond its pane.
+func (t *Terminal) followEdge(g *gesture) {
+	t.afterWhile(g, edgeScrollTick, func() {
+		t.extendSelection(t.heldSpot(g), g.unit, true)
+		t.followEdge(g)
+	})
 }
 
 // afterWhile runs then on the UI goroutine after a delay, if g is still going on.
@@ -233,9 +237,6 @@ func (t *Terminal) MouseUp(event *desktop.MouseEvent) {
 		t.report(input.Release, g.button, t.spotAt(at).cell, g.mods)
 	case selecting:
 		t.finishSelection()
-		if g.held {
-			t.requestMenu(at)
-		}
 	}
 }
 
@@ -249,6 +250,7 @@ func (t *Terminal) click(g *gesture) {
 	case g.toProgram:
 		t.beginReporting(g)
 		t.report(input.Release, g.button, t.pointer.cell, g.mods)
+		t.tapped()
 	case g.mods&input.Ctrl != 0:
 		t.withLink(t.spotAt(g.from), func(target string) {
 			if target != "" {
@@ -256,7 +258,17 @@ func (t *Terminal) click(g *gesture) {
 			}
 		})
 	default:
+		t.tapped()
 		t.clearSelection()
+	}
+}
+
+func (t *Terminal) tapped() {
+	t.mu.Lock()
+	reviewing := t.review.frozen()
+	t.mu.Unlock()
+	if t.pointer.finger && !reviewing {
+		call(t.events.Tapped)
 	}
 }
 
@@ -264,32 +276,4 @@ func (t *Terminal) requestMenu(at fyne.Position) {
 	if t.events.MenuRequested != nil {
 		t.withLink(t.spotAt(at), func(target string) { t.events.MenuRequested(at, target) })
 	}
-}
-
-// programHasPointer reports whether a program in view has asked for the pointer.
-func (t *Terminal) programHasPointer() bool {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return t.stream != nil && t.screen.Modes().Mouse != screen.MouseOff && !t.review.frozen()
-}
-
-func (t *Terminal) reportMotion(button input.Button, at fyne.Position, mods input.Mods) {
-	if cell := t.spotAt(at).cell; cell != t.pointer.cell {
-		t.pointer.cell = cell
-		t.report(input.Motion, button, cell, mods)
-	}
-}
-
-func (t *Terminal) report(action input.Action, button input.Button, cell image.Point, mods input.Mods) {
-	t.outbox.send(input.EncodeMouse(input.Mouse{Action: action, Button: button, X: cell.X, Y: cell.Y, Mods: mods}, t.modes()))
-}
-
-func (t *Terminal) spotAt(at fyne.Position) spot {
-	pixel := image.Pt(t.window.Canvas().PixelCoordinateForPosition(at)).Sub(t.place.bounds.Min).Sub(t.place.margin)
-	cell, grid := t.cellSize(), t.GridSize()
-	return spot{image.Pt(min(max(pixel.X/cell.X, 0), grid.X-1), min(max(pixel.Y/cell.Y, 0), grid.Y-1)), pixel.Y}
-}
-
-func distance(a, b fyne.Position) float32 {
-	return float32(math.Hypot(float64(a.X-b.X), float64(a.Y-b.Y)))
 }

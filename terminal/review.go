@@ -21,6 +21,7 @@ const (
 type View struct {
 	Scrolled bool // Live output is held back.
 	Selected bool
+	Touched  Touched
 	Search   SearchResult
 }
 
@@ -33,12 +34,13 @@ type review struct {
 
 	selection, anchor history.Span
 	selecting         bool
+	touched           bool // A finger made the selection, so it has handles.
 	search            search
 }
 
 // frozen reports whether the pane shows the document in place of live output.
 func (r *review) frozen() bool {
-	return r.doc != nil && (r.back > 0 || r.selecting || r.search.query != "")
+	return r.doc != nil && (r.back > 0 || r.selecting || r.touched || r.search.query != "")
 }
 
 // top is the pixel of the document at the top of the pane.
@@ -97,7 +99,7 @@ func (t *Terminal) edit(change func(r *review, rowHeight int)) {
 		r := &t.review
 		change(r, t.cellSize().Y)
 		r.revision++
-		view := View{Scrolled: r.back > 0, Selected: !r.selection.Empty(), Search: r.search.result(r.doc)}
+		view := View{Scrolled: r.back > 0, Selected: !r.selection.Empty(), Touched: t.touched(), Search: r.search.result(r.doc)}
 		if view != t.reviewer.view {
 			t.reviewer.view = view
 			t.notify(func(n *notices) { n.view = &view })
@@ -191,7 +193,7 @@ func (t *Terminal) readHistory(pane wire.Pane) (*history.Document, error) {
 	if err != nil {
 		return nil, err
 	}
-	return history.FromSession(text), nil
+	return history.FromSession(text, backlog.Widths()), nil
 }
 
 // focusPane gives the keyboard to the pane at a cell.

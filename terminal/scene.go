@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"archipelago-terminal/internal/glide"
 	"archipelago-terminal/terminal/paint"
 	"archipelago-terminal/terminal/screen"
 )
@@ -46,6 +47,7 @@ type frozenPane struct {
 	revision int
 	lines    []*screen.Line
 	marks    [][]paint.Mark
+	handles  []handle
 	above    int     // How many pixels of the first line are cut off.
 	from, to float64 // The part of the document in view, from 0 to 1.
 }
@@ -83,7 +85,7 @@ func (s *scene) captureCursor(t *Terminal, now time.Time) (nextBlink time.Durati
 	if !cursor.Visible || t.dimmed || t.stream == nil {
 		return 0
 	}
-	if idle := now.Sub(t.active); cursor.Blinking && t.focused && t.place.shown && !t.place.covered && idle < blinkFor {
+	if idle := now.Sub(t.active); cursor.Blinking && !glide.Reduced.Load() && t.focused && t.place.shown && !t.place.covered && idle < blinkFor {
 		nextBlink = blinkPhase - idle%blinkPhase
 		if idle/blinkPhase%2 == 1 {
 			return nextBlink
@@ -100,7 +102,7 @@ func (s *scene) captureFrozen(t *Terminal) {
 	top := r.top(height)
 	total := float64(r.doc.Len() * height)
 	s.pane = frozenPane{
-		revision: r.revision, above: top % height,
+		revision: r.revision, above: top % height, handles: t.handles(),
 		from: float64(top) / total, to: math.Min(1, float64(top+r.doc.Pane.Rows*height)/total),
 	}
 	for row := top / height; row < min(top/height+r.doc.Pane.Rows+1, r.doc.Len()); row++ {

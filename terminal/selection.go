@@ -1,7 +1,6 @@
 package terminal
 
 import (
-	"image"
 	"image/color"
 
 	"fyne.io/fyne/v2"
@@ -11,12 +10,6 @@ import (
 	"archipelago-terminal/terminal/paint"
 )
 
-// spot is a place in the terminal.
-type spot struct {
-	cell image.Point // Moved inside the grid.
-	y    int         // In pixels from the grid's top; it may be outside.
-}
-
 // pointAt returns the cell of the document under a spot, kept within the pane's view.
 func (r *review) pointAt(at spot, rowHeight int) history.Point {
 	pane := r.doc.Pane
@@ -24,12 +17,12 @@ func (r *review) pointAt(at spot, rowHeight int) history.Point {
 	return history.Point{Row: (r.top(rowHeight) + y) / rowHeight, Col: at.cell.X - pane.Left}
 }
 
-func (t *Terminal) beginSelection(at spot, unit history.Unit) {
+func (t *Terminal) beginSelection(at spot, unit history.Unit, byFinger bool) {
 	t.inOrder(func() {
 		if t.openReview(at.cell) {
 			t.edit(func(r *review, rowHeight int) {
 				r.anchor = r.doc.Around(r.pointAt(at, rowHeight), unit)
-				r.selection, r.selecting = r.anchor, true
+				r.selection, r.selecting, r.touched = r.anchor, true, byFinger
 			})
 		}
 	})
@@ -62,7 +55,7 @@ func (t *Terminal) finishSelection() {
 func (t *Terminal) clearSelection() {
 	t.inOrder(func() {
 		if !t.review.selection.Empty() {
-			t.edit(func(r *review, _ int) { r.selection = history.Span{} })
+			t.edit(func(r *review, _ int) { r.selection, r.touched = history.Span{}, false })
 		}
 	})
 }

@@ -7,6 +7,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/terminal/screen"
 )
 
 // readSize is the most output parsed in one hold of the lock.
@@ -21,6 +22,8 @@ type Connection interface {
 // Backlog is implemented by a Connection to a multiplexer, which keeps the
 // history itself and may split the screen into panes.
 type Backlog interface {
+	// Widths is how it measures emoji.
+	Widths() screen.Widths
 	Panes(ctx context.Context) ([]wire.Pane, error)
 	SelectPane(ctx context.Context, pane string) error
 	History(ctx context.Context, pane string) (wire.History, error)
@@ -83,6 +86,7 @@ func (t *Terminal) read(s *stream) {
 			if starting {
 				starting = false
 				t.screen.Reset()
+				t.screen.SetWidths(s.backlog.Widths())
 				t.outbox.open(s.conn)
 			}
 			_, _ = t.screen.Write(buffer[:n]) // The model accepts any bytes.

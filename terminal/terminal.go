@@ -34,7 +34,11 @@ type Events struct {
 	ConfirmPaste func(text string, paste func())
 	// LinkChosen reports a Ctrl+click on a link. Nothing has been opened.
 	LinkChosen func(target string)
-	// MenuRequested reports a right click or long press, and the link under it, if any.
+	// Tapped reports a finger's tap that had nothing else to do, as when it wants to type.
+	Tapped func()
+	// Focused reports that the terminal has the keyboard, and Typed that a physical one typed text.
+	Focused, Typed func()
+	// MenuRequested reports a right click, and the link under it, if any.
 	MenuRequested func(at fyne.Position, link string)
 	// FontSizeChanged reports that a size was chosen, by key or by StepFontSize.
 	FontSizeChanged func()

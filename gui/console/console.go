@@ -34,6 +34,7 @@ type Console struct {
 	copying  *copyPrompt
 	notice   *notice
 	toLive   *fyne.Container
+	editing  *editBar
 }
 
 // New makes a console on a stage.
@@ -44,12 +45,13 @@ func New(window fyne.Window, stage *kit.Stage, options Options) *Console {
 		ViewChanged: c.viewChanged, CopyRequested: func(text string) { c.copying.ask(text) },
 		ConfirmPaste: c.confirmPaste, LinkChosen: c.offerLink, MenuRequested: c.showMenu,
 		Leave: c.leave, Failed: stage.Report,
+		Focused: func() { stage.Keyboard.Follow(c.Terminal) }, Tapped: stage.Keyboard.Summon, Typed: stage.Keyboard.Yield,
 	})
-	c.search, c.copying, c.notice = newSearchBar(c), newCopyPrompt(c), newNotice()
+	c.search, c.copying, c.notice, c.editing = newSearchBar(c), newCopyPrompt(c), newNotice(), newEditBar(c)
 	c.toLive = kit.Panel(0, kit.NewButton("Back to live", kit.IconToEnd, kit.Primary, c.BackToLive))
 	c.toLive.Hide()
 
-	floating := []fyne.CanvasObject{c.search.view, c.toLive, c.copying.view, c.notice.view}
+	floating := []fyne.CanvasObject{c.search.view, c.toLive, c.editing.view, c.copying.view, c.notice.view}
 	c.Terminal.Float(append(floating, stage.Toast)...)
 	stage.OnCovered = c.Terminal.SetCovered
 	c.View = kit.Custom(c.layout, append([]fyne.CanvasObject{c.Terminal}, floating...)...)
@@ -67,6 +69,8 @@ func (c *Console) layout(size fyne.Size) {
 	kit.Place(c.search.view, size.Width-width-edge, edge, width, height)
 	width, height = fit(c.toLive, c.toLive.MinSize().Width)
 	kit.Place(c.toLive, size.Width-width-edge-4, size.Height-height-edge, width, height)
+	width, height = fit(c.editing.view, c.editing.view.MinSize().Width)
+	c.editing.place(size, width, height)
 	width, height = fit(c.copying.view, kit.Sizes.Dialog)
 	kit.Place(c.copying.view, size.Width-width-edge, size.Height-height-edge, width, height)
 	width, height = fit(c.notice.view, kit.Sizes.Dialog)
@@ -112,6 +116,7 @@ func (c *Console) Copy() {
 func (c *Console) viewChanged(view terminal.View) {
 	c.selected = view.Selected
 	c.search.showResult(view.Search)
+	c.editing.show(view.Touched)
 	c.show(c.toLive, view.Scrolled)
 }
 
@@ -136,5 +141,5 @@ func (c *Console) showMenu(at fyne.Position, link string) {
 	if link != "" {
 		actions = append(actions, kit.Action{Name: "Open link…", Icon: kit.IconLink, Do: func() { c.offerLink(link) }})
 	}
-	c.stage.ShowMenuAt(at.AddXY(0, 16), actions)
+	c.stage.ShowMenuAt(at.AddXY(2, 2), actions)
 }

@@ -1,9 +1,10 @@
 package kit
 
 import (
+	"unicode/utf8"
+
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
-	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/widget"
 
 	"archipelago-terminal/assets"
@@ -20,10 +21,10 @@ const (
 	Quiet            // No surface until it is pointed at: toolbars, menus, list rows.
 	Destination      // A navigation entry; white when selected.
 	Tile             // A card that can be tapped.
+	Key              // A character of the on-screen keyboard.
+	Function         // Any other key.
+	Held             // A modifier key that is locked down.
 )
-
-// pressed is the button under a finger that has not yet lifted or begun to scroll.
-var pressed *Button
 
 // Button is anything that can be tapped. It is never smaller than a touch
 // target, and a tap leaves the keyboard focus where it was.
@@ -31,6 +32,8 @@ type Button struct {
 	widget.BaseWidget
 	// OnTap runs on a tap, Enter or Space.
 	OnTap func()
+	// OnPress, if set, takes the place of OnTap for a finger, and runs as it lands. held says whether it is still down.
+	OnPress func(held func() bool)
 	// OnHint hears the button's name while it is pointed at or focused, and then "".
 	OnHint func(name string)
 
@@ -41,8 +44,11 @@ type Button struct {
 	glyph   *canvas.Image
 	label   *Label
 	surface *canvas.Rectangle
+	// view outlives the renderer, which Fyne drops while the button is hidden and never lays out again.
+	view *fyne.Container
 
-	alarming bool // A quiet button whose action is destructive.
+	alarming bool    // A quiet button whose action is destructive.
+	gap      float32 // Around the surface, and still part of the target.
 
 	hovered, focused, selected, disabled bool
 }
@@ -78,14 +84,32 @@ func NewListItem(label string, icon Icon, kind Kind, style TextStyle, onTap func
 
 // NewTab makes a button with its icon above a small label.
 func NewTab(label string, icon Icon, kind Kind, onTap func()) *Button {
-	return newFaced(label, icon, kind, Tag, onTap, func(glyph, label fyne.CanvasObject) fyne.CanvasObject {
+	return newFaced(label, icon, kind, Tag.Fixed(), onTap, func(glyph, label fyne.CanvasObject) fyne.CanvasObject {
 		return Pad(4, 6, Centre(Column(2, Centre(glyph), Centre(label))))
 	})
 }
 
+// NewKey makes a key that shows an icon or else its face. Keys are laid edge to edge, so that no touch falls between two.
+func NewKey(name, face string, icon Icon, kind Kind) *Button {
+	style := Control.Fixed()
+	if utf8.RuneCountInString(face) == 1 {
+		style.size = assets.Tokens.Text.CardTitle
+	} else if len(face) > len("Esc") {
+		style = Tag.Fixed()
+	}
+	b := newFaced(face, icon, kind, style, nil, func(glyph, label fyne.CanvasObject) fyne.CanvasObject {
+		if icon != NoIcon {
+			return Centre(glyph)
+		}
+		return Centre(label)
+	})
+	b.name, b.gap = name, 2
+	return b
+}
+
 func newFaced(name string, icon Icon, kind Kind, style TextStyle, onTap func(), face func(glyph, label fyne.CanvasObject) fyne.CanvasObject) *Button {
 	b := NewTile(name, kind, nil, onTap)
-	b.icon, b.label = icon, NewLabel(name, style)
+	b.icon, b.label = icon, NewParagraph(name, style)
 	b.glyph = &canvas.Image{Resource: icon.resource(Colors.Control)}
 	b.glyph.SetMinSize(fyne.NewSquareSize(20))
 	b.glyph.Hidden = icon == NoIcon
@@ -101,7 +125,7 @@ func (b *Button) Name() string { return b.name }
 func (b *Button) SetFace(name string, icon Icon, kind Kind) {
 	if name != b.name || icon != b.icon || kind != b.kind {
 		b.name, b.icon, b.kind = name, icon, kind
-		if b.label != nil {
+		if b.label != nil && kind != Held {
 			b.label.SetText(name)
 			SetVisible(b.glyph, icon != NoIcon)
 		}
@@ -114,6 +138,9 @@ func (b *Button) SetSelected(selected bool) { b.set(&b.selected, selected) }
 
 // SetDisabled makes the button faint and deaf.
 func (b *Button) SetDisabled(disabled bool) { b.set(&b.disabled, disabled) }
+
+// IsSelected reports what SetSelected set.
+func (b *Button) IsSelected() bool { return b.selected }
 
 // IsDisabled reports what SetDisabled set.
 func (b *Button) IsDisabled() bool { return b.disabled }
@@ -135,6 +162,8 @@ func (b *Button) colors() (fill, border, text assets.Color) {
 	}
 	white := Colors.Title
 	switch {
+	case b.kind == Held:
+		return Colors.Brand, Colors.Brand, Colors.OnBrand
 	case b.kind == Primary || b.selected && b.kind != Destination:
 		return Colors.Accent.Alpha(18 + lift), Colors.Accent.Alpha(35), Colors.AccentText
 	case b.kind == Destructive:
@@ -143,6 +172,10 @@ func (b *Button) colors() (fill, border, text assets.Color) {
 		return Colors.Error.Alpha(2 * lift), white.Alpha(0), Colors.ErrorText
 	case b.selected:
 		return white.Alpha(9 + lift/2), Colors.Border, white
+	case b.kind == Key:
+		return white.Alpha(13 + lift), white.Alpha(0), white
+	case b.kind == Function:
+		return white.Alpha(6 + lift), white.Alpha(0), Colors.Control
 	case b.kind == Standard:
 		return white.Alpha(6 + lift), white.Alpha(12), Colors.Control
 	case b.kind == Tile:
@@ -162,7 +195,7 @@ func (b *Button) restyle() {
 	switch b.kind {
 	case Tile:
 		s.CornerRadius = Radii.Card
-	case Quiet, Destination:
+	case Quiet, Destination, Key, Function, Held:
 		s.CornerRadius = Radii.Input
 	default:
 	}
@@ -177,103 +210,6 @@ func (b *Button) restyle() {
 	s.Refresh()
 }
 
-func (b *Button) hint(shown bool) {
-	if b.OnHint != nil && shown {
-		b.OnHint(b.name)
-	} else if b.OnHint != nil {
-		b.OnHint("")
-	}
-}
-
-// Tap acts as a tap does.
-func (b *Button) Tap() {
-	if !b.disabled && b.OnTap != nil {
-		b.OnTap()
-	}
-}
-
-// MouseDown implements desktop.Mouseable. Fyne's own tap is lost when a finger moves two units.
-func (b *Button) MouseDown(event *desktop.MouseEvent) {
-	if event.Button == desktop.MouseButtonPrimary && !stopFling() && !b.disabled {
-		pressed = b
-		b.restyle()
-	}
-}
-
-// MouseUp implements desktop.Mouseable.
-func (b *Button) MouseUp(*desktop.MouseEvent) {
-	tapped := pressed == b
-	cancelPress()
-	if tapped {
-		b.MouseOut() // A lifted finger hovers over nothing.
-		b.Tap()
-	}
-}
-
-func cancelPress() {
-	if b := pressed; b != nil {
-		pressed = nil
-		b.restyle()
-	}
-}
-
-// MouseIn implements desktop.Hoverable.
-func (b *Button) MouseIn(event *desktop.MouseEvent) {
-	b.set(&b.hovered, event.Button == 0)
-	b.hint(true)
-}
-
-// MouseMoved implements desktop.Hoverable.
-func (b *Button) MouseMoved(*desktop.MouseEvent) {}
-
-// MouseOut implements desktop.Hoverable.
-func (b *Button) MouseOut() {
-	if pressed == b {
-		cancelPress()
-	}
-	b.set(&b.hovered, false)
-	b.hint(false)
-}
-
-// Cursor implements desktop.Cursorable.
-func (b *Button) Cursor() desktop.Cursor { return desktop.PointerCursor }
-
-// FocusGained implements fyne.Focusable.
-func (b *Button) FocusGained() {
-	b.set(&b.focused, true)
-	b.hint(true)
-}
-
-// FocusLost implements fyne.Focusable.
-func (b *Button) FocusLost() {
-	b.set(&b.focused, false)
-	b.hint(false)
-}
-
-// AcceptsTab implements fyne.Tabbable: the stage moves the focus, and keeps it inside a dialog.
-func (b *Button) AcceptsTab() bool { return true }
-
-// TypedKey implements fyne.Focusable.
-func (b *Button) TypedKey(event *fyne.KeyEvent) {
-	if event.Name == fyne.KeyReturn || event.Name == fyne.KeyEnter {
-		b.Tap()
-	} else {
-		stage.typedKey(event)
-	}
-}
-
-// TypedRune implements fyne.Focusable. Space acts here, after its key event, so that none of it reaches what opens.
-func (b *Button) TypedRune(r rune) {
-	if r == ' ' {
-		b.Tap()
-	} else {
-		stage.typedRune(r)
-	}
-}
-
-// TypedShortcut implements fyne.Shortcutable.
-func (b *Button) TypedShortcut(shortcut fyne.Shortcut) { stage.typedShortcut(shortcut) }
-
 func (b *Button) children() []fyne.CanvasObject { return []fyne.CanvasObject{b.content} }
 
 func (b *Button) heightFor(width float32) float32 {
@@ -287,5 +223,8 @@ func (b *Button) MinSize() fyne.Size {
 
 // CreateRenderer implements fyne.Widget.
 func (b *Button) CreateRenderer() fyne.WidgetRenderer {
-	return widget.NewSimpleRenderer(&fyne.Container{Layout: fill{}, Objects: []fyne.CanvasObject{b.surface, b.content}})
+	if b.view == nil {
+		b.view = &fyne.Container{Layout: fill{}, Objects: []fyne.CanvasObject{Pad(b.gap, b.gap, b.surface), b.content}}
+	}
+	return widget.NewSimpleRenderer(b.view)
 }

@@ -21,7 +21,7 @@ func (s *Stage) ShowDialog(d Dialog) *Layer {
 	layer := new(Layer)
 	const margin = 20
 	glass := surface(Colors.Dialog, Colors.Border, Radii.Card)
-	header := Row(8, Grow(NewLabel(d.Title, DialogTitle)), NewIconButton("Close dialog", IconClose, layer.Close))
+	header := Row(8, Grow(NewParagraph(d.Title, DialogTitle)), NewIconButton("Close dialog", IconClose, layer.Close))
 	body := NewScroller(Pad(margin, 4, Column(16, d.Body...)))
 	layer.body = body
 	footer := Grid(8, 0, d.Buttons...)

@@ -1,7 +1,10 @@
 package kit
 
 import (
+	"unicode/utf8"
+
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/widget"
 )
 
@@ -19,6 +22,32 @@ func NewField(placeholder string) *Field {
 	return f
 }
 
+// NewSecretField makes a field that hides what is typed.
+func NewSecretField(placeholder string) *Field {
+	f := NewField(placeholder)
+	f.Password = true
+	f.ActionItem = Stack() // In place of Fyne's button that shows the text, which is too small to touch.
+	return f
+}
+
+// FocusGained implements fyne.Focusable.
+func (f *Field) FocusGained() {
+	f.Entry.FocusGained()
+	stage.Keyboard.Follow(f)
+}
+
+// MouseUp implements desktop.Mouseable.
+func (f *Field) MouseUp(event *desktop.MouseEvent) {
+	f.Entry.MouseUp(event)
+	stage.Keyboard.Summon()
+}
+
+// TypedRune implements fyne.Focusable.
+func (f *Field) TypedRune(r rune) {
+	stage.Keyboard.Yield()
+	f.Entry.TypedRune(r)
+}
+
 // AcceptsTab implements fyne.Tabbable: the stage moves the focus, and keeps it inside a dialog.
 func (f *Field) AcceptsTab() bool { return true }
 
@@ -27,10 +56,13 @@ func (f *Field) TypedKey(event *fyne.KeyEvent) {
 	if f.OnKey != nil && f.OnKey(event) {
 		return
 	}
-	switch event.Name {
-	case fyne.KeyUp, fyne.KeyDown, fyne.KeyTab, fyne.KeyEscape:
+	leaves := map[fyne.KeyName]bool{fyne.KeyUp: true, fyne.KeyDown: true, fyne.KeyTab: true, fyne.KeyEscape: true}
+	if f.SelectedText() == "" && !ShiftHeld() {
+		leaves[fyne.KeyLeft], leaves[fyne.KeyRight] = f.CursorColumn == 0, f.CursorColumn == utf8.RuneCountInString(f.Text)
+	}
+	if leaves[event.Name] {
 		stage.typedKey(event)
-	default:
+	} else {
 		f.Entry.TypedKey(event)
 	}
 }
@@ -42,10 +74,17 @@ func (f *Field) TypedShortcut(shortcut fyne.Shortcut) {
 	}
 }
 
+// SetText replaces the text, and puts the caret after it.
+func (f *Field) SetText(text string) {
+	f.Entry.SetText(text)
+	f.CursorColumn = utf8.RuneCountInString(text)
+	f.Refresh()
+}
+
 // SelectAll selects the text, so that typing replaces it.
 func (f *Field) SelectAll() { f.TypedShortcut(&fyne.ShortcutSelectAll{}) }
 
 // Labelled puts a caption above a control.
 func Labelled(caption string, control fyne.CanvasObject) *fyne.Container {
-	return Column(6, NewLabel(caption, Tag), control)
+	return Column(6, NewParagraph(caption, Tag), control)
 }

@@ -16,15 +16,27 @@ func ShiftHeld() bool {
 
 // Focus gives the keyboard to a control, and scrolls it into view.
 func (s *Stage) Focus(control fyne.Focusable) {
-	for _, l := range Locate(s.View) {
-		if candidate, ok := l.Object.(fyne.Focusable); !ok || candidate != control {
-			continue
-		}
+	if l := Find(s.View, control); l != nil {
 		s.window.Canvas().Focus(control)
-		for _, ancestor := range l.Ancestors {
-			if scroller, ok := ancestor.Object.(*Scroller); ok {
-				scroller.reveal(l.At.Y-ancestor.At.Y, l.End().Y-ancestor.At.Y)
-			}
+		s.Reveal(l.Object)
+	}
+}
+
+// Reveal scrolls an object into view.
+func (s *Stage) Reveal(object fyne.CanvasObject) {
+	if found := Find(s.View, object); found != nil {
+		// Fyne lays out what has changed only before the next frame, which is too late to know its place.
+		for _, ancestor := range found.Ancestors {
+			relayout(ancestor.Object)
+		}
+	}
+	l := Find(s.View, object)
+	if l == nil {
+		return
+	}
+	for _, ancestor := range l.Ancestors {
+		if scroller, ok := ancestor.Object.(*Scroller); ok {
+			scroller.reveal(l.At.Y-ancestor.At.Y, l.End().Y-ancestor.At.Y)
 		}
 	}
 }
@@ -34,7 +46,7 @@ func (s *Stage) Focused() fyne.Focusable { return s.window.Canvas().Focused() }
 
 // controls returns the buttons and fields that the keyboard can reach, and which of them has it, or -1.
 func (s *Stage) controls() (controls []*Located, focused int) {
-	controls = slices.DeleteFunc(Locate(s.Front()), func(l *Located) bool {
+	controls = slices.DeleteFunc(slices.Concat(Locate(s.Front()), Locate(s.Keyboard.View())), func(l *Located) bool {
 		button, isButton := l.Object.(*Button)
 		_, isField := l.Object.(*Field)
 		return !isField && (!isButton || button.disabled)
@@ -70,7 +82,9 @@ func (s *Stage) typedShortcut(shortcut fyne.Shortcut) (used bool) {
 }
 
 func (s *Stage) escape() {
-	if len(s.layers) > 0 {
+	if Find(s.Keyboard.View(), s.Focused()) != nil {
+		s.Keyboard.Yield()
+	} else if len(s.layers) > 0 {
 		s.layers[len(s.layers)-1].Close()
 	} else if s.OnEscape != nil {
 		s.OnEscape()
@@ -141,4 +155,13 @@ func region(l *Located) fyne.CanvasObject {
 		}
 	}
 	return nil
+}
+
+func relayout(object fyne.CanvasObject) {
+	switch o := object.(type) {
+	case *fyne.Container:
+		o.Layout.Layout(o.Objects, o.Size())
+	case *Scroller:
+		scrollerRenderer{o}.Layout(o.Size())
+	}
 }

@@ -2,6 +2,7 @@ package kit
 
 import (
 	"slices"
+	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
@@ -27,6 +28,7 @@ type Label struct {
 	centred  bool
 
 	fitted map[float32][]string // Lines by width; layouts ask about one or two widths many times.
+	points float32              // The text size that they were fitted at.
 }
 
 func newLabel(text string, style TextStyle, o overflow) *Label {
@@ -53,6 +55,16 @@ func (l *Label) Centred() *Label {
 // Text returns the whole text.
 func (l *Label) Text() string { return l.text }
 
+// Fits reports whether all of the text is shown, with no word broken.
+func (l *Label) Fits() bool {
+	size := l.Size()
+	unbroken := []string{l.text}
+	if l.overflow == wrapLines {
+		unbroken = strings.Fields(l.text)
+	}
+	return l.heightFor(size.Width) <= size.Height && !slices.ContainsFunc(unbroken, func(part string) bool { return l.style.width(part) > size.Width })
+}
+
 // SetText changes the text. The same text again costs no repaint.
 func (l *Label) SetText(text string) {
 	if text = printable(text, l.overflow == wrapLines); text != l.text {
@@ -70,11 +82,11 @@ func (l *Label) SetColor(c assets.Color) {
 }
 
 func (l *Label) lines(width float32) []string {
+	if l.fitted == nil || len(l.fitted) > 8 || l.points != l.style.points() {
+		l.fitted, l.points = map[float32][]string{}, l.style.points()
+	}
 	if lines, known := l.fitted[width]; known {
 		return lines
-	}
-	if l.fitted == nil || len(l.fitted) > 8 {
-		l.fitted = map[float32][]string{}
 	}
 	if l.overflow == wrapLines && width > 0 {
 		l.fitted[width] = l.style.wrap(l.text, width)
@@ -92,7 +104,13 @@ func (l *Label) heightFor(width float32) float32 {
 }
 
 // CreateRenderer implements fyne.Widget.
-func (l *Label) CreateRenderer() fyne.WidgetRenderer { return &labelRenderer{label: l} }
+func (l *Label) CreateRenderer() fyne.WidgetRenderer {
+	r := &labelRenderer{label: l}
+	if size := l.Size(); !size.IsZero() { // It replaces one that Fyne dropped while the label was hidden.
+		r.Layout(size)
+	}
+	return r
+}
 
 type labelRenderer struct {
 	label   *Label

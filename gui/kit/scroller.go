@@ -63,7 +63,7 @@ func (s *Scroller) ScrollTo(offset float32) {
 
 // reveal scrolls as little as shows a band, given from the scroller's top.
 func (s *Scroller) reveal(top, bottom float32) {
-	const margin = 16
+	margin := min(max((s.Size().Height-bottom+top)/2, 0), 16)
 	s.glide.Stop()
 	s.ScrollTo(s.offset + min(max(bottom+margin-s.Size().Height, 0), top-margin))
 }

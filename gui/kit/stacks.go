@@ -151,64 +151,20 @@ func (b beside) arrange(objects []fyne.CanvasObject, size fyne.Size) (float32, [
 	return b.row.arrange(objects, size)
 }
 
-// Pad leaves a margin around an object.
-func Pad(x, y float32, object fyne.CanvasObject) *fyne.Container {
-	return arrange(padding{x, y}, object)
+// Tagged puts a badge after an object, or under it where the object would otherwise have to give way.
+func Tagged(gap float32, main, badge fyne.CanvasObject) *fyne.Container {
+	return arrange(tagged{row(gap)}, Shrink(main), Row(0, badge))
 }
 
-// Stack lays objects over each other.
-func Stack(objects ...fyne.CanvasObject) *fyne.Container { return arrange(padding{}, objects...) }
+type tagged struct{ row }
 
-type padding struct{ x, y float32 }
-
-func (p padding) arrange(objects []fyne.CanvasObject, size fyne.Size) (needed float32, boxes []box) {
-	inner := size.SubtractWidthHeight(2*p.x, 2*p.y)
-	for _, object := range objects {
-		needed = max(needed, HeightFor(object, inner.Width))
-		boxes = append(boxes, box{fyne.NewPos(p.x, p.y), inner})
+func (t tagged) arrange(objects []fyne.CanvasObject, size fyne.Size) (float32, []box) {
+	switch {
+	case objects[1].MinSize().Width == 0: // The badge is hidden.
+		return row(0).arrange(objects, size)
+	case t.naturalWidth(objects) > size.Width:
+		return column(2).arrange(objects, size)
+	default:
+		return t.row.arrange(objects, size)
 	}
-	return needed + 2*p.y, boxes
-}
-
-func (p padding) naturalWidth(objects []fyne.CanvasObject) float32 { return widest(objects) + 2*p.x }
-
-// Centre puts an object in the middle, no wider than it would like.
-func Centre(object fyne.CanvasObject) *fyne.Container { return arrange(centre{}, object) }
-
-// Measure puts an object in the middle, as wide as there is room for up to a limit.
-func Measure(limit float32, object fyne.CanvasObject) *fyne.Container {
-	return arrange(centre{limit}, object)
-}
-
-type centre struct{ limit float32 }
-
-func (c centre) arrange(objects []fyne.CanvasObject, size fyne.Size) (needed float32, boxes []box) {
-	for _, object := range objects {
-		width := min(size.Width, c.naturalWidth(objects))
-		needed = HeightFor(object, width)
-		boxes = append(boxes, box{fyne.NewPos((size.Width-width)/2, (size.Height-needed)/2), fyne.NewSize(width, needed)})
-	}
-	return needed, boxes
-}
-
-func (c centre) naturalWidth(objects []fyne.CanvasObject) float32 {
-	if c.limit > 0 {
-		return c.limit * textScale
-	}
-	return widest(objects)
-}
-
-// Gutter leaves a page's margin around an object: narrow on a phone, generous otherwise.
-func Gutter(object fyne.CanvasObject) *fyne.Container {
-	return arrange(gutter{padding{16, 16}}, object)
-}
-
-type gutter struct{ padding }
-
-func (g gutter) arrange(objects []fyne.CanvasObject, size fyne.Size) (float32, []box) {
-	const generousAbove = 860
-	if size.Width > generousAbove {
-		return padding{32, 28}.arrange(objects, size)
-	}
-	return g.padding.arrange(objects, size)
 }

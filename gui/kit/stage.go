@@ -1,7 +1,6 @@
 package kit
 
 import (
-	"slices"
 	"time"
 
 	"fyne.io/fyne/v2"
@@ -23,17 +22,22 @@ type Stage struct {
 	OnRune   func(rune)
 	// OnCovered hears when the first dialog or menu opens, and when the last one closes.
 	OnCovered func(covered bool)
+	// Keyboard lies below content and dialogs, which give way to it.
+	Keyboard Keyboard
 
 	window     fyne.Window
 	content    fyne.CanvasObject
 	layers     []*Layer
+	floor      *floor
+	curtain    *curtain
+	sealed     bool
 	toastText  *Label
 	toastTimer *time.Timer
 }
 
 // NewStage makes the stage for a window.
 func NewStage(window fyne.Window) *Stage {
-	s := &Stage{window: window, content: Stack(), toastText: NewParagraph("", Control)}
+	s := &Stage{window: window, floor: newFloor(), content: Stack(), Keyboard: noKeyboard{Stack()}, toastText: NewParagraph("", Control)}
 	s.Toast = Panel(14, s.toastText)
 	s.Toast.Hide()
 	s.View = Custom(s.layout)
@@ -49,6 +53,21 @@ func (s *Stage) SetContent(content fyne.CanvasObject) {
 	s.restack()
 }
 
+// Seal shows content alone. Until Unseal no dialog, menu or message appears, however late its request is answered.
+func (s *Stage) Seal(content fyne.CanvasObject) {
+	s.CloseLayers()
+	s.Toast.Hide()
+	s.window.Canvas().Unfocus()
+	s.sealed = true
+	s.SetContent(content)
+}
+
+// Unseal ends Seal, with other content.
+func (s *Stage) Unseal(content fyne.CanvasObject) {
+	s.sealed = false
+	s.SetContent(content)
+}
+
 // Front returns what the owner can act on: the top dialog or menu, or else the content.
 func (s *Stage) Front() fyne.CanvasObject {
 	if len(s.layers) > 0 {
@@ -61,19 +80,40 @@ func (s *Stage) Front() fyne.CanvasObject {
 func (s *Stage) Covered() bool { return len(s.layers) > 0 }
 
 func (s *Stage) restack() {
-	s.View.Objects = []fyne.CanvasObject{s.content}
+	s.View.Objects = []fyne.CanvasObject{s.floor, s.content}
 	for _, layer := range s.layers {
 		s.View.Objects = append(s.View.Objects, layer.view)
 	}
-	s.View.Objects = append(s.View.Objects, s.Toast)
-	s.View.Layout.Layout(nil, s.View.Size())
-	s.window.Canvas().Refresh(s.Toast) // Any object serves to ask for a frame.
+	s.View.Objects = append(s.View.Objects, s.Keyboard.View(), s.Toast)
+	if s.curtain != nil {
+		s.View.Objects = []fyne.CanvasObject{s.curtain}
+		s.Focus(s.curtain)
+	}
+	s.Keyboard.Review()
+	s.Arrange()
 	if s.OnCovered != nil {
 		s.OnCovered(s.Covered())
 	}
 }
 
+// Arrange lays the stage out again, and keeps the control that has the keyboard in view.
+func (s *Stage) Arrange() {
+	before := s.content.Size()
+	s.View.Layout.Layout(nil, s.View.Size())
+	if focused, ok := s.Focused().(fyne.CanvasObject); ok && s.content.Size() != before {
+		s.Reveal(focused)
+	}
+	s.window.Canvas().Refresh(s.Toast) // Any object serves to ask for a frame.
+}
+
 func (s *Stage) layout(size fyne.Size) {
+	if s.curtain != nil {
+		s.curtain.Resize(size)
+	}
+	s.floor.Resize(size)
+	keys := s.Keyboard.Fit(size)
+	size.Height -= keys
+	Place(s.Keyboard.View(), 0, size.Height, size.Width, keys)
 	s.content.Resize(size)
 	for _, layer := range s.layers {
 		layer.view.Resize(size)
@@ -84,6 +124,9 @@ func (s *Stage) layout(size fyne.Size) {
 
 // Say shows a message for a few seconds.
 func (s *Stage) Say(message string, tone Tone) {
+	if s.sealed {
+		return
+	}
 	if s.toastTimer != nil {
 		s.toastTimer.Stop()
 	}
@@ -98,56 +141,5 @@ func (s *Stage) Say(message string, tone Tone) {
 func (s *Stage) Report(err error) {
 	if err != nil {
 		s.Say(Sentence(err), Danger)
-	}
-}
-
-// Layer is an open dialog or menu.
-type Layer struct {
-	// OnClosed runs after the layer has closed, for whatever reason.
-	OnClosed func()
-
-	stage   *Stage
-	view    *fyne.Container
-	body    *Scroller
-	restore fyne.Focusable
-}
-
-// open shows a layer, and gives the keyboard to focus, which may be nil.
-func (s *Stage) open(layer *Layer, focus fyne.Focusable) *Layer {
-	layer.stage, layer.restore = s, s.window.Canvas().Focused()
-	s.window.Canvas().Unfocus()
-	s.layers = append(s.layers, layer)
-	s.restack()
-	if focus != nil {
-		s.Focus(focus)
-	}
-	return layer
-}
-
-// Close removes the layer, and those above it, and gives the keyboard back. Closing twice is harmless.
-func (l *Layer) Close() {
-	s := l.stage
-	index := slices.Index(s.layers, l)
-	if index < 0 {
-		return
-	}
-	if index+1 < len(s.layers) {
-		s.layers[index+1].Close()
-	}
-	s.window.Canvas().Unfocus()
-	s.layers = s.layers[:index]
-	s.restack()
-	if l.restore != nil {
-		s.Focus(l.restore)
-	}
-	if l.OnClosed != nil {
-		l.OnClosed()
-	}
-}
-
-// CloseLayers closes every dialog and menu.
-func (s *Stage) CloseLayers() {
-	if s.Covered() {
-		s.layers[0].Close()
 	}
 }

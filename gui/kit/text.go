@@ -28,20 +28,21 @@ type TextStyle struct {
 	font  fyne.Resource
 	size  float32
 	color assets.Color
+	fixed bool
 }
 
 // The type scale.
 var (
-	PageTitle   = TextStyle{displayFont, assets.Tokens.Text.PageTitle, Colors.Title}
-	DialogTitle = TextStyle{semiBoldFont, assets.Tokens.Text.DialogTitle, Colors.Title}
-	CardTitle   = TextStyle{semiBoldFont, assets.Tokens.Text.CardTitle, Colors.Title}
-	Navigation  = TextStyle{mediumFont, assets.Tokens.Text.Navigation, Colors.Control}
-	Strong      = TextStyle{semiBoldFont, assets.Tokens.Text.Body, Colors.Title}
-	Control     = TextStyle{mediumFont, assets.Tokens.Text.Body, Colors.Control}
-	Body        = TextStyle{regularFont, assets.Tokens.Text.Body, Colors.Body}
-	Code        = TextStyle{monoFont, float32(assets.Tokens.Terminal.FontSize), Colors.Body}
-	Caption     = TextStyle{regularFont, assets.Tokens.Text.Caption, Colors.Secondary}
-	Tag         = TextStyle{mediumFont, assets.Tokens.Text.Caption, Colors.Secondary}
+	PageTitle   = TextStyle{font: displayFont, size: assets.Tokens.Text.PageTitle, color: Colors.Title}
+	DialogTitle = TextStyle{font: semiBoldFont, size: assets.Tokens.Text.DialogTitle, color: Colors.Title}
+	CardTitle   = TextStyle{font: semiBoldFont, size: assets.Tokens.Text.CardTitle, color: Colors.Title}
+	Navigation  = TextStyle{font: mediumFont, size: assets.Tokens.Text.Navigation, color: Colors.Control}
+	Strong      = TextStyle{font: semiBoldFont, size: assets.Tokens.Text.Body, color: Colors.Title}
+	Control     = TextStyle{font: mediumFont, size: assets.Tokens.Text.Body, color: Colors.Control}
+	Body        = TextStyle{font: regularFont, size: assets.Tokens.Text.Body, color: Colors.Body}
+	Code        = TextStyle{font: monoFont, size: float32(assets.Tokens.Terminal.FontSize), color: Colors.Body}
+	Caption     = TextStyle{font: regularFont, size: assets.Tokens.Text.Caption, color: Colors.Secondary}
+	Tag         = TextStyle{font: mediumFont, size: assets.Tokens.Text.Caption, color: Colors.Secondary}
 )
 
 // In returns the style in another colour.
@@ -53,7 +54,30 @@ func (s TextStyle) In(c assets.Color) TextStyle {
 // textScale enlarges all text, and the widths at which layouts fold.
 var textScale float32 = 1
 
-func (s TextStyle) points() float32 { return s.size * textScale }
+// Fixed returns the style for a place that cannot grow with the owner's text size, such as a key.
+func (s TextStyle) Fixed() TextStyle {
+	s.fixed = true
+	return s
+}
+
+// SetTextScale sets the owner's text size, 1 being normal, and reports whether that is a change.
+// What is on screen must then be refreshed.
+func SetTextScale(scale float32) bool {
+	if scale == textScale {
+		return false
+	}
+	textScale = scale
+	fyne.CurrentApp().Settings().SetTheme(Theme{})
+	return true
+}
+
+func (s TextStyle) points() float32 {
+	if s.fixed {
+		return s.size
+	}
+	// Titles gain no more than body text does, or one word of them would not fit a phone.
+	return s.size + (textScale-1)*min(s.size, Body.size)
+}
 
 func (s TextStyle) lineHeight() float32 { return float32(math.Ceil(float64(s.points())*1.4/2) * 2) }
 
@@ -62,7 +86,7 @@ func (s TextStyle) line(text string) *canvas.Text {
 	line := &canvas.Text{Text: text, Color: s.color, TextSize: s.points(), FontSource: s.font}
 	// Only theme fonts fall back to others, and their first use scans the
 	// system's fonts. So they are kept for text that ours may not cover.
-	if strings.ContainsFunc(text, func(r rune) bool { return r > 'ſ' && !strings.ContainsRune("–—‘’“”…•−", r) }) {
+	if strings.ContainsFunc(text, func(r rune) bool { return r > 'ſ' && !strings.ContainsRune("–—‘’“”…•−€", r) }) {
 		line.FontSource = nil
 		line.TextStyle = fyne.TextStyle{Monospace: s.font == monoFont, Bold: s.font == semiBoldFont || s.font == displayFont}
 	}

@@ -44,3 +44,13 @@ func Locate(root fyne.CanvasObject) (found []*Located) {
 
 // End is the object's bottom right corner.
 func (l *Located) End() fyne.Position { return l.At.Add(l.Object.Size()) }
+
+// Find returns where an object is, or nil if it is not visible from root down.
+func Find(root fyne.CanvasObject, object any) *Located {
+	for _, l := range Locate(root) {
+		if l.Object == object {
+			return l
+		}
+	}
+	return nil
+}

@@ -42,6 +42,12 @@ func (c *Client) SetFontSize(ctx context.Context, size float64) error {
 	return err
 }
 
+// SetComfort remembers the fields of change that are set.
+func (c *Client) SetComfort(ctx context.Context, change wire.Comfort) error {
+	_, err := c.call(ctx, repeatable, "SetComfort", encode(change))
+	return err
+}
+
 // Status describes the helper, which it starts like any other call.
 func (c *Client) Status(ctx context.Context) (wire.Status, error) {
 	return decode[wire.Status](c.call(ctx, repeatable, "Status"))

@@ -46,7 +46,8 @@ type Session struct {
 	Busy             bool       `json:"busy"`    // Something other than an idle shell is running.
 	CPUPercent       *float64   `json:"cpu_percent"`
 	MemoryBytes      *uint64    `json:"memory_bytes"`
-	Recording        string     `json:"recording"` // The transcript's path while one is being written.
+	Recording        string     `json:"recording"`    // The transcript's path while one is being written.
+	TmuxVersion      string     `json:"tmux_version"` // Of its server, while live. Versions measure emoji differently.
 }
 
 // NewSession asks for a session. Every field is optional.

@@ -4,8 +4,17 @@ package wire
 type Settings struct {
 	SkipWelcome bool       `json:"skip_welcome"`
 	Appearance  Appearance `json:"appearance"` // FontSize is the remembered one, if any.
+	Comfort     Comfort    `json:"comfort"`
 	// ConfigProblem says why the config file was not applied, and how to mend it.
 	ConfigProblem string `json:"config_problem"`
+}
+
+// Comfort is how the owner likes to read and type. A zero field has not been chosen, and in a request changes nothing.
+type Comfort struct {
+	TextPercent    int    `json:"text_percent,omitempty"` // Outside the terminal; from 100 to 200.
+	ReducedMotion  *bool  `json:"reduced_motion,omitempty"`
+	TouchKeyboard  *bool  `json:"touch_keyboard,omitempty"`  // The on-screen keyboard opens by itself.
+	KeyboardLayout string `json:"keyboard_layout,omitempty"` // Of that keyboard, outside a kiosk.
 }
 
 // Appearance is the owner's override of the terminal's look. A zero field means the default.

@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"syscall"
 	"time"
 
 	"archipelago-terminal/helper/client"
@@ -16,20 +15,30 @@ import (
 	"archipelago-terminal/internal/proc"
 )
 
-// Demo is a throwaway home and the client of its helper.
+// Passphrase unlocks a demo's kiosk.
+const Passphrase = "archipelago"
+
+// Demo is a throwaway home.
 type Demo struct {
-	Client *client.Client
-	root   string
+	// Services leads a client to its helper and owner service.
+	Services client.Options
+	client   *client.Client
+	root     string
 }
 
-// Start makes the home: four live sessions, three interrupted and two ended.
-func Start(ctx context.Context) (*Demo, error) {
+// Start makes the home: four live sessions, three interrupted and two ended. With lock, it has a passphrase.
+func Start(ctx context.Context, lock bool) (*Demo, error) {
 	root, err := os.MkdirTemp("", "archy-demo-")
 	if err != nil {
 		return nil, err
 	}
 	d := &Demo{root: root}
-	if err := d.fill(ctx); err != nil {
+	if err = d.fill(ctx); err == nil && lock {
+		owner := client.NewOwner(d.Services)
+		defer owner.Close()
+		err = owner.SetPassphrase(ctx, Passphrase)
+	}
+	if err != nil {
 		return nil, errors.Join(err, d.Close())
 	}
 	return d, nil
@@ -58,10 +67,11 @@ func (d *Demo) fill(ctx context.Context) error {
 }
 
 func (d *Demo) connect(env ...string) {
-	d.Client = client.New(client.Options{
+	d.Services = client.Options{
 		Home: filepath.Join(d.root, "archy"),
-		Env:  append(env, "HOME="+d.home(), "PATH="+os.Getenv("PATH"), "SHELL=/bin/bash", "LANG=C.UTF-8"),
-	})
+		Env:  append(env, "HOME="+d.home(), "PATH="+os.Getenv("PATH"), "SHELL=/bin/bash", "LANG=C.UTF-8", "ARCHY_NODE_URL=off"),
+	}
+	d.client = client.New(d.Services)
 }
 
 func (d *Demo) create(ctx context.Context, sessions []wire.NewSession) error {
@@ -70,9 +80,9 @@ func (d *Demo) create(ctx context.Context, sessions []wire.NewSession) error {
 		if err := os.MkdirAll(request.Dir, 0o700); err != nil {
 			return err
 		}
-		session, err := d.Client.Create(ctx, request)
+		session, err := d.client.Create(ctx, request)
 		if err == nil && session.Name == pinned {
-			err = d.Client.SetPinned(ctx, session.ID, true)
+			err = d.client.SetPinned(ctx, session.ID, true)
 		}
 		if err != nil {
 			return err
@@ -81,10 +91,10 @@ func (d *Demo) create(ctx context.Context, sessions []wire.NewSession) error {
 	return nil
 }
 
-// powerOff kills every process of the home, stopping them first so that none sees another die.
+// powerOff kills every process of the home.
 func (d *Demo) powerOff() {
-	if d.Client != nil {
-		d.Client.Close()
+	if d.client != nil {
+		d.client.Close()
 	}
 	const tries = 100
 	for range tries {
@@ -92,11 +102,7 @@ func (d *Demo) powerOff() {
 		if len(left) == 0 {
 			return
 		}
-		for _, signal := range []syscall.Signal{syscall.SIGSTOP, syscall.SIGKILL} {
-			for _, p := range left {
-				p.Signal(signal)
-			}
-		}
+		proc.KillTogether(left)
 		time.Sleep(10 * time.Millisecond)
 	}
 }

@@ -92,7 +92,8 @@ func TestProgramWritesTheClipboardOnlyWithConsentAndNeverReadsIt(t *testing.T) {
 		d.See("A program wants to copy 5 characters")
 		d.Screenshot("consent")
 		d.Type("!")
-		d.waitForFile("input", is("!"))
+		// tmux answers the question itself, with nothing.
+		d.waitForFile("input", func(got string) bool { return strings.TrimPrefix(got, "\x1b]52;;\a") == "!" })
 		if got := d.Clipboard(); got != "secret" {
 			d.t.Fatalf("without consent, the clipboard became %q", got)
 		}

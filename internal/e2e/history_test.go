@@ -63,8 +63,7 @@ func TestWheelKeysAndFingerScrollTheHistory(t *testing.T) {
 
 func TestSearchCoversTheWholeHistory(t *testing.T) {
 	withHistory(t, longOutput, func(d *desk, screen inspect.Terminal) {
-		d.click(screen.Cell(30, 5), 3, 1)
-		d.Tap("Search")
+		d.searchFromMenu(screen)
 		d.Type("needle")
 		d.See("2 of 2")
 		d.waitForColour(screen.Cells, marker, true)
@@ -161,8 +160,7 @@ func TestAlternateScreenTakesTheWheelAndSearchSaysItHasNoHistory(t *testing.T) {
 	withHistory(t, `echo earlier; seq 100; printf '\033[?1049h'; `, func(d *desk, screen inspect.Terminal) {
 		d.click(screen.Cell(6, 2), 4, 1)
 		d.waitForFile("input", is("\x1b[A\x1b[A\x1b[A"))
-		d.click(screen.Cell(30, 5), 3, 1)
-		d.Tap("Search")
+		d.searchFromMenu(screen)
 		d.Type("earlier")
 		d.See("1 of 1")
 		d.See("This program keeps no history")
@@ -199,7 +197,8 @@ func TestLinkOpensOnlyAfterItsTargetIsShown(t *testing.T) {
 func TestKioskShowsALinkAsAQRCode(t *testing.T) {
 	d := newDesk(t)
 	d.create(wire.NewSession{Name: "links", Program: []string{"bash", "-c", "echo https://plain.example/a; " + recordInput("")}})
-	d.open("--session", "links", "--kiosk", "--size", "800x480")
+	d.openKiosk("--session", "links", "--size", "800x480")
+	d.Type(passphrase + "\n")
 	d.ctrlClick(d.Read("recording").Cell(3, 0))
 	d.See("Scan to open")
 	picture := filepath.Join(t.TempDir(), "screen.png")
@@ -210,4 +209,10 @@ func TestKioskShowsALinkAsAQRCode(t *testing.T) {
 		}
 		return nil
 	})
+}
+
+func (d *desk) searchFromMenu(screen inspect.Terminal) {
+	d.click(screen.Cell(30, 5), 3, 1)
+	d.waitForFocus("")
+	d.Tap("Search")
 }

@@ -45,7 +45,7 @@ func TestResizeReachesTheProgram(t *testing.T) {
 	d := newDesk(t)
 	d.openSession("size")
 	before := d.Read("$").Grid
-	d.Run("xdotool", "search", "--name", "Archipelago", "windowsize", 700, 500)
+	d.Resize(image.Pt(700, 500))
 	grid := d.waitForGrid(func(grid image.Point) bool { return grid.X < before.X && grid.Y < before.Y })
 	d.Type("while sleep 0.1; do stty size; done\n")
 	d.Read(fmt.Sprintf("%d %d\n", grid.Y, grid.X))
@@ -121,7 +121,7 @@ func TestEverydayPrograms(t *testing.T) {
 			d.Read("漢字")
 			d.Screenshot("sampler")
 
-			d.Type("clear; nvim --clean -n -R -c 'set nu tgc cul | colo habamax' main.go\n")
+			d.Type("clear; nvim --clean -n -R -c 'set nu tgc cul | colo slate' main.go\n")
 			d.Read("package main")
 			d.Key("ctrl+w", "v", "G")
 			d.Read("│")
@@ -146,4 +146,20 @@ func TestEverydayPrograms(t *testing.T) {
 			d.Screenshot("codex")
 		})
 	}
+}
+
+func TestEmojiTakeTheCellsThatTmuxGivesThem(t *testing.T) {
+	withEachTmux(t, func(d *desk) {
+		// tmux's cursor says where it believes the text to end; the marker shows where we put that end.
+		script := `read; printf 'a❤️b👍🏽c🇩🇪d` + markerSGR + ` \033[m'; stty -echo -icanon; printf '\033[6n'; read -d R; echo ${REPLY##*;} > ~/column; sleep 1000`
+		d.create(wire.NewSession{Name: "emoji", Program: []string{"bash", "-c", "echo armed; " + script}})
+		d.open("--session", "emoji")
+		screen := d.Read("armed")
+		d.Type("\n")
+		var column int
+		_, err := fmt.Sscan(d.waitForFile("column", endsWith("\n")), &column)
+		d.must(err)
+		at := screen.Cell(column-2, 2)
+		d.waitForColour(image.Rectangle{Min: at, Max: at.Add(image.Pt(1, 1))}, marker, true)
+	})
 }

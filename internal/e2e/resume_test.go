@@ -140,7 +140,7 @@ func TestTerminalWorksWhileTheHelperIsAway(t *testing.T) {
 	d.home.Archy("helper", "stop")
 	d.Type("echo still-$((6*7))\n")
 	d.Read("still-42")
-	if pids := d.processesWith("helper"); len(pids) > 0 {
+	if pids := d.processesWith("--ready-fd=3"); len(pids) > 0 {
 		t.Errorf("helper %d was stopped, and %v are running", helper, pids)
 	}
 }

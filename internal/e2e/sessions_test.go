@@ -148,7 +148,7 @@ func TestToolbarSplitsSwitchesAndZoomsPanesAndSwitchesSessions(t *testing.T) {
 	panesAre(1, 0)
 
 	d.Tap("Switch session")
-	d.Tap("other")
+	d.Tap("other  ·  bash")
 	d.waitForSession("first", inState(wire.Detached))
 	d.See("Connected")
 	d.Type("echo $$ > ~/shell\n")

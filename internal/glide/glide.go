@@ -4,6 +4,7 @@ package glide
 
 import (
 	"math"
+	"sync/atomic"
 	"time"
 
 	"fyne.io/fyne/v2"
@@ -11,6 +12,9 @@ import (
 
 // Slop is how far a finger may wander, in units, and still have tapped.
 const Slop = 10
+
+// Reduced is the owner's choice of less motion: nothing coasts or blinks. Any goroutine may read it.
+var Reduced atomic.Bool
 
 // A glide covers all but 1/e of what remains in each time constant.
 const (
@@ -61,7 +65,7 @@ func (g *Glide) Release() {
 	now := time.Now()
 	speed := speedOf(g.recent(now), now)
 	g.samples = nil
-	if math.Abs(speed) >= minFlingSpeed {
+	if math.Abs(speed) >= minFlingSpeed && !Reduced.Load() {
 		g.start(float32(speed*flingTime.Seconds()), flingTime)
 	}
 }
@@ -82,6 +86,10 @@ func speedOf(samples []sample, now time.Time) float64 {
 func (g *Glide) Push(distance float32) {
 	if g.Flinging() {
 		g.Stop()
+	}
+	if Reduced.Load() {
+		g.Move(distance)
+		return
 	}
 	g.start(g.remaining+distance, wheelTime)
 }

@@ -45,6 +45,8 @@ type Item struct {
 	Offset   float32 // A scroller's.
 	Within   []int   // The items that hold it.
 	Front    bool    // No dialog lies over it.
+	Cut      bool    // A label has had to drop some of its text.
+	Selected bool
 	Focused  bool
 	Disabled bool
 }
@@ -60,6 +62,19 @@ type Terminal struct {
 // Shows reports whether any item's name contains text.
 func (w Window) Shows(text string) bool {
 	return slices.ContainsFunc(w.Items, func(item Item) bool { return strings.Contains(item.Name, text) })
+}
+
+// Offers reports whether a usable control has exactly this name.
+func (w Window) Offers(name string) bool { return w.Control(name) != nil }
+
+// Control returns the first usable control of a name, or nil.
+func (w Window) Control(name string) *Item {
+	for _, item := range w.Items {
+		if item.Name == name && item.Front && !item.Disabled && item.Kind != Label {
+			return &item
+		}
+	}
+	return nil
 }
 
 // Focus returns the name of the control that has the keyboard: "terminal" for that, "" for none.
@@ -90,4 +105,6 @@ func (t Terminal) Locate(text string) (x, y int) {
 }
 
 // String is the terminal in a failed test's message.
-func (t Terminal) String() string { return fmt.Sprintf("%v cells:\n%s", t.Grid, strings.TrimRight(t.Text, "\n")) }
+func (t Terminal) String() string {
+	return fmt.Sprintf("%v cells:\n%s", t.Grid, strings.TrimRight(t.Text, "\n"))
+}

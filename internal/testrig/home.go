@@ -11,7 +11,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"syscall"
 	"testing"
 
 	"archipelago-terminal/helper/client"
@@ -81,6 +80,7 @@ func NewHome(t testing.TB) *Home {
 		"SHELL=" + Need(t, "bash"),
 		"LANG=C.UTF-8",
 		"TERM=xterm-256color",
+		"ARCHY_NODE_URL=off", // Even if the tests run on a node.
 	}
 	// Login shells get the same PATH and prompt whatever /etc/profile says, and save no history.
 	profile := fmt.Sprintf("PATH=%q\nPS1='$ '\nunset HISTFILE PROMPT_COMMAND\n", filepath.Dir(h.Program)+":"+os.Getenv("PATH"))
@@ -139,13 +139,7 @@ func (h *Home) KillAll() {
 	h.t.Helper()
 	Eventually(h.t, func() error {
 		left := h.Processes()
-		// Stopped first, so that none sees another die and tidies up.
-		for _, signal := range []syscall.Signal{syscall.SIGSTOP, syscall.SIGKILL} {
-			for _, p := range left {
-				p.Signal(signal)
-			}
-		}
-		if len(left) > 0 {
+		if proc.KillTogether(left); len(left) > 0 {
 			return fmt.Errorf("still running: %v", left)
 		}
 		return nil

@@ -138,46 +138,17 @@ func (w *Window) Read(text string) inspect.Terminal {
 	}).Terminal
 }
 
-// Find waits for the first usable control of that name to come to rest, swiping to it if need be, and returns its middle.
-func (w *Window) Find(name string) image.Point {
+// Resize gives the window another size, as a window manager would.
+func (w *Window) Resize(size image.Point) {
 	w.t.Helper()
-	var last image.Rectangle
+	w.Run("xdotool", "search", "--name", "Archipelago", "windowsize", size.X, size.Y)
 	w.Wait(func(view inspect.Window) error {
-		i := slices.IndexFunc(view.Items, func(item inspect.Item) bool {
-			return item.Name == name && item.Front && !item.Disabled && item.Kind != inspect.Label
-		})
-		if i < 0 {
-			return fmt.Errorf("there is no control %q", name)
-		}
-		item := view.Items[i]
-		moving := item.Bounds != last
-		if last = item.Bounds; moving {
-			return fmt.Errorf("%q is still moving", name)
-		}
-		if !middle(last).In(item.View.Inset(4)) {
-			from := middle(item.View)
-			w.Pan(from, min(max(from.Y-middle(last).Y, -item.View.Dy()/2), item.View.Dy()/2))
-			return fmt.Errorf("%q is out of view", name)
+		if view.Size != size {
+			return fmt.Errorf("the window is %v, want %v", view.Size, size)
 		}
 		return nil
 	})
-	return middle(last)
 }
-
-// Pan drags a finger down by some pixels, and rests it before lifting, so that nothing is flung.
-func (w *Window) Pan(from image.Point, down int) {
-	w.t.Helper()
-	w.Run("xdotool", "mousemove", from.X, from.Y, "mousedown", 1, "mousemove", from.X, from.Y+down/2,
-		"mousemove", from.X, from.Y+down, "sleep", 0.15, "mouseup", 1)
-}
-
-// Tap touches the control of that name.
-func (w *Window) Tap(name string) {
-	w.t.Helper()
-	w.Touch(w.Find(name))
-}
-
-func middle(r image.Rectangle) image.Point { return r.Min.Add(r.Size().Div(2)) }
 
 // Kill ends the window as a crash would.
 func (w *Window) Kill() {

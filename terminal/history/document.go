@@ -20,6 +20,7 @@ type Document struct {
 	// Scrolled is how many of the rows had left the screen.
 	Scrolled int
 
+	widths    screen.Widths
 	rows      []wire.HistoryRow
 	lines     []*screen.Line // Parsed from rows on first use.
 	requested map[int]bool   // Pages of colour; nil when every row already has its own.
@@ -51,8 +52,8 @@ func FromScreen(s *screen.Screen) *Document {
 
 // FromSession takes a session's history. Its text is whole from the start; the
 // colours of rows above the screen come later, through MissingColour and Colour.
-func FromSession(h wire.History) *Document {
-	d := &Document{Pane: h.Pane, Scrolled: h.Scrolled, rows: h.Rows, requested: map[int]bool{}}
+func FromSession(h wire.History, widths screen.Widths) *Document {
+	d := &Document{Pane: h.Pane, Scrolled: h.Scrolled, widths: widths, rows: h.Rows, requested: map[int]bool{}}
 	for len(d.rows) < h.Pane.Rows {
 		d.rows = append(d.rows, wire.HistoryRow{})
 	}
@@ -78,7 +79,7 @@ func Bounds(p wire.Pane) image.Rectangle {
 // Line returns a row's cells, which are never changed afterwards.
 func (d *Document) Line(row int) *screen.Line {
 	if d.lines[row] == nil {
-		d.lines[row] = &screen.ParseRows(d.rows[row].Text+"\n", d.Pane.Cols)[0]
+		d.lines[row] = &d.widths.ParseRows(d.rows[row].Text+"\n", d.Pane.Cols)[0]
 	}
 	return d.lines[row]
 }
@@ -97,7 +98,7 @@ func (d *Document) MissingColour(row int) (first, count int, ok bool) {
 // Colour gives rows from first on their colours and links. A row whose text
 // differs stays plain: the session's history has moved since it was read.
 func (d *Document) Colour(first int, styled string) {
-	lines := screen.ParseRows(styled, d.Pane.Cols)
+	lines := d.widths.ParseRows(styled, d.Pane.Cols)
 	for i := range min(len(lines), len(d.rows)-first) {
 		if lines[i].Text() == d.Line(first+i).Text() {
 			d.lines[first+i] = &lines[i]

@@ -68,7 +68,7 @@ func TestFindKeepsTheNewestMatchesPastTheLimit(t *testing.T) {
 }
 
 func TestFindAfterATab(t *testing.T) {
-	d := FromSession(wire.History{Pane: wire.Pane{Cols: 30, Rows: 1}, Rows: []wire.HistoryRow{{Text: "a\tb\tneedle"}}})
+	d := FromSession(wire.History{Pane: wire.Pane{Cols: 30, Rows: 1}, Rows: []wire.HistoryRow{{Text: "a\tb\tneedle"}}}, screen.StandardWidths)
 	matches, _ := d.Find("needle")
 	if got, want := d.Span(matches[0]), (Span{Point{0, 16}, Point{0, 22}}); got != want {
 		t.Errorf("got %v, want %v", got, want)
@@ -101,7 +101,7 @@ func TestColourOfMovedHistoryIsIgnored(t *testing.T) {
 	d := FromSession(wire.History{
 		Pane: wire.Pane{Cols: 10, Rows: 1}, Scrolled: 2, Screen: "$\n",
 		Rows: []wire.HistoryRow{{Text: "red"}, {Text: "plain"}, {Text: "$"}},
-	})
+	}, screen.StandardWidths)
 	first, count, missing := d.MissingColour(1)
 	if _, _, again := d.MissingColour(0); first != 0 || count != 2 || !missing || again {
 		t.Fatalf("asked for %d rows from %d (%v), and again: %v", count, first, missing, again)

@@ -47,14 +47,18 @@ func parsePane(line string) (p Pane, err error) {
 type Snapshot struct {
 	Panes   []Pane
 	Clients []int // Their pids.
+	Version string
 }
 
 // Snapshot asks the server what it holds.
 func (s Server) Snapshot() (Snapshot, error) {
 	var snapshot Snapshot
-	output, err := s.Run(Command{"list-panes", "-s", "-F", paneFormat}, Command{"list-clients", "-F", "#{client_pid}"})
+	output, err := s.Run(Command{"list-panes", "-s", "-F", paneFormat}, Command{"list-clients", "-F", "#{client_pid}"},
+		Command{"display-message", "-p", "version #{version}"})
 	for line := range strings.Lines(output) {
-		if pid, err := strconv.Atoi(strings.TrimSpace(line)); err == nil {
+		if version, found := strings.CutPrefix(line, "version "); found {
+			snapshot.Version = strings.TrimSpace(version)
+		} else if pid, err := strconv.Atoi(strings.TrimSpace(line)); err == nil {
 			snapshot.Clients = append(snapshot.Clients, pid)
 		} else if pane, err := parsePane(line); err == nil {
 			snapshot.Panes = append(snapshot.Panes, pane)

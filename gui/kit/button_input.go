@@ -1,0 +1,115 @@
+package kit
+
+import (
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/driver/desktop"
+)
+
+// pressed is the button under a finger that has not yet lifted or begun to scroll.
+var pressed *Button
+
+// presses counts them, to tell one press of a button from the next.
+var presses int
+
+func (b *Button) hint(shown bool) {
+	if b.OnHint != nil && shown {
+		b.OnHint(b.name)
+	} else if b.OnHint != nil {
+		b.OnHint("")
+	}
+}
+
+// Tap acts as a tap does.
+func (b *Button) Tap() {
+	if !b.disabled && b.OnTap != nil {
+		b.OnTap()
+	}
+}
+
+// MouseDown implements desktop.Mouseable. Fyne's own tap is lost when a finger moves two units.
+func (b *Button) MouseDown(event *desktop.MouseEvent) {
+	if event.Button != desktop.MouseButtonPrimary || stopFling() || b.disabled {
+		return
+	}
+	pressed, presses = b, presses+1
+	b.restyle()
+	if press := presses; b.OnPress != nil {
+		b.OnPress(func() bool { return pressed == b && presses == press })
+	}
+}
+
+// MouseUp implements desktop.Mouseable.
+func (b *Button) MouseUp(*desktop.MouseEvent) {
+	tapped := pressed == b
+	cancelPress()
+	if tapped {
+		b.MouseOut() // A lifted finger hovers over nothing.
+	}
+	if tapped && b.OnPress == nil {
+		b.Tap()
+	}
+}
+
+func cancelPress() {
+	if b := pressed; b != nil {
+		pressed = nil
+		b.restyle()
+	}
+}
+
+// MouseIn implements desktop.Hoverable.
+func (b *Button) MouseIn(event *desktop.MouseEvent) {
+	b.set(&b.hovered, event.Button == 0)
+	b.hint(true)
+}
+
+// MouseMoved implements desktop.Hoverable.
+func (b *Button) MouseMoved(*desktop.MouseEvent) {}
+
+// MouseOut implements desktop.Hoverable.
+func (b *Button) MouseOut() {
+	if pressed == b {
+		cancelPress()
+	}
+	b.set(&b.hovered, false)
+	b.hint(false)
+}
+
+// Cursor implements desktop.Cursorable.
+func (b *Button) Cursor() desktop.Cursor { return desktop.PointerCursor }
+
+// FocusGained implements fyne.Focusable.
+func (b *Button) FocusGained() {
+	b.set(&b.focused, true)
+	b.hint(true)
+}
+
+// FocusLost implements fyne.Focusable.
+func (b *Button) FocusLost() {
+	b.set(&b.focused, false)
+	b.hint(false)
+}
+
+// AcceptsTab implements fyne.Tabbable: the stage moves the focus, and keeps it inside a dialog.
+func (b *Button) AcceptsTab() bool { return true }
+
+// TypedKey implements fyne.Focusable.
+func (b *Button) TypedKey(event *fyne.KeyEvent) {
+	if event.Name == fyne.KeyReturn || event.Name == fyne.KeyEnter {
+		b.Tap()
+	} else {
+		stage.typedKey(event)
+	}
+}
+
+// TypedRune implements fyne.Focusable. Space acts here, after its key event, so that none of it reaches what opens.
+func (b *Button) TypedRune(r rune) {
+	if r == ' ' {
+		b.Tap()
+	} else {
+		stage.typedRune(r)
+	}
+}
+
+// TypedShortcut implements fyne.Shortcutable.
+func (b *Button) TypedShortcut(shortcut fyne.Shortcut) { stage.typedShortcut(shortcut) }

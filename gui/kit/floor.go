@@ -1,0 +1,23 @@
+package kit
+
+import (
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/widget"
+)
+
+// floor lies under everything. Fyne drops the focus after a click that ends over nothing
+// focusable, which would undo what a tapped button has just focused; the floor is always there.
+type floor struct{ widget.BaseWidget }
+
+func newFloor() *floor {
+	f := new(floor)
+	f.ExtendBaseWidget(f)
+	return f
+}
+
+// FocusGained passes on the Tab that was pressed with nothing focused, since the floor comes first.
+func (f *floor) FocusGained()                        { stage.moveFocus(fyne.KeyTab) }
+func (f *floor) FocusLost()                          {}
+func (f *floor) TypedRune(r rune)                    { stage.typedRune(r) }
+func (f *floor) TypedKey(event *fyne.KeyEvent)       { stage.typedKey(event) }
+func (f *floor) CreateRenderer() fyne.WidgetRenderer { return widget.NewSimpleRenderer(Stack()) }

@@ -1,0 +1,26 @@
+package kit
+
+import "fyne.io/fyne/v2"
+
+// Keyboard is an on-screen keyboard, as the stage and the controls that take text know it.
+type Keyboard interface {
+	View() fyne.CanvasObject
+	// Fit prepares it for a window's size, and returns its height: 0 while it is away.
+	Fit(window fyne.Size) float32
+	// Follow says that a control which takes text has gained the focus.
+	Follow(target fyne.Focusable)
+	// Summon says that this control was tapped, and Yield that it was typed in by other means.
+	Summon()
+	Yield()
+	// Review says that the control may have left the stage.
+	Review()
+}
+
+type noKeyboard struct{ view fyne.CanvasObject }
+
+func (k noKeyboard) View() fyne.CanvasObject { return k.view }
+func (noKeyboard) Fit(fyne.Size) float32     { return 0 }
+func (noKeyboard) Follow(fyne.Focusable)     {}
+func (noKeyboard) Summon()                   {}
+func (noKeyboard) Yield()                    {}
+func (noKeyboard) Review()                   {}

@@ -1,0 +1,119 @@
+package gui
+
+import (
+	"context"
+	"time"
+
+	"fyne.io/fyne/v2"
+
+	"archipelago-terminal/gui/kit"
+	"archipelago-terminal/helper/client"
+	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/kiosk"
+	"archipelago-terminal/kiosk/display"
+)
+
+// idleCheck is how often the kiosk asks whether it is time to lock or blank.
+const idleCheck = 2 * time.Second
+
+// lock keeps a kiosk's window in step with the owner service. It starts locked, and whatever goes wrong locks it.
+type lock struct {
+	w     *window
+	owner *client.Owner
+	page  *lockPage
+
+	state wire.Lock
+	known bool
+	err   error
+	// engaged is the window's own state, which does not wait for the service.
+	engaged bool
+	// releasing is set until the service has heard of our locking, so that its older word is not believed.
+	releasing bool
+}
+
+func newLock(w *window) *lock {
+	l := &lock{w: w, owner: w.options.Owner}
+	l.page = newLockPage(l)
+	go l.owner.Watch(context.Background(), func(state wire.Lock, err error) { fyne.Do(func() { l.apply(state, err) }) })
+	go l.watchIdle()
+	return l
+}
+
+func (l *lock) apply(state wire.Lock, err error) {
+	if l.err = err; err == nil {
+		if state.Keyboard != l.state.Keyboard {
+			l.useKeyboard(state.Keyboard)
+		}
+		l.state, l.known = state, true
+	}
+	l.page.update()
+	switch {
+	case err != nil || state.Locked:
+		l.releasing = false
+		l.engage()
+	case l.releasing:
+	case l.engaged:
+		l.engaged = false
+		l.page.reset()
+		l.w.stage.Unseal(l.w.frame)
+		l.w.enter()
+	default:
+		l.w.pages[l.w.screen].update()
+	}
+}
+
+func (l *lock) useKeyboard(layout string) {
+	if l.w.keyboard.SetLayout(layout); l.w.options.Fullscreen && !l.w.options.Demo {
+		command(func(context.Context) error { return display.SetKeyboard(layout) }, l.page.problem.SetError)
+	}
+}
+
+// engage takes everything of the owner's off the screen, and ends the window's attachment. Sessions keep running.
+func (l *lock) engage() {
+	if !l.engaged {
+		l.engaged = true
+		l.w.withdraw()
+		l.w.keyboard.Reset()
+		l.page.reset()
+		l.w.stage.Seal(l.page.view)
+	}
+}
+
+// now locks at once, and then tells the service.
+func (l *lock) now() {
+	l.releasing = l.releasing || !l.state.Locked
+	l.engage()
+	command(l.owner.Lock, l.page.problem.SetError)
+}
+
+func (l *lock) watchIdle() {
+	for range time.Tick(idleCheck) {
+		idle, err := l.w.options.Display.Idle()
+		fyne.Do(func() {
+			due := func(minutes int) bool { return minutes > 0 && idle >= time.Duration(minutes)*time.Minute }
+			if !l.engaged && (err != nil || due(l.state.Timers.LockMinutes)) {
+				l.now()
+			}
+			if due(l.state.Timers.BlankMinutes) && !l.w.stage.Blanked() {
+				l.blank()
+			}
+		})
+	}
+}
+
+func (l *lock) blank() {
+	w := l.w
+	w.terminal.console.Terminal.Hide()
+	w.stage.Blank(func() { kit.SetVisible(w.terminal.console.Terminal, w.screen == Terminal) })
+	if w.options.Fullscreen && !w.options.Demo {
+		w.options.Display.PowerOff()
+	}
+}
+
+// askDashboard says how to come back before it leaves.
+func (l *lock) askDashboard() {
+	stage := l.w.stage
+	stage.Ask("Show the dashboard?", kit.Action{Name: "Show dashboard", Icon: kit.IconDashboard, Kind: kit.Primary, Do: func() {
+		command(kiosk.ShowDashboard, stage.Report)
+	}}, kit.NewParagraph(kiosk.WayBack(), kit.Control), kit.NewParagraph("Your sessions keep running.", kit.Body))
+}

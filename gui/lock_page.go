@@ -1,0 +1,178 @@
+package gui
+
+import (
+	"cmp"
+	"context"
+	"strings"
+
+	"fyne.io/fyne/v2"
+
+	"archipelago-terminal/gui/keyboard"
+	"archipelago-terminal/gui/kit"
+	"archipelago-terminal/helper/wire"
+)
+
+// prompts are the words for each proof.
+var prompts = map[wire.Proof]struct{ field, detail, instead string }{
+	wire.NodePassword: {"Dashboard password", "Use the password of this node's dashboard.", "Use the password"},
+	wire.NodeCode:     {"Second factor", "Enter the code from your authenticator, or a backup code.", ""},
+	wire.Passphrase:   {"Passphrase", "Use this screen's own passphrase.", "Use the passphrase"},
+}
+
+// lockPage is the welcome panel of a locked kiosk: the node's name and address, and the way in.
+type lockPage struct {
+	lock *lock
+	view *fyne.Container
+
+	greeting, form, claim *fyne.Container
+	name, address, detail *kit.Label
+	reason, claimCommand  *kit.Label
+	begin, submit, other  *kit.Button
+	layout                *kit.Choice[string]
+	secret                *kit.Field
+	problem               *kit.Alert
+
+	proof wire.Proof // What the form asks for; empty while it is closed.
+}
+
+func newLockPage(l *lock) *lockPage {
+	p := &lockPage{
+		lock: l, problem: kit.NewAlert(), secret: kit.NewSecretField(""),
+		name: kit.NewParagraph("", kit.PageTitle).Centred(), address: kit.NewParagraph("", kit.Code).Centred(),
+		detail: kit.NewParagraph("", kit.Body), reason: kit.NewParagraph("", kit.Body), claimCommand: kit.NewParagraph("", kit.Code.In(kit.Colors.Title)),
+	}
+	p.begin = kit.NewButton("Sign in", kit.IconLock, kit.Primary, p.open)
+	p.submit = kit.NewButton("Unlock", kit.NoIcon, kit.Primary, p.send)
+	p.other = kit.NewButton("", kit.NoIcon, kit.Standard, func() { p.ask(p.alternative()) })
+	p.secret.OnSubmitted = func(string) { p.submit.Tap() }
+	p.layout = kit.NewChoice(func(layout string) {
+		command(func(ctx context.Context) error { return l.owner.SetKeyboard(ctx, layout) }, p.problem.SetError)
+	}, keyboard.Layouts()...)
+
+	demo := kit.NewAlert()
+	if hint := l.w.options.DemoPassphrase; hint != "" {
+		demo.Set("This is a demo. Its passphrase is "+quoted(hint)+".", kit.Info)
+	}
+	p.claim = kit.Column(10, p.reason, kit.Inset(p.claimCommand))
+	p.greeting = kit.Pad(0, 8, kit.Column(20, kit.Centre(kit.NewLogo(88)), kit.Column(6, p.name, p.address), p.claim, p.begin))
+	p.form = kit.Column(12, kit.Labelled("Keyboard layout", p.layout.View), p.detail, kit.Beside(8, 140, p.secret, p.submit))
+	cancel := kit.NewButton("Cancel", kit.NoIcon, kit.Standard, p.reset)
+	p.form.Add(p.problem.View)
+	p.form.Add(kit.Grid(8, 0, cancel, p.other))
+	card := kit.Measure(kit.Sizes.Dialog, kit.Card(kit.Column(12, p.greeting, p.form, demo.View)))
+	p.view = kit.Stack(kit.NewBackdrop(), kit.Middle(kit.NewScroller(kit.Pad(16, 12, card))))
+	return p
+}
+
+// usual is the proof to ask for first, or "" on a machine that nobody can sign in to yet.
+func (p *lockPage) usual() wire.Proof {
+	switch state := p.lock.state; {
+	case p.lock.err != nil:
+	case state.Node == wire.NodeReady:
+		return wire.NodePassword
+	case state.HasPassphrase:
+		return wire.Passphrase
+	}
+	return ""
+}
+
+func (p *lockPage) alternative() wire.Proof {
+	if p.proof != wire.Passphrase && p.lock.state.HasPassphrase {
+		return wire.Passphrase
+	}
+	if p.proof == wire.Passphrase && p.lock.state.Node == wire.NodeReady {
+		return wire.NodePassword
+	}
+	return ""
+}
+
+func (p *lockPage) open() { p.ask(p.usual()) }
+
+// reset closes the form, and forgets what was typed.
+func (p *lockPage) reset() { p.ask("") }
+
+func (p *lockPage) ask(proof wire.Proof) {
+	p.proof = proof
+	p.secret.SetPlaceHolder(prompts[proof].field)
+	p.secret.SetText("")
+	p.problem.SetError(nil)
+	p.update()
+	if stage := p.lock.w.stage; proof != "" {
+		stage.Focus(p.secret)
+	} else if stage.Focused() == p.secret || kit.Find(stage.View, stage.Focused()) == nil {
+		p.lock.w.Canvas().Unfocus()
+		stage.Keyboard.Review()
+	}
+}
+
+// typedRune opens the form for any key, and keeps the key.
+func (p *lockPage) typedRune(r rune) {
+	if p.proof == "" {
+		p.open()
+	}
+	if p.proof != "" && r != '\r' {
+		p.lock.w.stage.Focus(p.secret)
+		p.secret.TypedRune(r)
+	}
+}
+
+func (p *lockPage) send() {
+	proof, secret := p.proof, p.secret.Text
+	if secret == "" {
+		return // A stray Enter costs no try.
+	}
+	p.secret.SetText("")
+	p.submit.SetDisabled(true)
+	request(func(ctx context.Context) (wire.Lock, error) { return p.lock.owner.Unlock(ctx, proof, secret) }, func(state wire.Lock, err error) {
+		p.submit.SetDisabled(false)
+		if err == nil && state.NeedsCode {
+			p.ask(wire.NodeCode)
+		} else if p.proof == wire.NodeCode && state.Locked && !state.NeedsCode {
+			p.open() // The password's grace has run out.
+		}
+		if p.problem.SetError(err); err != nil {
+			p.lock.w.stage.Reveal(p.problem.View)
+		}
+	})
+}
+
+func (p *lockPage) update() {
+	l := p.lock
+	if p.proof != "" && p.usual() == "" {
+		p.reset() // There is no way in any more.
+		return
+	}
+	kit.SetVisible(p.greeting, p.proof == "")
+	kit.SetVisible(p.form, p.proof != "")
+	p.name.SetText(cmp.Or(l.state.NodeName, "Archipelago"))
+	p.address.SetText(strings.Join(l.state.Addresses[:min(len(l.state.Addresses), 2)], "\n"))
+	if l.known && len(l.state.Addresses) == 0 {
+		p.address.SetText("No network")
+	}
+	p.layout.Set(cmp.Or(l.state.Keyboard, keyboard.Layouts()[0].Value))
+	p.detail.SetText(prompts[p.proof].detail)
+	p.other.Become(kit.Action{Name: prompts[p.alternative()].instead, Do: p.other.OnTap})
+
+	reason, advice := p.obstacle()
+	p.reason.SetText(reason)
+	p.claimCommand.SetText(advice)
+	kit.SetVisible(p.claim, reason != "")
+	kit.SetVisible(p.claim.Objects[1], advice != "")
+	kit.SetVisible(p.begin, reason == "")
+}
+
+// obstacle says why nobody can sign in now, and the command that mends it.
+func (p *lockPage) obstacle() (reason, advice string) {
+	switch l := p.lock; {
+	case l.err != nil:
+		return kit.Sentence(l.err) + " This screen keeps trying, and sessions keep running.", ""
+	case !l.known:
+		return "Starting…", ""
+	case p.usual() != "":
+		return "", ""
+	case l.state.Node == wire.NodeDown:
+		return "The node is not answering yet, so its password cannot be checked. To sign in without it, an administrator can set a passphrase:", l.state.ClaimCommand
+	default:
+		return "Nobody can sign in here yet. Log in over SSH as an administrator, and set a passphrase:", l.state.ClaimCommand
+	}
+}

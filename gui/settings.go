@@ -1,0 +1,134 @@
+package gui
+
+import (
+	"cmp"
+	"context"
+	"errors"
+
+	"fyne.io/fyne/v2"
+
+	"archipelago-terminal/gui/keyboard"
+	"archipelago-terminal/gui/kit"
+	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/internal/glide"
+)
+
+var (
+	textSizes = []kit.Option[int]{{Name: "100 %", Value: 100}, {Name: "125 %", Value: 125}, {Name: "150 %", Value: 150}, {Name: "200 %", Value: 200}}
+	idleTimes = []kit.Option[int]{{Name: "1 min", Value: 1}, {Name: "5 min", Value: 5}, {Name: "10 min", Value: 10}, {Name: "15 min", Value: 15}, {Name: "1 hour", Value: 60}, {Name: "Never"}}
+)
+
+type settingsPage struct {
+	scrollingPage
+	text, lockAfter, blankAfter *kit.Choice[int]
+	layout                      *kit.Choice[string]
+	motion, automatic           *kit.Toggle
+	passphrase                  *kit.Button
+}
+
+func newSettingsPage(w *window) page {
+	p := &settingsPage{
+		text:   kit.NewChoice(func(percent int) { w.setComfort(wire.Comfort{TextPercent: percent}) }, textSizes...),
+		layout: kit.NewChoice(w.chooseLayout, keyboard.Layouts()...),
+		motion: kit.NewToggle("Reduce motion", "Nothing coasts after a swipe, and the cursor does not blink.",
+			func(on bool) { w.setComfort(wire.Comfort{ReducedMotion: &on}) }),
+		automatic: kit.NewToggle("Open by itself", "When a field or the terminal is tapped. A physical keyboard sends it away.",
+			func(on bool) { w.setComfort(wire.Comfort{TouchKeyboard: &on}) }),
+	}
+	sections := []fyne.CanvasObject{
+		section("Reading", kit.Labelled("Text size", p.text.View),
+			kit.NewParagraph("The terminal has a size of its own, in its toolbar.", kit.Caption), p.motion.View),
+		section("On-screen keyboard", kit.Labelled("Layout", p.layout.View), p.automatic.View),
+	}
+	if w.lock != nil {
+		sections = append(sections, p.lockSection(w.lock))
+	} else {
+		sections = append(sections, section("Lock and blanking",
+			kit.NewParagraph("This window leaves those to your desktop. On a node's own screen they are set here.", kit.Body)))
+	}
+	p.scrollingPage = newScrollingPage(w, "Settings", nil, sections...)
+	p.subtitle.SetText("Fonts, colours and limits are in config.toml.")
+	return p
+}
+
+func (p *settingsPage) lockSection(l *lock) fyne.CanvasObject {
+	timer := func(change func(*wire.Timers, int)) *kit.Choice[int] {
+		return kit.NewChoice(func(minutes int) {
+			change(&l.state.Timers, minutes)
+			timers := l.state.Timers
+			command(func(ctx context.Context) error { return l.owner.SetTimers(ctx, timers) }, l.w.stage.Report)
+		}, idleTimes...)
+	}
+	p.lockAfter = timer(func(t *wire.Timers, minutes int) { t.LockMinutes = minutes })
+	p.blankAfter = timer(func(t *wire.Timers, minutes int) { t.BlankMinutes = minutes })
+	p.passphrase = kit.NewButton("", kit.IconLock, kit.Standard, l.askPassphrase)
+	return section("Lock and blanking",
+		kit.Labelled("Lock when idle for", p.lockAfter.View), kit.Labelled("Blank the screen when idle for", p.blankAfter.View),
+		kit.Beside(12, 300, kit.NewParagraph("A passphrase unlocks this screen even when the node's backend is down.", kit.Body), p.passphrase))
+}
+
+func (p *settingsPage) update() {
+	if !p.showState(false) {
+		return
+	}
+	comfort := p.w.state.settings.Comfort
+	p.text.Set(cmp.Or(comfort.TextPercent, 100))
+	p.motion.Set(glide.Reduced.Load())
+	p.automatic.Set(p.w.keyboard.Automatic)
+	if l := p.w.lock; l != nil {
+		comfort.KeyboardLayout = l.state.Keyboard
+		p.lockAfter.Set(l.state.Timers.LockMinutes)
+		p.blankAfter.Set(l.state.Timers.BlankMinutes)
+		p.passphrase.SetFace(map[bool]string{false: "Set a passphrase", true: "Change passphrase"}[l.state.HasPassphrase], kit.IconLock, kit.Standard)
+	}
+	p.layout.Set(cmp.Or(comfort.KeyboardLayout, keyboard.Layouts()[0].Value))
+}
+
+func (w *window) setComfort(change wire.Comfort) {
+	command(func(ctx context.Context) error { return w.client.SetComfort(ctx, change) }, w.stage.Report)
+}
+
+// chooseLayout stores a kiosk's layout with its lock, where it is needed first and no session can change it.
+func (w *window) chooseLayout(layout string) {
+	if w.lock == nil {
+		w.setComfort(wire.Comfort{KeyboardLayout: layout})
+		return
+	}
+	command(func(ctx context.Context) error { return w.lock.owner.SetKeyboard(ctx, layout) }, w.stage.Report)
+}
+
+func (w *window) applyComfort(comfort wire.Comfort) {
+	glide.Reduced.Store(*cmp.Or(comfort.ReducedMotion, new(false)))
+	w.keyboard.Automatic = *cmp.Or(comfort.TouchKeyboard, &w.options.Kiosk)
+	if w.lock == nil {
+		w.keyboard.SetLayout(comfort.KeyboardLayout)
+	}
+	if kit.SetTextScale(float32(cmp.Or(comfort.TextPercent, 100)) / 100) {
+		for _, page := range w.pages {
+			page.view().Refresh()
+		}
+		for _, form := range w.navigation.forms {
+			form.Refresh()
+		}
+		w.stage.View.Refresh()
+	}
+}
+
+func (l *lock) askPassphrase() {
+	first, again := kit.NewSecretField("New passphrase"), kit.NewSecretField("The same again")
+	body := []fyne.CanvasObject{kit.NewParagraph("At least 8 characters. A few plain words are easiest to type by finger.", kit.Body), first, again}
+	form := l.w.showForm("Passphrase", "Save", first, body, func(done func(error)) {
+		passphrase := first.Text
+		if passphrase != again.Text {
+			done(errors.New("the two differ; type them again"))
+			return
+		}
+		command(func(ctx context.Context) error { return l.owner.SetPassphrase(ctx, passphrase) }, func(err error) {
+			if done(err); err == nil {
+				l.w.stage.Say("The passphrase is saved.", kit.Success)
+			}
+		})
+	})
+	first.OnSubmitted = func(string) { l.w.stage.Focus(again) }
+	form.submitOnEnter(again)
+}

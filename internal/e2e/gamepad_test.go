@@ -1,0 +1,68 @@
+package e2e
+
+import (
+	"fmt"
+	"image"
+	"slices"
+	"testing"
+
+	"archipelago-terminal/internal/inspect"
+)
+
+// steer moves the focus to a control with the arrow keys alone, as a person would: along whichever axis is further off.
+func (d *desk) steer(name string) {
+	d.t.Helper()
+	d.Find(name)
+	var visited []image.Rectangle
+	for range 40 {
+		view := d.Look()
+		if view.Focus() == name {
+			return
+		}
+		key := "Down"
+		if i := slices.IndexFunc(view.Items, func(item inspect.Item) bool { return item.Focused }); i >= 0 {
+			from, to := view.Items[i].Bounds, view.Control(name).Bounds
+			sideways := to.Min.Y < from.Max.Y && from.Min.Y < to.Max.Y || slices.Contains(visited, from)
+			switch visited = append(visited, from); {
+			case sideways && to.Min.X > from.Min.X:
+				key = "Right"
+			case sideways && to.Min.X < from.Min.X:
+				key = "Left"
+			case to.Min.Y < from.Min.Y:
+				key = "Up"
+			}
+		}
+		d.Key(key)
+	}
+	d.t.Fatalf("the arrows do not lead to %q, but to %q", name, d.Look().Focus())
+}
+
+func (d *desk) choose(names ...string) {
+	d.t.Helper()
+	for _, name := range names {
+		d.steer(name)
+		d.Key("Return")
+	}
+}
+
+func TestArrowsEnterAndEscapeAloneSignInAndReachTheControls(t *testing.T) {
+	d := newDesk(t)
+	d.openKiosk()
+	d.must(d.home.Owner().SetPassphrase(t.Context(), "assassas"))
+	d.choose("Sign in", "a", "s", "s", "a", "s", "s", "a", "s")
+	d.Screenshot("ring")
+	d.choose("Enter", "New session", "Browse", "Parent folder")
+	d.Key("Escape")
+	d.waitForFocus("Browse")
+	d.Key("Escape")
+	d.choose("Settings", "Deutsch", "5 min")
+	d.Wait(func(view inspect.Window) error {
+		if !view.Control("Deutsch").Selected || !view.Control("5 min").Selected {
+			return fmt.Errorf("the choices are not shown")
+		}
+		return nil
+	})
+	d.Key("Escape")
+	d.choose("Lock")
+	d.Find("Sign in")
+}
