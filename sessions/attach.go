@@ -121,11 +121,14 @@ func (m *Manager) vacate(r store.Session, takeover bool) (action string, err err
 	}
 	ours := attachments(r.ScopeDir)
 	for i, a := range ours {
-		// Killed rather than waited for: a stalled client lingers. The new one detaches any that are not ours.
+		// Killed rather than waited for: a stalled client lingers.
 		a.Signal(unix.SIGKILL)
 		if i < len(ours)-keptAttachments {
 			_ = os.Remove(a.path)
 		}
+	}
+	if len(held) > 0 {
+		m.server(r).DetachAll()
 	}
 	return action, nil
 }
@@ -164,41 +167,4 @@ func (m *Manager) startClient(r store.Session, request wire.Attach, tty *os.File
 	client.PID = cmd.Process.Pid // Even if it has failed already.
 	_ = os.Rename(farewell, attachmentFile(r.ScopeDir, client.ID))
 	return client.ID, nil
-}
-
-// Outcome says why an attachment closed.
-func (m *Manager) Outcome(id string) (wire.Outcome, error) {
-	var session, folder string
-	var client proc.ID
-	if _, err := fmt.Sscan(id, &session, &folder, &client.PID, &client.Start); err != nil {
-		return "", wire.Errorf(wire.Invalid, "%q is not an attachment's id.", id)
-	}
-	running := func() (store.Session, bool) {
-		r, _ := m.record(session)
-		r, _ = m.current(r)
-		return r, r.State == store.Live && filepath.Base(r.ScopeDir) == folder
-	}
-	r, live := running()
-	if !live {
-		return wire.SessionOver, nil
-	}
-	file := attachmentFile(r.ScopeDir, client)
-	if _, err := os.Stat(file + takenSuffix); err == nil {
-		return wire.TakenOver, nil
-	}
-	farewell := firstLine(file)
-	if strings.HasPrefix(farewell, "[detached") {
-		return wire.DetachedByUser, nil
-	}
-	// A server closes its clients before it exits itself.
-	if _, err := m.snapshot(r); err != nil {
-		m.awaitExit(scopeOf(r).Server)
-	}
-	if _, live := running(); !live || farewell == "[exited]" || farewell == "[server exited]" {
-		return wire.SessionOver, nil
-	}
-	if farewell != "" && !strings.HasPrefix(farewell, "[") {
-		return "", wire.Errorf(wire.Failed, "tmux could not use this terminal: %s.", farewell)
-	}
-	return wire.Lost, nil
 }

@@ -2,16 +2,19 @@ package sessions_test
 
 import (
 	"os"
+	"os/exec"
 	"strconv"
 	"strings"
 	"sync"
 	"testing"
 
+	"github.com/creack/pty"
 	"golang.org/x/sys/unix"
 
 	"archipelago-terminal/helper/client"
 	"archipelago-terminal/helper/wire"
 	"archipelago-terminal/internal/proc"
+	"archipelago-terminal/internal/testrig"
 )
 
 func (r *rig) tmuxClient(id string) proc.ID {
@@ -59,6 +62,25 @@ func TestAStalledClientCanBeTakenOver(t *testing.T) {
 		r.closesAs(stalled, wire.TakenOver)
 		v.Type("echo $((6*7))\n")
 		v.See("42")
+	})
+}
+
+func TestAPlainTmuxClientCannotTypeOnceTakenOver(t *testing.T) {
+	onBothTmuxes(t, func(r *rig) {
+		s := r.run("echo listening; exec cat >~/typed")
+		plain := exec.Command(r.tmux, "-S", r.scope(s.ID).Socket, "attach")
+		plain.Env = r.home.Env()
+		master, err := pty.Start(plain)
+		r.ok(err)
+		go func() { _ = plain.Wait() }()
+		testrig.NewViewer(r, master).See("listening")
+		_, err = r.client.Attach(r.Context(), s.ID, client.AttachOptions{})
+		r.refused(err, wire.InUse)
+
+		v := r.attach(s.ID, true)
+		_, _ = master.WriteString("old\n")
+		v.Type("new\n")
+		r.becomes("typed", func() any { return read(r.path("typed")) }, "new\n")
 	})
 }
 

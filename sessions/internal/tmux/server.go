@@ -108,3 +108,9 @@ func AttachArgv(terminal wire.Attach) ([]string, error) {
 	}
 	return argv(flags, override, Command{"attach-session", "-d"})
 }
+
+// DetachAll returns once the server takes keys from no terminal. Killing a client is not enough:
+// the server reads the terminal itself, and goes on until it notices.
+func (s Server) DetachAll() {
+	_, _ = s.Run(Command{"detach-client", "-a"}, Command{"detach-client"}) // It fails if there is no client left.
+}
