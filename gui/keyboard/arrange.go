@@ -76,7 +76,7 @@ func (k *Keyboard) place(size fyne.Size) {
 	k.glass.Resize(size)
 	kit.Place(k.edge, 0, 0, size.Width, 1)
 	width, height := min(size.Width-2*margin, widest), (size.Height-2*margin)/float32(len(k.rows))
-	strip, columns := len(k.shape.stripKeys()), 0
+	strip, columns := len(k.built.stripKeys()), 0
 	for _, keys := range k.rows[strip:] {
 		columns = max(columns, len(keys))
 	}

@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"archipelago-terminal/internal/inspect"
+	"archipelago-terminal/internal/proc"
 )
 
 // screenshotsVariable names a folder in which Window.Screenshot keeps its pictures.
@@ -91,6 +92,9 @@ func (w *Window) Wait(check func(inspect.Window) error) (view inspect.Window) {
 	w.t.Helper()
 	Eventually(w.t, func() (err error) {
 		if view, err = w.look(); err != nil {
+			if _, alive := proc.Read(w.Process.Process.Pid); !alive {
+				w.t.Fatal("the window has exited")
+			}
 			return err
 		}
 		return check(view)
