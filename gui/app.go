@@ -13,10 +13,7 @@ import (
 	"archipelago-terminal/gui/kit"
 )
 
-const (
-	appID   = "archipelago.terminal"
-	appName = "Archipelago Terminal"
-)
+const appName = "Archipelago Terminal"
 
 // smallest is the least size of the window, at which every screen still works.
 var smallest = fyne.NewSize(320, 320)
@@ -24,7 +21,8 @@ var smallest = fyne.NewSize(320, 320)
 // newWindow makes the program's one window, with its stage.
 func newWindow(size fyne.Size) (fyne.Window, *kit.Stage) {
 	keepFyneOffTheBus()
-	app.SetMetadata(fyne.AppMetadata{ID: appID, Name: appName, Migrations: map[string]bool{"fyneDo": true}})
+	// With an id, Fyne would keep and watch a preferences file, and the window owns no state.
+	app.SetMetadata(fyne.AppMetadata{Name: appName, Migrations: map[string]bool{"fyneDo": true}})
 	application := app.New()
 	application.Settings().SetTheme(kit.Theme{})
 	window := application.NewWindow(appName)

@@ -212,6 +212,8 @@ func (b *Button) restyle() {
 
 func (b *Button) children() []fyne.CanvasObject { return []fyne.CanvasObject{b.content} }
 
+func (b *Button) naturalWidth() float32 { return max(widthOf(b.content), Sizes.Target) }
+
 func (b *Button) heightFor(width float32) float32 {
 	return max(HeightFor(b.content, width), Sizes.Target)
 }

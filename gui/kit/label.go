@@ -27,8 +27,9 @@ type Label struct {
 	overflow overflow
 	centred  bool
 
-	fitted map[float32][]string // Lines by width; layouts ask about one or two widths many times.
-	points float32              // The text size that they were fitted at.
+	fitted  map[float32][]string // Lines by width; layouts ask about one or two widths many times.
+	points  float32              // The text size that they were fitted at.
+	natural float32
 }
 
 func newLabel(text string, style TextStyle, o overflow) *Label {
@@ -81,10 +82,19 @@ func (l *Label) SetColor(c assets.Color) {
 	}
 }
 
-func (l *Label) lines(width float32) []string {
+// naturalWidth measures afresh, and forgets the fitted lines, only if text or size has changed.
+func (l *Label) naturalWidth() float32 {
 	if l.fitted == nil || len(l.fitted) > 8 || l.points != l.style.points() {
-		l.fitted, l.points = map[float32][]string{}, l.style.points()
+		l.fitted, l.points, l.natural = map[float32][]string{}, l.style.points(), 0
+		for line := range strings.SplitSeq(l.text, "\n") {
+			l.natural = max(l.natural, l.style.width(line))
+		}
 	}
+	return l.natural
+}
+
+func (l *Label) lines(width float32) []string {
+	l.naturalWidth()
 	if lines, known := l.fitted[width]; known {
 		return lines
 	}
@@ -121,7 +131,7 @@ type labelRenderer struct {
 // MinSize is the width that the text would like; it makes do with less.
 func (r *labelRenderer) MinSize() fyne.Size {
 	l := r.label
-	return fyne.NewSize(l.style.width(l.text), l.heightFor(l.Size().Width))
+	return fyne.NewSize(l.naturalWidth(), l.heightFor(l.Size().Width))
 }
 
 func (r *labelRenderer) Layout(size fyne.Size) {

@@ -1,7 +1,9 @@
 package kit
 
 import (
+	"cmp"
 	"math"
+	"slices"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -10,7 +12,10 @@ import (
 // Fyne sizes an object without regard to its width, which wrapped text needs.
 // These layouts give children a width and then ask for the height.
 type (
-	wrapper  interface{ heightFor(width float32) float32 }
+	wrapper interface {
+		naturalWidth() float32
+		heightFor(width float32) float32
+	}
 	arranger interface {
 		// arrange returns the height needed at a width, and the box of each object within height.
 		arrange(objects []fyne.CanvasObject, size fyne.Size) (needed float32, boxes []box)
@@ -25,11 +30,8 @@ type box struct {
 
 // HeightFor returns the height that an object needs at a width.
 func HeightFor(object fyne.CanvasObject, width float32) float32 {
-	if c, ok := object.(*fyne.Container); ok {
-		if l, ok := c.Layout.(*arranged); ok {
-			needed, _ := l.arrange(visible(c.Objects), fyne.NewSize(width, 0))
-			return needed
-		}
+	if a, children := arrangementOf(object); a != nil {
+		return a.heightFor(children, width)
 	}
 	if w, ok := object.(wrapper); ok {
 		return w.heightFor(width)
@@ -37,10 +39,59 @@ func HeightFor(object fyne.CanvasObject, width float32) float32 {
 	return object.MinSize().Height
 }
 
+// widthOf returns the width that an object would like. Unlike MinSize, it works out no heights.
+func widthOf(object fyne.CanvasObject) float32 {
+	if a, children := arrangementOf(object); a != nil {
+		return a.widthOf(children)
+	}
+	if w, ok := object.(wrapper); ok {
+		return w.naturalWidth()
+	}
+	return object.MinSize().Width
+}
+
+func arrangementOf(object fyne.CanvasObject) (*arranged, []fyne.CanvasObject) {
+	if c, ok := object.(*fyne.Container); ok {
+		a, _ := c.Layout.(*arranged)
+		return a, c.Objects
+	}
+	return nil, nil
+}
+
+// Fyne measures every object before every frame, and each measure asks its children more than
+// once. Nothing changes during one measure, so its answers are kept until the outermost one ends.
+var measure struct{ depth, serial int }
+
+func beginMeasure() {
+	if measure.depth++; measure.depth == 1 {
+		measure.serial++
+	}
+}
+
+func endMeasure() { measure.depth-- }
+
+func (a *arranged) widthOf(objects []fyne.CanvasObject) float32 {
+	beginMeasure()
+	defer endMeasure()
+	if a.measured != measure.serial {
+		a.measured, a.natural = measure.serial, a.naturalWidth(visible(objects))
+	}
+	return a.natural
+}
+
+func (a *arranged) heightFor(objects []fyne.CanvasObject, width float32) float32 {
+	beginMeasure()
+	defer endMeasure()
+	needed, _ := a.arrange(visible(objects), fyne.NewSize(width, 0))
+	return needed
+}
+
 // arranged adapts an arranger to Fyne.
 type arranged struct {
 	arranger
-	width float32
+	width    float32
+	natural  float32
+	measured int // The measure that found natural.
 }
 
 func arrange(a arranger, objects ...fyne.CanvasObject) *fyne.Container {
@@ -57,24 +108,18 @@ func (a *arranged) Layout(objects []fyne.CanvasObject, size fyne.Size) {
 
 // MinSize gives the height at the present width, so that Fyne lays out again when that changes.
 func (a *arranged) MinSize(objects []fyne.CanvasObject) fyne.Size {
-	objects = visible(objects)
-	size := fyne.NewSize(a.naturalWidth(objects), 0)
-	at := size
-	if a.width > 0 {
-		at.Width = a.width
-	}
-	size.Height, _ = a.arrange(objects, at)
-	return size
+	beginMeasure()
+	defer endMeasure()
+	natural := a.widthOf(objects)
+	return fyne.NewSize(natural, a.heightFor(objects, cmp.Or(a.width, natural)))
 }
 
 func visible(objects []fyne.CanvasObject) []fyne.CanvasObject {
-	shown := make([]fyne.CanvasObject, 0, len(objects))
-	for _, object := range objects {
-		if object.Visible() {
-			shown = append(shown, object)
-		}
+	hidden := func(object fyne.CanvasObject) bool { return !object.Visible() }
+	if !slices.ContainsFunc(objects, hidden) {
+		return objects
 	}
-	return shown
+	return slices.DeleteFunc(slices.Clone(objects), hidden)
 }
 
 // place keeps to whole units, where text and hairlines are sharp.

@@ -92,6 +92,7 @@ func (s *Scroller) DragEnd() {
 }
 
 func (s *Scroller) children() []fyne.CanvasObject   { return []fyne.CanvasObject{s.content} }
+func (s *Scroller) naturalWidth() float32           { return widthOf(s.content) }
 func (s *Scroller) heightFor(width float32) float32 { return HeightFor(s.content, width) }
 
 // CreateRenderer implements fyne.Widget.

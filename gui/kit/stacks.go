@@ -23,7 +23,7 @@ func (column) naturalWidth(objects []fyne.CanvasObject) float32 { return widest(
 
 func widest(objects []fyne.CanvasObject) (width float32) {
 	for _, object := range objects {
-		width = max(width, object.MinSize().Width)
+		width = max(width, widthOf(object))
 	}
 	return width
 }
@@ -56,7 +56,7 @@ func (gap row) arrange(objects []fyne.CanvasObject, size fyne.Size) (needed floa
 			flex, grows = i, f.grows
 		}
 		if flex != i || !grows {
-			boxes[i].size.Width = object.MinSize().Width
+			boxes[i].size.Width = widthOf(object)
 		}
 		spare -= boxes[i].size.Width + float32(gap)
 	}
@@ -75,16 +75,14 @@ func (gap row) arrange(objects []fyne.CanvasObject, size fyne.Size) (needed floa
 
 func (gap row) naturalWidth(objects []fyne.CanvasObject) (width float32) {
 	for _, object := range objects {
-		width += object.MinSize().Width + float32(gap)
+		width += widthOf(object) + float32(gap)
 	}
 	return max(width-float32(gap), 0)
 }
 
 func arrangerOf(object fyne.CanvasObject) arranger {
-	if c, ok := object.(*fyne.Container); ok {
-		if a, ok := c.Layout.(*arranged); ok {
-			return a.arranger
-		}
+	if a, _ := arrangementOf(object); a != nil {
+		return a.arranger
 	}
 	return nil
 }
@@ -145,7 +143,7 @@ type beside struct {
 }
 
 func (b beside) arrange(objects []fyne.CanvasObject, size fyne.Size) (float32, []box) {
-	if len(objects) == 2 && size.Width-objects[1].MinSize().Width-float32(b.row) < b.minWidth*textScale {
+	if len(objects) == 2 && size.Width-widthOf(objects[1])-float32(b.row) < b.minWidth*textScale {
 		return column(b.row).arrange(objects, size)
 	}
 	return b.row.arrange(objects, size)
@@ -160,7 +158,7 @@ type tagged struct{ row }
 
 func (t tagged) arrange(objects []fyne.CanvasObject, size fyne.Size) (float32, []box) {
 	switch {
-	case objects[1].MinSize().Width == 0: // The badge is hidden.
+	case widthOf(objects[1]) == 0: // The badge is hidden.
 		return row(0).arrange(objects, size)
 	case t.naturalWidth(objects) > size.Width:
 		return column(2).arrange(objects, size)
