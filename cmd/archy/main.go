@@ -30,7 +30,8 @@ type app struct {
 
 func main() {
 	a := &app{client: client.New(client.Options{})}
-	root := group("archy", "Persistent terminal sessions on this machine", a.sessionCommand(), a.helperCommand(), a.auditCommand(), a.configCommand(), a.debugCommand())
+	root := group("archy", "Persistent terminal sessions on this machine", a.sessionCommand(), a.helperCommand(), a.ownerCommand(), a.auditCommand(), a.configCommand(), a.debugCommand())
+	root.AddCommand(a.kioskCommand(), a.welcomeCommand(), manualCommand())
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "print JSON")
 	if build, ok := debug.ReadBuildInfo(); ok {
