@@ -80,7 +80,8 @@ func (g guest) boot(display adapter) {
 	g.check(err)
 	g.port = free.Addr().(*net.TCPAddr).Port
 	free.Close()
-	g.qemu = exec.Command("qemu-system-x86_64", "-M", "q35", "-accel", "tcg", "-smp", "2", "-m", "2G",
+	// One CPU: with two, QEMU 7.2 can panic the kernel while that patches its own code.
+	g.qemu = exec.Command("qemu-system-x86_64", "-M", "q35", "-accel", "tcg", "-smp", "1", "-m", "2G",
 		"-display", "none", "-vga", "none", "-device", display.device, "-device", "virtio-rng",
 		"-kernel", filepath.Join(g.base, "kernel"), "-initrd", filepath.Join(g.base, "initrd"),
 		"-append", "root=/dev/vda rw console=ttyS0 quiet mitigations=off "+display.kernelArgs,

@@ -20,6 +20,27 @@ const (
 	passphrase = "open the harbour"
 )
 
+var steps = []struct {
+	name string
+	run  func(guest)
+}{
+	{"ColdBoot", coldBoot},
+	{"Touch", touchAlone},
+	{"Dashboard", visitDashboard},
+	{"Logins", logins},
+	{"Survival", counterSurvives},
+	{"End", endRemovesGrandchild},
+	{"MemoryLimit", hogDiesAlone},
+	{"LowSpace", lowSpaceWarns},
+	{"Stranger", strangerIsRefused},
+	{"Confinement", sessionsAreConfined},
+	{"LockedConsole", lockedConsoleStays},
+	{"EnableAndDisable", enableAndDisable},
+	{"PowerCut", powerCut},
+	{"NoGPU", drawsWithoutGPU},
+	{"Removal", removalKeepsSessions},
+}
+
 // TestNode follows one node from its image to the package's removal. Each step can also run alone.
 func TestNode(t *testing.T) {
 	g := newGuest(t)
@@ -30,26 +51,7 @@ func TestNode(t *testing.T) {
 	g.cutPower()
 	g.boot(virtioGPU)
 
-	for _, step := range []struct {
-		name string
-		run  func(guest)
-	}{
-		{"ColdBoot", coldBoot},
-		{"Touch", touchAlone},
-		{"Dashboard", visitDashboard},
-		{"Logins", logins},
-		{"Survival", counterSurvives},
-		{"End", endRemovesGrandchild},
-		{"MemoryLimit", hogDiesAlone},
-		{"LowSpace", lowSpaceWarns},
-		{"Stranger", strangerIsRefused},
-		{"Confinement", sessionsAreConfined},
-		{"LockedConsole", lockedConsoleStays},
-		{"EnableAndDisable", enableAndDisable},
-		{"PowerCut", powerCut},
-		{"NoGPU", drawsWithoutGPU},
-		{"Removal", removalKeepsSessions},
-	} {
+	for _, step := range steps {
 		t.Run(step.name, func(t *testing.T) {
 			g := guest{g.machine, t}
 			defer g.explainFailure(step.name)

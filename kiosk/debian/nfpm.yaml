@@ -40,6 +40,7 @@ depends:
   - libxcursor1
   - libxi6
   - libxinerama1
+  - libxkbcommon0
   - libxrandr2
   - libxxf86vm1
   - fontconfig

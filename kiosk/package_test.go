@@ -1,0 +1,92 @@
+package kiosk
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/internal/accounts"
+	"archipelago-terminal/internal/testrig"
+)
+
+// unpack builds the package, with archy standing in for the window, and returns the folder that it unpacks to.
+func unpack(t *testing.T) string {
+	t.Helper()
+	testrig.Need(t, filepath.Join(testrig.Root(), ".tools", "bin", "nfpm"))
+	dir := t.TempDir()
+	archy := testrig.Build(t, "./cmd/archy")
+	run(t, "cp", archy, filepath.Join(dir, "archy"))
+	run(t, "cp", archy, filepath.Join(dir, "archy-terminal"))
+	run(t, "debian/build", dir, dir, "1")
+	packages, _ := filepath.Glob(filepath.Join(dir, "*.deb"))
+	run(t, testrig.Need(t, "dpkg-deb"), append(append([]string{"--raw-extract"}, packages...), filepath.Join(dir, "root"))...)
+	return filepath.Join(dir, "root")
+}
+
+func run(t *testing.T, program string, args ...string) {
+	t.Helper()
+	if output, err := exec.Command(program, args...).CombinedOutput(); err != nil {
+		t.Fatalf("%s %q: %v\n%s", program, args, err, output)
+	}
+}
+
+func read(t *testing.T, path ...string) string {
+	t.Helper()
+	text, err := os.ReadFile(filepath.Join(path...))
+	if err != nil {
+		t.Error(err)
+	}
+	return string(text)
+}
+
+func TestThePackageHoldsWhatItsPartsName(t *testing.T) {
+	root := unpack(t)
+	for _, file := range []string{
+		unitFile, accounts.BusPolicy, "/etc/profile.d/archy-welcome.sh",
+		"/usr/share/applications/archipelago.terminal.desktop", "/usr/share/icons/hicolor/256x256/apps/archipelago.terminal.png",
+		"/usr/share/man/man1/archy-session-resume.1.gz", "/usr/share/man/man1/archy-terminal.1.gz",
+		"/usr/share/bash-completion/completions/archy", "/usr/share/zsh/vendor-completions/_archy", "/usr/share/fish/vendor_completions.d/archy.fish",
+	} {
+		if read(t, root, file) == "" {
+			t.Errorf("%s is empty", file)
+		}
+	}
+
+	units := filepath.Join(root, filepath.Dir(unitFile))
+	for name, account := range map[string]string{wire.BusName: accounts.Sessions, wire.OwnerBusName: accounts.Owner} {
+		_, activated, _ := strings.Cut(read(t, root, "/usr/share/dbus-1/system-services", name+".service"), "SystemdService=")
+		if text := read(t, units, strings.TrimSpace(activated)); !strings.Contains(text, "BusName="+name+"\nUser="+account+"\n") {
+			t.Errorf("%s activates a unit that does not serve it as %s:\n%s", name, account, text)
+		}
+	}
+
+	files, _ := filepath.Glob(filepath.Join(units, "*.service"))
+	for _, file := range files {
+		for _, start := range regexp.MustCompile(`(?m)^ExecStart=(\S+)(.*)`).FindAllStringSubmatch(read(t, file), -1) {
+			if info, err := os.Stat(root + start[1]); err != nil || info.Mode().Perm() != 0o755 {
+				t.Errorf("%s starts %s, which the package has as %v (%v)", filepath.Base(file), start[1], info, err)
+			}
+		}
+	}
+
+	depends := read(t, root, "DEBIAN/control")
+	forWindow := regexp.MustCompile(`run_packages=\((.*)\)`).FindStringSubmatch(read(t, "../scripts/install-tools"))
+	for name := range strings.FieldsSeq(forWindow[1]) {
+		if !regexp.MustCompile(`(?m)^Depends:.* ` + regexp.QuoteMeta(name) + `(,| |$)`).MatchString(depends) {
+			t.Errorf("`make run` installs %s, and the package does not depend on it", name)
+		}
+	}
+}
+
+func TestTheInstallScriptRefusesWhatIsNotThePackage(t *testing.T) {
+	testrig.Need(t, "dpkg-deb")
+	for argument, want := range map[string]string{"absent.deb": "there is no file absent.deb", "guard.go": "is not the archipelago-terminal package"} {
+		if output, err := exec.Command("debian/install", argument).CombinedOutput(); err == nil || !strings.Contains(string(output), want) {
+			t.Errorf("installing %s printed %q (%v), want a failure with %q", argument, output, err, want)
+		}
+	}
+}
