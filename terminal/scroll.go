@@ -28,7 +28,7 @@ func (t *Terminal) Scrolled(event *fyne.ScrollEvent) {
 	target := scrolling{cell: t.spotAt(event.AbsolutePosition).cell, local: mods&input.Shift != 0}
 	up, left := event.Scrolled.DY/notchUnits, event.Scrolled.DX/notchUnits
 	if target.local {
-		up, left = up+left, 0 // Fyne turns a shifted wheel sideways.
+		up += left // Fyne turns a shifted wheel sideways.
 	} else if target.reported = t.programHasPointer(); target.reported {
 		t.reportWheel(int(up), input.WheelUp, input.WheelDown, target.cell, mods)
 		t.reportWheel(int(left), input.WheelLeft, input.WheelRight, target.cell, mods)

@@ -114,7 +114,7 @@ func (d *desk) bytesOf(strokes []stroke) map[string]string {
 			d.must(err)
 			parts = strings.Split(string(data), separator)
 		}
-		received[fmt.Sprint(i, keys)] = parts[i]
+		received[fmt.Sprintf("%d %v", i, keys)] = parts[i]
 	}
 	d.must(os.Remove(d.path("input")))
 	return received

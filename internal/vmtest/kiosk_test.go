@@ -47,14 +47,13 @@ func (g guest) unlockByTouch() {
 
 func touchAlone(g guest) {
 	g.unlockByTouch()
-	g.tap("Open terminal")
+	g.tap("Open")
 	g.look(func(view inspect.Window) error {
 		if view.Terminal == nil || !strings.Contains(view.Terminal.Text, "archy@node") {
 			return fmt.Errorf("there is no prompt in %v", view.Terminal)
 		}
 		return nil
 	})
-	g.tap("Keyboard")
 	g.tapOut("touch made")
 	g.await("stat -c %U " + home + "/Work/made | grep -x archy")
 	g.screendump("terminal")
@@ -79,7 +78,7 @@ func visitDashboard(g guest) {
 
 	g.tap("Dashboard")
 	g.see("hold one finger")
-	g.tap("Show the dashboard")
+	g.tap("Show dashboard")
 	g.awaitDashboard()
 	middle := image.Pt(640, 400)
 	g.touch(middle, time.Second)

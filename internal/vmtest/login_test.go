@@ -17,7 +17,7 @@ type login struct {
 	guest
 	keys       io.Writer
 	transcript string
-	ended      chan error
+	ended      chan struct{}
 }
 
 func (g guest) login(account string, command ...string) login {
@@ -27,11 +27,14 @@ func (g guest) login(account string, command ...string) login {
 	defer transcript.Close()
 	cmd := g.ssh(g.t.Context(), account, append([]string{"-tt"}, command...)...)
 	cmd.Env, cmd.Stdout, cmd.Stderr = append(os.Environ(), "TERM=xterm-256color"), transcript, transcript
-	l := login{guest: g, transcript: transcript.Name(), ended: make(chan error, 1)}
+	l := login{guest: g, transcript: transcript.Name(), ended: make(chan struct{})}
 	l.keys, err = cmd.StdinPipe()
 	g.check(err)
 	g.check(cmd.Start())
-	go func() { l.ended <- cmd.Wait() }()
+	go func() {
+		_ = cmd.Wait() // A login may end by being cut off.
+		close(l.ended)
+	}()
 	return l
 }
 

@@ -91,11 +91,12 @@ func (g guest) awaitConsole(number int) {
 }
 
 // look waits until the inspectable window shows something that check accepts.
-func (g guest) look(check func(inspect.Window) error) (view inspect.Window) {
+func (g guest) look(check func(inspect.Window) error) {
 	g.t.Helper()
 	g.eventually(func() error {
+		var view inspect.Window
 		text, err := g.try("root", "socat -u UNIX-CONNECT:/run/archy-kiosk/inspect -", nil)
-		if view = (inspect.Window{}); err == nil {
+		if err == nil {
 			err = json.Unmarshal([]byte(text), &view)
 		}
 		if err != nil {
@@ -103,7 +104,6 @@ func (g guest) look(check func(inspect.Window) error) (view inspect.Window) {
 		}
 		return check(view)
 	})
-	return view
 }
 
 func (g guest) see(text string) {
