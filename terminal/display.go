@@ -18,7 +18,7 @@ import (
 const (
 	echoBytes, echoPause   = 256, 0
 	busyBytes, busyPause   = 32 << 10, 8 * time.Millisecond
-	floodPause             = 25 * time.Millisecond
+	floodPause             = 45 * time.Millisecond
 	synchronizedOutputWait = 200 * time.Millisecond // The longest that a program may hold a frame back.
 )
 

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strconv"
+	"strings"
 	"testing"
 	"text/tabwriter"
 )
@@ -17,10 +19,11 @@ type report struct {
 	columns  []string
 	samples  map[[2]string][]float64
 	verdicts map[string]string
+	began    machineTime
 }
 
 func newReport(t *testing.T) *report {
-	r := &report{t: t, samples: map[[2]string][]float64{}, verdicts: map[string]string{}}
+	r := &report{t: t, samples: map[[2]string][]float64{}, verdicts: map[string]string{}, began: readMachineTime()}
 	t.Cleanup(r.print)
 	return r
 }
@@ -64,7 +67,11 @@ func (r *report) judge(measure string, met bool, format string, args ...any) {
 
 func (r *report) print() {
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 3, ' ', 0)
-	defer table.Flush()
+	defer func() {
+		table.Flush()
+		now := readMachineTime()
+		fmt.Printf("The hypervisor withheld %.1f %% of the processors' time.\n", 100*(now.stolen-r.began.stolen)/(now.all-r.began.all))
+	}()
 	for _, column := range r.columns {
 		fmt.Fprint(table, "\t", column)
 	}
@@ -78,4 +85,16 @@ func (r *report) print() {
 		}
 		fmt.Fprintln(table, "\t"+r.verdicts[measure])
 	}
+}
+
+// machineTime is in ticks. A busy host slows every wake-up, and so draws all terminals towards the PTY's own rate.
+type machineTime struct{ all, stolen float64 }
+
+func readMachineTime() (m machineTime) {
+	stat, _ := os.ReadFile("/proc/stat")
+	for _, field := range strings.Fields(string(stat))[1:9] {
+		m.stolen, _ = strconv.ParseFloat(field, 64) // The eighth.
+		m.all += m.stolen
+	}
+	return m
 }

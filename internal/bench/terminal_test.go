@@ -4,18 +4,21 @@ package bench
 
 import (
 	"fmt"
+	"image"
 	"math/rand/v2"
 	"slices"
 	"testing"
 	"time"
 
+	"archipelago-terminal/internal/barepty"
 	"archipelago-terminal/internal/testrig"
 )
 
 const (
 	// Terminals take turns, so that a slow spell of the machine falls on all of them.
-	rounds       = 3
-	keysPerRound = 40
+	// The kernel's PTY alone varies threefold from one second to the next, so the rounds are many.
+	rounds       = 9
+	keysPerRound = 14
 
 	emptyLatency = "key to pixel, empty screen (ms)"
 	fullLatency  = "key to pixel, full screen (ms)"
@@ -58,6 +61,9 @@ func TestBenchTerminal(t *testing.T) {
 			r.add(memory, term.name, residentMB(t, g.Process.Pid))
 			g.stop()
 		}
+		for _, w := range workloads {
+			r.add(w.rate(), "bare PTY", drainRate(t, files[w.name]))
+		}
 	}
 	empty := s.start(home, testrig.Build(t, "./internal/bench/testdata/emptywindow"))
 	s.manage()
@@ -71,6 +77,18 @@ func TestBenchTerminal(t *testing.T) {
 	r.atMost(memory, 1.5)
 	above := r.median(idle, "ours") - r.median(idle, emptyWindow)
 	r.judge(idle, above <= 1, "%+.2f points on an empty window (at most 1)", above)
+}
+
+// drainRate is the most that any terminal could reach: the file's bytes are read from a PTY and thrown away.
+func drainRate(t *testing.T, file string) float64 {
+	program, err := barepty.Start([]string{"cat", file}, nil, image.Pt(160, 44))
+	must(t, err)
+	defer program.Close()
+	began := time.Now()
+	for buffer := make([]byte, 64<<10); err == nil; {
+		_, err = program.Read(buffer)
+	}
+	return workloadBytes / 1e6 / time.Since(began).Seconds()
 }
 
 // timeKeys times keys from the X server's press to the answer's pixels, at uneven intervals so as not to keep step with frames.
