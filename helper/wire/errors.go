@@ -20,6 +20,7 @@ const (
 	Storage          Kind = "Storage"          // The database or the disk cannot be used.
 	Unavailable      Kind = "Unavailable"      // The helper, or a program it needs, cannot be reached.
 	Denied           Kind = "Denied"           // The caller or the account lacks permission.
+	SignIn           Kind = "SignIn"           // The node's backend needs the dashboard's password first.
 	Failed           Kind = "Failed"           // Anything else.
 )
 

@@ -4,6 +4,9 @@ package wire
 type Node struct {
 	Name            string   `json:"name"`
 	Account         string   `json:"account"`
+	Login           string   `json:"login"`     // The account that owners log in as: the operator on a node.
+	Installed       bool     `json:"installed"` // The package's accounts and services are in use.
+	Backend         bool     `json:"backend"`   // It is an Archipelago node.
 	Home            string   `json:"home"`
 	Workspace       string   `json:"workspace"` // The default one; it may not exist yet.
 	Addresses       []string `json:"addresses"` // Without loopback and link-local ones.

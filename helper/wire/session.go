@@ -4,6 +4,9 @@ package wire
 
 import "time"
 
+// SessionVariable holds a session's id inside it.
+const SessionVariable = "ARCHY_SESSION"
+
 // State is where a session is in its life.
 type State string
 

@@ -4,6 +4,7 @@ package accounts
 import (
 	"os"
 	"os/user"
+	"regexp"
 	"slices"
 	"strconv"
 
@@ -60,4 +61,20 @@ func IsAdministrator(uid int) bool {
 func Is(uid int, name string) bool {
 	account, err := user.Lookup(name)
 	return err == nil && account.Uid == strconv.Itoa(uid)
+}
+
+// Login returns the account that owners log in as: the first operator, which
+// may be nobody, or where the package is not in use the caller's own.
+func Login() string {
+	if !Shared() {
+		if account, err := user.Current(); err == nil {
+			return account.Username
+		}
+		return ""
+	}
+	groups, _ := os.ReadFile("/etc/group") // Go cannot list a group's members.
+	if first := regexp.MustCompile(`(?m)^` + Operators + `:[^:]*:[^:]*:([^,\n]*)`).FindSubmatch(groups); first != nil {
+		return string(first[1])
+	}
+	return ""
 }

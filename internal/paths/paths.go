@@ -18,6 +18,7 @@ type Dirs struct {
 	Home    string // ARCHY_HOME as an absolute path; empty when the XDG folders are in use.
 	Config  string
 	State   string
+	Data    string
 	Runtime string
 }
 
@@ -34,10 +35,11 @@ func Resolve(home string) Dirs {
 			Home:    home,
 			Config:  filepath.Join(home, "config"),
 			State:   filepath.Join(home, "state"),
+			Data:    filepath.Join(home, "data"),
 			Runtime: filepath.Join(home, "run"),
 		}
 	}
-	dirs := Dirs{Config: filepath.Join(xdg.ConfigHome, "archy"), State: filepath.Join(xdg.StateHome, "archy")}
+	dirs := Dirs{Config: filepath.Join(xdg.ConfigHome, "archy"), State: filepath.Join(xdg.StateHome, "archy"), Data: filepath.Join(xdg.DataHome, "archy")}
 	dirs.Runtime = filepath.Join(dirs.State, "run")
 	if LoginRuntime() != "" {
 		dirs.Runtime = filepath.Join(LoginRuntime(), "archy")
@@ -59,6 +61,12 @@ func ownedByUs(info os.FileInfo) bool {
 
 // ConfigFile is the owner's configuration.
 func (d Dirs) ConfigFile() string { return filepath.Join(d.Config, "config.toml") }
+
+// PinsFile is the owner's replacement for some pinned versions.
+func (d Dirs) PinsFile() string { return filepath.Join(d.Config, "pins.toml") }
+
+// Launchers comes first on a session's PATH.
+func (d Dirs) Launchers() string { return filepath.Join(d.Runtime, "bin") }
 
 // Database holds the session records, settings and audit trail.
 func (d Dirs) Database() string { return filepath.Join(d.State, "archy.db") }

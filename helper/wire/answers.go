@@ -1,0 +1,59 @@
+package wire
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// MaxAnswerBytes allows for the longest SSH key.
+const MaxAnswerBytes = 8 << 10
+
+// Complete checks the answers to a form, and adds the present values for those left out.
+func (f Form) Complete(given Answers) (Answers, error) {
+	answers, names := Answers{}, []string{}
+	for _, field := range f.Fields {
+		answer, isGiven := given[field.Name]
+		if names = append(names, field.Name); !isGiven {
+			answer = field.Value
+		}
+		if field.Applies(answers) {
+			answers[field.Name] = strings.TrimSpace(strings.TrimPrefix(answer, "\uFEFF"))
+			if err := field.check(answers[field.Name]); err != nil {
+				return nil, err
+			}
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(given)) {
+		if !slices.Contains(names, name) {
+			return nil, Errorf(Invalid, "The step %s does not ask for %q here. It takes: %s.", f.ID, name, cmp.Or(strings.Join(names, ", "), "nothing"))
+		}
+	}
+	return answers, nil
+}
+
+func (f Field) check(answer string) error {
+	switch {
+	case answer == "" && f.Required:
+		return Errorf(Invalid, "“%s” needs an answer. Give one, or skip this step.", f.Label)
+	case len(answer) > MaxAnswerBytes || strings.ContainsFunc(answer, unicode.IsControl):
+		return Errorf(Invalid, "“%s” takes one line of up to %d KiB.", f.Label, MaxAnswerBytes>>10)
+	case answer == "" || f.Options == nil:
+		return nil
+	}
+	chosen, values := []string{answer}, []string{}
+	if f.Kind == SeveralField {
+		chosen = strings.Split(answer, ",")
+	}
+	for _, option := range f.Options {
+		values = append(values, option.Value)
+	}
+	for _, value := range chosen {
+		if !slices.Contains(values, value) {
+			return Errorf(Invalid, "%q is not a choice for %s. Choose from: %s.", value, f.Name, strings.Join(values, ", "))
+		}
+	}
+	return nil
+}
