@@ -28,22 +28,23 @@ linters:
             - { pkg: "archipelago-terminal/helper$", desc: front ends call helper/client }
             - { pkg: archipelago-terminal/helper/store, desc: only the helper opens the database }
             - { pkg: archipelago-terminal/sessions, desc: front ends call helper/client }
+            - { pkg: "archipelago-terminal/setup$", desc: front ends call helper/client }
             - { pkg: archipelago-terminal/owner, desc: front ends call helper/client }
         only-the-window-uses-fyne:
-          files: ["**/helper/**", "**/sessions/**", "**/cmd/archy/**", "**/assets/**", "**/terminal/*/**"]
+          files: ["**/helper/**", "**/sessions/**", "**/cmd/archy/**", "**/assets/**", "**/terminal/*/**", "**/setup/**", "**/agents/**", "**/owner/**"]
           deny:
             - { pkg: fyne.io, desc: only the window's packages know the toolkit }
             - { pkg: archipelago-terminal/gui, desc: nothing imports a front end }
         domains-know-no-client:
-          files: ["**/sessions/**", "**/terminal/**", "!$test"]
+          files: ["**/sessions/**", "**/terminal/**", "**/setup/**", "**/agents/**", "**/owner/**", "!$test"]
           deny:
             - { pkg: "archipelago-terminal/helper$", desc: the helper calls the domain packages }
             - { pkg: archipelago-terminal/helper/client, desc: the client is for front ends }
             - { pkg: archipelago-terminal/gui, desc: nothing imports a front end }
         leaves:
-          files: ["**/helper/wire/**", "**/helper/store/**", "!$test"]
+          files: ["**/helper/wire/**", "**/helper/store/**", "**/setup/catalog/**", "!$test"]
           deny:
-            - { pkg: archipelago-terminal/, desc: wire and store import nothing of ours }
+            - { pkg: archipelago-terminal/, desc: these import nothing of ours }
   exclusions:
     presets: [std-error-handling]
 

@@ -66,10 +66,8 @@ func run(args arguments) (status int, err error) {
 func show(options gui.Options, services client.Options) {
 	options.Client = client.New(services)
 	defer options.Client.Close()
-	if options.Kiosk {
-		options.Owner = client.NewOwner(services)
-		defer options.Owner.Close()
-	}
+	options.Owner = client.NewOwner(services)
+	defer options.Owner.Close()
 	gui.Run(options)
 }
 

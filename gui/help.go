@@ -4,52 +4,91 @@ import (
 	"fyne.io/fyne/v2"
 
 	"archipelago-terminal/gui/kit"
+	"archipelago-terminal/setup/catalog"
 )
 
-var helpKeys = [][2]string{
-	{"Ctrl+Shift+Space", "Move between the terminal and its toolbar"},
-	{"Ctrl+Shift+C", "Copy the selection"},
-	{"Ctrl+Shift+V", "Paste; so does Shift+Insert"},
-	{"Shift+PageUp", "Scroll back a page; Shift+PageDown goes forward"},
-	{"Ctrl+plus", "Larger text; Ctrl+minus for smaller, Ctrl+0 to reset"},
-	{"Every other key", "Goes to the session, tmux's Ctrl+B included"},
-}
-
-var helpGestures = [][2]string{
-	{"Swipe or wheel", "Scroll through the history"},
-	{"Drag", "Select; with a finger, set off sideways"},
-	{"Double, triple tap", "Select a word, or a line"},
-	{"Press and hold", "Select a word; drag its handles, then Copy or Paste"},
-	{"Ctrl, Alt, Shift on screen", "A tap holds it for one key; a long press locks it"},
-	{"Ctrl+click", "See where a link leads, and open it"},
-	{"Hold Shift", "Select and scroll even where a program uses the mouse"},
-}
+// commandsAtOnce keeps the screen quick to draw. A search, or "Show all", finds the rest.
+const commandsAtOnce = 8
 
 type helpPage struct {
 	scrollingPage
-	ssh *kit.Label
+	search                              *kit.Field
+	ssh                                 *kit.Label
+	keys, gestures                      *shortcutCard
+	shortcuts, remote, commands, listed *fyne.Container
+	rows                                map[string]fyne.CanvasObject // Each is built when first found.
+	showAll                             *kit.Button
+	nothing                             *kit.Label
+	all                                 bool
 }
 
 func newHelpPage(w *window) page {
-	p := &helpPage{ssh: kit.NewParagraph("", kit.Code.In(kit.Colors.Title))}
-	p.scrollingPage = newScrollingPage(w, "Help", nil,
-		kit.Grid(16, 400, section("Keys", helpRows(helpKeys)), section("Touch and mouse", helpRows(helpGestures))),
-		section("Resume from anywhere",
-			kit.NewParagraph("A console or SSH login reaches the same sessions. One screen has control at a time, and moving it is always your choice.", kit.Body),
-			kit.Inset(p.ssh)))
+	p := &helpPage{
+		search: kit.NewField("Search keys and commands"), ssh: kit.NewParagraph("", kit.Code.In(kit.Colors.Title)),
+		keys: newShortcutCard("Keys", catalog.Keys), gestures: newShortcutCard("Touch and mouse", catalog.Gestures),
+		listed: kit.Grid(8, 400), rows: map[string]fyne.CanvasObject{},
+		nothing: kit.NewParagraph("Nothing mentions that. Try one word, such as wifi or copy.", kit.Body),
+	}
+	p.search.OnChanged = func(string) { p.filter() }
+	p.showAll = kit.NewButton("Show all commands", kit.IconDown, kit.Standard, func() {
+		p.all = true
+		p.filter()
+	})
+	p.remote = section("Resume from anywhere",
+		kit.NewParagraph("A console or SSH login reaches the same sessions. One screen has control at a time, and moving it is always your choice.", kit.Body),
+		kit.Inset(p.ssh))
+	p.commands = section("Commands", p.listed, p.showAll)
+	p.shortcuts = kit.Grid(16, 400, p.keys.view, p.gestures.view)
+	p.scrollingPage = newScrollingPage(w, "Help", nil, p.search, p.nothing, p.shortcuts, p.remote, p.commands)
 	p.subtitle.SetText("Closing the window never ends a session.")
+	p.filter()
 	return p
 }
 
-func helpRows(rows [][2]string) fyne.CanvasObject {
-	list := kit.Column(10)
-	for i, row := range rows {
-		if i > 0 {
-			list.Add(kit.Divider())
+func (p *helpPage) filter() {
+	query := p.search.Text
+	found := p.keys.filter(query) + p.gestures.filter(query)
+	kit.SetVisible(p.shortcuts, found > 0)
+	p.listed.Objects = nil
+	var matches int
+	for _, command := range catalog.Commands() {
+		// Before a search, the everyday commands come first.
+		if !command.Matches(query) || query == "" && !p.all && !everyday[command.Name] {
+			continue
 		}
-		list.Add(kit.Column(0, kit.NewParagraph(row[0], kit.Control.In(kit.Colors.AccentText)), kit.NewParagraph(row[1], kit.Body)))
+		if matches++; p.all || matches <= commandsAtOnce {
+			p.listed.Objects = append(p.listed.Objects, p.commandRow(command))
+		}
 	}
-	return list
+	p.listed.Refresh()
+	kit.SetVisible(p.commands, matches > 0)
+	kit.SetVisible(p.showAll, !p.all && (query == "" || matches > commandsAtOnce))
+	kit.SetVisible(p.remote, catalog.Mentions("resume from anywhere console ssh login", query))
+	kit.SetVisible(p.nothing, found+matches == 0 && !p.remote.Visible())
+}
+
+var everyday = map[string]bool{
+	"agent": true, "dev setup": true, "doctor": true, "session list": true, "session new": true, "session resume": true, "setup": true, "system status": true,
+}
+
+func (p *helpPage) commandRow(command catalog.Command) fyne.CanvasObject {
+	if p.rows[command.Name] == nil {
+		p.rows[command.Name] = listRow("archy "+command.Name, command.Summary, func() { p.explain(command) })
+	}
+	return p.rows[command.Name]
+}
+
+func (p *helpPage) explain(command catalog.Command) {
+	obstacle, effects := kit.NewAlert(), kit.Column(10)
+	if node := p.w.state.node; p.w.state.loaded {
+		obstacle.Set(command.Obstacle(catalog.Machine{Installed: node.Installed, Node: node.Backend}), kit.Warning)
+	}
+	for _, effect := range command.Effects() {
+		effects.Add(kit.Labelled(effect[0], kit.NewParagraph(effect[1], kit.Control)))
+	}
+	p.w.stage.ShowDialog(kit.Dialog{Title: "archy " + command.Name, Body: []fyne.CanvasObject{
+		kit.NewParagraph(command.Summary+". "+command.Detail, kit.Body), obstacle.View, kit.Inset(effects),
+	}})
 }
 
 // update needs no helper: help must be readable when nothing else is.
@@ -59,4 +98,29 @@ func (p *helpPage) update() {
 		commands = sshCommand(p.w.state.node) + "\n" + commands
 	}
 	p.ssh.SetText(commands)
+}
+
+// shortcutCard lists the keys, or the gestures, that a search finds.
+type shortcutCard struct {
+	view, list *fyne.Container
+	shortcuts  []catalog.Shortcut
+}
+
+func newShortcutCard(title string, shortcuts []catalog.Shortcut) *shortcutCard {
+	c := &shortcutCard{list: kit.Column(12), shortcuts: shortcuts}
+	for _, s := range shortcuts {
+		c.list.Add(kit.Column(0, kit.NewParagraph(s.Name, kit.Control.In(kit.Colors.AccentText)), kit.NewParagraph(s.Does, kit.Body)))
+	}
+	c.view = section(title, c.list)
+	return c
+}
+
+func (c *shortcutCard) filter(query string) (found int) {
+	for i, s := range c.shortcuts {
+		if kit.SetVisible(c.list.Objects[i], catalog.Mentions(s.Name+" "+s.Does, query)); c.list.Objects[i].Visible() {
+			found++
+		}
+	}
+	kit.SetVisible(c.view, found > 0)
+	return found
 }

@@ -1,6 +1,7 @@
 package gui
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -16,17 +17,17 @@ import (
 // homePage is the welcome panel.
 type homePage struct {
 	scrollingPage
-	resume           *kit.Button
-	title, workspace *kit.Label
-	detail           *kit.Label
-	badge            *kit.Badge
-	call             *kit.Button
-	counts           *kit.Label
-	interrupted      *sessionList
-	recovery         *fyne.Container
-	node             *nodeCard
-	skip             *kit.Toggle
-	space            *kit.Alert
+	resume               *kit.Button
+	title, workspace     *kit.Label
+	detail               *kit.Label
+	badge                *kit.Badge
+	call                 *kit.Button
+	counts, setup, agent *kit.Label
+	interrupted          *sessionList
+	recovery             *fyne.Container
+	node                 *nodeCard
+	skip                 *kit.Toggle
+	space                *kit.Alert
 }
 
 // interruptedShown is how many interrupted sessions the welcome offers; Sessions has them all.
@@ -35,6 +36,7 @@ const interruptedShown = 2
 func newHomePage(w *window) page {
 	p := &homePage{
 		title: kit.NewParagraph("", kit.DialogTitle), workspace: kit.NewPath("", kit.Code), detail: kit.NewParagraph("", kit.Caption),
+		setup: kit.NewParagraph("", kit.Caption), agent: kit.NewParagraph("", kit.Caption),
 		badge: kit.NewBadge(), space: kit.NewAlert(), counts: kit.NewParagraph("", kit.Caption), node: newNodeCard(), interrupted: newSessionList(w),
 		call: kit.NewButton("", kit.IconPlay, kit.Primary, w.terminal.openShell),
 	}
@@ -48,15 +50,19 @@ func newHomePage(w *window) page {
 
 	tiles := kit.Grid(16, 210,
 		actionTile("New session", kit.NewParagraph("Pick a folder and a layout", kit.Caption), kit.IconPlus, w.askNewSession),
+		actionTile("Start the agent", p.agent, kit.IconSpark, w.startAgent),
+		actionTile("Set up this machine", p.setup, kit.IconSetup, func() { w.navigate(Setup) }),
 		actionTile("All sessions", p.counts, kit.IconSessions, func() { w.navigate(Sessions) }),
-		actionTile("Keys and gestures", kit.NewParagraph("And resuming over SSH", kit.Caption), kit.IconHelp, func() { w.navigate(Help) }))
+		actionTile("Keys and gestures", kit.NewParagraph("And every command", kit.Caption), kit.IconHelp, func() { w.navigate(Help) }))
+	last := actionTile("This machine", kit.NewParagraph("Network, apps and updates", kit.Caption), kit.IconSystem, func() { w.navigate(System) })
 	var lockButton fyne.CanvasObject
 	if w.lock != nil {
 		lockButton = kit.NewButton("Lock", kit.IconLock, kit.Standard, w.lock.now)
 		if kiosk.DashboardPresent() {
-			tiles.Add(actionTile("Dashboard", kit.NewParagraph("Apps and the node's settings", kit.Caption), kit.IconDashboard, w.lock.askDashboard))
+			last = actionTile("Dashboard", kit.NewParagraph("Apps and the node's settings", kit.Caption), kit.IconDashboard, w.lock.askDashboard)
 		}
 	}
+	tiles.Add(last)
 	p.scrollingPage = newScrollingPage(w, "Welcome", lockButton,
 		p.space.View, p.resume, tiles, section("This node", p.node.view, p.skip.View), p.recovery)
 	return p
@@ -87,6 +93,8 @@ func (p *homePage) update() {
 		p.detail.SetText("It keeps running when you close this window.")
 		p.call.SetFace("Open", kit.IconPlay, kit.Primary)
 	}
+	p.setup.SetText(setupTally(s.steps))
+	p.agent.SetText(cmp.Or(s.node.Agent, "Not installed yet"))
 	p.counts.SetText(tally(s.sessions))
 	interrupted := slices.DeleteFunc(slices.Clone(s.sessions), func(s wire.Session) bool { return s.State != wire.Interrupted })
 	p.interrupted.show(interrupted[:min(len(interrupted), interruptedShown)])

@@ -103,6 +103,9 @@ func (l *lock) watchIdle() {
 
 func (l *lock) blank() {
 	w := l.w
+	if w.screen == administration {
+		w.show(System)
+	}
 	w.terminal.console.Terminal.Hide()
 	w.stage.Blank(func() { kit.SetVisible(w.terminal.console.Terminal, w.screen == Terminal) })
 	if w.options.Fullscreen && !w.options.Demo {

@@ -3,6 +3,7 @@ package gui
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
@@ -15,8 +16,12 @@ var destinations = map[Screen]struct {
 	icon  kit.Icon
 }{
 	Home: {"Home", kit.IconHome}, Terminal: {"Terminal", kit.IconTerminal},
-	Sessions: {"Sessions", kit.IconSessions}, Settings: {"Settings", kit.IconSettings}, Help: {"Help", kit.IconHelp},
+	Sessions: {"Sessions", kit.IconSessions}, Setup: {"Setup", kit.IconSetup}, System: {"System", kit.IconSystem},
+	Settings: {"Settings", kit.IconSettings}, Help: {"Help", kit.IconHelp},
 }
+
+// barScreens is how many screens the bottom bar has room for. A menu holds the rest.
+const barScreens = 4
 
 // navigationForm is one of the shapes that the navigation takes.
 type navigationForm int
@@ -33,6 +38,7 @@ type navigation struct {
 	view    *fyne.Container
 	forms   map[navigationForm]*fyne.Container // Each is built when first needed.
 	buttons map[*kit.Button]Screen
+	more    *kit.Button // Nil until the bar is built.
 
 	nodeName, health, load *kit.Label
 }
@@ -46,7 +52,7 @@ func newNavigation(w *window) *navigation {
 
 // layout places the navigation, and returns the room that it takes at the left and the bottom.
 func (n *navigation) layout(size fyne.Size) (left, bottom float32) {
-	wide, onTerminal := size.Width > kit.Sizes.WideAbove, n.w.screen == Terminal
+	wide, onTerminal := size.Width > kit.Sizes.WideAbove, n.w.screen.isTerminal()
 	// In a narrow window the terminal needs every row, and its Close button leads back.
 	kit.SetVisible(n.view, wide || !onTerminal)
 	switch {
@@ -80,8 +86,13 @@ func (n *navigation) take(form navigationForm) {
 
 func (n *navigation) build(form navigationForm) *fyne.Container {
 	var items []fyne.CanvasObject
-	for _, screen := range Screens {
+	var overflow []kit.Action
+	for i, screen := range Screens {
 		to, open := destinations[screen], func() { n.w.navigate(screen) }
+		if form == bottomBar && i >= barScreens {
+			overflow = append(overflow, kit.Action{Name: to.label, Icon: to.icon, Do: open})
+			continue
+		}
 		var button *kit.Button
 		switch form {
 		case sidebar:
@@ -98,6 +109,8 @@ func (n *navigation) build(form navigationForm) *fyne.Container {
 	glass, edge := canvas.NewRectangle(kit.Colors.Bar.Alpha(72)), kit.Divider()
 	switch form {
 	case bottomBar:
+		n.more = kit.NewTab("More", kit.IconMore, kit.Destination, func() { n.w.stage.ShowMenu(n.more, overflow) })
+		items = append(items, n.more)
 		return kit.Stack(glass, kit.Column(0, edge, kit.Pad(4, 6, kit.Grid(0, 1, items...))))
 	case rail:
 		glass.FillColor = kit.Colors.Bar
@@ -127,6 +140,9 @@ func sidePanel(glass fyne.CanvasObject, head, foot *fyne.Container) *fyne.Contai
 func (n *navigation) update() {
 	for button, screen := range n.buttons {
 		button.SetSelected(screen == n.w.screen)
+	}
+	if n.more != nil {
+		n.more.SetSelected(slices.Index(Screens, n.w.screen) >= barScreens)
 	}
 	s := &n.w.state
 	n.nodeName.SetText(cmp.Or(s.node.Name, "Archipelago"))

@@ -1,6 +1,8 @@
 package gui
 
 import (
+	"cmp"
+
 	"fyne.io/fyne/v2"
 
 	"archipelago-terminal/gui/kit"
@@ -71,5 +73,5 @@ func sshCommand(node wire.Node) string {
 	if len(node.Addresses) > 0 {
 		host = node.Addresses[0]
 	}
-	return "ssh " + node.Account + "@" + host
+	return "ssh " + cmp.Or(node.Login, "OPERATOR") + "@" + host
 }

@@ -15,24 +15,29 @@ const (
 	Home     Screen = "home"
 	Terminal Screen = "terminal"
 	Sessions Screen = "sessions"
+	Setup    Screen = "setup"
+	System   Screen = "system"
 	Settings Screen = "settings"
 	Help     Screen = "help"
+
+	// administration is reached only from System, and ends when it is left.
+	administration Screen = "administration"
 )
 
 // Screens lists every screen, in the order of the navigation.
-var Screens = []Screen{Home, Terminal, Sessions, Settings, Help}
+var Screens = []Screen{Home, Terminal, Sessions, Setup, System, Settings, Help}
 
 // Options configure Run.
 type Options struct {
 	Client *client.Client
+	Owner  *client.Owner
 	Size   fyne.Size
 	// Screen is where to open. Empty means the welcome panel, unless the owner skips it.
 	Screen Screen
 	// Session is an id, prefix or name to open attached.
 	Session string
-	// Kiosk is for a display with no desktop, and needs Owner and Display. Fullscreen fills it.
+	// Kiosk is for a display with no desktop, and needs Display. Fullscreen fills it.
 	Kiosk, Fullscreen bool
-	Owner             *client.Owner
 	Display           *display.Display
 	// Demo labels the data as made up, and the lock screen shows DemoPassphrase.
 	Demo           bool

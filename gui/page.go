@@ -18,6 +18,7 @@ type scrollingPage struct {
 	trouble  *kit.Alert
 	placard  *kit.Placard
 	body     *fyne.Container
+	scroller *kit.Scroller
 }
 
 // newScrollingPage makes a page. Its action, beside the title, may be nil.
@@ -35,7 +36,8 @@ func newScrollingPage(w *window, title string, action fyne.CanvasObject, body ..
 	}
 	p.placard.View.Hide()
 	content := kit.Measure(pageWidth, kit.Column(16, kit.Pad(2, 4, heading), p.trouble.View, p.placard.View, p.body))
-	p.root = kit.Stack(kit.NewScroller(kit.Gutter(content)))
+	p.scroller = kit.NewScroller(kit.Gutter(content))
+	p.root = kit.Stack(p.scroller)
 	return p
 }
 

@@ -20,6 +20,7 @@ type state struct {
 	sessions []wire.Session
 	node     wire.Node
 	settings wire.Settings
+	steps    []wire.Step
 	err      error
 }
 
@@ -27,11 +28,12 @@ func fetchState(ctx context.Context, c *client.Client) state {
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
 	var s state
-	var failures [3]error
+	var failures [4]error
 	var requests sync.WaitGroup
 	requests.Go(func() { s.sessions, failures[0] = c.Sessions(ctx) })
 	requests.Go(func() { s.node, failures[1] = c.Node(ctx) })
 	requests.Go(func() { s.settings, failures[2] = c.Settings(ctx) })
+	requests.Go(func() { s.steps, failures[3] = c.Setup(ctx, false) })
 	requests.Wait()
 	for _, err := range failures {
 		if err != nil {

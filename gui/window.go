@@ -16,7 +16,7 @@ import (
 // on its loading state. It saves drawing one screen only to replace it.
 const firstAnswerWait = 400 * time.Millisecond
 
-// page is one screen.
+// page is one screen. It may also have enter and leave, which hear of its coming and going.
 type page interface {
 	view() fyne.CanvasObject
 	// update shows the window's state, and moves neither scroll nor focus.
@@ -35,6 +35,7 @@ type window struct {
 	stopWatching  func()
 	watching      bool
 	watchingUsage bool
+	startingAgent bool
 
 	screen     Screen
 	pages      map[Screen]page
@@ -103,6 +104,7 @@ func (w *window) withdraw() {
 	if w.screen != "" {
 		w.options.Session, w.options.Screen = "", ""
 	}
+	w.leavePage()
 	w.terminal.leave()
 	w.terminal.console.Reset()
 	w.stopWatching()
@@ -134,23 +136,35 @@ func (w *window) show(screen Screen) {
 	if screen == w.screen || w.locked() {
 		return
 	}
-	if w.screen == Terminal {
-		w.terminal.leave()
-	}
+	w.leavePage()
 	if w.pages[screen] == nil {
-		w.pages[screen] = map[Screen]func(*window) page{Home: newHomePage, Sessions: newSessionsPage, Settings: newSettingsPage, Help: newHelpPage}[screen](w)
+		w.pages[screen] = map[Screen]func(*window) page{
+			Home: newHomePage, Sessions: newSessionsPage, Setup: newSetupPage, System: newSystemPage,
+			Settings: newSettingsPage, Help: newHelpPage, administration: newAdministrationPage,
+		}[screen](w)
 	}
 	w.screen = screen
 	w.Canvas().Unfocus()
 	w.body.Objects = []fyne.CanvasObject{w.pages[screen].view()}
-	kit.SetVisible(w.backdrop, screen != Terminal)
+	kit.SetVisible(w.backdrop, !screen.isTerminal())
 	w.watch(screen == Home || screen == Sessions)
 	w.navigation.update()
 	w.pages[screen].update()
 	w.layout(w.frame.Size())
 	w.body.Refresh()
 	w.keyboard.Review()
+	if p, ok := w.pages[screen].(interface{ enter() }); ok {
+		p.enter()
+	}
 }
+
+func (w *window) leavePage() {
+	if p, ok := w.pages[w.screen].(interface{ leave() }); ok {
+		p.leave()
+	}
+}
+
+func (s Screen) isTerminal() bool { return s == Terminal || s == administration }
 
 func (w *window) layout(size fyne.Size) {
 	w.backdrop.Resize(size)
@@ -164,6 +178,9 @@ func (w *window) escape() {
 		w.lock.page.reset()
 	case w.screen == Terminal:
 		w.terminal.console.BackToLive()
+	case w.screen == administration:
+		w.pages[administration].(*administrationPage).console.BackToLive()
+	case w.screen == Setup && w.pages[Setup].(*setupPage).back():
 	default:
 		w.show(Home)
 	}

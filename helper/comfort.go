@@ -30,22 +30,38 @@ func (s *service) comfort() (comfort wire.Comfort, err error) {
 
 func (s *service) SetComfort(sender dbus.Sender, change string) *dbus.Error {
 	return s.do(sender, func(sessions.Actor) error {
-		changingComfort.Lock()
-		defer changingComfort.Unlock()
-		comfort, err := s.comfort()
-		if err := cmp.Or(err, parse(change, &comfort)); err != nil {
-			return err
-		}
-		if percent := cmp.Or(comfort.TextPercent, minTextPercent); percent < minTextPercent || percent > maxTextPercent {
-			return wire.Errorf(wire.Invalid, "The text size must be from %d to %d percent.", minTextPercent, maxTextPercent)
-		}
-		if len(comfort.KeyboardLayout) > maxLayoutName {
-			return wire.Errorf(wire.Invalid, "A keyboard layout has a short name, such as us, de or fr.")
-		}
-		text, err := json.Marshal(comfort)
-		if err != nil {
-			return err
-		}
-		return s.remember(comfortSetting, string(text))
+		return s.changeComfort(func(comfort *wire.Comfort) error { return parse(change, comfort) })
+	})
+}
+
+func (s *service) changeComfort(change func(*wire.Comfort) error) error {
+	changingComfort.Lock()
+	defer changingComfort.Unlock()
+	comfort, err := s.comfort()
+	if err := cmp.Or(err, change(&comfort)); err != nil {
+		return err
+	}
+	if percent := cmp.Or(comfort.TextPercent, minTextPercent); percent < minTextPercent || percent > maxTextPercent {
+		return wire.Errorf(wire.Invalid, "The text size must be from %d to %d percent.", minTextPercent, maxTextPercent)
+	}
+	if len(comfort.KeyboardLayout) > maxLayoutName {
+		return wire.Errorf(wire.Invalid, "A keyboard layout has a short name, such as us, de or fr.")
+	}
+	text, err := json.Marshal(comfort)
+	if err != nil {
+		return err
+	}
+	return s.remember(comfortSetting, string(text))
+}
+
+func (s *service) keyboardLayout() string {
+	comfort, _ := s.comfort() // One that cannot be read has not been chosen.
+	return comfort.KeyboardLayout
+}
+
+func (s *service) setKeyboardLayout(layout string) error {
+	return s.changeComfort(func(comfort *wire.Comfort) error {
+		comfort.KeyboardLayout = layout
+		return nil
 	})
 }

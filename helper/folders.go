@@ -23,7 +23,7 @@ const (
 )
 
 func (s *service) Folder(sender dbus.Sender, path string) (string, *dbus.Error) {
-	return s.report(sender, func(sessions.Actor) (any, error) { return listFolder(path) })
+	return s.report(sender, func(sessions.Actor) (any, error) { return s.listFolder(path) })
 }
 
 func (s *service) MakeFolder(sender dbus.Sender, parent, name string) (string, *dbus.Error) {
@@ -32,7 +32,7 @@ func (s *service) MakeFolder(sender dbus.Sender, parent, name string) (string, *
 			strings.ContainsRune(name, '/') || strings.ContainsFunc(name, unicode.IsControl) {
 			return nil, wire.Errorf(wire.Invalid, "A folder needs a name of up to %d bytes, without slashes or control characters.", maxFolderName)
 		}
-		parent, err := realFolder(parent)
+		parent, err := s.realFolder(parent)
 		if err != nil {
 			return nil, err
 		}
@@ -43,22 +43,22 @@ func (s *service) MakeFolder(sender dbus.Sender, parent, name string) (string, *
 			return nil, err
 		}
 		_ = s.store.Apply(actor.Entry("make-folder", "")) // The folder exists whether or not this is stored.
-		return listFolder(path)
+		return s.listFolder(path)
 	})
 }
 
-func realFolder(path string) (string, error) {
+func (s *service) realFolder(path string) (string, error) {
 	if path != "" {
 		return sessions.RealFolder(path)
 	}
-	if workspace, err := sessions.RealFolder(sessions.DefaultWorkspace()); err == nil {
+	if workspace, err := sessions.RealFolder(s.sessions.DefaultWorkspace()); err == nil {
 		return workspace, nil
 	}
 	return sessions.RealFolder(sessions.Home())
 }
 
-func listFolder(path string) (wire.Folder, error) {
-	path, err := realFolder(path)
+func (s *service) listFolder(path string) (wire.Folder, error) {
+	path, err := s.realFolder(path)
 	if err != nil {
 		return wire.Folder{}, err
 	}

@@ -18,6 +18,7 @@ import (
 	"archipelago-terminal/internal/accounts"
 	"archipelago-terminal/internal/paths"
 	"archipelago-terminal/sessions"
+	"archipelago-terminal/setup"
 )
 
 const maxLogSize = 1 << 20
@@ -92,6 +93,12 @@ func (s *service) open(ctx context.Context, program string) (err error) {
 		return err
 	}
 	s.sessions, err = sessions.Open(ctx, sessions.Options{Dirs: s.dirs, Store: s.store, Program: program, Changed: s.changed})
+	if err == nil {
+		s.setup, err = setup.Open(ctx, setup.Options{
+			Dirs: s.dirs, Store: s.store, Sessions: s.sessions, Changed: s.changed, Explain: explain,
+			Keyboard: s.keyboardLayout, SetKeyboard: s.setKeyboardLayout,
+		})
+	}
 	if err != nil {
 		s.store.Close()
 	}

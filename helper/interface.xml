@@ -99,6 +99,47 @@
     <method name="SetComfort">
       <arg name="change" type="s" direction="in"/>
     </method>
+    <method name="Setup">
+      <arg name="recheck" type="b" direction="in"/>
+      <arg name="steps" type="s" direction="out"/>
+    </method>
+    <method name="StepForm">
+      <arg name="id" type="s" direction="in"/>
+      <arg name="form" type="s" direction="out"/>
+    </method>
+    <method name="StartStep">
+      <arg name="id" type="s" direction="in"/>
+      <arg name="answers" type="s" direction="in"/>
+      <arg name="ticket" type="s" direction="out"/>
+    </method>
+    <method name="StepOutcome">
+      <arg name="id" type="s" direction="in"/>
+      <arg name="ticket" type="s" direction="in"/>
+      <arg name="step" type="s" direction="out"/>
+    </method>
+    <method name="SkipStep">
+      <arg name="id" type="s" direction="in"/>
+    </method>
+    <method name="CancelStep">
+      <arg name="id" type="s" direction="in"/>
+    </method>
+    <method name="ResetSetup">
+      <arg name="mode" type="s" direction="in"/>
+      <arg name="reset" type="s" direction="out"/>
+    </method>
+    <method name="Toolchains">
+      <arg name="toolchains" type="s" direction="out"/>
+    </method>
+    <method name="AgentStatus">
+      <arg name="agent" type="s" direction="out"/>
+    </method>
+    <method name="StartAgent">
+      <arg name="request" type="s" direction="in"/>
+      <arg name="session" type="s" direction="out"/>
+    </method>
+    <method name="Diagnose">
+      <arg name="findings" type="s" direction="out"/>
+    </method>
     <method name="WatchUsage">
       <arg name="on" type="b" direction="in"/>
     </method>

@@ -2,7 +2,6 @@ package helper
 
 import (
 	"fmt"
-	"net"
 	"os"
 	"path/filepath"
 	"strings"
@@ -11,6 +10,8 @@ import (
 	"golang.org/x/sys/unix"
 
 	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/internal/accounts"
+	"archipelago-terminal/internal/machine"
 	"archipelago-terminal/sessions"
 )
 
@@ -18,9 +19,9 @@ func (s *service) Node(sender dbus.Sender) (string, *dbus.Error) {
 	return s.report(sender, func(sessions.Actor) (any, error) {
 		file, _ := s.config()
 		node := wire.Node{
-			Account: sessions.AccountName(os.Getuid()), Home: sessions.Home(), Workspace: sessions.DefaultWorkspace(),
-			Addresses: addresses(), SessionLimit: file.Limits.Sessions,
-			Editor: programName(sessions.Editor(file)), Agent: programName(sessions.Agent(file)),
+			Account: sessions.AccountName(os.Getuid()), Home: sessions.Home(), Workspace: s.sessions.DefaultWorkspace(),
+			Addresses: machine.Addresses(), Login: accounts.Login(), Installed: machine.Kind().Installed, Backend: machine.Kind().Node, SessionLimit: file.Limits.Sessions,
+			Editor: programName(s.sessions.Editor()), Agent: programName(s.sessions.Agent()),
 			MemoryAvailable: memory("MemAvailable"), MemoryTotal: memory("MemTotal"),
 		}
 		node.Name, _ = os.Hostname()
@@ -37,22 +38,6 @@ func programName(argv []string) string {
 		return ""
 	}
 	return filepath.Base(argv[0])
-}
-
-// addresses returns those that another machine could reach, IPv4 first.
-func addresses() []string {
-	v4, v6 := []string{}, []string{}
-	all, _ := net.InterfaceAddrs()
-	for _, address := range all {
-		if network, ok := address.(*net.IPNet); !ok || !network.IP.IsGlobalUnicast() {
-			continue
-		} else if network.IP.To4() != nil {
-			v4 = append(v4, network.IP.String())
-		} else {
-			v6 = append(v6, network.IP.String())
-		}
-	}
-	return append(v4, v6...)
 }
 
 // memory returns a field of /proc/meminfo in bytes.

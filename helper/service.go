@@ -20,6 +20,7 @@ import (
 	"archipelago-terminal/internal/paths"
 	"archipelago-terminal/internal/proc"
 	"archipelago-terminal/sessions"
+	"archipelago-terminal/setup"
 )
 
 //go:embed interface.xml
@@ -31,6 +32,7 @@ type service struct {
 	bus      *bus
 	store    *store.Store
 	sessions *sessions.Manager
+	setup    *setup.Engine
 	stop     func()
 	changes  chan struct{}
 	watchers watchers

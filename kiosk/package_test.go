@@ -11,6 +11,7 @@ import (
 	"archipelago-terminal/helper/wire"
 	"archipelago-terminal/internal/accounts"
 	"archipelago-terminal/internal/testrig"
+	"archipelago-terminal/setup/catalog"
 )
 
 // unpack builds the package, with archy standing in for the window, and returns the folder that it unpacks to.
@@ -21,7 +22,12 @@ func unpack(t *testing.T) string {
 	archy := testrig.Build(t, "./cmd/archy")
 	run(t, "cp", archy, filepath.Join(dir, "archy"))
 	run(t, "cp", archy, filepath.Join(dir, "archy-terminal"))
-	run(t, "debian/build", dir, dir, "1")
+	// A small ngit stands in for the pinned tools, and is signed.
+	home := testrig.NewHome(t)
+	home.ServeDownload("ngit", "1.0")
+	home.Archy("payload", "install", "ngit", "--root", filepath.Join(dir, "payload"))
+	run(t, testrig.Need(t, "minisign"), "-G", "-W", "-p", filepath.Join(dir, "key.pub"), "-s", filepath.Join(dir, "key"))
+	run(t, "env", "PAYLOAD="+filepath.Join(dir, "payload"), "PAYLOAD_KEY="+filepath.Join(dir, "key"), "debian/build", dir, dir, "1")
 	packages, _ := filepath.Glob(filepath.Join(dir, "*.deb"))
 	run(t, testrig.Need(t, "dpkg-deb"), append(append([]string{"--raw-extract"}, packages...), filepath.Join(dir, "root"))...)
 	return filepath.Join(dir, "root")
@@ -56,6 +62,8 @@ func TestThePackageHoldsWhatItsPartsName(t *testing.T) {
 		}
 	}
 
+	run(t, root+"/usr/bin/archy", "payload", "verify", "--root", root+"/usr/lib/archipelago-terminal/payload", "--key", filepath.Join(root, "..", "key.pub"))
+
 	units := filepath.Join(root, filepath.Dir(unitFile))
 	for name, account := range map[string]string{wire.BusName: accounts.Sessions, wire.OwnerBusName: accounts.Owner} {
 		_, activated, _ := strings.Cut(read(t, root, "/usr/share/dbus-1/system-services", name+".service"), "SystemdService=")
@@ -75,9 +83,13 @@ func TestThePackageHoldsWhatItsPartsName(t *testing.T) {
 
 	depends := read(t, root, "DEBIAN/control")
 	forWindow := regexp.MustCompile(`run_packages=\((.*)\)`).FindStringSubmatch(read(t, "../scripts/install-tools"))
-	for name := range strings.FieldsSeq(forWindow[1]) {
+	needed := strings.Fields(forWindow[1])
+	for _, tool := range catalog.Tools {
+		needed = append(needed, tool.Package)
+	}
+	for _, name := range needed {
 		if !regexp.MustCompile(`(?m)^Depends:.* ` + regexp.QuoteMeta(name) + `(,| |$)`).MatchString(depends) {
-			t.Errorf("`make run` installs %s, and the package does not depend on it", name)
+			t.Errorf("%s is needed, and the package does not depend on it", name)
 		}
 	}
 }

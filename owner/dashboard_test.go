@@ -12,7 +12,6 @@ import (
 
 	"archipelago-terminal/helper/wire"
 	"archipelago-terminal/internal/testrig"
-	"archipelago-terminal/owner/node"
 )
 
 func TestTheDashboardPasswordUnlocksAndLockingSignsOut(t *testing.T) {
@@ -102,8 +101,8 @@ func TestTheNodesOwnLimitLeavesThePassphrase(t *testing.T) {
 
 func TestABadNodeURLIsExplained(t *testing.T) {
 	m := newMachine(t)
-	m.Setenv(node.URLVariable, "yes")
-	if output, code := m.run("", "status"); code != 2 || !strings.Contains(output, node.URLVariable) {
+	m.Setenv("ARCHY_NODE_URL", "yes")
+	if output, code := m.run("", "status"); code != 2 || !strings.Contains(output, "ARCHY_NODE_URL") {
 		t.Errorf("exit %d, %q; want 2 and the variable's name", code, output)
 	}
 }

@@ -26,6 +26,13 @@
     </method>
     <signal name="Changed"/>
   </interface>
+  <interface name="org.archipelago.Terminal1.System">
+    <method name="Perform">
+      <arg name="operation" type="s" direction="in"/>
+      <arg name="arguments" type="as" direction="in"/>
+      <arg name="result" type="s" direction="out"/>
+    </method>
+  </interface>
   <interface name="org.freedesktop.DBus.Introspectable">
     <method name="Introspect">
       <arg name="xml" type="s" direction="out"/>

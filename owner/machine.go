@@ -2,13 +2,12 @@ package owner
 
 import (
 	"context"
-	"net"
 	"os"
 	"reflect"
-	"slices"
 	"time"
 
 	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/internal/machine"
 )
 
 const (
@@ -16,8 +15,8 @@ const (
 	probeTimeout = 2 * time.Second
 )
 
-// machine is what a locked screen shows of this machine.
-type machine struct {
+// surroundings are what a locked screen shows of this machine.
+type surroundings struct {
 	name      string
 	addresses []string
 	login     wire.NodeLogin
@@ -49,7 +48,7 @@ func (s *service) visited() bool {
 }
 
 func (s *service) look() {
-	seen := machine{addresses: reachableAddresses(), login: s.probe()}
+	seen := surroundings{addresses: machine.Addresses(), login: s.probe()}
 	seen.name, _ = os.Hostname()
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -72,20 +71,4 @@ func (s *service) probe() wire.NodeLogin {
 		return wire.NodeAbsent
 	}
 	return wire.NodeReady
-}
-
-// reachableAddresses returns those that another machine could reach, IPv4 first.
-func reachableAddresses() []string {
-	addresses, v4 := []string{}, 0
-	all, _ := net.InterfaceAddrs()
-	for _, address := range all {
-		if network, ok := address.(*net.IPNet); ok && network.IP.IsGlobalUnicast() {
-			at := len(addresses)
-			if network.IP.To4() != nil {
-				at, v4 = v4, v4+1
-			}
-			addresses = slices.Insert(addresses, at, network.IP.String())
-		}
-	}
-	return addresses
 }

@@ -105,6 +105,7 @@ func (s *service) serve(ctx context.Context, ready func()) (err error) {
 	case <-s.conn.Context().Done():
 	}
 	s.relock(everyone)
+	s.replaceGrant(nil, nil)
 	s.logouts.Wait()
 	return nil
 }

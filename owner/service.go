@@ -36,7 +36,8 @@ type service struct {
 	saved   state
 	retryAt time.Time // On the monotonic clock.
 	visits  map[dbus.Sender]*visit
-	machine machine
+	machine surroundings
+	grant   *grant
 }
 
 // publish takes the bus name last, so a client that finds the name finds everything.
@@ -52,6 +53,7 @@ func (s *service) publish() error {
 	}()
 	err := errors.Join(
 		s.conn.Export(s, wire.OwnerObjectPath, wire.OwnerInterface),
+		s.conn.Export(operations{s}, wire.OwnerObjectPath, wire.SystemInterface),
 		s.conn.Export(introspect.Introspectable(interfaceXML), wire.OwnerObjectPath, "org.freedesktop.DBus.Introspectable"),
 		s.conn.AddMatchSignal(dbus.WithMatchMember("NameOwnerChanged"), dbus.WithMatchArg(2, "")))
 	if err != nil {
@@ -91,6 +93,10 @@ func (s *service) do(sender dbus.Sender, method func(administrator bool) error) 
 	if err == nil {
 		return nil
 	}
+	return onBus(err)
+}
+
+func onBus(err error) *dbus.Error {
 	failure := explain(err)
 	return dbus.NewError(wire.ErrorPrefix+string(failure.Kind), []any{strings.ToValidUTF8(failure.Message, "\uFFFD")})
 }

@@ -10,9 +10,8 @@ import (
 
 	"archipelago-terminal/helper/wire"
 	"archipelago-terminal/internal/paths"
+	"archipelago-terminal/owner/system"
 )
-
-var keyboards = []string{"us", "de", "fr"}
 
 // SetPassphrase also clears the failures, so that an administrator can let the owner in at once.
 func (s *service) SetPassphrase(sender dbus.Sender, passphrase string) *dbus.Error {
@@ -49,8 +48,8 @@ func (s *service) SetTimers(sender dbus.Sender, lock, blank int64) *dbus.Error {
 // SetKeyboard is open while locked, because the layout comes before any password.
 func (s *service) SetKeyboard(sender dbus.Sender, layout string) *dbus.Error {
 	return s.do(sender, func(bool) error {
-		if !slices.Contains(keyboards, layout) {
-			return wire.Errorf(wire.Invalid, "There is no keyboard layout %q. Choose one of: %s.", layout, strings.Join(keyboards, ", "))
+		if !slices.Contains(system.Keyboards, layout) {
+			return wire.Errorf(wire.Invalid, "There is no keyboard layout %q. Choose one of: %s.", layout, strings.Join(system.Keyboards, ", "))
 		}
 		return s.update(func(next *state) { next.Keyboard = layout })
 	})

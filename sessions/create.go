@@ -104,8 +104,8 @@ func (m *Manager) start(r store.Session, programs [][]string, cols, rows int, wi
 	started, err := scope.Start(scope.Request{
 		Label: labelOf(r), Dir: r.ScopeDir, Unit: r.ScopeUnit, Cols: cols, Rows: rows, Programs: programs,
 		Program: m.Program,
-		Env: append(slices.Clone(m.env),
-			sessionVariable+"="+r.ID, scope.ProgramVariable+"="+m.Program,
+		Env: append(slices.Concat(m.env, m.toolEnvironment()),
+			wire.SessionVariable+"="+r.ID, scope.ProgramVariable+"="+m.Program,
 			tmux.ScopeVariable+"="+r.ScopeDir, tmux.WorkspaceVariable+"="+r.Workspace),
 		Config:   tmux.Config(limits.HistoryLines, limits.HistoryMemoryMB<<20, cols),
 		MemoryMB: limits.MemoryMB, Tasks: limits.Tasks,

@@ -9,25 +9,18 @@ import (
 	"strings"
 
 	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/config"
 	"archipelago-terminal/internal/daemon"
 	"archipelago-terminal/sessions/internal/scope"
 	"archipelago-terminal/sessions/internal/tmux"
 )
 
-// sessionVariable holds a session's id inside it.
-const sessionVariable = "ARCHY_SESSION"
-
 // maxCommandBytes leaves room for our own words in the 16 KiB that tmux accepts.
 const maxCommandBytes = 14 << 10
 
 // Editor returns the command that layouts start as the editor, or nil if none is installed.
-func Editor(c config.Config) []string {
-	return chosen(c.Editor, os.Getenv("VISUAL"), os.Getenv("EDITOR"), "nvim", "vim", "nano", "vi")
+func (m *Manager) Editor() []string {
+	return chosen(m.config().Editor, os.Getenv("VISUAL"), os.Getenv("EDITOR"), m.setting(EditorSetting), "nvim", "vim", "nano", "vi")
 }
-
-// Agent returns the command that layouts start as the coding agent, or nil if none is installed.
-func Agent(c config.Config) []string { return chosen(c.Agent, "codex", "claude") }
 
 func chosen(configured []string, candidates ...string) []string {
 	if configured != nil {
@@ -63,12 +56,12 @@ func locate(program, workspace string) string {
 // programs returns what each pane of a new session runs; nil is a shell.
 func (m *Manager) programs(layout wire.Layout, program []string, workspace string) ([][]string, error) {
 	var panes [][]string
-	switch c := m.config(); layout {
+	switch layout {
 	case wire.LayoutShell:
 	case wire.LayoutEditor:
-		panes = [][]string{Editor(c)}
+		panes = [][]string{m.Editor()}
 	case wire.LayoutAgent:
-		panes = [][]string{Editor(c), Agent(c)}
+		panes = [][]string{m.Editor(), m.Agent()}
 	default:
 		return nil, wire.Errorf(wire.Invalid, "%q is not a layout. Use shell, editor or agent.", layout)
 	}
@@ -103,7 +96,7 @@ func (m *Manager) programs(layout wire.Layout, program []string, workspace strin
 var foreign = []string{
 	"TMUX", "TMUX_PANE", "STY", "TERM", "TERM_PROGRAM", "TERM_PROGRAM_VERSION", "COLORTERM", "VTE_VERSION", "WINDOWID",
 	"COLUMNS", "LINES", "PWD", "OLDPWD", "SHLVL", "_", "SSH_TTY", "INVOCATION_ID", "JOURNAL_STREAM", "NOTIFY_SOCKET",
-	daemon.Marker, sessionVariable, scope.ProgramVariable, tmux.ScopeVariable, tmux.WorkspaceVariable,
+	daemon.Marker, wire.SessionVariable, scope.ProgramVariable, tmux.ScopeVariable, tmux.WorkspaceVariable,
 }
 
 // sessionEnvironment is the helper's own, without what is foreign, and with a UTF-8 locale.

@@ -1,6 +1,7 @@
 package sessions
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"os"
@@ -15,8 +16,12 @@ import (
 	"archipelago-terminal/helper/wire"
 )
 
-// workspaceSetting holds the default workspace's real path, once it has been used.
-const workspaceSetting = "default_workspace"
+const (
+	// workspaceSetting holds the default workspace's real path, once it has been used.
+	workspaceSetting = "default_workspace"
+	// chosenWorkspaceSetting holds the folder that takes the place of ~/Work.
+	chosenWorkspaceSetting = "chosen_workspace"
+)
 
 // Home returns the account's home folder.
 func Home() string {
@@ -27,14 +32,41 @@ func Home() string {
 }
 
 // DefaultWorkspace returns where sessions start unless told otherwise. It may not exist.
-func DefaultWorkspace() string { return filepath.Join(Home(), "Work") }
+func (m *Manager) DefaultWorkspace() string {
+	return cmp.Or(m.setting(chosenWorkspaceSetting), filepath.Join(Home(), "Work"))
+}
+
+// SetDefaultWorkspace chooses that folder. It makes one that is absent, unless that is a workspace that has gone missing.
+func (m *Manager) SetDefaultWorkspace(dir string) error {
+	if dir = expandHome(dir); filepath.Clean(dir) == m.DefaultWorkspace() {
+		_, err := m.chooseWorkspace("")
+		return err
+	}
+	workspace, err := RealFolder(dir)
+	if wire.KindOf(err) == wire.NotFound {
+		if m.everUsed(dir) {
+			return errMissing(dir)
+		} else if err := os.MkdirAll(dir, 0o755); err != nil {
+			return err
+		}
+		workspace, err = RealFolder(dir)
+	}
+	if err != nil {
+		return err
+	}
+	return m.Store.Apply(store.PutSetting(chosenWorkspaceSetting, workspace), store.PutSetting(workspaceSetting, workspace))
+}
+
+func expandHome(path string) string {
+	if path == "~" || strings.HasPrefix(path, "~/") {
+		return Home() + path[1:]
+	}
+	return path
+}
 
 // RealFolder returns the real path of a folder that this account can enter. The path is absolute or starts with ~.
 func RealFolder(path string) (string, error) {
-	if path == "~" || strings.HasPrefix(path, "~/") {
-		path = Home() + path[1:]
-	}
-	if !filepath.IsAbs(path) {
+	if path = expandHome(path); !filepath.IsAbs(path) {
 		return "", wire.Errorf(wire.Invalid, "%q is not a full path. Start it with / or ~/.", path)
 	}
 	resolved, err := filepath.EvalSymlinks(path)
@@ -77,7 +109,7 @@ func (m *Manager) chooseWorkspace(dir string) (string, error) {
 	if dir != "" {
 		return RealFolder(dir)
 	}
-	dir = DefaultWorkspace()
+	dir = m.DefaultWorkspace()
 	recorded, err := m.Store.Setting(workspaceSetting)
 	if err != nil {
 		return "", err

@@ -25,8 +25,7 @@ type replayed struct {
 
 func (a *app) debugCommand() *cobra.Command {
 	replay := &cobra.Command{
-		Use: "replay FILE", Short: "Feed recorded output to the screen model and print the visible rows",
-		Long: "Feed recorded output to the screen model and print the visible rows. A FILE of - is standard input.",
+		Use:  "replay FILE",
 		Args: cobra.ExactArgs(1),
 	}
 	size := replay.Flags().String("size", "80x24", "the screen's `COLSxROWS`")

@@ -19,13 +19,13 @@ const lockRecheck, lockPatience = time.Second, 5 * time.Second
 
 func (a *app) kioskCommand() *cobra.Command {
 	var front string
-	enable := a.changeKiosk("enable", "Show the terminal on this machine's screen, now and at boot",
+	enable := a.changeKiosk("enable",
 		func(ctx context.Context) error { return kiosk.Enable(ctx, kiosk.Screen(front)) })
 	enable.Flags().StringVar(&front, "front", "", "what is shown at boot: terminal or dashboard (default: as before)")
 	_ = enable.RegisterFlagCompletionFunc("front", cobra.FixedCompletions([]string{"terminal", "dashboard"}, cobra.ShellCompDirectiveNoFileComp))
 	cmd := group("kiosk", "Manage the terminal on this machine's own screen", enable,
-		a.changeKiosk("disable", "Give the screen back; sessions keep running", kiosk.Disable),
-		a.changeKiosk("status", "Say whether the kiosk runs, and what the screen shows", func(context.Context) error { return nil }),
+		a.changeKiosk("disable", kiosk.Disable),
+		a.changeKiosk("status", func(context.Context) error { return nil }),
 		kioskPart("guard", guardConsole),
 		kioskPart("window", func(context.Context) error { return kiosk.RunWindow() }),
 		kioskPart("display", func(ctx context.Context) error {
@@ -40,9 +40,9 @@ func (a *app) kioskCommand() *cobra.Command {
 }
 
 // changeKiosk returns a command that prints the kiosk's status as change leaves it.
-func (a *app) changeKiosk(name, summary string, change func(context.Context) error) *cobra.Command {
+func (a *app) changeKiosk(name string, change func(context.Context) error) *cobra.Command {
 	return &cobra.Command{
-		Use: name, Short: summary, Args: cobra.NoArgs,
+		Use: name, Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if err := change(cmd.Context()); err != nil {
 				return err

@@ -5,13 +5,15 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"runtime/debug"
+	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"archipelago-terminal/agents"
 	"archipelago-terminal/helper/client"
 	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/internal/words"
 )
 
 // The exit codes, beside 0.
@@ -25,18 +27,23 @@ const (
 // app is what every command shares.
 type app struct {
 	client *client.Client
+	owner  *client.Owner
 	json   bool
 }
 
 func main() {
-	a := &app{client: client.New(client.Options{})}
+	if filepath.Base(os.Args[0]) == agents.CodexName {
+		fail(launchCodex(os.Args[1:]))
+	}
+	a := &app{client: client.New(client.Options{}), owner: client.NewOwner(client.Options{})}
 	root := group("archy", "Persistent terminal sessions on this machine", a.sessionCommand(), a.helperCommand(), a.ownerCommand(), a.auditCommand(), a.configCommand(), a.debugCommand())
-	root.AddCommand(a.kioskCommand(), a.welcomeCommand(), manualCommand())
+	root.AddCommand(a.kioskCommand(), a.welcomeCommand(), manualCommand(), a.commandsCommand())
+	root.AddCommand(a.setupCommand(), a.devCommand(), a.agentCommand(), a.payloadCommand(), a.systemCommand(), a.doctorCommand())
+	root.InitDefaultCompletionCmd()
+	describeFromCatalog(root)
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "print JSON")
-	if build, ok := debug.ReadBuildInfo(); ok {
-		root.Version = build.Main.Version
-	}
+	root.Version = words.Version()
 	// Whatever fails before a command begins is a mistake in how it was called.
 	began := false
 	root.PersistentPreRun = func(*cobra.Command, []string) { began = true }
@@ -47,6 +54,10 @@ func main() {
 	if !began {
 		err = wire.Errorf(wire.Invalid, "%v\nSee `%s --help`.", err, cmd.CommandPath())
 	}
+	fail(err)
+}
+
+func fail(err error) {
 	fmt.Fprintln(os.Stderr, "archy:", err)
 	os.Exit(exitCode(err))
 }
@@ -64,6 +75,7 @@ func exitCode(err error) int {
 }
 
 // group returns a command that only holds others. Alone it prints its help; an unknown one is bad usage.
+// One that does something itself has no summary here, since the catalog gives it.
 func group(name, summary string, commands ...*cobra.Command) *cobra.Command {
 	cmd := &cobra.Command{
 		Use: name, Short: summary, Args: noSubcommand, SuggestionsMinimumDistance: 2,

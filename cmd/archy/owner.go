@@ -1,17 +1,13 @@
 package main
 
 import (
-	"bufio"
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/signal"
 	"strconv"
-	"strings"
 	"syscall"
 	"time"
 
@@ -25,17 +21,16 @@ import (
 )
 
 func (a *app) ownerCommand() *cobra.Command {
-	lock := client.NewOwner(client.Options{})
-	sub := func(name, summary string, run func(context.Context, *client.Owner) error) *cobra.Command {
+	sub := func(name string, run func(context.Context, *client.Owner) error) *cobra.Command {
 		return &cobra.Command{
-			Use: name, Short: summary, Args: cobra.NoArgs,
-			RunE: func(cmd *cobra.Command, _ []string) error { return run(cmd.Context(), lock) },
+			Use: name, Args: cobra.NoArgs,
+			RunE: func(cmd *cobra.Command, _ []string) error { return run(cmd.Context(), a.owner) },
 		}
 	}
-	cmd := group("owner", "Run the service that holds the kiosk's lock, in the foreground",
-		sub("status", "Describe the kiosk's lock", a.lockStatus),
-		sub("lock", "Lock every screen; sessions keep running", a.lockAll),
-		sub("set-passphrase", fmt.Sprintf("Set the local passphrase (%d characters or more), asking for it or reading one line", wire.MinPassphrase), a.setPassphrase))
+	cmd := group("owner", "",
+		sub("status", a.lockStatus),
+		sub("lock", a.lockAll),
+		sub("set-passphrase", a.setPassphrase))
 	readyFD := cmd.Flags().Int("ready-fd", -1, "close this descriptor once serving, or write the failure to it as JSON")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error { return serveOwner(cmd.Context(), *readyFD) }
 	return cmd
@@ -113,39 +108,21 @@ func (a *app) setPassphrase(ctx context.Context, lock *client.Owner) error {
 	return a.print(map[string]bool{"has_passphrase": true}, "The passphrase is set.")
 }
 
-// readPassphrase takes the first line that is not blank.
-func readPassphrase() (string, error) {
-	lines := bufio.NewScanner(os.Stdin)
-	for lines.Scan() {
-		if line := strings.TrimPrefix(lines.Text(), "\uFEFF"); strings.TrimSpace(line) != "" {
-			return line, nil
-		}
-	}
-	return "", wire.Errorf(wire.Invalid, "Standard input held no passphrase. Give one line, from %d characters to %d bytes long.", wire.MinPassphrase, wire.MaxSecretBytes)
-}
-
-// askPassphrase reads in raw mode, so that Ctrl+C cannot leave the terminal without its echo.
 func askPassphrase() (string, error) {
-	cooked, err := term.MakeRaw(syscall.Stdin)
+	first, err := askSecret(fmt.Sprintf("New passphrase (at least %d characters): ", wire.MinPassphrase))
 	if err != nil {
 		return "", err
 	}
-	defer func() { _ = term.Restore(syscall.Stdin, cooked) }()
-	terminal := term.NewTerminal(struct {
-		io.Reader
-		io.Writer
-	}{os.Stdin, os.Stderr}, "")
-	var answers [2]string
-	for i, prompt := range []string{fmt.Sprintf("New passphrase (at least %d characters): ", wire.MinPassphrase), "Again: "} {
-		if answers[i], err = terminal.ReadPassword(prompt); errors.Is(err, io.EOF) {
-			fmt.Fprint(os.Stderr, "\r\n")
-			return "", wire.Errorf(wire.Failed, "Cancelled. The passphrase is unchanged.")
-		} else if err != nil {
-			return "", err
-		}
-	}
-	if answers[0] != answers[1] {
+	again, err := askSecret("Again: ")
+	if err == nil && first != again {
 		return "", wire.Errorf(wire.Invalid, "The two differ, so the passphrase is unchanged. Run the command again.")
 	}
-	return answers[0], nil
+	return first, err
+}
+
+func readPassphrase() (string, error) {
+	if line := readLine(); line != "" {
+		return line, nil
+	}
+	return "", wire.Errorf(wire.Invalid, "Standard input held no passphrase. Give one line, from %d characters to %d bytes long.", wire.MinPassphrase, wire.MaxSecretBytes)
 }

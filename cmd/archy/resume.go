@@ -30,10 +30,8 @@ const (
 func (a *app) resumeCommand() *cobra.Command {
 	var takeover bool
 	cmd := &cobra.Command{
-		Use:   "resume [ID]",
-		Short: "Attach this terminal to a session, by default the most recent",
-		Long:  "Attach this terminal to a session, by default the most recent.\n\n" + detachHint,
-		Args:  cobra.MaximumNArgs(1), Aliases: []string{"attach"}, ValidArgsFunction: a.completeSession,
+		Use:  "resume [ID]",
+		Args: cobra.MaximumNArgs(1), Aliases: []string{"attach"}, ValidArgsFunction: a.completeSession,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			session, err := a.sessionToResume(cmd.Context(), args)
 			if err != nil {
@@ -62,9 +60,9 @@ func (a *app) resume(ctx context.Context, s wire.Session, takeover bool) error {
 	switch {
 	case !s.State.Live():
 		return wire.Errorf(wire.Conflict, "The session %q is %s. `archy session reopen %s` starts a fresh shell in its workspace.", s.Name, s.State, s.ID)
-	case os.Getenv("ARCHY_SESSION") == s.ID:
+	case os.Getenv(wire.SessionVariable) == s.ID:
 		return wire.Errorf(wire.Conflict, "This terminal is already inside %q.", s.Name)
-	case !term.IsTerminal(int(os.Stdin.Fd())) || !term.IsTerminal(int(os.Stdout.Fd())):
+	case !onTerminal():
 		return wire.Errorf(wire.Invalid, "Resuming needs a terminal. Over SSH add -t; in a script use `archy session capture`.")
 	}
 	fmt.Fprintf(os.Stderr, "Resuming %q.\n%s\n", s.Name, detachHint)

@@ -16,7 +16,7 @@ import (
 )
 
 func (a *app) helperCommand() *cobra.Command {
-	cmd := group("helper", "Run the helper in the foreground; other commands start it when they need it",
+	cmd := group("helper", "",
 		a.statusCommand(), a.stopCommand(),
 		// Running sessions call these two, even after an upgrade.
 		&cobra.Command{

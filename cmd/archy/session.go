@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bufio"
 	"context"
 	"errors"
 	"fmt"
@@ -18,19 +17,19 @@ import (
 func (a *app) sessionCommand() *cobra.Command {
 	cmd := group("session", "Start, resume and end sessions",
 		a.newCommand(), a.listCommand(), a.resumeCommand(), a.renameCommand(), a.endCommand(), a.reopenCommand(), a.recordCommand(),
-		a.onSession("show ID", "Describe one session", func(_ context.Context, s wire.Session) error { return a.printSession(s) }),
-		a.onSession("pin ID", "Keep a session at the top of the list", a.pin(true)),
-		a.onSession("unpin ID", "Let a session take its place by recency", a.pin(false)),
-		a.onSession("forget ID", "Remove the record of a session that is over, and no file", a.forget),
-		a.onSession("capture ID", "Print the history and screen of a session's active pane", a.capture))
+		a.onSession("show ID", func(_ context.Context, s wire.Session) error { return a.printSession(s) }),
+		a.onSession("pin ID", a.pin(true)),
+		a.onSession("unpin ID", a.pin(false)),
+		a.onSession("forget ID", a.forget),
+		a.onSession("capture ID", a.capture))
 	cmd.Long = cmd.Short + ".\n\nID is a session's id, a unique prefix of it, or its name."
 	return cmd
 }
 
 // onSession returns a command whose one argument is a session.
-func (a *app) onSession(use, summary string, run func(context.Context, wire.Session) error) *cobra.Command {
+func (a *app) onSession(use string, run func(context.Context, wire.Session) error) *cobra.Command {
 	return &cobra.Command{
-		Use: use, Short: summary, Args: cobra.ExactArgs(1), ValidArgsFunction: a.completeSession,
+		Use: use, Args: cobra.ExactArgs(1), ValidArgsFunction: a.completeSession,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			session, err := a.client.Session(cmd.Context(), args[0])
 			if err != nil {
@@ -72,7 +71,7 @@ func isPlainWord(name string) bool { return !strings.ContainsAny(name, "$`\\\"'!
 
 func (a *app) listCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "list", Aliases: []string{"ls"}, Short: "List the sessions", Args: cobra.NoArgs,
+		Use: "list", Aliases: []string{"ls"}, Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			sessions, err := a.client.MeasuredSessions(cmd.Context())
 			if err != nil {
@@ -100,7 +99,7 @@ func (a *app) renameCommand() *cobra.Command {
 		return args
 	}
 	var name string
-	cmd := a.onSession("rename ID NAME", "Change a session's name", func(ctx context.Context, s wire.Session) error {
+	cmd := a.onSession("rename ID NAME", func(ctx context.Context, s wire.Session) error {
 		return a.show(ctx, s.ID, a.client.Rename(ctx, s.ID, name))
 	})
 	cmd.Flags().SetInterspersed(false)
@@ -126,7 +125,7 @@ func (a *app) endCommand() *cobra.Command {
 		yes       bool
 		requestID string
 	)
-	cmd := a.onSession("end ID", "Stop everything in a session; files are kept", func(ctx context.Context, s wire.Session) error {
+	cmd := a.onSession("end ID", func(ctx context.Context, s wire.Session) error {
 		err := a.client.End(ctx, s.ID, requestID, yes)
 		if wire.KindOf(err) != wire.Busy {
 			return a.show(ctx, s.ID, err)
@@ -134,9 +133,7 @@ func (a *app) endCommand() *cobra.Command {
 		if !term.IsTerminal(int(os.Stdin.Fd())) || !term.IsTerminal(int(os.Stderr.Fd())) {
 			return wire.Errorf(wire.Busy, "%v Add --yes to end it anyway.", err)
 		}
-		fmt.Fprintf(os.Stderr, "%v\nEnd it? [y/N] ", err)
-		answer, _ := bufio.NewReader(os.Stdin).ReadString('\n')
-		if !slices.Contains([]string{"y", "yes"}, strings.ToLower(strings.TrimSpace(answer))) {
+		if !confirm(err.Error() + "\nEnd it?") {
 			return wire.Errorf(wire.Busy, "The session keeps running.")
 		}
 		return a.show(ctx, s.ID, a.client.End(ctx, s.ID, requestID, true))
@@ -148,7 +145,7 @@ func (a *app) endCommand() *cobra.Command {
 
 func (a *app) recordCommand() *cobra.Command {
 	var stop bool
-	cmd := a.onSession("record ID", "Write a transcript of a session's active pane", func(ctx context.Context, s wire.Session) error {
+	cmd := a.onSession("record ID", func(ctx context.Context, s wire.Session) error {
 		earlier := s.Recording
 		err := a.client.SetRecording(ctx, s.ID, !stop)
 		if err == nil {

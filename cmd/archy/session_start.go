@@ -24,8 +24,7 @@ func fullPath(dir string) (string, error) {
 func (a *app) newCommand() *cobra.Command {
 	var request wire.NewSession
 	cmd := &cobra.Command{
-		Use:   "new [flags] [-- PROGRAM ARG...]",
-		Short: "Start a session, without attaching to it",
+		Use: "new [flags] [-- PROGRAM ARG...]",
 		Args: func(cmd *cobra.Command, args []string) error {
 			if len(args) > 0 && cmd.ArgsLenAtDash() != 0 {
 				return fmt.Errorf("unexpected %q: name the session with --name, or put -- before a program", args[0])
@@ -59,7 +58,7 @@ func (a *app) newCommand() *cobra.Command {
 
 func (a *app) reopenCommand() *cobra.Command {
 	var dir string
-	cmd := a.onSession("reopen ID", "Start a fresh shell in a session that is over", func(ctx context.Context, s wire.Session) (err error) {
+	cmd := a.onSession("reopen ID", func(ctx context.Context, s wire.Session) (err error) {
 		if dir, err = fullPath(dir); err == nil {
 			s, err = a.client.Reopen(ctx, s.ID, dir)
 		}

@@ -18,7 +18,7 @@ import (
 
 func (a *app) statusCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "status", Short: "Describe the helper and the scopes of live sessions", Args: cobra.NoArgs,
+		Use: "status", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			status, err := a.client.Status(cmd.Context())
 			if err != nil {
@@ -42,7 +42,7 @@ func (a *app) statusCommand() *cobra.Command {
 
 func (a *app) stopCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "stop", Short: "Stop the helper; sessions keep running", Args: cobra.NoArgs,
+		Use: "stop", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if err := a.client.Stop(cmd.Context()); err != nil {
 				return err
@@ -53,7 +53,7 @@ func (a *app) stopCommand() *cobra.Command {
 }
 
 func (a *app) auditCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "audit", Short: "Show who did what, and when", Args: cobra.NoArgs}
+	cmd := &cobra.Command{Use: "audit", Args: cobra.NoArgs}
 	limit := cmd.Flags().Uint16("limit", 50, "how many of the newest entries to show; 0 shows all")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		entries, err := a.client.Audit(cmd.Context(), int(*limit))
@@ -71,7 +71,7 @@ func (a *app) auditCommand() *cobra.Command {
 
 func (a *app) configCommand() *cobra.Command {
 	return group("config", "Work with the config file", &cobra.Command{
-		Use: "check [FILE]", Short: "Check a config file, by default this account's", Args: cobra.MaximumNArgs(1),
+		Use: "check [FILE]", Args: cobra.MaximumNArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
 			file := paths.Resolve("").ConfigFile()
 			if len(args) > 0 {

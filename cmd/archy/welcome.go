@@ -27,8 +27,7 @@ type welcome struct {
 
 func (a *app) welcomeCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "welcome", Short: "Print the greeting that a login gets", Args: cobra.NoArgs,
-		Long: "Print the greeting that a login gets. A file called .hushlogin in your home turns it off.",
+		Use: "welcome", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			ctx, cancel := context.WithTimeout(cmd.Context(), welcomePatience)
 			defer cancel()

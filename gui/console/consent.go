@@ -80,8 +80,8 @@ func (c *Console) confirmPaste(text string, paste func()) {
 		kit.Inset(preview))
 }
 
-// offerLink shows where a link really leads, and opens it only if the owner then says so.
-func (c *Console) offerLink(target string) {
+// OfferLink shows where a link really leads, and opens it only if the owner then says so.
+func (c *Console) OfferLink(target string) {
 	address := kit.Inset(kit.NewParagraph(target, kit.Code))
 	copyLink := kit.Action{Name: "Copy link", Icon: kit.IconCopy, Kind: kit.Primary, Do: func() {
 		fyne.CurrentApp().Clipboard().SetContent(target)

@@ -43,7 +43,7 @@ func New(window fyne.Window, stage *kit.Stage, options Options) *Console {
 	c.Terminal = terminal.New(window, options.Scrollback, terminal.Events{
 		Ready: options.Ready, TitleChanged: options.TitleChanged, FontSizeChanged: options.FontSizeChanged,
 		ViewChanged: c.viewChanged, CopyRequested: func(text string) { c.copying.ask(text) },
-		ConfirmPaste: c.confirmPaste, LinkChosen: c.offerLink, MenuRequested: c.showMenu,
+		ConfirmPaste: c.confirmPaste, LinkChosen: c.OfferLink, MenuRequested: c.showMenu,
 		Leave: c.leave, Failed: stage.Report,
 		Focused: func() { stage.Keyboard.Follow(c.Terminal) }, Tapped: stage.Keyboard.Summon, Typed: stage.Keyboard.Yield,
 	})
@@ -139,7 +139,7 @@ func (c *Console) showMenu(at fyne.Position, link string) {
 		{Name: "Search", Icon: kit.IconSearch, Do: c.OpenSearch},
 	}
 	if link != "" {
-		actions = append(actions, kit.Action{Name: "Open link…", Icon: kit.IconLink, Do: func() { c.offerLink(link) }})
+		actions = append(actions, kit.Action{Name: "Open link…", Icon: kit.IconLink, Do: func() { c.OfferLink(link) }})
 	}
 	c.stage.ShowMenuAt(at.AddXY(2, 2), actions)
 }

@@ -22,7 +22,7 @@ func newEditBar(c *Console) *editBar {
 			c.BackToLive()
 		})
 	}
-	b.link = button("Link…", kit.IconLink, func() { c.offerLink(b.selection.Link) })
+	b.link = button("Link…", kit.IconLink, func() { c.OfferLink(b.selection.Link) })
 	b.view = kit.Panel(2, kit.Grid(0, 0, button("Copy", kit.IconCopy, c.Terminal.Copy), button("Paste", kit.IconPaste, c.Terminal.Paste), b.link))
 	b.view.Hide()
 	return b

@@ -26,6 +26,15 @@ func NewMeter() *Meter {
 	return m
 }
 
+// SetProgress shows how much of a task is done, from 0 to 1, of which more is no warning.
+func (m *Meter) SetProgress(done float32) {
+	m.used, m.bar.FillColor = done, Colors.Accent
+	if done == 0 {
+		m.bar.FillColor = nil
+	}
+	m.View.Refresh()
+}
+
 // Set gives the meter a reading from 0 to 1.
 func (m *Meter) Set(used float32) {
 	if used = round(used*100) / 100; used == m.used && m.bar.FillColor != nil {

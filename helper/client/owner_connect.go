@@ -42,7 +42,7 @@ func (o *Owner) deliver(ctx context.Context, again repeat, method string, args [
 		if err != nil {
 			return "", err
 		}
-		call := conn.Object(wire.OwnerBusName, wire.OwnerObjectPath).CallWithContext(ctx, wire.OwnerInterface+"."+method, 0, args...)
+		call := conn.Object(wire.OwnerBusName, wire.OwnerObjectPath).CallWithContext(ctx, member(method), 0, args...)
 		if call.Err == nil {
 			_ = call.Store(&reply) // Most methods answer with nothing.
 			return reply, nil
@@ -63,6 +63,14 @@ func (o *Owner) deliver(ctx context.Context, again repeat, method string, args [
 			return "", wire.Errorf(wire.Unavailable, "The owner service did not answer (%v). Sessions keep running. Try again; on a node, `systemctl status archy-owner` says more.", call.Err)
 		}
 	}
+}
+
+// member names a method in full. One of the lock's may be given by its own name.
+func member(method string) string {
+	if strings.Contains(method, ".") {
+		return method
+	}
+	return wire.OwnerInterface + "." + method
 }
 
 // connection returns the one connection, and makes another, which is locked, if that has closed.

@@ -63,7 +63,24 @@ func (d *Demo) fill(ctx context.Context) error {
 		return err
 	}
 	d.connect()
-	return d.create(ctx, slices.Concat(ended, live))
+	if err := d.create(ctx, slices.Concat(ended, live)); err != nil {
+		return err
+	}
+	return d.beginSetup(ctx)
+}
+
+// beginSetup really runs a few steps, which in a preview touch only the throwaway home.
+func (d *Demo) beginSetup(ctx context.Context) error {
+	for _, id := range []string{"keyboard", "host", "workspace"} {
+		ticket, err := d.client.StartStep(ctx, nil, wire.Form{Step: wire.Step{ID: id}}, nil)
+		if err == nil {
+			_, err = d.client.FollowStep(ctx, id, ticket, func(wire.Progress) {})
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return d.client.SkipStep(ctx, "git")
 }
 
 func (d *Demo) connect(env ...string) {

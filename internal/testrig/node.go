@@ -22,6 +22,7 @@ type Node struct {
 	state    NodeState
 	calls    []string
 	failures []time.Time
+	params   map[string]map[string]any
 	sessions map[string]*nodeSession
 }
 
@@ -31,6 +32,7 @@ type NodeState struct {
 	TOTP        string // The authenticator's current code; empty without a second factor.
 	BackupCodes []string
 	Down        bool          // Answers as nginx does for a stopped backend.
+	Reply       *NodeReply    // If set, every operation gets it.
 	HoldLogins  chan struct{} // If set, auth.login waits until it is closed.
 }
 
@@ -60,7 +62,7 @@ func (h *Home) Owner() *client.Owner {
 
 // ServeNode starts a backend on the listener, until the test ends.
 func ServeNode(t testing.TB, listener net.Listener, state NodeState) *Node {
-	n := &Node{state: state, sessions: map[string]*nodeSession{}}
+	n := &Node{state: state, sessions: map[string]*nodeSession{}, params: map[string]map[string]any{}}
 	mux := http.NewServeMux()
 	mux.HandleFunc("POST /rpc/v1", n.serve)
 	server := &httptest.Server{Listener: listener, Config: &http.Server{Handler: mux}}
@@ -106,9 +108,10 @@ func (n *Node) ExpireSessions() {
 func (n *Node) serve(w http.ResponseWriter, r *http.Request) {
 	var call struct {
 		Method string
-		Params struct{ Password, Code string }
+		Params map[string]any
 	}
 	_ = json.NewDecoder(r.Body).Decode(&call)
+	text := func(name string) string { value, _ := call.Params[name].(string); return value }
 	n.mu.Lock()
 	n.calls = append(n.calls, call.Method)
 	hold := n.state.HoldLogins
@@ -133,9 +136,9 @@ func (n *Node) serve(w http.ResponseWriter, r *http.Request) {
 	case call.Method == "auth.isSetup":
 		nodeResult(w, n.state.Password != "")
 	case call.Method == "auth.login":
-		n.login(w, call.Params.Password)
+		n.login(w, text("password"))
 	case call.Method == "auth.login.totp", call.Method == "auth.login.backup":
-		n.confirm(w, token, call.Method == "auth.login.backup", call.Params.Code)
+		n.confirm(w, token, call.Method == "auth.login.backup", text("code"))
 	case session == nil || session.triesLeft > 0:
 		nodeError(w, http.StatusUnauthorized, "Unauthorized")
 	case r.Header.Get("X-CSRF-Token") != session.csrf:
@@ -144,7 +147,7 @@ func (n *Node) serve(w http.ResponseWriter, r *http.Request) {
 		delete(n.sessions, token)
 		nodeResult(w, nil)
 	default:
-		nodeError(w, -1, "Unknown method: "+call.Method)
+		n.operate(w, call.Method, call.Params)
 	}
 }
 

@@ -40,7 +40,13 @@ func NewerTmux(t testing.TB) string {
 // Codex returns the pinned Codex binary.
 func Codex(t testing.TB) string {
 	t.Helper()
-	return Need(t, filepath.Join(Root(), ".tools", "codex", "bin", "codex"))
+	return Need(t, filepath.Join(Root(), ".tools", "payload", "codex", "current", "bin", "codex"))
+}
+
+// Mise returns the pinned mise.
+func Mise(t testing.TB) string {
+	t.Helper()
+	return Need(t, filepath.Join(Root(), ".tools", "payload", "mise", "current", "bin", "mise"))
 }
 
 // patience is how long Eventually waits. It only bounds a failure, so it allows for a loaded machine.

@@ -120,7 +120,7 @@ func enableAndDisable(g guest) {
 	g.refused(operator, "archy kiosk disable", "needs root")
 	g.as(operator, "sudo archy kiosk disable")
 	g.awaitDashboard()
-	g.run("/opt/install /opt/2.deb")
+	g.run("/opt/install /opt/1.deb")
 	g.want(status, "{enabled:false,running:false,front:terminal,showing:dashboard,dashboard:true}")
 
 	g.as(operator, "sudo archy kiosk enable --front dashboard")
@@ -137,5 +137,13 @@ func drawsWithoutGPU(g guest) {
 	g.cutPower()
 	g.boot(noGPU)
 	g.want("test ! -e /dev/dri; grep -z FYNE_SCALE /proc/"+g.awaitWindow("")+"/environ | tr -d '\\0'", "FYNE_SCALE=1.25")
+	g.useInspectableWindow()
+	g.see("10.0.2.15")
+	g.look(func(view inspect.Window) error {
+		if view.Size != image.Pt(1024, 768) {
+			return fmt.Errorf("the window is %v, and does not fill the framebuffer", view.Size)
+		}
+		return nil
+	})
 	g.awaitDrawing("no-gpu")
 }

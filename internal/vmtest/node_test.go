@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/internal/testrig"
 )
 
 const (
@@ -28,14 +29,20 @@ var steps = []struct {
 	{"Touch", touchAlone},
 	{"Dashboard", visitDashboard},
 	{"Logins", logins},
+	{"Tools", toolsWorkOffline},
 	{"Survival", counterSurvives},
 	{"End", endRemovesGrandchild},
 	{"MemoryLimit", hogDiesAlone},
+	{"ToolsAfterUpgrade", toolsWorkOffline},
+	{"Setup", setupRunsOnANode},
+	{"SystemChanges", sessionsChangeOnlyWhileAllowed},
+	{"Administration", administrationIsTheOperators},
 	{"LowSpace", lowSpaceWarns},
 	{"Stranger", strangerIsRefused},
 	{"Confinement", sessionsAreConfined},
 	{"LockedConsole", lockedConsoleStays},
 	{"EnableAndDisable", enableAndDisable},
+	{"Reboot", rebootsOnRequest},
 	{"PowerCut", powerCut},
 	{"NoGPU", drawsWithoutGPU},
 	{"Removal", removalKeepsSessions},
@@ -73,9 +80,12 @@ func (g guest) buildPackages() {
 	g.host("env", "CGO_ENABLED=0", "go", "build", "-o", g.file("archy"), "./cmd/archy")
 	g.host("go", "build", "-o", g.file("archy-terminal"), ".")
 	g.host("go", "build", "-ldflags=-s", "-tags", "inspect", "-o", g.file("inspectable"), ".")
-	for _, version := range []string{"1", "2"} {
-		g.host("kiosk/debian/build", g.dir, g.dir, version)
-	}
+	g.host("kiosk/debian/build", g.dir, g.dir, "2")
+	// The older one stands for a release with other tools. Only one is large, since emulation unpacks slowly.
+	older := testrig.NewHome(g.t)
+	older.ServeDownload("mise", "1.0")
+	older.Archy("payload", "install", "mise", "--root", g.file("older"))
+	g.host("env", "PAYLOAD="+g.file("older"), "kiosk/debian/build", g.dir, g.dir, "1")
 }
 
 func (g guest) installAsImageBuilder() {
@@ -91,9 +101,9 @@ func (g guest) installAsImageBuilder() {
 	_, err = g.try("root", "bash", script)
 	g.check(err)
 	// The chroot has no /run, so no systemd and no bus, and the data disk is not mounted.
-	const install = `unshare --mount sh -ec 'mount --bind / /mnt; mount --rbind /dev /mnt/dev; mount -t proc proc /mnt/proc; chroot /mnt /opt/install /opt/1.deb'`
+	const install = `unshare --mount sh -ec 'mount --bind / /mnt; mount --rbind /dev /mnt/dev; mount -t proc proc /mnt/proc; chroot /mnt /opt/install /opt/2.deb'`
 	g.run(install)
-	g.want(install, "Archipelago Terminal is already installed 1.")
+	g.want(install, "Archipelago Terminal is already installed 2.")
 }
 
 // start has the operator start a session that runs a script, and ends it with the test.

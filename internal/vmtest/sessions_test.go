@@ -35,11 +35,12 @@ func counterSurvives(g guest) {
 	g.await("archy session show counter | grep -w detached")
 	c.survived("a logout")
 
-	for _, version := range []string{"2", "1"} {
+	for _, version := range []string{"1", "2"} {
 		old := g.mainPID("archy-helper")
 		g.run("/opt/install /opt/" + version + ".deb")
 		g.want("dpkg-query --show --showformat '${Version}' archipelago-terminal", version)
 		g.await("test ! -e /proc/" + old)
+		g.want("readlink /var/lib/archipelago-terminal/payload/mise/current", map[string]string{"1": "1.0", "2": pinned(g, "mise")}[version])
 		window = g.awaitWindow(window)
 		c.survived("installing version " + version)
 	}
@@ -117,7 +118,7 @@ func removalKeepsSessions(g guest) {
 		if greeting := g.as(operator, "bash -lic true 2>&1"); strings.Contains(greeting, "archy") {
 			g.t.Errorf("after dpkg %s a login prints %q", removal, greeting)
 		}
-		g.run("/opt/install /opt/2.deb")
+		g.run("test ! -L /usr/bin/codex; /opt/install /opt/1.deb")
 		c.survived("dpkg " + removal + " and a new install")
 		g.want("systemctl is-enabled archy-kiosk", "enabled")
 	}

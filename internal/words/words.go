@@ -3,6 +3,7 @@ package words
 
 import (
 	"fmt"
+	"runtime/debug"
 	"strings"
 	"time"
 )
@@ -43,4 +44,12 @@ func Path(path, home string) string {
 		return "~" + rest
 	}
 	return path
+}
+
+// Version returns this program's, as Go recorded it.
+func Version() string {
+	if build, ok := debug.ReadBuildInfo(); ok {
+		return build.Main.Version
+	}
+	return "unknown"
 }

@@ -23,6 +23,9 @@ depends:
   - passwd (>= 1:4.13)
   - nftables
   - udev
+  - login
+  - polkitd
+  - tzdata
   # Sessions.
   - tmux (>= 3.3)
   - ncurses-term
@@ -47,7 +50,27 @@ depends:
   - fonts-dejavu-core
   - fonts-noto-color-emoji
   - fonts-noto-cjk
-recommends: [git, podman, uidmap, passt]
+  # The shell's tools.
+  - bash-completion
+  - starship
+  - fzf
+  - zoxide
+  - ripgrep
+  - fd-find
+  - bat
+  - eza
+  - jq
+  - less
+  - man-db
+  - tealdeer
+  - btop
+  - fastfetch
+  - git
+  - lazygit
+  - nano
+  - neovim
+  - ca-certificates
+recommends: [bubblewrap, libnss-myhostname, podman, uidmap, passt]
 
 scripts:
   preinstall: kiosk/debian/preinst
@@ -60,6 +83,9 @@ contents:
   - { src: "${PROGRAMS}/archy-terminal", dst: /usr/bin/archy-terminal, expand: true }
   - { src: kiosk/system/fence, dst: /usr/lib/archipelago-terminal/ }
   - { src: kiosk/system/make-home, dst: /usr/lib/archipelago-terminal/ }
+  - { src: kiosk/system/change, dst: /usr/lib/archipelago-terminal/ }
+  - { src: kiosk/system/polkit.rules, dst: /usr/share/polkit-1/rules.d/50-archipelago-terminal.rules }
+  - { src: "${GENERATED}/payload", dst: /usr/lib/archipelago-terminal/payload, type: tree, expand: true }
   - { src: kiosk/system/archy-*.service, dst: /usr/lib/systemd/system/ }
   - { src: kiosk/system/nftables.conf, dst: /usr/lib/systemd/system/nftables.service.d/archipelago-terminal.conf }
   - { src: kiosk/system/org.archipelago.*.service, dst: /usr/share/dbus-1/system-services/ }

@@ -17,14 +17,10 @@ import (
 	"time"
 
 	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/internal/machine"
 )
 
 const (
-	// URLVariable names another backend on loopback, or none with "off".
-	URLVariable = "ARCHY_NODE_URL"
-	// Program is the backend's binary, whose presence makes a machine a node.
-	Program = "/usr/local/bin/archipelago"
-
 	defaultAddress = "127.0.0.1:5678"
 	callTimeout    = 10 * time.Second
 	maxReplyBytes  = 1 << 20
@@ -39,8 +35,8 @@ type Backend struct {
 
 // Find returns this machine's backend, or nil if it has none.
 func Find() (*Backend, error) {
-	setting := os.Getenv(URLVariable)
-	if _, err := os.Stat(Program); setting == "off" || (setting == "" && err != nil) {
+	setting := os.Getenv(machine.BackendVariable)
+	if !machine.Kind().Node {
 		return nil, nil
 	}
 	if setting == "" {
@@ -48,7 +44,7 @@ func Find() (*Backend, error) {
 	}
 	address, ok := loopbackAddress(setting)
 	if !ok {
-		return nil, wire.Errorf(wire.Invalid, "%s must be an http address on loopback with its port, such as http://%s, or \"off\". Correct or unset it.", URLVariable, defaultAddress)
+		return nil, wire.Errorf(wire.Invalid, "%s must be an http address on loopback with its port, such as http://%s, or \"off\". Correct or unset it.", machine.BackendVariable, defaultAddress)
 	}
 	return at(address), nil
 }
@@ -69,36 +65,49 @@ func loopbackAddress(setting string) (string, bool) {
 
 func at(address string) *Backend {
 	return &Backend{url: "http://" + address + "/rpc/v1", http: &http.Client{
-		Timeout:       callTimeout,
 		Transport:     &http.Transport{DialContext: dialTrusted, DisableKeepAlives: true},
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}}
 }
 
-// call invokes a method with a session's cookies, and keeps those that come back.
-func (b *Backend) call(ctx context.Context, session *Session, method string, params map[string]string, result any) error {
+// answer is the backend's reply, or nginx's, which may not be JSON.
+type answer struct {
+	status int
+	Result json.RawMessage
+	Error  *struct{ Message string }
+}
+
+// holds reads a successful answer's result. For nil, any will do.
+func (a answer) holds(result any) bool {
+	return a.status == http.StatusOK && a.Result != nil && (result == nil || json.Unmarshal(a.Result, result) == nil)
+}
+
+// post invokes a method with a session's cookies, and keeps those that come back.
+func (b *Backend) post(ctx context.Context, session *Session, method string, params map[string]any) (answer, error) {
 	body, err := json.Marshal(struct {
-		Method string            `json:"method"`
-		Params map[string]string `json:"params,omitempty"`
+		Method string         `json:"method"`
+		Params map[string]any `json:"params,omitempty"`
 	}{method, params})
 	if err != nil {
-		return err
+		return answer{}, err
 	}
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, b.url, bytes.NewReader(body))
 	if err != nil {
-		return err
+		return answer{}, err
 	}
 	request.Header.Set("Content-Type", "application/json")
 	session.sign(request)
 	response, err := b.http.Do(request)
 	if stranger, ok := errors.AsType[*wire.Error](err); ok {
-		return stranger
+		return answer{}, stranger
 	} else if err != nil {
-		return errDown
+		return answer{}, errDown
 	}
 	defer response.Body.Close()
 	session.keep(response.Cookies())
-	return read(response, result)
+	reply := answer{status: response.StatusCode}
+	_ = json.NewDecoder(io.LimitReader(response.Body, maxReplyBytes)).Decode(&reply) // What is not JSON holds no result.
+	return reply, nil
 }
 
 var (
@@ -106,29 +115,22 @@ var (
 	errStrange = wire.Errorf(wire.Unavailable, "The node's backend gave an answer that this version does not understand. Use the local passphrase, and update Archipelago Terminal.")
 )
 
-// read goes by the status first, because nginx's failures are not in the backend's form.
-func read(response *http.Response, result any) error {
-	switch status := response.StatusCode; {
-	case status == http.StatusTooManyRequests:
+// call is for signing in. It goes by the status first, because nginx's failures are not in the backend's form.
+func (b *Backend) call(ctx context.Context, session *Session, method string, params map[string]any, result any) error {
+	ctx, cancel := context.WithTimeout(ctx, callTimeout)
+	defer cancel()
+	switch reply, err := b.post(ctx, session, method, params); {
+	case err != nil:
+		return err
+	case reply.status == http.StatusTooManyRequests:
 		return wire.Errorf(wire.Limit, "The node has had too many failed sign-ins. Wait a minute, or use the local passphrase if one is set.")
-	case status == http.StatusUnauthorized:
+	case reply.status == http.StatusUnauthorized:
 		return errExpired
-	case status >= http.StatusInternalServerError:
+	case reply.status >= http.StatusInternalServerError:
 		return errDown
-	case status != http.StatusOK:
-		return errStrange
-	}
-	var reply struct {
-		Result json.RawMessage
-		Error  *struct{ Message string }
-	}
-	if json.NewDecoder(io.LimitReader(response.Body, maxReplyBytes)).Decode(&reply) != nil {
-		return errStrange
-	}
-	if reply.Error != nil {
+	case reply.status == http.StatusOK && reply.Error != nil:
 		return refusal(strings.ToLower(reply.Error.Message))
-	}
-	if json.Unmarshal(reply.Result, result) != nil {
+	case !reply.holds(result):
 		return errStrange
 	}
 	return nil

@@ -5,6 +5,8 @@ import (
 	"net/http"
 	"regexp"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"time"
 
 	"archipelago-terminal/helper/wire"
@@ -21,12 +23,15 @@ var (
 	timeCode   = regexp.MustCompile(`^[0-9]{6}$`)
 )
 
-// Session is one sign-in, held only in memory. It is not safe for concurrent use.
+// Session is one sign-in, held only in memory. Once it is complete, it is safe for concurrent use.
 type Session struct {
-	backend     *Backend
+	backend   *Backend
+	triesLeft int
+	codeBy    time.Time
+	holds     atomic.Int32 // Beside that of whoever signed in.
+
+	mu          sync.Mutex // Covers the cookies.
 	token, csrf string
-	triesLeft   int
-	codeBy      time.Time
 }
 
 // HasPassword reports whether the node's owner has chosen a password.
@@ -52,7 +57,7 @@ func (b *Backend) Login(ctx context.Context, password string) (*Session, error) 
 	var result *struct {
 		RequiresTOTP bool `json:"requires_totp"`
 	}
-	if err := b.call(ctx, s, "auth.login", map[string]string{"password": password}, &result); err != nil {
+	if err := b.call(ctx, s, "auth.login", map[string]any{"password": password}, &result); err != nil {
 		return nil, err
 	}
 	// Any other result may ask for a factor that we do not know.
@@ -75,7 +80,7 @@ func (s *Session) Confirm(ctx context.Context, code string) error {
 		method = "auth.login.totp"
 	}
 	var result struct{ Success bool }
-	err := s.backend.call(ctx, s, method, map[string]string{"code": code}, &result)
+	err := s.backend.call(ctx, s, method, map[string]any{"code": code}, &result)
 	switch wire.KindOf(err) {
 	case "":
 		if !result.Success {
@@ -95,12 +100,25 @@ func (s *Session) Confirm(ctx context.Context, code string) error {
 	return err
 }
 
+// Hold keeps the session signed in past Logout, until release is called. The session may be nil.
+func (s *Session) Hold() (release func()) {
+	if s == nil {
+		return func() {}
+	}
+	s.holds.Add(1)
+	return s.Logout
+}
+
 // Logout frees the session, of which the node keeps only 50. If the backend is away, it expires there.
 func (s *Session) Logout() {
-	_ = s.backend.call(context.Background(), s, "auth.logout", nil, new(any))
+	if s.holds.Add(-1) < 0 {
+		_ = s.backend.call(context.Background(), s, "auth.logout", nil, nil)
+	}
 }
 
 func (s *Session) sign(request *http.Request) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	if s.token != "" {
 		request.AddCookie(&http.Cookie{Name: "session", Value: s.token})
 	}
@@ -112,6 +130,8 @@ func (s *Session) sign(request *http.Request) {
 
 // keep drops the `remember` cookie, which would outlive a logout.
 func (s *Session) keep(cookies []*http.Cookie) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	for _, cookie := range cookies {
 		switch cookie.Name {
 		case "session":

@@ -29,7 +29,7 @@ const (
 )
 
 const (
-	startTimeout = 15 * time.Second
+	startTimeout = 26 * time.Second
 	pollInterval = 2 * time.Millisecond
 )
 

@@ -119,8 +119,8 @@ func (s *Scope) open(request Request) error {
 	}
 	started, _ := proc.Read(server.Process.Pid)
 	s.Server = started.ID
-	if !awaitSocket(s.Dir, s.Server, startTimeout/2) {
-		return fmt.Errorf("%s did not open its socket; sessions need tmux 3.3 or later", program)
+	if !awaitSocket(s.Dir, s.Server, startTimeout*3/4) {
+		return fmt.Errorf("%s did not open its socket in time; it may be older than 3.3, or the machine overloaded", program)
 	}
 	restoreBus := tmux.Command{"set-environment", "-gu", busVariable}
 	if bus := os.Getenv(busVariable); bus != "" {

@@ -1,0 +1,130 @@
+// Package agents is what we know of each coding agent's command line. Credentials stay with the agent.
+package agents
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/internal/child"
+	"archipelago-terminal/internal/paths"
+	"archipelago-terminal/setup/payload"
+)
+
+// CodexName is the program's name.
+const CodexName = "codex"
+
+// Codex is the Codex that this account would run.
+type Codex struct {
+	Path string // Empty if none is installed.
+	// LocalModel is a model of Ollama's to use in place of the configured provider.
+	LocalModel string
+}
+
+// FindCodex returns the owner's own Codex, or else the pinned one.
+func FindCodex(dirs paths.Dirs) Codex { return Codex{Path: payload.Find(dirs, CodexName)} }
+
+// Command returns the command line for a session. Codex's shared daemon would outlive End, give
+// every pane the first one's environment, and update itself; so it is left out, as is the offer to update.
+func (c Codex) Command(args ...string) []string {
+	argv := []string{c.Path, "-c", "check_for_update_on_startup=false"}
+	if !slices.Contains(args, "--no-daemon") { // Codex refuses it twice.
+		argv = append(argv, "--no-daemon")
+	}
+	if c.LocalModel != "" {
+		argv = append(argv, "--oss", "--local-provider=ollama", "--model="+c.LocalModel)
+	}
+	return append(argv, args...)
+}
+
+func codexHome() string {
+	home, _ := os.UserHomeDir()
+	return cmp.Or(os.Getenv("CODEX_HOME"), filepath.Join(home, ".codex"))
+}
+
+// Status asks Codex for its version and sign-in. Unless it uses Ollama, that takes no network.
+func (c Codex) Status(ctx context.Context) wire.Agent {
+	status := wire.Agent{State: wire.AgentMissing, Path: c.Path}
+	provider, needsSignIn := configuredProvider()
+	if status.Provider = provider; c.Path == "" {
+		return status
+	}
+	var err error
+	if status.Version, err = c.version(ctx); err == nil {
+		status.State, status.Detail, err = c.signIn(ctx)
+	}
+	if err == nil && c.LocalModel != "" {
+		status.State, status.Detail, status.Provider = wire.AgentReady, "Using "+c.LocalModel, "Ollama at "+ollamaAddress().Host
+		_, err = OllamaModel(ctx, c.LocalModel)
+	} else if err == nil && !needsSignIn {
+		status.State, status.Detail = wire.AgentReady, "Its provider needs no sign-in"
+	}
+	if err != nil {
+		status.State, status.Detail = wire.AgentBroken, strings.TrimSuffix(err.Error(), ".")
+	}
+	return status
+}
+
+func (c Codex) version(ctx context.Context) (string, error) {
+	// Even this makes Codex write to its home.
+	scratch, err := os.MkdirTemp("", "archy-codex-")
+	if err != nil {
+		return "", err
+	}
+	defer os.RemoveAll(scratch)
+	cmd := child.Command(ctx, c.Path, "--version")
+	cmd.Env = append(os.Environ(), "CODEX_HOME="+scratch)
+	output, err := child.Output(cmd)
+	return strings.TrimPrefix(output, "codex-cli "), err
+}
+
+func (c Codex) signIn(ctx context.Context) (state wire.AgentState, detail string, _ error) {
+	if _, err := os.Stat(codexHome()); errors.Is(err, fs.ErrNotExist) {
+		return wire.AgentSignIn, "", nil
+	}
+	output, err := child.Command(ctx, c.Path, "login", "status").CombinedOutput()
+	switch said := string(output); {
+	case err != nil && strings.Contains(said, "Not logged in"):
+		return wire.AgentSignIn, "", nil
+	case err != nil:
+		return wire.AgentBroken, "", errors.New(cmp.Or(child.LastLine(said), err.Error()))
+	case strings.Contains(said, "API key"): // Not its words, which show part of the key.
+		return wire.AgentReady, "Signed in with an API key, which the first request checks", nil
+	case strings.Contains(said, "ChatGPT"):
+		return wire.AgentReady, "Signed in with ChatGPT", nil
+	}
+	return wire.AgentReady, "Signed in", nil
+}
+
+// configuredProvider names who receives the work. Codex itself reports a file that cannot be read.
+func configuredProvider() (name string, needsSignIn bool) {
+	var config struct {
+		Provider  string `toml:"model_provider"`
+		BaseURL   string `toml:"openai_base_url"`
+		Providers map[string]struct {
+			BaseURL string `toml:"base_url"`
+			SignIn  bool   `toml:"requires_openai_auth"`
+		} `toml:"model_providers"`
+	}
+	text, _ := os.ReadFile(filepath.Join(codexHome(), "config.toml"))
+	if toml.Unmarshal([]byte(strings.TrimPrefix(string(text), "\uFEFF")), &config) != nil {
+		return "The provider in Codex's config.toml", true
+	}
+	name, base, needsSignIn := config.Provider, config.Providers[config.Provider].BaseURL, config.Providers[config.Provider].SignIn
+	if name == "" || name == "openai" {
+		name, base, needsSignIn = "OpenAI", config.BaseURL, true
+	}
+	if address, err := url.Parse(base); err == nil && address.Host != "" {
+		name += " at " + address.Host
+	}
+	return name, needsSignIn
+}

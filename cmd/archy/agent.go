@@ -1,0 +1,81 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"archipelago-terminal/agents"
+	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/internal/paths"
+	"archipelago-terminal/setup/payload"
+)
+
+func (a *app) agentCommand() *cobra.Command {
+	var request wire.NewAgent
+	cmd := &cobra.Command{Use: "agent [flags] [-- PROMPT]", SuggestionsMinimumDistance: 2, Args: func(cmd *cobra.Command, args []string) error {
+		if len(args) > 0 && cmd.ArgsLenAtDash() != 0 {
+			return wire.Errorf(wire.Invalid, "%v A prompt goes after --.", noSubcommand(cmd, args))
+		}
+		return nil
+	}}
+	cmd.Flags().StringVar(&request.Dir, "dir", "", "the workspace (default: this folder in a session, and otherwise the default one)")
+	cmd.Flags().StringVar(&request.Agent, "agent", "", "the agent's program (default: the chosen one)")
+	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
+		if inSession() {
+			request.Dir = cmp.Or(request.Dir, ".")
+		}
+		if request.Dir, err = fullPath(request.Dir); err != nil {
+			return err
+		}
+		request.Prompt = strings.Join(args, " ")
+		request.Cols, request.Rows, _ = term.GetSize(syscall.Stdout)
+		session, err := a.client.StartAgent(cmd.Context(), request)
+		if err != nil {
+			return err
+		}
+		return a.enter(cmd.Context(), session.ID)
+	}
+	cmd.AddCommand(&cobra.Command{Use: "status", Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error {
+		status, err := a.client.AgentStatus(cmd.Context())
+		if err != nil {
+			return err
+		}
+		return a.print(status, wrapped([][]string{
+			{"Codex", strings.TrimSuffix(status.State.Words()+". "+status.Detail, ". ")},
+			{"Version", cmp.Or(status.Version, unknown)}, {"Program", cmp.Or(status.Path, unknown)}, {"Your work goes to", status.Provider},
+		}))
+	}})
+	return cmd
+}
+
+func inSession() bool { return os.Getenv(wire.SessionVariable) != "" }
+
+// enter attaches to a session that has just started, where there is a terminal for it.
+func (a *app) enter(ctx context.Context, id string) error {
+	session, err := a.client.Session(ctx, id)
+	if err != nil {
+		return err
+	} else if a.json || !onTerminal() {
+		return a.printSession(session)
+	}
+	return a.resume(ctx, session, false)
+}
+
+// launchCodex is archy under the name codex. It returns only if Codex cannot be run.
+func launchCodex(args []string) error {
+	dirs := paths.Resolve("")
+	codex := agents.FindCodex(dirs)
+	if codex.Path == "" {
+		return wire.Errorf(wire.NotFound, "Codex is not installed. `archy setup` offers it, and so does `archy payload install codex`.")
+	}
+	if len(args) > 0 && args[0] == "update" && payload.Holds(dirs, codex.Path) {
+		return wire.Errorf(wire.Conflict, "This Codex is pinned, and is updated with Archipelago Terminal. One that you put in ~/.local/bin comes before it.")
+	}
+	return syscall.Exec(codex.Path, codex.Command(args...), os.Environ())
+}

@@ -1,0 +1,168 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"charm.land/huh/v2"
+	"charm.land/lipgloss/v2"
+
+	"archipelago-terminal/assets"
+	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/internal/qr"
+)
+
+var stepMarks = map[wire.StepState]string{wire.StepDone: "done", wire.StepFailed: "FAILED", wire.StepSkipped: "skipped", wire.StepRunning: "running"}
+
+// setUpByForm offers the next open step, and any other, until the owner leaves or an agent starts.
+func (a *app) setUpByForm(ctx context.Context) error {
+	steps, err := a.client.Setup(ctx, true)
+	for after := -1; err == nil; steps, err = a.client.Setup(ctx, false) {
+		if after = chooseStep(ctx, steps, after); after < 0 {
+			fmt.Println("`archy setup` carries on from here whenever you like.")
+			return nil
+		}
+		step, err := a.offerStep(ctx, steps[after].ID, fmt.Sprintf("Step %d of %d", after+1, len(steps)))
+		switch {
+		case errors.Is(err, huh.ErrUserAborted):
+			after--
+		case err != nil:
+			return err
+		case step.Session != "":
+			return a.enter(ctx, step.Session)
+		}
+	}
+	return err
+}
+
+// chooseStep returns the index of the step that the owner picks, or -1. It suggests the next open one.
+func chooseStep(ctx context.Context, steps []wire.Step, after int) int {
+	chosen := -1
+	var options []huh.Option[int]
+	for i, step := range steps {
+		if options = append(options, huh.NewOption(fmt.Sprintf("%-20s %s", step.Title, stepMarks[step.State]), i)); chosen < 0 && i > after && step.Open() {
+			chosen = i
+		}
+	}
+	menu := huh.NewSelect[int]().Title("Set up this machine").Description("Any step can wait. Ctrl+C leaves, and nothing is lost.").
+		Options(append(options, huh.NewOption("Finish for now", -1))...).Value(&chosen)
+	if ask(ctx, menu) != nil {
+		return -1
+	}
+	return chosen
+}
+
+// offerStep shows a step and runs it, again after a mistake, or skips it.
+func (a *app) offerStep(ctx context.Context, id, position string) (wire.Step, error) {
+	form, err := a.client.StepForm(ctx, id)
+	if err != nil {
+		fmt.Println(paragraph(err.Error()))
+		return wire.Step{}, nil
+	}
+	printForm(form, position)
+	answers := wire.Answers{}
+	for {
+		proceed, err := askAnswers(ctx, form, answers)
+		if err != nil {
+			return wire.Step{}, err
+		} else if !proceed {
+			if err := a.client.SkipStep(ctx, id); wire.KindOf(err) != wire.Busy {
+				return wire.Step{}, err
+			}
+			return wire.Step{}, nil
+		}
+		step, err := a.perform(ctx, form, answers)
+		if err == nil {
+			fmt.Println(tinted(step.State == wire.StepDone, paragraph(step.Detail)) + "\n")
+			return step, nil
+		}
+		fmt.Println(tinted(false, paragraph(err.Error())))
+	}
+}
+
+func printForm(form wire.Form, position string) {
+	fmt.Printf("\x1b[1m%s: %s\x1b[m\n", position, form.Title)
+	if code, err := qr.Blocks(form.QR); form.QR != "" && err == nil {
+		fmt.Println(code)
+	}
+	var rows [][]string
+	for _, fact := range form.Facts {
+		rows = append(rows, []string{fact.Label, fact.Value})
+	}
+	if rows != nil {
+		fmt.Println(wrapped(rows))
+	}
+	if form.State == wire.StepFailed || form.Lapsed {
+		fmt.Println(tinted(false, paragraph(form.Detail)))
+	}
+	fmt.Println(paragraph(strings.TrimSpace(form.Summary + " " + form.Note)))
+}
+
+func tinted(good bool, text string) string {
+	return map[bool]string{true: "\x1b[32m", false: "\x1b[31m"}[good] + text + "\x1b[m"
+}
+
+// askAnswers asks one field at a time, so that even a tall step fits 24 rows.
+func askAnswers(ctx context.Context, form wire.Form, answers wire.Answers) (proceed bool, err error) {
+	earlier := maps.Clone(answers)
+	clear(answers)
+	for _, field := range form.Fields {
+		if !field.Applies(answers) {
+			continue
+		}
+		answer, tried := earlier[field.Name]
+		if !tried {
+			answer = field.Suggested()
+		}
+		if answers[field.Name], err = askField(ctx, field, answer); err != nil {
+			return false, err
+		}
+	}
+	_, incomplete := form.Complete(answers)
+	proceed = incomplete == nil
+	err = ask(ctx, huh.NewConfirm().Affirmative(form.Action).Negative("Skip this step").WithButtonAlignment(lipgloss.Left).Value(&proceed))
+	return proceed, err
+}
+
+func askField(ctx context.Context, field wire.Field, answer string) (string, error) {
+	var options []huh.Option[string]
+	for _, option := range field.Options {
+		options = append(options, huh.NewOption(plain(strings.TrimSuffix(option.Title+": "+option.Detail, ": ")), option.Value))
+	}
+	var err error
+	switch field.Kind {
+	case wire.ChoiceField:
+		if options != nil {
+			err = ask(ctx, huh.NewSelect[string]().Title(field.Label).Options(options...).Value(&answer))
+		}
+	case wire.SeveralField:
+		chosen := slices.DeleteFunc(strings.Split(answer, ","), func(value string) bool { return value == "" })
+		err = ask(ctx, huh.NewMultiSelect[string]().Title(field.Label+" (Space picks)").Options(options...).Height(len(options)+1).Value(&chosen))
+		answer = strings.Join(chosen, ",")
+	case wire.SecretField:
+		err = ask(ctx, huh.NewInput().Title(field.Label).EchoMode(huh.EchoModePassword).Value(&answer))
+	default:
+		err = ask(ctx, huh.NewInput().Title(field.Label).Value(&answer))
+	}
+	return answer, err
+}
+
+func ask(ctx context.Context, field huh.Field) error {
+	return huh.NewForm(huh.NewGroup(field)).WithTheme(huh.ThemeFunc(formTheme)).RunWithContext(ctx)
+}
+
+func formTheme(bool) *huh.Styles {
+	theme, colors := huh.ThemeBase(true), assets.Tokens.Color
+	accent, faint := lipgloss.Color(colors.Accent.String()), lipgloss.Color(assets.Tokens.Terminal.ANSI[8].String())
+	f := &theme.Focused
+	f.Base, f.Title, f.Description = f.Base.BorderForeground(accent), f.Title.Bold(true), f.Description.Foreground(faint)
+	f.SelectSelector, f.MultiSelectSelector = f.SelectSelector.Foreground(accent), f.MultiSelectSelector.Foreground(accent)
+	f.SelectedOption, f.TextInput.Prompt = f.SelectedOption.Foreground(accent), f.TextInput.Prompt.Foreground(accent)
+	f.FocusedButton = f.FocusedButton.Background(accent).Foreground(lipgloss.Color(colors.OnBrand.String()))
+	theme.Help.ShortKey, theme.Help.ShortDesc = theme.Help.ShortKey.UnsetForeground(), theme.Help.ShortDesc.Foreground(faint)
+	return theme
+}

@@ -1,0 +1,169 @@
+package gui
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"fyne.io/fyne/v2"
+
+	"archipelago-terminal/gui/kit"
+	"archipelago-terminal/helper/wire"
+)
+
+// setupPage is the wizard: the list of steps, or one step's form.
+type setupPage struct {
+	scrollingPage
+	overview, list, stage *fyne.Container
+	rows                  map[string]*stepRow
+	meter                 *kit.Meter
+	next                  *kit.Button
+	upNext                *kit.Label
+	shown                 float32
+	open                  *stepView // Nil while the list is shown.
+}
+
+type stepRow struct {
+	plate  *kit.Plate
+	state  *kit.Badge
+	detail *kit.Label
+}
+
+func newSetupPage(w *window) page {
+	p := &setupPage{
+		list: kit.Grid(12, 400), stage: kit.Stack(), rows: map[string]*stepRow{}, meter: kit.NewMeter(), upNext: kit.NewParagraph("", kit.CardTitle),
+	}
+	p.next = kit.NewButton("Continue", kit.IconRight, kit.Primary, func() { p.openAfter("") })
+	p.overview = kit.Column(16, kit.Card(kit.Column(14, kit.Beside(16, 240, p.upNext, p.next), p.meter.View)), p.list)
+	p.scrollingPage = newScrollingPage(w, "Setup", nil, p.overview, p.stage)
+	return p
+}
+
+// enter has the helper look again at the steps that are done. It announces any that has lapsed.
+func (p *setupPage) enter() {
+	request(func(ctx context.Context) ([]wire.Step, error) { return p.w.client.Setup(ctx, true) }, func([]wire.Step, error) {})
+}
+
+func (p *setupPage) update() {
+	if !p.showState(false) {
+		return
+	}
+	steps := p.w.state.steps
+	p.subtitle.SetText(setupTally(steps) + ". Any step can wait.")
+	for _, step := range steps {
+		row := p.row(step)
+		words, tone, icon := stepLook(step.State)
+		row.plate.Set(icon, tone)
+		row.state.Set(words, tone)
+		row.detail.SetText(cmp.Or(step.Detail, step.Summary))
+		if p.open != nil && p.open.id == step.ID {
+			p.open.show(step)
+		}
+	}
+	upcoming := slices.IndexFunc(steps, wire.Step.Open)
+	if kit.SetVisible(p.next, upcoming >= 0); upcoming >= 0 {
+		p.upNext.SetText("Next: " + steps[upcoming].Title)
+	} else {
+		p.upNext.SetText("Nothing is waiting. Tap a step to change it.")
+	}
+	if done := float32(countSteps(steps, wire.StepDone)) / float32(len(steps)); done != p.shown {
+		p.shown = done
+		p.meter.SetProgress(done)
+	}
+	kit.SetVisible(p.overview, p.open == nil)
+	kit.SetVisible(p.stage, p.open != nil)
+}
+
+func (p *setupPage) row(step wire.Step) *stepRow {
+	if p.rows[step.ID] == nil {
+		row := &stepRow{plate: kit.NewPlate(kit.IconRight, kit.Neutral, 44), state: kit.NewBadge(), detail: kit.NewParagraph("", kit.Caption)}
+		about := kit.Column(2, kit.Tagged(10, kit.NewParagraph(step.Title, kit.Strong), row.state.View), row.detail)
+		p.list.Add(kit.NewTile(step.Title, kit.Tile, kit.Pad(16, 14, kit.Row(14, row.plate.View, kit.Grow(about))), func() { p.openStep(step.ID) }))
+		p.rows[step.ID] = row
+	}
+	return p.rows[step.ID]
+}
+
+// openStep shows a step's form, or for "" the list.
+func (p *setupPage) openStep(id string) {
+	p.open, p.stage.Objects = nil, nil
+	if id != "" {
+		p.open = newStepView(p, id)
+		p.stage.Objects = []fyne.CanvasObject{kit.Measure(720, p.open.view)}
+	}
+	p.w.Canvas().Unfocus()
+	p.update()
+	p.stage.Refresh()
+	p.scroller.ScrollTo(0)
+	p.w.keyboard.Review()
+}
+
+// openAfter goes on to the first open step after this one, and at the end to the list.
+func (p *setupPage) openAfter(id string) {
+	steps := p.w.state.steps
+	later := steps[slices.IndexFunc(steps, func(s wire.Step) bool { return s.ID == id })+1:]
+	if i := slices.IndexFunc(later, wire.Step.Open); i >= 0 {
+		p.openStep(later[i].ID)
+	} else {
+		p.openStep("")
+	}
+}
+
+// back returns to the list, unless that is shown already.
+func (p *setupPage) back() bool {
+	inStep := p.open != nil
+	p.openStep("")
+	return inStep
+}
+
+func stepLook(state wire.StepState) (string, kit.Tone, kit.Icon) {
+	switch state {
+	case wire.StepDone:
+		return "Done", kit.Success, kit.IconCheck
+	case wire.StepRunning:
+		return "Running", kit.Warning, kit.IconReopen
+	case wire.StepFailed:
+		return "Failed", kit.Danger, kit.IconAlert
+	case wire.StepSkipped:
+		return "Skipped", kit.Neutral, kit.IconSkip
+	}
+	return "To do", kit.Info, kit.IconRight
+}
+
+func countSteps(steps []wire.Step, state wire.StepState) int {
+	return len(slices.DeleteFunc(slices.Clone(steps), func(s wire.Step) bool { return s.State != state }))
+}
+
+func setupTally(steps []wire.Step) string {
+	tally := fmt.Sprintf("%d of %d steps done", countSteps(steps, wire.StepDone), len(steps))
+	for _, state := range []wire.StepState{wire.StepSkipped, wire.StepFailed} {
+		if n := countSteps(steps, state); n > 0 {
+			tally += fmt.Sprintf(", %d %s", n, state)
+		}
+	}
+	return tally
+}
+
+// startAgent opens a session with the agent, or else the step that it is waiting for.
+func (w *window) startAgent() {
+	if w.startingAgent {
+		return
+	}
+	w.startingAgent = true
+	grid := w.terminal.console.Terminal.GridSize()
+	request(func(ctx context.Context) (wire.Session, error) {
+		return w.client.StartAgent(ctx, wire.NewAgent{Cols: grid.X, Rows: grid.Y})
+	}, func(s wire.Session, err error) {
+		switch w.startingAgent = false; {
+		case w.locked():
+		case err == nil:
+			w.terminal.resume(s.ID)
+		case wire.KindOf(err) == wire.NotFound, wire.KindOf(err) == wire.Conflict:
+			w.show(Setup)
+			w.pages[Setup].(*setupPage).openStep("codex")
+		default:
+			w.stage.Report(err)
+		}
+	})
+}

@@ -1,0 +1,201 @@
+package gui
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"fyne.io/fyne/v2"
+
+	"archipelago-terminal/gui/kit"
+	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/internal/words"
+)
+
+// stepView draws any step from the helper's form. A refresh changes its state and progress, and never what was typed.
+type stepView struct {
+	page    *setupPage
+	w       *window
+	id      string
+	view    *fyne.Container
+	form    wire.Form
+	answers *answerForm
+
+	position, title, summary *kit.Label
+	state                    *kit.Badge
+	result                   *kit.Alert
+	content, buttons         *fyne.Container
+	run, skip                *kit.Button
+	progress                 *progressView
+
+	step    wire.Step
+	refusal error // Of the last request, which never became a run.
+	asked   bool  // A run that this view started is not over.
+}
+
+func newStepView(page *setupPage, id string) *stepView {
+	w := page.w
+	v := &stepView{
+		page: page, w: w, id: id, position: kit.NewParagraph("", kit.Tag), title: kit.NewParagraph("", kit.DialogTitle),
+		summary: kit.NewParagraph("", kit.Body), state: kit.NewBadge(), result: kit.NewAlert(), content: kit.Column(14, kit.NewLabel("Loading…", kit.Caption)),
+	}
+	v.progress = newProgressView(w, func() {
+		command(func(ctx context.Context) error { return w.client.CancelStep(ctx, id) }, w.stage.Report)
+	})
+	v.run = kit.NewButton("Save", kit.NoIcon, kit.Primary, v.start)
+	v.skip = kit.NewButton("Skip", kit.NoIcon, kit.Standard, func() {
+		command(func(ctx context.Context) error { return w.client.SkipStep(ctx, id) }, func(err error) {
+			if w.stage.Report(err); err == nil {
+				v.moveOn()
+			}
+		})
+	})
+	v.buttons = kit.Grid(8, 0, v.skip, v.run)
+	heading := kit.Row(8, kit.NewIconButton("All steps", kit.IconLeft, func() { page.back() }),
+		kit.Grow(kit.Column(0, v.position, kit.Tagged(10, v.title, v.state.View))))
+	v.view = kit.Card(kit.Column(14, heading, v.summary, v.content, v.result.View, v.progress.view, v.buttons))
+	v.load()
+	return v
+}
+
+func (v *stepView) load() {
+	request(func(ctx context.Context) (wire.Form, error) { return v.w.client.StepForm(ctx, v.id) }, func(form wire.Form, err error) {
+		if v.refusal, v.content.Objects = err, nil; err == nil {
+			v.form, v.answers = form, newAnswerForm(v.w, form.Fields, v.run.Tap)
+			v.content.Objects = append(describeForm(form), v.answers.view)
+		}
+		v.content.Refresh()
+		v.show(v.step)
+	})
+}
+
+func describeForm(form wire.Form) (parts []fyne.CanvasObject) {
+	if len(form.Facts) > 0 {
+		parts = append(parts, kit.Inset(factList(form.Facts)))
+	}
+	if code, err := kit.NewQRCode(form.QR); form.QR != "" && err == nil {
+		parts = append(parts, code, kit.NewParagraph("Scan it with an SSH app on your phone.", kit.Caption).Centred())
+	}
+	if form.Note != "" {
+		parts = append(parts, kit.NewParagraph(form.Note, kit.Caption))
+	}
+	return parts
+}
+
+func factList(facts []wire.Fact) *fyne.Container {
+	list := kit.Column(10)
+	for _, fact := range facts {
+		list.Add(kit.Labelled(fact.Label, kit.NewParagraph(fact.Value, kit.Control)))
+	}
+	return list
+}
+
+func (v *stepView) show(step wire.Step) {
+	v.step = step
+	steps := v.w.state.steps
+	v.position.SetText(fmt.Sprintf("Step %d of %d", 1+slices.IndexFunc(steps, func(s wire.Step) bool { return s.ID == v.id }), len(steps)))
+	v.title.SetText(step.Title)
+	v.summary.SetText(step.Summary)
+	state, tone, _ := stepLook(step.State)
+	if v.state.Set(state, tone); v.refusal != nil {
+		v.result.SetError(v.refusal)
+	} else {
+		v.result.Set(step.Detail, tone)
+	}
+	running := step.Progress != nil
+	v.progress.show(step.Progress)
+	kit.SetVisible(v.content, !running)
+	kit.SetVisible(v.buttons, !running)
+	v.run.SetDisabled(v.asked)
+	v.run.SetFace(map[bool]string{true: "Try again", false: v.form.Action}[v.answers == nil], kit.NoIcon, kit.Primary)
+	kit.SetVisible(v.run, v.answers != nil || v.refusal != nil)
+	v.skip.SetFace(map[bool]string{true: "Next step", false: "Skip"}[step.State == wire.StepDone], kit.NoIcon, kit.Standard)
+}
+
+func (v *stepView) start() {
+	if v.answers == nil {
+		v.load()
+		return
+	}
+	form, answers := v.form, v.answers.values()
+	v.asked, v.refusal = true, nil
+	v.show(v.step)
+	signedIn(v.w, func(ctx context.Context) (string, error) {
+		return v.w.client.StartStep(ctx, v.w.options.Owner, form, answers)
+	}, func(ticket string, err error) {
+		if err != nil {
+			v.finished(wire.Step{}, err)
+			return
+		}
+		go func() {
+			step, err := v.w.client.FollowStep(context.Background(), v.id, ticket, func(wire.Progress) {})
+			fyne.Do(func() { v.finished(step, err) })
+		}()
+	})
+}
+
+func (v *stepView) finished(step wire.Step, err error) {
+	v.asked, v.refusal = false, err
+	switch v.show(v.step); {
+	case !v.inFront():
+	case step.Session != "":
+		v.page.back()
+		v.w.terminal.resume(step.Session)
+	case step.State == wire.StepDone:
+		v.moveOn()
+	default:
+		v.w.stage.Reveal(v.buttons)
+	}
+}
+
+// inFront reports whether the owner is still looking at this step. If not, its end takes them nowhere.
+func (v *stepView) inFront() bool {
+	return v.w.screen == Setup && v.w.pages[Setup] == page(v.page) && v.page.open == v
+}
+
+func (v *stepView) moveOn() {
+	if v.inFront() {
+		v.page.openAfter(v.id)
+	}
+}
+
+// progressView shows a running step, and a sign-in's link and code.
+type progressView struct {
+	w           *window
+	view, extra *fyne.Container
+	what, code  *kit.Label
+	meter       *kit.Meter
+	link        string
+}
+
+func newProgressView(w *window, cancel func()) *progressView {
+	p := &progressView{w: w, what: kit.NewParagraph("", kit.Control), code: kit.NewParagraph("", kit.PageTitle).Centred(), meter: kit.NewMeter(), extra: kit.Column(12)}
+	p.view = kit.Column(12, p.what, p.meter.View, p.code, p.extra, kit.NewButton("Cancel", kit.NoIcon, kit.Standard, cancel))
+	return p
+}
+
+func (p *progressView) show(progress *wire.Progress) {
+	if kit.SetVisible(p.view, progress != nil); progress == nil {
+		return
+	}
+	p.what.SetText(words.Progress(*progress))
+	p.code.SetText(progress.Code)
+	kit.SetVisible(p.code, progress.Code != "")
+	if kit.SetVisible(p.meter.View, progress.Total > 0); progress.Total > 0 {
+		p.meter.SetProgress(float32(progress.Done) / float32(progress.Total))
+	}
+	if link := progress.Link; link != p.link {
+		p.link, p.extra.Objects = link, nil
+		if code, err := kit.NewQRCode(link); err == nil && link != "" && len(link) < longestScannedLink {
+			p.extra.Objects = []fyne.CanvasObject{code, kit.NewParagraph(link, kit.Code).Centred()}
+		}
+		if link != "" && !p.w.options.Kiosk {
+			p.extra.Add(kit.NewButton("Open the link", kit.IconLink, kit.Primary, func() { p.w.terminal.console.OfferLink(link) }))
+		}
+		p.extra.Refresh()
+	}
+	kit.SetVisible(p.extra, p.link != "")
+}
+
+// longestScannedLink tells a device's link from a browser's, which is of no use on a phone.
+const longestScannedLink = 80

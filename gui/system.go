@@ -1,0 +1,148 @@
+package gui
+
+import (
+	"context"
+	"strconv"
+	"time"
+
+	"fyne.io/fyne/v2"
+
+	"archipelago-terminal/gui/kit"
+	"archipelago-terminal/helper/client"
+	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/internal/words"
+	"archipelago-terminal/setup/catalog"
+)
+
+const systemRefresh = 5 * time.Second
+
+// systemPage shows the machine's settings, and changes them through the owner service.
+type systemPage struct {
+	scrollingPage
+	status  wire.System
+	known   bool
+	err     error
+	stop    func()
+	facts   *fyne.Container
+	values  []*kit.Label
+	grant   *kit.Label
+	revoke  *kit.Button
+	actions map[*kit.Button]string // Each one's operation.
+	reasons map[*kit.Label]string
+}
+
+func newSystemPage(w *window) page {
+	p := &systemPage{
+		facts: kit.Grid(12, 200), grant: kit.NewParagraph("", kit.Control), stop: func() {},
+		actions: map[*kit.Button]string{}, reasons: map[*kit.Label]string{},
+	}
+	for _, fact := range words.System(wire.System{}) {
+		p.values = append(p.values, kit.NewParagraph("", kit.Strong))
+		p.facts.Add(kit.Inset(kit.Column(2, kit.NewLabel(fact.Label, kit.Tag), p.values[len(p.values)-1])))
+	}
+	p.revoke = kit.NewButton("Stop allowing", kit.IconLock, kit.Destructive, func() { p.change("revoke") })
+	allow := func(name string, minutes int) *kit.Button {
+		return kit.NewButton(name, kit.NoIcon, kit.Standard, func() { p.askAllow(name, strconv.Itoa(minutes)) })
+	}
+	p.scrollingPage = newScrollingPage(w, "System", nil,
+		section("This machine", p.facts, p.reason("hostname"), kit.Grid(8, 190,
+			p.action("Name", "hostname", p.askHostname), p.action("Time zone", "timezone", p.askTimezone),
+			p.action("Wi-Fi", "wifi list", p.showWiFi), p.action("DNS", "dns", p.askDNS),
+			p.action("SSH", "ssh on", p.askSSH), p.action("Add an SSH key", "ssh add-key", p.askKey),
+			p.action("Service logs", "logs", p.askService), p.action("Restart", "reboot", p.askReboot))),
+		section("The node", p.reason("app list"), kit.Grid(8, 190, p.action("Apps and their logs", "app list", p.showApps), p.action("Updates", "update check", p.showUpdate))),
+		section("Changes from sessions", p.grant,
+			kit.NewParagraph("While you allow it, any program in a session, an agent included, can do all of the above except add an SSH key.", kit.Body),
+			kit.Grid(8, 0, allow("Allow for 15 min", 15), allow("Allow for 1 hour", 60), p.revoke)),
+		section("Anything else", kit.NewParagraph("This terminal asks for the operator's own password, and runs outside the sessions' account.", kit.Body),
+			p.reason("reboot"), p.action("System administration", "reboot", func() { w.show(administration) })))
+	p.subtitle.SetText("Settings of the machine itself, and of its node.")
+	return p
+}
+
+func (p *systemPage) action(name, operation string, do func()) *kit.Button {
+	button := kit.NewButton(name, kit.NoIcon, kit.Standard, do)
+	p.actions[button] = operation
+	return button
+}
+
+// reason says why an operation cannot work here, if so.
+func (p *systemPage) reason(operation string) *kit.Label {
+	label := kit.NewParagraph("", kit.Body.In(kit.Colors.AccentText))
+	p.reasons[label] = operation
+	return label
+}
+
+func (p *systemPage) enter() {
+	ctx, stop := context.WithCancel(context.Background())
+	p.stop = stop
+	p.reload()
+	go func() {
+		for tick := time.Tick(systemRefresh); ; {
+			select {
+			case <-tick:
+				fyne.Do(p.reload)
+			case <-ctx.Done():
+				return
+			}
+		}
+	}()
+}
+
+func (p *systemPage) leave() { p.stop() }
+
+func (p *systemPage) reload() {
+	request(func(ctx context.Context) (wire.System, error) {
+		return client.Perform[wire.System](ctx, p.w.options.Owner, "status")
+	}, func(status wire.System, err error) {
+		if p.err = err; err == nil {
+			p.status, p.known = status, true
+		}
+		p.update()
+	})
+}
+
+// update needs no helper, so that a machine can be mended while that is away.
+func (p *systemPage) update() {
+	kit.SetVisible(p.placard.View, !p.known)
+	if kit.SetVisible(p.body, p.known); !p.known && p.err != nil {
+		p.placard.Set(kit.IconAlert, kit.Danger, "The owner service cannot be reached", kit.Sentence(p.err),
+			kit.Action{Name: "Try again", Icon: kit.IconReopen, Kind: kit.Primary, Do: p.reload})
+		return
+	} else if !p.known {
+		p.placard.Set(kit.IconSystem, kit.Neutral, "Loading…", "Looking at this machine.", kit.Action{})
+		return
+	}
+	p.trouble.SetError(p.err)
+	for i, fact := range words.System(p.status) {
+		p.values[i].SetText(fact.Value)
+	}
+	p.grant.SetText(words.Grant(p.status))
+	kit.SetVisible(p.revoke, p.status.AllowedUntil != nil)
+	for button, operation := range p.actions {
+		button.SetDisabled(p.obstacle(operation) != "")
+	}
+	for label, operation := range p.reasons {
+		label.SetText(p.obstacle(operation))
+		kit.SetVisible(label, label.Text() != "")
+	}
+}
+
+func (p *systemPage) obstacle(operation string) string {
+	command, _ := catalog.Find("system " + operation)
+	return command.Obstacle(catalog.Machine{Installed: p.status.Installed, Node: p.status.Node})
+}
+
+// change performs an operation, and says how it went.
+func (p *systemPage) change(operation string, args ...string) {
+	p.changeThen(p.w.stage.Report, operation, args...)
+}
+
+func (p *systemPage) changeThen(done func(error), operation string, args ...string) {
+	perform(p.w, func(result wire.Changed, err error) {
+		if done(err); err == nil {
+			p.w.stage.Say(result.Message, kit.Success)
+			p.reload()
+		}
+	}, operation, args...)
+}

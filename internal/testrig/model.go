@@ -1,0 +1,130 @@
+package testrig
+
+import (
+	"encoding/base64"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"sync/atomic"
+)
+
+// What the mock says.
+const (
+	ModelAnswer = "The tide is in."
+	DeviceCode  = "TIDE-40404"
+)
+
+// Model stands in for the model API, and for the service that signs Codex in.
+type Model struct {
+	// Approved is set once the owner has entered the device code.
+	Approved atomic.Bool
+
+	mu       sync.Mutex
+	requests []string
+}
+
+// isolatedCodex runs the real Codex where the only network is a loopback, on which socat leads to the mock.
+const isolatedCodex = `#!/bin/sh
+[ "$*" != "login --device-auth" ] || set -- "$@" --experimental_issuer http://127.0.0.1:18080
+exec unshare --user --map-root-user --net sh -ec '
+  PATH=$PATH:/usr/sbin:/sbin ip link set lo up
+  setpriv --pdeathsig KILL socat TCP-LISTEN:18080,bind=127.0.0.1,fork,reuseaddr UNIX-CONNECT:%[1]s </dev/null >/dev/null 2>&1 &
+  until grep -q ":46A0 " /proc/net/tcp; do sleep 0.02; done
+  exec env -i HOME="$HOME" TMPDIR="$HOME/../tmp" TERM="${TERM-dumb}" ${TMUX:+TMUX="$TMUX"} ${CODEX_HOME:+CODEX_HOME="$CODEX_HOME"} \
+    PATH=/usr/bin:/bin LANG=C.UTF-8 BROWSER=true %[2]s "$@"' sh "$@"
+`
+
+const modelConfig = `model_provider = "mock"
+analytics = { enabled = false }
+
+[model_providers.mock]
+name = "mock"
+base_url = "http://127.0.0.1:18080/v1"
+wire_api = "responses"
+requires_openai_auth = true
+`
+
+// InstallCodex gives the home the real Codex, signed out and configured for a mock.
+func (h *Home) InstallCodex() *Model {
+	h.t.Helper()
+	for _, program := range []string{"unshare", "socat", "setpriv"} {
+		Need(h.t, program)
+	}
+	dir, err := os.MkdirTemp("", "archy-model-") // A test's own folder may be too deep for a socket.
+	if err != nil {
+		h.t.Fatal(err)
+	}
+	listener, err := net.Listen("unix", filepath.Join(dir, "socket"))
+	if err != nil {
+		h.t.Fatal(err)
+	}
+	m := new(Model)
+	server := &http.Server{Handler: m}
+	go func() { _ = server.Serve(listener) }()
+	h.t.Cleanup(func() { server.Close(); os.RemoveAll(dir) })
+	h.Write("../tmp/.keep", "")
+	h.Write("../agents/codex", fmt.Sprintf(isolatedCodex, listener.Addr(), Codex(h.t)))
+	h.Write(".codex/config.toml", modelConfig)
+	// First on PATH, so that no Codex of the machine's is ever run.
+	h.PrependPath(filepath.Join(filepath.Dir(h.Dir), "agents"))
+	return m
+}
+
+// PrependPath puts a folder first for the helper, and for login shells.
+func (h *Home) PrependPath(dir string) {
+	for _, entry := range h.env {
+		if path, found := strings.CutPrefix(entry, "PATH="); found {
+			defer h.Setenv("PATH", dir+":"+path)
+		}
+	}
+	profile, _ := os.ReadFile(filepath.Join(h.Dir, ".bash_profile"))
+	h.Write(".bash_profile", fmt.Sprintf("%sPATH=%q:$PATH\n", profile, dir))
+}
+
+// Heard reports whether a request to the model held every one of these texts, in its key or its body.
+func (m *Model) Heard(texts ...string) error {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for _, request := range m.requests {
+		all := true
+		for _, text := range texts {
+			all = all && strings.Contains(request, text)
+		}
+		if all {
+			return nil
+		}
+	}
+	return fmt.Errorf("none of %d requests to the model held %q", len(m.requests), texts)
+}
+
+func (m *Model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	claims := base64.RawURLEncoding.EncodeToString([]byte(`{"email":"owner@example.org","https://api.openai.com/auth":{"chatgpt_plan_type":"plus","chatgpt_account_id":"a"}}`))
+	switch path := r.URL.Path; {
+	case strings.HasSuffix(path, "/usercode"):
+		fmt.Fprintf(w, `{"device_auth_id":"d","user_code":%q,"interval":"1"}`, DeviceCode)
+	case strings.HasSuffix(path, "/deviceauth/token") && m.Approved.Load():
+		fmt.Fprint(w, `{"authorization_code":"c","code_challenge":"c","code_verifier":"v"}`)
+	case strings.HasSuffix(path, "/oauth/token"):
+		fmt.Fprintf(w, `{"id_token":"e30.%s.c2ln","access_token":"e30.%[1]s.c2ln","refresh_token":"fake"}`, claims)
+	case path == "/v1/responses":
+		body, _ := io.ReadAll(r.Body)
+		m.mu.Lock()
+		m.requests = append(m.requests, r.Header.Get("Authorization")+string(body))
+		m.mu.Unlock()
+		w.Header().Set("Content-Type", "text/event-stream")
+		for _, event := range []string{
+			`"response.created","response":{"id":"r"}`,
+			`"response.output_item.done","item":{"type":"message","role":"assistant","content":[{"type":"output_text","text":"` + ModelAnswer + `"}]}`,
+			`"response.completed","response":{"id":"r","usage":{"input_tokens":9,"output_tokens":4,"total_tokens":13}}`,
+		} {
+			fmt.Fprintf(w, "data: {\"type\":%s}\n\n", event)
+		}
+	default:
+		w.WriteHeader(http.StatusNotFound)
+	}
+}

@@ -1,0 +1,41 @@
+package doctor
+
+import (
+	"context"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/jezek/xgb"
+
+	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/internal/accounts"
+	"archipelago-terminal/internal/child"
+)
+
+// Display checks the kiosk, or in a preview the caller's own display.
+func Display(ctx context.Context) []wire.Finding { return all(ctx, check{"display", display}) }
+
+func display(ctx context.Context) wire.Finding {
+	if accounts.Shared() {
+		state, _ := child.Output(child.Command(ctx, "systemctl", "show", "--property=UnitFileState,ActiveState", "archy-kiosk.service"))
+		switch {
+		case strings.Contains(state, "ActiveState=active"):
+			return passed("The kiosk is running.")
+		case strings.Contains(state, "UnitFileState=enabled"):
+			return found(wire.Failure, "The kiosk is enabled, and not running.", "sudo systemctl start archy-kiosk; `journalctl -b -t archy` has its log.")
+		}
+		return found(wire.NotChecked, "The kiosk is off.", "To turn it on: sudo archy kiosk enable")
+	}
+	name := os.Getenv("DISPLAY")
+	if !strings.HasPrefix(name, ":") {
+		return found(wire.NotChecked, "This login has no local X display. Only the window needs one.", "")
+	}
+	xgb.Logger.SetOutput(io.Discard) // It reports a display without a cookie as a problem.
+	conn, err := xgb.NewConnDisplay(name)
+	if err != nil {
+		return found(wire.Warning, "The display "+name+" cannot be opened.", "Check DISPLAY and XAUTHORITY. On Wayland, install Xwayland.")
+	}
+	conn.Close()
+	return passed("The display %s can be opened.", name)
+}

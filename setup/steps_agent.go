@@ -1,0 +1,123 @@
+package setup
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"archipelago-terminal/agents"
+	"archipelago-terminal/helper/store"
+	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/sessions"
+	"archipelago-terminal/setup/catalog"
+)
+
+var codexStep = step{
+	id: "codex", title: "Codex sign-in", summary: "A coding agent, ready to work in your sessions.", waitsForOwner: true,
+	describe: func(e *Engine, ctx context.Context, form *wire.Form) (err error) {
+		status := e.Sessions.Codex().Status(ctx)
+		form.Action = "Sign in"
+		form.Facts = []wire.Fact{{Label: strings.TrimSpace("Codex " + status.Version), Value: strings.TrimSuffix(status.State.Words()+". "+status.Detail, ". ")}}
+		form.Note = status.Provider + " receives your prompts, and the files and output that Codex reads. Codex keeps the sign-in; we keep none."
+		method := wire.Field{Name: "method", Label: "How to sign in", Kind: wire.ChoiceField, Required: true, Options: []wire.Option{
+			{Value: "device", Title: "With your phone", Detail: "A QR code. First allow device sign-in in ChatGPT's settings"},
+			{Value: "browser", Title: "In a browser", Detail: "Needs one on this machine"},
+			{Value: "key", Title: "With an API key", Detail: "Billed by use"},
+			{Value: "ollama", Title: "Use Ollama instead", Detail: "A model on this machine, so nothing leaves it"},
+		}}
+		switch status.State {
+		case wire.AgentReady:
+			form.Action, method.Value = "Continue", "keep"
+			method.Options = slices.Insert(method.Options, 0, wire.Option{Value: "keep", Title: "Keep it as it is"})
+		case wire.AgentMissing:
+			var offer string
+			offer, err = e.offer(agents.CodexName)
+			form.Action, form.Facts = "Install and sign in", append(form.Facts, wire.Fact{Label: "Downloaded first", Value: offer})
+		}
+		form.Fields = []wire.Field{
+			method,
+			{Name: "key", Label: "API key", Kind: wire.SecretField, Required: true, When: [2]string{"method", "key"}},
+			{Name: "model", Label: "Model (blank for the first that Ollama has)", Kind: wire.TextField, When: [2]string{"method", "ollama"}},
+		}
+		return err
+	},
+	run: func(e *Engine, r *run) (string, error) {
+		if r.answers["method"] != "keep" {
+			if err := e.signIn(r); err != nil {
+				return "", err
+			}
+		}
+		status := e.Sessions.Codex().Status(r.ctx)
+		return "Codex " + status.Version + " is ready. " + status.Detail + ".", sessions.AgentObstacle(status)
+	},
+	holds: func(e *Engine, ctx context.Context) error {
+		return sessions.AgentObstacle(e.Sessions.Codex().Status(ctx))
+	},
+}
+
+func (e *Engine) signIn(r *run) error {
+	err := e.provide(r, agents.CodexName)
+	if err != nil {
+		return err
+	}
+	var localModel string
+	switch codex := e.Sessions.Codex(); r.answers["method"] {
+	case "device":
+		err = codex.SignInByDevice(r.ctx, r.report)
+	case "browser":
+		err = codex.SignInByBrowser(r.ctx, r.report)
+	case "key":
+		err = codex.SignInByKey(r.ctx, r.answers["key"])
+	case "ollama":
+		localModel, err = agents.OllamaModel(r.ctx, r.answers["model"])
+	}
+	if err != nil {
+		return err
+	}
+	return e.Store.Apply(store.PutSetting(sessions.LocalModelSetting, localModel))
+}
+
+// settling is how long an agent must stay up. One that cannot start exits sooner.
+const settling = 1500 * time.Millisecond
+
+var taskStep = step{
+	id: "task", title: "A first task", summary: "Give the agent something to do.",
+	describe: func(e *Engine, _ context.Context, form *wire.Form) error {
+		task := wire.Field{Name: "task", Label: "Task", Kind: wire.ChoiceField, Required: true}
+		for _, starter := range catalog.Starters {
+			task.Options = append(task.Options, wire.Option{Value: starter.Name, Title: starter.Title, Detail: starter.Prompt})
+		}
+		task.Options = append(task.Options, wire.Option{Value: "own", Title: "Something else"})
+		form.Action, form.Note = "Start", "It opens in a new session in "+short(e.Sessions.DefaultWorkspace())+". The agent may first ask whether you trust that folder."
+		form.Fields = []wire.Field{task, {Name: "prompt", Label: "What should it do?", Kind: wire.TextField, Required: true, When: [2]string{"task", "own"}}}
+		// An agent that config.toml names is the owner's choice already.
+		if e.config().Agent == nil && sessions.Installed("claude") {
+			form.Fields = append(form.Fields, wire.Field{
+				Name: "agent", Label: "Agent", Kind: wire.ChoiceField, Value: cmp.Or(e.setting(sessions.AgentSetting), agents.CodexName),
+				Options: []wire.Option{{Value: agents.CodexName, Title: "Codex"}, {Value: "claude", Title: "Claude Code", Detail: "Sends your work to Anthropic"}},
+			})
+		}
+		return nil
+	},
+	run: func(e *Engine, r *run) (string, error) {
+		request := wire.NewAgent{Agent: r.answers["agent"], Prompt: r.answers["prompt"], Cols: 120, Rows: 36}
+		for _, starter := range catalog.Starters {
+			if starter.Name == r.answers["task"] {
+				request.Prompt = starter.Prompt
+			}
+		}
+		r.report(wire.Progress{What: "Starting the agent"})
+		session, err := e.Sessions.StartAgent(r.actor, request)
+		if err != nil {
+			return "", err
+		}
+		time.Sleep(settling)
+		if now, _ := e.Sessions.Get(session.ID); !now.State.Live() {
+			return "", wire.Errorf(wire.Failed, "The agent exited as soon as it started. Type its name in a terminal to see why.")
+		}
+		r.session = session.ID
+		return "The agent was started in the session “" + session.Name + "”.", e.Store.Apply(store.PutSetting(sessions.AgentSetting, cmp.Or(request.Agent, e.setting(sessions.AgentSetting))))
+	},
+}
