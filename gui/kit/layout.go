@@ -144,6 +144,7 @@ func SetVisible(object fyne.CanvasObject, shown bool) {
 	case shown:
 		object.Show()
 		object.Refresh()
+		stage.requestFrame() // Fyne ignores the refresh of an object that it has never drawn.
 	default:
 		object.Hide()
 	}

@@ -103,8 +103,11 @@ func (s *Stage) Arrange() {
 	if focused, ok := s.Focused().(fyne.CanvasObject); ok && s.content.Size() != before {
 		s.Reveal(focused)
 	}
-	s.window.Canvas().Refresh(s.Toast) // Any object serves to ask for a frame.
+	s.requestFrame()
 }
+
+// requestFrame refreshes a small object, since any one serves.
+func (s *Stage) requestFrame() { s.window.Canvas().Refresh(s.Toast) }
 
 func (s *Stage) layout(size fyne.Size) {
 	if s.curtain != nil {

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"archipelago-terminal/assets"
 	"archipelago-terminal/helper/wire"
 	"archipelago-terminal/internal/inspect"
 	"archipelago-terminal/internal/testrig"
@@ -122,6 +123,7 @@ func TestHandlesWidenAFingersSelection(t *testing.T) {
 	below := image.Pt(-4, 17) // From the middle of the cell after the selection to the knob under its edge.
 	knob := screen.Cell(x+len("beta"), y).Add(below)
 	d.waitForColour(image.Rectangle{Min: knob, Max: knob.Add(image.Pt(1, 1))}, color.RGBA{R: 0xf7, G: 0x93, B: 0x1a}, true)
+	d.waitForColour(d.Look().Control("Paste").Bounds, color.RGBA(assets.Tokens.Color.Menu), true)
 	d.Screenshot("handles")
 	to := screen.Cell(x+len("beta gamma"), y).Add(below)
 	d.Touch(knob.Add(image.Pt(0, 10)), knob.Add(image.Pt(20, 10)), to.Add(image.Pt(0, 10)))
