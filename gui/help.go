@@ -27,7 +27,7 @@ func newHelpPage(w *window) page {
 		search: kit.NewField("Search keys and commands"), ssh: kit.NewParagraph("", kit.Code.In(kit.Colors.Title)),
 		keys: newShortcutCard("Keys", catalog.Keys), gestures: newShortcutCard("Touch and mouse", catalog.Gestures),
 		listed: kit.Grid(8, 400), rows: map[string]fyne.CanvasObject{},
-		nothing: kit.NewParagraph("Nothing mentions that. Try one word, such as wifi or copy.", kit.Body),
+		nothing: kit.NewParagraph("Nothing mentions that. Try another word, such as wifi or copy.", kit.Body),
 	}
 	p.search.OnChanged = func(string) { p.filter() }
 	p.showAll = kit.NewButton("Show all commands", kit.IconDown, kit.Standard, func() {
@@ -94,7 +94,7 @@ func (p *helpPage) explain(command catalog.Command) {
 // update needs no helper: help must be readable when nothing else is.
 func (p *helpPage) update() {
 	commands := "archy session list\narchy session resume"
-	if p.w.state.loaded {
+	if p.w.state.node.SSH {
 		commands = sshCommand(p.w.state.node) + "\n" + commands
 	}
 	p.ssh.SetText(commands)

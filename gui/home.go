@@ -54,7 +54,7 @@ func newHomePage(w *window) page {
 		actionTile("Set up this machine", p.setup, kit.IconSetup, func() { w.navigate(Setup) }),
 		actionTile("All sessions", p.counts, kit.IconSessions, func() { w.navigate(Sessions) }),
 		actionTile("Keys and gestures", kit.NewParagraph("And every command", kit.Caption), kit.IconHelp, func() { w.navigate(Help) }))
-	last := actionTile("This machine", kit.NewParagraph("Network, apps and updates", kit.Caption), kit.IconSystem, func() { w.navigate(System) })
+	last := actionTile("System settings", kit.NewParagraph("Network, apps and updates", kit.Caption), kit.IconSystem, func() { w.navigate(System) })
 	var lockButton fyne.CanvasObject
 	if w.lock != nil {
 		lockButton = kit.NewButton("Lock", kit.IconLock, kit.Standard, w.lock.now)
@@ -64,7 +64,7 @@ func newHomePage(w *window) page {
 	}
 	tiles.Add(last)
 	p.scrollingPage = newScrollingPage(w, "Welcome", lockButton,
-		p.space.View, p.resume, tiles, section("This node", p.node.view, p.skip.View), p.recovery)
+		p.space.View, p.resume, tiles, section("This machine", p.node.view, p.skip.View), p.recovery)
 	return p
 }
 

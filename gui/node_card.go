@@ -45,7 +45,7 @@ func (c *nodeCard) show(node wire.Node) {
 		c.address.detail.SetText("Reachable from this screen only")
 	} else {
 		c.address.value.SetText(node.Addresses[0])
-		c.address.detail.SetText(sshCommand(node))
+		c.address.detail.SetText(map[bool]string{true: sshCommand(node), false: "SSH is off"}[node.SSH])
 	}
 	c.disk.showRoom(node.DiskFree, node.DiskTotal)
 	c.memory.showRoom(node.MemoryAvailable, node.MemoryTotal)
@@ -56,7 +56,7 @@ func (f *fact) showRoom(free, total *uint64) {
 		f.value.SetText("Unknown")
 		return
 	}
-	f.value.SetText(words.Bytes(*free) + " free of " + words.Bytes(*total))
+	f.value.SetText(words.Bytes(*total-*free) + " used of " + words.Bytes(*total))
 	f.meter.Set(1 - float32(*free)/float32(*total))
 }
 

@@ -47,7 +47,7 @@ func newSettingsPage(w *window) page {
 			kit.NewParagraph("This window leaves those to your desktop. On a node's own screen they are set here.", kit.Body)))
 	}
 	p.scrollingPage = newScrollingPage(w, "Settings", nil, sections...)
-	p.subtitle.SetText("Fonts, colours and limits are in config.toml.")
+	p.subtitle.SetText("Fonts, colours and limits are in ~/.config/archy/config.toml.")
 	return p
 }
 

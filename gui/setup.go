@@ -34,7 +34,7 @@ func newSetupPage(w *window) page {
 	p := &setupPage{
 		list: kit.Grid(12, 400), stage: kit.Stack(), rows: map[string]*stepRow{}, meter: kit.NewMeter(), upNext: kit.NewParagraph("", kit.CardTitle),
 	}
-	p.next = kit.NewButton("Continue", kit.IconRight, kit.Primary, func() { p.openAfter("") })
+	p.next = kit.NewButton("Continue", kit.IconRight, kit.Primary, nil)
 	p.overview = kit.Column(16, kit.Card(kit.Column(14, kit.Beside(16, 240, p.upNext, p.next), p.meter.View)), p.list)
 	p.scrollingPage = newScrollingPage(w, "Setup", nil, p.overview, p.stage)
 	return p
@@ -62,10 +62,12 @@ func (p *setupPage) update() {
 		}
 	}
 	upcoming := slices.IndexFunc(steps, wire.Step.Open)
-	if kit.SetVisible(p.next, upcoming >= 0); upcoming >= 0 {
+	if upcoming >= 0 {
 		p.upNext.SetText("Next: " + steps[upcoming].Title)
+		p.next.Become(kit.Action{Name: "Continue", Icon: kit.IconRight, Kind: kit.Primary, Do: func() { p.openAfter("") }})
 	} else {
-		p.upNext.SetText("Nothing is waiting. Tap a step to change it.")
+		p.upNext.SetText("You are all set. A new session has everything that you chose.")
+		p.next.Become(kit.Action{Name: "New session", Icon: kit.IconPlus, Kind: kit.Primary, Do: p.w.askNewSession})
 	}
 	if done := float32(countSteps(steps, wire.StepDone)) / float32(len(steps)); done != p.shown {
 		p.shown = done
@@ -90,7 +92,7 @@ func (p *setupPage) openStep(id string) {
 	p.open, p.stage.Objects = nil, nil
 	if id != "" {
 		p.open = newStepView(p, id)
-		p.stage.Objects = []fyne.CanvasObject{kit.Measure(720, p.open.view)}
+		p.stage.Objects = []fyne.CanvasObject{kit.Measure(860, p.open.view)}
 	}
 	p.w.Canvas().Unfocus()
 	p.update()

@@ -33,7 +33,7 @@ type systemPage struct {
 
 func newSystemPage(w *window) page {
 	p := &systemPage{
-		facts: kit.Grid(12, 200), grant: kit.NewParagraph("", kit.Control), stop: func() {},
+		facts: kit.Grid(12, 140), grant: kit.NewParagraph("", kit.Control), stop: func() {},
 		actions: map[*kit.Button]string{}, reasons: map[*kit.Label]string{},
 	}
 	for _, fact := range words.System(wire.System{}) {
@@ -45,7 +45,7 @@ func newSystemPage(w *window) page {
 		return kit.NewButton(name, kit.NoIcon, kit.Standard, func() { p.askAllow(name, strconv.Itoa(minutes)) })
 	}
 	p.scrollingPage = newScrollingPage(w, "System", nil,
-		section("This machine", p.facts, p.reason("hostname"), kit.Grid(8, 190,
+		section("This machine", p.facts, p.reason("hostname"), kit.Grid(8, 140,
 			p.action("Name", "hostname", p.askHostname), p.action("Time zone", "timezone", p.askTimezone),
 			p.action("Wi-Fi", "wifi list", p.showWiFi), p.action("DNS", "dns", p.askDNS),
 			p.action("SSH", "ssh on", p.askSSH), p.action("Add an SSH key", "ssh add-key", p.askKey),

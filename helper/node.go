@@ -20,7 +20,8 @@ func (s *service) Node(sender dbus.Sender) (string, *dbus.Error) {
 		file, _ := s.config()
 		node := wire.Node{
 			Account: sessions.AccountName(os.Getuid()), Home: sessions.Home(), Workspace: s.sessions.DefaultWorkspace(),
-			Addresses: machine.Addresses(), Login: accounts.Login(), Installed: machine.Kind().Installed, Backend: machine.Kind().Node, SessionLimit: file.Limits.Sessions,
+			Addresses: machine.Addresses(), Login: accounts.Login(), SSH: machine.ServesSSH(),
+			Installed: machine.Kind().Installed, Backend: machine.Kind().Node, SessionLimit: file.Limits.Sessions,
 			Editor: programName(s.sessions.Editor()), Agent: programName(s.sessions.Agent()),
 			MemoryAvailable: memory("MemAvailable"), MemoryTotal: memory("MemTotal"),
 		}

@@ -63,9 +63,9 @@ func (m *Manager) agentCommand(argv ...string) []string {
 func AgentObstacle(status wire.Agent) error {
 	switch status.State {
 	case wire.AgentMissing:
-		return wire.Errorf(wire.NotFound, "Codex is not installed. Setup's step “Codex sign-in” installs it.")
+		return wire.Errorf(wire.NotFound, "Codex is not installed. Open “Codex sign-in” on the Setup screen, or run `archy setup`.")
 	case wire.AgentSignIn:
-		return wire.Errorf(wire.Conflict, "Codex is not signed in. Do that in setup's step “Codex sign-in”.")
+		return wire.Errorf(wire.Conflict, "Codex is not signed in. Open “Codex sign-in” on the Setup screen, or run `archy setup`.")
 	case wire.AgentBroken:
 		return wire.Errorf(wire.Failed, "Codex cannot work: %s. Mend that, or repeat setup's step “Codex sign-in”.", status.Detail)
 	}

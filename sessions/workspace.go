@@ -47,7 +47,7 @@ func (m *Manager) SetDefaultWorkspace(dir string) error {
 		if m.everUsed(dir) {
 			return errMissing(dir)
 		} else if err := os.MkdirAll(dir, 0o755); err != nil {
-			return err
+			return wire.Errorf(wire.Failed, "The folder %q could not be made (%v). Choose another, such as ~/Work.", dir, errors.Unwrap(err))
 		}
 		workspace, err = RealFolder(dir)
 	}

@@ -34,7 +34,7 @@ var codexStep = step{
 		case wire.AgentMissing:
 			var offer string
 			offer, err = e.offer(agents.CodexName)
-			form.Action, form.Facts = "Install and sign in", append(form.Facts, wire.Fact{Label: "Downloaded first", Value: offer})
+			form.Action, form.Facts = "Install and sign in", append(form.Facts, wire.Fact{Label: "This will be downloaded", Value: offer})
 		}
 		form.Fields = []wire.Field{
 			method,
@@ -84,7 +84,10 @@ const settling = 1500 * time.Millisecond
 
 var taskStep = step{
 	id: "task", title: "A first task", summary: "Give the agent something to do.",
-	describe: func(e *Engine, _ context.Context, form *wire.Form) error {
+	describe: func(e *Engine, ctx context.Context, form *wire.Form) error {
+		if status := e.Sessions.Codex().Status(ctx); status.State != wire.AgentReady && e.config().Agent == nil {
+			form.Facts = []wire.Fact{{Label: "Codex", Value: status.State.Words() + ". It needs the step “Codex sign-in” first."}}
+		}
 		task := wire.Field{Name: "task", Label: "Task", Kind: wire.ChoiceField, Required: true}
 		for _, starter := range catalog.Starters {
 			task.Options = append(task.Options, wire.Option{Value: starter.Name, Title: starter.Title, Detail: starter.Prompt})

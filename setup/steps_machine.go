@@ -38,7 +38,7 @@ var keyboardStep = step{
 				return "", err
 			}
 		}
-		return "The layout is " + e.layout() + ".", agrees("keyboard", e.layout(), r.answers["layout"])
+		return "The keyboard has the layout “" + e.layout() + "”.", agrees("keyboard", e.layout(), r.answers["layout"])
 	},
 }
 
@@ -73,7 +73,7 @@ var networkStep = step{
 			{Label: "SSH", Value: ssh},
 		}
 		if form.Note = obstacle("system ssh add-key"); form.Note == "" {
-			form.Note = "Wi-Fi and SSH are on the System screen, and in `archy system`."
+			form.Note = "To join Wi-Fi or turn SSH on, use the System screen or the command archy system."
 			form.Fields = []wire.Field{{Name: "ssh_key", Label: "An SSH public key for " + system.Login + " (optional)", Kind: wire.TextField, Operation: "ssh add-key"}}
 		} else {
 			form.Note = "A preview leaves the network and SSH keys to your computer's own settings."

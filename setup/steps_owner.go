@@ -55,6 +55,9 @@ var gitStep = step{
 		return nil
 	},
 	run: func(_ *Engine, r *run) (string, error) {
+		if !strings.Contains(strings.Trim(r.answers["email"], "@"), "@") {
+			return "", wire.Errorf(wire.Invalid, "%q is not an email address. Write one like you@example.org.", r.answers["email"])
+		}
 		for _, key := range []string{"name", "email"} {
 			if err := setGitIdentity(r.ctx, key, r.answers[key]); err != nil {
 				return "", err

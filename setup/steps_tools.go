@@ -39,7 +39,7 @@ var toolsStep = step{
 			err = e.provide(r, "ngit")
 		}
 		found, _ := sessions.Tools()
-		return fmt.Sprintf("New shells load the profile. %d of its %d tools are installed.", len(found), len(catalog.Tools)), err
+		return fmt.Sprintf("Shells that you open from now on have it. %d of its %d tools are installed.", len(found), len(catalog.Tools)), err
 	},
 	holds: func(e *Engine, ctx context.Context) error {
 		login, err := e.profile().Probe(ctx)
@@ -68,7 +68,7 @@ var toolchainsStep = step{
 		form.Action, form.Fields, form.Note = "Install", []wire.Field{field}, "A project that names its own version gets that one."
 		if e.mise().Path == "" {
 			offer, _ := e.offer("mise")
-			form.Facts = []wire.Fact{{Label: "Downloaded first", Value: offer}}
+			form.Facts = []wire.Fact{{Label: "This will be downloaded", Value: offer}}
 		}
 		return nil
 	},

@@ -51,7 +51,7 @@ func (a *app) commandsCommand() *cobra.Command {
 				list, rows = append(list, listed{entry, obstacle == "", obstacle}), append(rows, []string{entry.Name, entry.Summary})
 				if mark := map[string]string{"installed": "*", "node": "+"}[entry.Machine]; obstacle != "" {
 					rows[len(rows)-1][0] += mark
-					notes = append(notes, mark+" "+obstacle)
+					notes = append(notes, paragraph(mark+" "+obstacle))
 				}
 			}
 			if rows == nil {

@@ -41,6 +41,7 @@ func main() {
 	root.AddCommand(a.setupCommand(), a.devCommand(), a.agentCommand(), a.payloadCommand(), a.systemCommand(), a.doctorCommand())
 	root.InitDefaultCompletionCmd()
 	describeFromCatalog(root)
+	root.Long = root.Short + ".\n\nNew here? `archy setup` prepares the machine, `archy session new` starts a\nsession, and `archy session resume` opens it."
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "print JSON")
 	root.Version = words.Version()

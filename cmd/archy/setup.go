@@ -190,7 +190,7 @@ func (a *app) devCommand() *cobra.Command {
 		return a.print(toolchains, table(rows))
 	}}
 	return group("dev", "Install languages and their tools", list, &cobra.Command{
-		Use: "setup PROFILE...", Args: cobra.MinimumNArgs(1),
+		Use: "setup PROFILE...", SuggestFor: []string{"install", "add"}, Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, profiles []string) error {
 			return a.runStep(cmd.Context(), "toolchains", []string{"profiles=" + strings.Join(profiles, ",")})
 		},

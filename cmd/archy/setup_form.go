@@ -21,32 +21,39 @@ var stepMarks = map[wire.StepState]string{wire.StepDone: "done", wire.StepFailed
 // setUpByForm offers the next open step, and any other, until the owner leaves or an agent starts.
 func (a *app) setUpByForm(ctx context.Context) error {
 	steps, err := a.client.Setup(ctx, true)
-	for after := -1; err == nil; steps, err = a.client.Setup(ctx, false) {
-		if after = chooseStep(ctx, steps, after); after < 0 {
+	for after, flowing := -1, false; err == nil; steps, err = a.client.Setup(ctx, false) {
+		// The menu opens the form, and returns only after Ctrl+C or the last step.
+		if next := nextOpen(steps, after); flowing && next >= 0 {
+			after = next
+		} else if after = chooseStep(ctx, steps, next); after < 0 {
 			fmt.Println("`archy setup` carries on from here whenever you like.")
 			return nil
 		}
 		step, err := a.offerStep(ctx, steps[after].ID, fmt.Sprintf("Step %d of %d", after+1, len(steps)))
-		switch {
-		case errors.Is(err, huh.ErrUserAborted):
-			after--
-		case err != nil:
+		switch flowing = err == nil && !step.Open(); {
+		case err != nil && !errors.Is(err, huh.ErrUserAborted):
 			return err
 		case step.Session != "":
 			return a.enter(ctx, step.Session)
+		case !flowing:
+			after--
 		}
 	}
 	return err
 }
 
-// chooseStep returns the index of the step that the owner picks, or -1. It suggests the next open one.
-func chooseStep(ctx context.Context, steps []wire.Step, after int) int {
-	chosen := -1
+func nextOpen(steps []wire.Step, after int) int {
+	if i := slices.IndexFunc(steps[after+1:], wire.Step.Open); i >= 0 {
+		return after + 1 + i
+	}
+	return -1
+}
+
+// chooseStep returns the index of the step that the owner picks, or -1. It starts on chosen.
+func chooseStep(ctx context.Context, steps []wire.Step, chosen int) int {
 	var options []huh.Option[int]
 	for i, step := range steps {
-		if options = append(options, huh.NewOption(fmt.Sprintf("%-20s %s", step.Title, stepMarks[step.State]), i)); chosen < 0 && i > after && step.Open() {
-			chosen = i
-		}
+		options = append(options, huh.NewOption(fmt.Sprintf("%-20s %s", step.Title, stepMarks[step.State]), i))
 	}
 	menu := huh.NewSelect[int]().Title("Set up this machine").Description("Any step can wait. Ctrl+C leaves, and nothing is lost.").
 		Options(append(options, huh.NewOption("Finish for now", -1))...).Value(&chosen)
@@ -56,7 +63,7 @@ func chooseStep(ctx context.Context, steps []wire.Step, after int) int {
 	return chosen
 }
 
-// offerStep shows a step and runs it, again after a mistake, or skips it.
+// offerStep shows a step and runs it, again after a failure, or skips it.
 func (a *app) offerStep(ctx context.Context, id, position string) (wire.Step, error) {
 	form, err := a.client.StepForm(ctx, id)
 	if err != nil {
@@ -71,16 +78,19 @@ func (a *app) offerStep(ctx context.Context, id, position string) (wire.Step, er
 			return wire.Step{}, err
 		} else if !proceed {
 			if err := a.client.SkipStep(ctx, id); wire.KindOf(err) != wire.Busy {
-				return wire.Step{}, err
+				fmt.Println()
+				return wire.Step{State: wire.StepSkipped}, err
 			}
 			return wire.Step{}, nil
 		}
 		step, err := a.perform(ctx, form, answers)
-		if err == nil {
-			fmt.Println(tinted(step.State == wire.StepDone, paragraph(step.Detail)) + "\n")
+		if err != nil {
+			step = wire.Step{State: wire.StepFailed, Detail: err.Error()}
+		}
+		fmt.Println(tinted(step.State == wire.StepDone, paragraph(step.Detail)) + "\n")
+		if step.State != wire.StepFailed {
 			return step, nil
 		}
-		fmt.Println(tinted(false, paragraph(err.Error())))
 	}
 }
 

@@ -22,16 +22,16 @@ func TestTheConsoleFormEndsWithCodexAnswering(t *testing.T) {
 	}
 	const decide = "Skip this step"
 	l.Type("archy setup\n")
-	answer("> Keyboard", enter, "> English (US)", down+enter, decide, enter, "> Network and access", enter, decide, enter)
+	answer("> Keyboard", enter, "> English (US)", down+enter, decide, enter, "Network and access", "", decide, enter)
 	if len(machine.Addresses()) == 0 {
-		l.See("no network address")
+		answer("no network address", "", decide, "n")
 	}
-	answer("> Name and time zone", enter, "Keep these", enter, "> Workspace", enter, "> ~/Work", enter, decide, enter)
-	answer("> Git identity", enter, "Your name", "Owner"+enter, "Email", "o@example.org"+enter, decide, enter)
-	answer("> Editor", enter, "> nano", enter, decide, enter, "> Shell and tools", enter, "> Leave it out", enter, decide, enter)
-	answer("> Toolchains", enter, "Scala", enter, decide, enter)
-	answer("> Codex sign-in", enter, "With an API key", down+down+enter, "┃ API key", "sk-fake-console"+enter, decide, enter)
-	answer("> A first task", enter, "Something else", down+down+down+enter, "What should it do?", "-is the tide in?"+enter, decide, enter)
+	answer("Keep these", enter, "> ~/Work", enter, decide, enter)
+	answer("Your name", "Owner"+enter, "Email", "o@example.org"+enter, decide, enter)
+	answer("> nano", enter, decide, enter, "> Leave it out", enter, decide, enter)
+	answer("Scala", enter, decide, enter)
+	answer("With an API key", down+down+enter, "┃ API key", "sk-fake-console"+enter, decide, enter)
+	answer("Something else", down+down+down+enter, "What should it do?", "-is the tide in?"+enter, decide, enter)
 	l.See(testrig.ModelAnswer)
 	if err := model.Heard("Bearer sk-fake-console", "-is the tide in?"); err != nil {
 		t.Error(err)

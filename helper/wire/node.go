@@ -5,6 +5,7 @@ type Node struct {
 	Name            string   `json:"name"`
 	Account         string   `json:"account"`
 	Login           string   `json:"login"`     // The account that owners log in as: the operator on a node.
+	SSH             bool     `json:"ssh"`       // Its server is listening.
 	Installed       bool     `json:"installed"` // The package's accounts and services are in use.
 	Backend         bool     `json:"backend"`   // It is an Archipelago node.
 	Home            string   `json:"home"`

@@ -36,7 +36,7 @@ func Describe() wire.System {
 		Addresses: Addresses(), Installed: kind.Installed, Node: kind.Node, Login: accounts.Login(),
 		Keyboard: cmp.Or(find(`(?m)^XKBLAYOUT="?([^"\s]*)`, "/etc/default/keyboard")...),
 		DNS:      find(`(?m)^nameserver\s+(\S+)`, "/etc/resolv.conf"),
-		SSH:      len(find(`(:0016) \S+ 0A `, "/proc/net/tcp", "/proc/net/tcp6")) > 0,
+		SSH:      ServesSSH(),
 		OS:       cmp.Or(find(`(?m)^PRETTY_NAME="?([^"\n]*)`, "/etc/os-release")...),
 		CPUs:     runtime.NumCPU(), Architecture: runtime.GOARCH, GPU: exists("/dev/dri"),
 	}
@@ -47,6 +47,9 @@ func Describe() wire.System {
 	s.ClockSynced = err == nil && state != unix.TIME_ERROR
 	return s
 }
+
+// ServesSSH reports whether something listens on port 22.
+func ServesSSH() bool { return len(find(`(:0016) \S+ 0A `, "/proc/net/tcp", "/proc/net/tcp6")) > 0 }
 
 // Addresses returns those that another machine could reach, IPv4 first.
 func Addresses() []string {

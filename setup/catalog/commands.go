@@ -83,7 +83,7 @@ func (c Command) Obstacle(m Machine) string {
 	case c.Machine == "node" && !m.Node:
 		return "This needs an Archipelago node, and this machine has no backend."
 	case c.Machine == "installed" && !m.Installed:
-		return "A preview changes no setting of your computer. This needs the Debian package."
+		return "A preview changes no setting of your computer. That takes the installed package, which \"make deb\" builds."
 	}
 	return ""
 }

@@ -17,10 +17,11 @@ var Keys = []Shortcut{
 // Gestures are for a finger or a mouse.
 var Gestures = []Shortcut{
 	{"Swipe or wheel", "Scroll through the history"},
-	{"Drag", "Select; with a finger, set off sideways"},
+	{"Drag", "Select. With a finger, start the drag sideways"},
 	{"Double, triple tap", "Select a word, or a line"},
 	{"Press and hold", "Select a word; drag its handles, then Copy or Paste"},
 	{"Ctrl, Alt, Shift on screen", "A tap holds it for one key; a long press locks it"},
 	{"Ctrl+click", "See where a link leads, and open it"},
+	{"Split and close panes", "Split from the toolbar. Type exit, or Ctrl+D, to close a pane"},
 	{"Hold Shift", "Select and scroll even where a program uses the mouse"},
 }

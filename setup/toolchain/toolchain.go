@@ -114,7 +114,10 @@ func (m Mise) Prove(ctx context.Context, profile catalog.Toolchain, with Install
 			break
 		}
 	}
-	if last := child.LastLine(string(output)); err != nil || last != "42" {
+	// mise ends a failure with advice, after the cause.
+	said, _, _ := strings.Cut(string(output), "mise ERROR Version")
+	said, _, _ = strings.Cut(said, "mise ERROR Run with")
+	if last := child.LastLine(said); err != nil || last != "42" {
 		return wire.Errorf(wire.Failed, "%s could not run a small program: %s. Mend or remove that install, and try again.", profile.Title, cmp.Or(last, fmt.Sprint(err)))
 	}
 	return nil
