@@ -64,7 +64,7 @@ func sessionsChangeOnlyWhileAllowed(g guest) {
 	attempt("archy system timezone Lisbon; archy system logs ssh | grep -m1 -o Accepted; archy system ssh add-key x", "Europe/Lisbon.\nAccepted\narchy: A session can never")
 	g.want(zone, "/usr/share/zoneinfo/Europe/Lisbon")
 
-	g.run(`systemctl start NetworkManager; nmcli connection add type veth ifname cable veth.peer far con-name cable ipv4.method manual ipv4.addresses 192.0.2.2/24; nmcli connection up cable`)
+	g.run(`systemctl start NetworkManager; nmcli connection add type dummy ifname cable con-name cable ipv4.method manual ipv4.addresses 192.0.2.2/24; nmcli connection up cable`)
 	g.as(operator, "archy system dns 192.0.2.53; archy system wifi list")
 	g.want("nmcli -g IP4.DNS device show cable; nmcli connection delete cable >/dev/null; systemctl stop NetworkManager", "192.0.2.53")
 	// Root's open connection outlives the server.
