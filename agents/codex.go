@@ -46,10 +46,7 @@ func (c Codex) Command(args ...string) []string {
 	return append(argv, args...)
 }
 
-func codexHome() string {
-	home, _ := os.UserHomeDir()
-	return cmp.Or(os.Getenv("CODEX_HOME"), filepath.Join(home, ".codex"))
-}
+func codexHome() string { return codexDescription.DefaultHome() }
 
 // Status asks Codex for its version and sign-in. Unless it uses Ollama, that takes no network.
 func (c Codex) Status(ctx context.Context) wire.Agent {

@@ -20,7 +20,7 @@ import (
 // SchemaVersion is the number of the last migration.
 const SchemaVersion = 1
 
-//go:embed migrations/*.sql
+//go:embed migrations/*.sql usage-migrations/*.sql
 var migrations embed.FS
 
 var (
@@ -62,13 +62,17 @@ func outOfSpace(err error) bool {
 
 // Store is safe for concurrent use. Its calls are short, and are not cancelled halfway.
 type Store struct {
-	db   *sqlx.DB
-	path string
+	db      *sqlx.DB
+	path    string
+	folder  string // Of its migrations, and the number of the last.
+	version int
 }
 
 // Open opens or creates the database, and brings it up to date. It never writes to a corrupt or newer one.
-func Open(path string) (*Store, error) {
-	s := &Store{path: path}
+func Open(path string) (*Store, error) { return openSchema(path, "migrations", SchemaVersion) }
+
+func openSchema(path, folder string, version int) (*Store, error) {
+	s := &Store{path: path, folder: folder, version: version}
 	if err := s.open(); err != nil {
 		return nil, s.wrap(err)
 	}
@@ -85,17 +89,17 @@ func (s *Store) open() error {
 
 	// Read-only, because closing a writable connection would fold the log into the file.
 	options := "_time_format=sqlite&_pragma=busy_timeout(5000)"
-	version, err := inspect(s.connect(options + "&mode=ro"))
+	version, err := s.inspect(s.connect(options + "&mode=ro"))
 	if outOfSpace(err) {
 		// This mode needs no index file, so running sessions stay within reach.
 		options += "&_pragma=locking_mode(EXCLUSIVE)"
-		version, err = inspect(s.connect(options))
+		version, err = s.inspect(s.connect(options))
 	}
 	if err != nil {
 		return err
 	}
 	s.db = s.connect(options + "&_pragma=synchronous(FULL)")
-	if _, err = s.db.Exec("PRAGMA journal_mode = WAL"); err == nil && version < SchemaVersion {
+	if _, err = s.db.Exec("PRAGMA journal_mode = WAL"); err == nil && version < s.version {
 		err = s.migrate()
 	}
 	if err != nil {
@@ -111,7 +115,7 @@ func (s *Store) connect(options string) *sqlx.DB {
 }
 
 // inspect returns the schema version of a database that we can use, and closes it.
-func inspect(db *sqlx.DB) (version int, err error) {
+func (s *Store) inspect(db *sqlx.DB) (version int, err error) {
 	defer db.Close()
 	var (
 		verdict      string
@@ -120,7 +124,7 @@ func inspect(db *sqlx.DB) (version int, err error) {
 	if err := db.Get(&oldestReader, "PRAGMA user_version"); err != nil {
 		return 0, err
 	}
-	if oldestReader > SchemaVersion {
+	if oldestReader > s.version {
 		return 0, errNewer
 	}
 	if err := db.Get(&verdict, "PRAGMA quick_check(1)"); err != nil {
@@ -136,7 +140,7 @@ func inspect(db *sqlx.DB) (version int, err error) {
 }
 
 func (s *Store) migrate() error {
-	files, err := fs.Sub(migrations, "migrations")
+	files, err := fs.Sub(migrations, s.folder)
 	if err != nil {
 		return err
 	}

@@ -1,5 +1,7 @@
 package wire
 
+import "strconv"
+
 // AgentState says whether Codex can work.
 type AgentState string
 
@@ -28,9 +30,27 @@ type Agent struct {
 // NewAgent asks for a session that runs a coding agent. Every field is optional.
 type NewAgent struct {
 	RequestID string `json:"request_id"`
-	Agent     string `json:"agent"` // A program's name; by default the chosen one.
+	Agent     string `json:"agent"`   // A program's name; by default the chosen one.
+	Account   string `json:"account"` // In place of Agent, a login such as codex/work.
+	SignIn    bool   `json:"sign_in"` // Run that account's sign-in.
 	Dir       string `json:"dir"`
 	Prompt    string `json:"prompt"`
 	Cols      int    `json:"cols"`
 	Rows      int    `json:"rows"`
 }
+
+// Launch asks `archy launch`, in a pane, to become an agent.
+type Launch struct {
+	Agent      string   `json:"agent"`
+	Program    string   `json:"program,omitempty"` // In place of the usual one.
+	Flags      []string `json:"flags,omitempty"`
+	LocalModel string   `json:"local_model,omitempty"`
+	Home       string   `json:"home,omitempty"`
+	Dir        string   `json:"dir,omitempty"`
+	Resume     string   `json:"resume,omitempty"`
+	Prompt     string   `json:"prompt,omitempty"`
+	PromptFile string   `json:"prompt_file,omitempty"` // A handoff's note.
+}
+
+// AgentLog names the file, in a session's folder, for the diagnostics of an agent that agents.toml describes.
+func AgentLog(pid int) string { return "agent-" + strconv.Itoa(pid) + ".log" }

@@ -33,24 +33,25 @@ const (
 
 // Session is one session's record joined with what is alive now. Nil means unknown.
 type Session struct {
-	ID               string     `json:"id"`
-	Name             string     `json:"name"`
-	Workspace        string     `json:"workspace"`
-	WorkspaceMissing bool       `json:"workspace_missing"`
-	State            State      `json:"state"`
-	Pinned           bool       `json:"pinned"`
-	PID              *int       `json:"pid"` // The first pane's process, while live.
-	ExitCode         *int       `json:"exit_code"`
-	CreatedAt        time.Time  `json:"created_at"`
-	LastAttachedAt   *time.Time `json:"last_attached_at"`
-	EndedAt          *time.Time `json:"ended_at"`
-	Layout           Layout     `json:"layout"`
-	Command          string     `json:"command"` // The foreground program's name in the active pane.
-	Busy             bool       `json:"busy"`    // Something other than an idle shell is running.
-	CPUPercent       *float64   `json:"cpu_percent"`
-	MemoryBytes      *uint64    `json:"memory_bytes"`
-	Recording        string     `json:"recording"`    // The transcript's path while one is being written.
-	TmuxVersion      string     `json:"tmux_version"` // Of its server, while live. Versions measure emoji differently.
+	ID               string        `json:"id"`
+	Name             string        `json:"name"`
+	Workspace        string        `json:"workspace"`
+	WorkspaceMissing bool          `json:"workspace_missing"`
+	State            State         `json:"state"`
+	Pinned           bool          `json:"pinned"`
+	PID              *int          `json:"pid"` // The first pane's process, while live.
+	ExitCode         *int          `json:"exit_code"`
+	CreatedAt        time.Time     `json:"created_at"`
+	LastAttachedAt   *time.Time    `json:"last_attached_at"`
+	EndedAt          *time.Time    `json:"ended_at"`
+	Layout           Layout        `json:"layout"`
+	Command          string        `json:"command"` // The foreground program's name in the active pane.
+	Busy             bool          `json:"busy"`    // Something other than an idle shell is running.
+	CPUPercent       *float64      `json:"cpu_percent"`
+	MemoryBytes      *uint64       `json:"memory_bytes"`
+	Recording        string        `json:"recording"`    // The transcript's path while one is being written.
+	Agent            *SessionAgent `json:"agent"`        // Nil if it has had none.
+	TmuxVersion      string        `json:"tmux_version"` // Of its server, while live. Versions measure emoji differently.
 }
 
 // NewSession asks for a session. Every field is optional.

@@ -5,6 +5,7 @@ type Settings struct {
 	SkipWelcome bool       `json:"skip_welcome"`
 	Appearance  Appearance `json:"appearance"` // FontSize is the remembered one, if any.
 	Comfort     Comfort    `json:"comfort"`
+	Consents    Consents   `json:"consents"`
 	// ConfigProblem says why the config file was not applied, and how to mend it.
 	ConfigProblem string `json:"config_problem"`
 }

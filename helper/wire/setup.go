@@ -25,13 +25,15 @@ type Step struct {
 	State   StepState `json:"state"`
 	Detail  string    `json:"detail"` // What was verified, or why it failed and what to do.
 	// Lapsed marks a pending step that was done once. The owner may have undone it, so it runs again only if asked.
-	Lapsed   bool      `json:"lapsed"`
+	Lapsed bool `json:"lapsed"`
+	// Awaiting marks a pending step that has been answered, and is done once something has been seen to work.
+	Awaiting bool      `json:"awaiting"`
 	Progress *Progress `json:"progress"`
 	Session  string    `json:"session"` // The session that it started.
 }
 
 // Open reports whether the step still wants the owner's attention.
-func (s Step) Open() bool { return s.State != StepDone && s.State != StepSkipped }
+func (s Step) Open() bool { return s.State != StepDone && s.State != StepSkipped && !s.Awaiting }
 
 // Progress is what a running step is doing.
 type Progress struct {

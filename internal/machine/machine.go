@@ -7,7 +7,6 @@ import (
 	"os"
 	"regexp"
 	"runtime"
-	"strings"
 
 	"golang.org/x/sys/unix"
 
@@ -41,8 +40,7 @@ func Describe() wire.System {
 		CPUs:     runtime.NumCPU(), Architecture: runtime.GOARCH, GPU: exists("/dev/dri"),
 	}
 	s.Hostname, _ = os.Hostname()
-	zone, _ := os.Readlink("/etc/localtime")
-	_, s.Timezone, _ = strings.Cut(zone, "zoneinfo/")
+	s.Timezone = Timezone()
 	state, err := unix.Adjtimex(new(unix.Timex))
 	s.ClockSynced = err == nil && state != unix.TIME_ERROR
 	return s

@@ -1,6 +1,7 @@
 package machine
 
 import (
+	"os"
 	"path"
 	"strings"
 
@@ -17,4 +18,11 @@ func Zone(typed string) (string, error) {
 		}
 	}
 	return "", wire.Errorf(wire.Invalid, "%q is not a time zone. Write one like Europe/Lisbon, or the largest city of yours.", typed)
+}
+
+// Timezone returns the name of the machine's, or "".
+func Timezone() string {
+	link, _ := os.Readlink("/etc/localtime")
+	_, zone, _ := strings.Cut(link, "zoneinfo/")
+	return zone
 }

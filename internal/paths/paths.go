@@ -65,6 +65,15 @@ func (d Dirs) ConfigFile() string { return filepath.Join(d.Config, "config.toml"
 // PinsFile is the owner's replacement for some pinned versions.
 func (d Dirs) PinsFile() string { return filepath.Join(d.Config, "pins.toml") }
 
+// AgentsFile is the owner's other agents, and prices.
+func (d Dirs) AgentsFile() string { return filepath.Join(d.Config, "agents.toml") }
+
+// Accounts holds a config folder for each named login.
+func (d Dirs) Accounts() string { return filepath.Join(d.Data, "accounts") }
+
+// UsageDatabase holds what the agents have used.
+func (d Dirs) UsageDatabase() string { return filepath.Join(d.State, "usage.db") }
+
 // Launchers comes first on a session's PATH.
 func (d Dirs) Launchers() string { return filepath.Join(d.Runtime, "bin") }
 

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"time"
 )
 
 // What the mock says.
@@ -24,6 +25,12 @@ type Model struct {
 	// Approved is set once the owner has entered the device code.
 	Approved atomic.Bool
 
+	// Percent is how much of the five-hour allowance the model reports as used.
+	Percent atomic.Int32
+
+	held    sync.RWMutex
+	refused sync.Map // A status, by key.
+
 	mu       sync.Mutex
 	requests []string
 }
@@ -31,11 +38,12 @@ type Model struct {
 // isolatedCodex runs the real Codex where the only network is a loopback, on which socat leads to the mock.
 const isolatedCodex = `#!/bin/sh
 [ "$*" != "login --device-auth" ] || set -- "$@" --experimental_issuer http://127.0.0.1:18080
-exec unshare --user --map-root-user --net sh -ec '
+exec unshare --user --map-current-user --keep-caps --net sh -ec '
   PATH=$PATH:/usr/sbin:/sbin ip link set lo up
   setpriv --pdeathsig KILL socat TCP-LISTEN:18080,bind=127.0.0.1,fork,reuseaddr UNIX-CONNECT:%[1]s </dev/null >/dev/null 2>&1 &
   until grep -q ":46A0 " /proc/net/tcp; do sleep 0.02; done
-  exec env -i HOME="$HOME" TMPDIR="$HOME/../tmp" TERM="${TERM-dumb}" ${TMUX:+TMUX="$TMUX"} ${CODEX_HOME:+CODEX_HOME="$CODEX_HOME"} \
+  exec setpriv --inh-caps=-all --ambient-caps=-all env -i HOME="$HOME" TMPDIR="$HOME/../tmp" TERM="${TERM-dumb}" ${TMUX:+TMUX="$TMUX" TMUX_PANE="$TMUX_PANE"} \
+    ARCHY_HOME="$ARCHY_HOME" ARCHY_SESSION="${ARCHY_SESSION-}" ARCHY_PROGRAM="${ARCHY_PROGRAM-}" ${CODEX_HOME:+CODEX_HOME="$CODEX_HOME"} \
     PATH=/usr/bin:/bin LANG=C.UTF-8 BROWSER=true %[2]s "$@"' sh "$@"
 `
 
@@ -112,19 +120,63 @@ func (m *Model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case strings.HasSuffix(path, "/oauth/token"):
 		fmt.Fprintf(w, `{"id_token":"e30.%s.c2ln","access_token":"e30.%[1]s.c2ln","refresh_token":"fake"}`, claims)
 	case path == "/v1/responses":
-		body, _ := io.ReadAll(r.Body)
-		m.mu.Lock()
-		m.requests = append(m.requests, r.Header.Get("Authorization")+string(body))
-		m.mu.Unlock()
-		w.Header().Set("Content-Type", "text/event-stream")
-		for _, event := range []string{
-			`"response.created","response":{"id":"r"}`,
-			`"response.output_item.done","item":{"type":"message","role":"assistant","content":[{"type":"output_text","text":"` + ModelAnswer + `"}]}`,
-			`"response.completed","response":{"id":"r","usage":{"input_tokens":9,"output_tokens":4,"total_tokens":13}}`,
-		} {
-			fmt.Fprintf(w, "data: {\"type\":%s}\n\n", event)
-		}
+		m.respond(w, r)
 	default:
 		w.WriteHeader(http.StatusNotFound)
+	}
+}
+
+// Hold keeps the model from answering until release is called.
+func (m *Model) Hold() (release func()) {
+	m.held.Lock()
+	return m.held.Unlock
+}
+
+// Refuse has the model answer a key with a status. 429 is a spent allowance.
+func (m *Model) Refuse(key string, status int) { m.refused.Store("Bearer "+key, status) }
+
+// Requests counts those that the model has had.
+func (m *Model) Requests() int {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return len(m.requests)
+}
+
+// toolCalls are what the model does, once, for a prompt that holds the key.
+var toolCalls = map[string]string{
+	"please escalate": `await tools.exec_command({cmd:'true',sandbox_permissions:'require_escalated',justification:'May I?'})`,
+	"please edit":     `await tools.apply_patch('*** Begin Patch\n*** Add File: tide.txt\n+in\n*** End Patch')`,
+}
+
+func (m *Model) respond(w http.ResponseWriter, r *http.Request) {
+	raw, _ := io.ReadAll(r.Body)
+	body, key := string(raw), r.Header.Get("Authorization")
+	m.mu.Lock()
+	m.requests = append(m.requests, key+body)
+	id := len(m.requests)
+	m.mu.Unlock()
+	m.held.RLock()
+	defer m.held.RUnlock()
+	reset := time.Now().Truncate(24 * time.Hour).Add(50 * time.Hour).Unix()
+	for name, value := range map[string]any{"used-percent": m.Percent.Load(), "window-minutes": 300, "reset-at": reset} {
+		w.Header().Set("x-codex-primary-"+name, fmt.Sprint(value))
+	}
+	if status, refused := m.refused.Load(key); refused {
+		w.WriteHeader(status.(int))
+		fmt.Fprintf(w, `{"error":{"type":%q,"resets_at":%d}}`, map[bool]string{true: "usage_limit_reached", false: "invalid"}[status == http.StatusTooManyRequests], reset)
+		return
+	}
+	item := `{"type":"message","role":"assistant","content":[{"type":"output_text","text":"` + ModelAnswer + `"}]}`
+	for words, script := range toolCalls {
+		if strings.Contains(body, words) && !strings.Contains(body, `"type":"custom_tool_call_output"`) {
+			item = fmt.Sprintf(`{"type":"custom_tool_call","call_id":"c%d","name":"exec","input":%q}`, id, script)
+		}
+	}
+	w.Header().Set("Content-Type", "text/event-stream")
+	for _, event := range []string{
+		fmt.Sprintf(`"response.created","response":{"id":"r%d"}`, id), `"response.output_item.done","item":` + item,
+		fmt.Sprintf(`"response.completed","response":{"id":"r%d","usage":{"input_tokens":9,"output_tokens":4,"total_tokens":13}}`, id),
+	} {
+		fmt.Fprintf(w, "data: {\"type\":%s}\n\n", event)
 	}
 }
