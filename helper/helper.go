@@ -13,6 +13,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"archipelago-terminal/agents/roster"
 	"archipelago-terminal/helper/store"
 	"archipelago-terminal/helper/wire"
 	"archipelago-terminal/internal/accounts"
@@ -94,9 +95,14 @@ func (s *service) open(ctx context.Context, program string) (err error) {
 	}
 	s.sessions, err = sessions.Open(ctx, sessions.Options{Dirs: s.dirs, Store: s.store, Program: program, Changed: s.changed})
 	if err == nil {
+		s.roster, err = roster.Open(ctx, roster.Options{
+			Dirs: s.dirs, Store: s.store, Sessions: s.sessions, Changed: s.changed, HookFired: func() { s.setup.HookFired() },
+		})
+	}
+	if err == nil {
 		s.setup, err = setup.Open(ctx, setup.Options{
 			Dirs: s.dirs, Store: s.store, Sessions: s.sessions, Changed: s.changed, Explain: explain,
-			Keyboard: s.keyboardLayout, SetKeyboard: s.setKeyboardLayout,
+			Keyboard: s.keyboardLayout, SetKeyboard: s.setKeyboardLayout, Consents: s.roster.Consents, Consent: s.roster.Consent,
 		})
 	}
 	if err != nil {

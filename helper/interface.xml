@@ -140,6 +140,32 @@
     <method name="Diagnose">
       <arg name="findings" type="s" direction="out"/>
     </method>
+    <method name="Usage">
+      <arg name="request" type="s" direction="in"/>
+      <arg name="usage" type="s" direction="out"/>
+    </method>
+    <method name="AgentEvent">
+      <arg name="event" type="s" direction="in"/>
+      <arg name="consents" type="s" direction="out"/>
+    </method>
+    <method name="Handoff">
+      <arg name="ref" type="s" direction="in"/>
+      <arg name="account" type="s" direction="in"/>
+    </method>
+    <method name="ResumeConversation">
+      <arg name="ref" type="s" direction="in"/>
+      <arg name="session" type="s" direction="out"/>
+    </method>
+    <method name="AddAccount">
+      <arg name="id" type="s" direction="in"/>
+    </method>
+    <method name="RemoveAccount">
+      <arg name="id" type="s" direction="in"/>
+    </method>
+    <method name="Consent">
+      <arg name="question" type="s" direction="in"/>
+      <arg name="yes" type="b" direction="in"/>
+    </method>
     <method name="WatchUsage">
       <arg name="on" type="b" direction="in"/>
     </method>

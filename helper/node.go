@@ -22,7 +22,7 @@ func (s *service) Node(sender dbus.Sender) (string, *dbus.Error) {
 			Account: sessions.AccountName(os.Getuid()), Home: sessions.Home(), Workspace: s.sessions.DefaultWorkspace(),
 			Addresses: machine.Addresses(), Login: accounts.Login(), SSH: machine.ServesSSH(),
 			Installed: machine.Kind().Installed, Backend: machine.Kind().Node, SessionLimit: file.Limits.Sessions,
-			Editor: programName(s.sessions.Editor()), Agent: programName(s.sessions.Agent()),
+			Editor: programName(s.sessions.Editor()), Agent: s.sessions.AgentName(),
 			MemoryAvailable: memory("MemAvailable"), MemoryTotal: memory("MemTotal"),
 		}
 		node.Name, _ = os.Hostname()

@@ -14,6 +14,7 @@ import (
 	"github.com/godbus/dbus/v5"
 	"github.com/godbus/dbus/v5/introspect"
 
+	"archipelago-terminal/agents/roster"
 	"archipelago-terminal/helper/store"
 	"archipelago-terminal/helper/wire"
 	"archipelago-terminal/internal/accounts"
@@ -32,6 +33,7 @@ type service struct {
 	bus      *bus
 	store    *store.Store
 	sessions *sessions.Manager
+	roster   *roster.Roster
 	setup    *setup.Engine
 	stop     func()
 	changes  chan struct{}

@@ -18,12 +18,20 @@ func (s *service) List(sender dbus.Sender, measure bool) (string, *dbus.Error) {
 		if measure {
 			s.sessions.Measure()
 		}
-		return s.sessions.List(), nil
+		list := s.sessions.List()
+		for i := range list {
+			list[i].Agent = s.roster.Of(list[i].ID)
+		}
+		return list, nil
 	})
 }
 
 func (s *service) Get(sender dbus.Sender, ref string) (string, *dbus.Error) {
-	return s.report(sender, func(sessions.Actor) (any, error) { return s.sessions.Get(ref) })
+	return s.report(sender, func(sessions.Actor) (any, error) {
+		session, err := s.sessions.Get(ref)
+		session.Agent = s.roster.Of(session.ID)
+		return session, err
+	})
 }
 
 func (s *service) Create(sender dbus.Sender, text string) (string, *dbus.Error) {
@@ -53,7 +61,10 @@ func (s *service) Reopen(sender dbus.Sender, ref, dir string) (string, *dbus.Err
 }
 
 func (s *service) Forget(sender dbus.Sender, ref string) *dbus.Error {
-	return s.do(sender, func(actor sessions.Actor) error { return s.sessions.Forget(actor, ref) })
+	return s.do(sender, func(actor sessions.Actor) error {
+		defer s.roster.Refresh()
+		return s.sessions.Forget(actor, ref)
+	})
 }
 
 func (s *service) SetRecording(sender dbus.Sender, ref string, on bool) *dbus.Error {

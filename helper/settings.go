@@ -25,7 +25,7 @@ func (s *service) Settings(sender dbus.Sender) (string, *dbus.Error) {
 		file, problem := s.config()
 		skip, skipErr := s.store.Setting(skipWelcomeSetting)
 		size, sizeErr := s.store.Setting(fontSizeSetting)
-		settings := wire.Settings{SkipWelcome: skip == "true", Appearance: file.Appearance}
+		settings := wire.Settings{SkipWelcome: skip == "true", Appearance: file.Appearance, Consents: s.roster.Consents()}
 		if remembered, _ := strconv.ParseFloat(size, 64); remembered != 0 {
 			settings.Appearance.FontSize = remembered
 		}

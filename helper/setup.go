@@ -66,7 +66,11 @@ func (s *service) StartAgent(sender dbus.Sender, text string) (string, *dbus.Err
 		if err := parse(text, &request); err != nil {
 			return nil, err
 		}
-		return s.sessions.StartAgent(actor, request)
+		account, err := s.roster.Account(request.Account)
+		if err != nil && request.Account != "" {
+			return nil, err
+		}
+		return s.sessions.StartAgent(actor, request, account)
 	})
 }
 

@@ -70,7 +70,7 @@ func (s *service) watchFiles(ctx context.Context) error {
 		for ctx.Err() == nil {
 			select {
 			case event := <-watcher.Events:
-				if event.Name == s.dirs.ConfigFile() {
+				if event.Name == s.dirs.ConfigFile() || event.Name == s.dirs.AgentsFile() {
 					s.changed()
 				}
 				if s.bus.daemon != nil && event.Name == filepath.Join(s.dirs.Runtime, busSocket) && event.Has(fsnotify.Remove|fsnotify.Rename) {

@@ -3,8 +3,11 @@ package sessions
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/google/renameio/v2"
@@ -12,6 +15,7 @@ import (
 	"archipelago-terminal/agents"
 	"archipelago-terminal/helper/wire"
 	"archipelago-terminal/sessions/internal/scope"
+	"archipelago-terminal/setup/payload"
 	"archipelago-terminal/setup/shell"
 )
 
@@ -35,28 +39,50 @@ func (m *Manager) Codex() agents.Codex {
 	return codex
 }
 
-// Agent returns the command of the chosen coding agent, or nil if none is installed.
-func (m *Manager) Agent() []string {
-	if configured := m.config().Agent; configured != nil {
-		return m.agentCommand(configured...)
-	}
-	for _, name := range []string{m.setting(AgentSetting), agents.CodexName, "claude"} {
-		if argv := m.agentCommand(name); Installed(argv[0]) {
-			return argv
-		}
-	}
-	return nil
+// agentChoice is a coding agent: one that our launcher knows, or else just a command.
+type agentChoice struct {
+	launch  wire.Launch
+	command []string
 }
 
-func (m *Manager) agentCommand(argv ...string) []string {
-	if filepath.Base(argv[0]) != agents.CodexName {
-		return argv
+// chooseAgent returns the agent that a command starts, or without one the chosen agent. It has no command if none is installed.
+func (m *Manager) chooseAgent(command []string) agentChoice {
+	if command == nil {
+		command = m.config().Agent
 	}
-	codex := m.Codex()
-	if argv[0] != agents.CodexName {
-		codex.Path = argv[0]
+	for _, name := range []string{m.setting(AgentSetting), agents.CodexName, agents.ClaudeName} {
+		if command == nil && name != "" && payload.Find(m.Dirs, name) != "" {
+			command = []string{name}
+		}
 	}
-	return codex.Command(argv[1:]...)
+	choice := agentChoice{command: command}
+	if known, _ := agents.ReadConfig(m.Dirs.AgentsFile()); command != nil && known.Adapter(filepath.Base(command[0])) != nil {
+		choice.launch = wire.Launch{Agent: filepath.Base(command[0]), Flags: command[1:]}
+		if strings.Contains(command[0], "/") {
+			choice.launch.Program = expandHome(command[0])
+		}
+		if choice.launch.Agent == agents.CodexName {
+			choice.launch.LocalModel = m.setting(LocalModelSetting)
+		}
+	}
+	return choice
+}
+
+// AgentName returns the chosen agent's program, or "" if none is installed.
+func (m *Manager) AgentName() string {
+	if command := m.chooseAgent(nil).command; command != nil {
+		return filepath.Base(command[0])
+	}
+	return ""
+}
+
+func (m *Manager) agentProgram(choice agentChoice, prompt string) []string {
+	if choice.launch.Prompt = prompt; choice.launch.Agent != "" {
+		return m.launcher(choice.launch)
+	} else if prompt != "" {
+		return append(slices.Clone(choice.command), "--", prompt)
+	}
+	return choice.command
 }
 
 // AgentObstacle says why Codex cannot work, and what to do.
@@ -72,35 +98,49 @@ func AgentObstacle(status wire.Agent) error {
 	return nil
 }
 
-// StartAgent starts a session that runs a coding agent.
-func (m *Manager) StartAgent(actor Actor, request wire.NewAgent) (wire.Session, error) {
-	argv := m.Agent()
-	if request.Agent != "" {
-		argv = m.agentCommand(request.Agent)
+// StartAgent starts a session that runs a coding agent, as account if that has an id.
+func (m *Manager) StartAgent(actor Actor, request wire.NewAgent, account wire.Account) (wire.Session, error) {
+	choice := m.chooseAgent(nil)
+	if name := cmp.Or(account.Agent, request.Agent); name != "" && name != choice.launch.Agent {
+		choice = m.chooseAgent([]string{name})
 	}
-	if codex := m.Codex(); argv == nil || argv[0] == codex.Path {
+	choice.launch.Home = account.Home
+	known, _ := agents.ReadConfig(m.Dirs.AgentsFile())
+	adapter := known.Adapter(choice.launch.Agent)
+	if choice.command == nil || choice.launch.Agent == agents.CodexName && choice.launch.Program == "" && account.ID == "" {
 		ctx, cancel := context.WithTimeout(m.ctx, 20*time.Second)
 		defer cancel()
-		if err := AgentObstacle(codex.Status(ctx)); err != nil {
+		if err := AgentObstacle(m.Codex().Status(ctx)); err != nil {
 			return wire.Session{}, err
 		}
+	} else if adapter != nil {
+		if program := cmp.Or(choice.launch.Program, adapter.Describe().Program); !Installed(program) && payload.Find(m.Dirs, program) == "" {
+			return wire.Session{}, wire.Errorf(wire.NotFound, "%s is not installed. Put it on PATH or in ~/.local/bin.", adapter.Describe().Title)
+		}
 	}
-	if request.Prompt != "" {
-		argv = append(argv, "--", request.Prompt)
+	argv := m.agentProgram(choice, request.Prompt)
+	if request.SignIn {
+		if adapter == nil || adapter.Describe().SignIn == nil {
+			return wire.Session{}, wire.Errorf(wire.Invalid, "That agent has no sign-in that we know of. Start it, and sign in there.")
+		}
+		argv = append(m.launcher(wire.Launch{Agent: choice.launch.Agent, Home: account.Home}), adapter.Describe().SignIn...)
 	}
 	return m.Create(actor, wire.NewSession{RequestID: request.RequestID, Dir: request.Dir, Program: argv, Cols: request.Cols, Rows: request.Rows})
 }
 
-// toolEnvironment sends a typed `codex` through archy, which leaves its daemon out. Debian's /etc/profile
-// resets PATH, so Bash gets a function as well. An editor that a layout starts gets setup's profile.
+// toolEnvironment sends a typed agent through our launcher. Debian's /etc/profile resets PATH,
+// so Bash gets a function as well. An editor that a layout starts gets setup's profile.
 func (m *Manager) toolEnvironment() []string {
-	// Without the link, which only a full disk prevents, the function still works.
-	if os.MkdirAll(m.Dirs.Launchers(), 0o700) == nil {
-		_ = renameio.Symlink(m.Program, filepath.Join(m.Dirs.Launchers(), agents.CodexName))
-	}
-	env := []string{
-		"PATH=" + m.Dirs.Launchers() + ":" + os.Getenv("PATH"),
-		`BASH_FUNC_codex%%=() { (exec -a codex "$` + scope.ProgramVariable + `" "$@"); }`,
+	env := []string{"PATH=" + m.Dirs.Launchers() + ":" + os.Getenv("PATH")}
+	known, _ := agents.ReadConfig(m.Dirs.AgentsFile())
+	for _, adapter := range known.Adapters {
+		name := adapter.Describe().Name
+		if _, custom := adapter.(*agents.Custom); name == agents.ClaudeName && payload.Find(m.Dirs, name) == "" {
+			continue
+		} else if !custom && os.MkdirAll(m.Dirs.Launchers(), 0o700) == nil {
+			_ = renameio.Symlink(m.Program, filepath.Join(m.Dirs.Launchers(), name)) // Without it the function still works.
+		}
+		env = append(env, fmt.Sprintf(`BASH_FUNC_%s%%%%=() { "$%s" launch %[1]s "$@"; }`, name, scope.ProgramVariable))
 	}
 	if profile := (shell.Profile{Dirs: m.Dirs}); profile.Written() {
 		env = append(env, "XDG_CONFIG_DIRS="+cmp.Or(os.Getenv("XDG_CONFIG_DIRS"), "/etc/xdg")+":"+profile.Folder())

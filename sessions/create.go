@@ -65,6 +65,10 @@ func (m *Manager) create(actor Actor, request wire.NewSession) (store.Session, e
 
 // Reopen starts a fresh shell in a session that is over. A dir other than "" becomes its workspace.
 func (m *Manager) Reopen(actor Actor, ref, dir string) (wire.Session, error) {
+	return m.reopen(actor, ref, dir, nil)
+}
+
+func (m *Manager) reopen(actor Actor, ref, dir string, program []string) (wire.Session, error) {
 	err := m.change(ref, func(r store.Session) (err error) {
 		if r.State == store.Live {
 			return wire.Errorf(wire.Conflict, "The session %q is still running. Resume it instead.", r.Name)
@@ -82,7 +86,7 @@ func (m *Manager) Reopen(actor Actor, ref, dir string) (wire.Session, error) {
 		}
 		// Reopening counts as use, so that this is the session to resume next.
 		ref, r.Pending, r.Layout, r.LastAttachedAt = r.ID, store.Reopen, string(wire.LayoutShell), new(now())
-		_, err = m.start(r, [][]string{nil}, 0, 0, actor.Entry("reopen", r.ID))
+		_, err = m.start(r, [][]string{program}, 0, 0, actor.Entry("reopen", r.ID))
 		return err
 	})
 	if err != nil {

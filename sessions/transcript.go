@@ -1,6 +1,8 @@
 package sessions
 
 import (
+	"context"
+	"encoding/json"
 	"fmt"
 	"io"
 	"os"
@@ -11,7 +13,9 @@ import (
 	"github.com/google/renameio/v2"
 	"golang.org/x/sys/unix"
 
+	"archipelago-terminal/agents"
 	"archipelago-terminal/helper/store"
+	"archipelago-terminal/internal/proc"
 	"archipelago-terminal/sessions/internal/scope"
 	"archipelago-terminal/sessions/internal/tmux"
 )
@@ -42,6 +46,9 @@ func (m *Manager) SetRecording(actor Actor, ref string, on bool) error {
 			return err
 		}
 		m.note(r, actor.Entry("record-stop", r.ID))
+		if pane := snapshot.Panes[piped]; pane.AgentPID != 0 {
+			return m.WatchPane(r.ID, pane.ID, pane.AgentPID)
+		}
 		return nil
 	})
 }
@@ -62,22 +69,41 @@ func (m *Manager) startRecording(actor Actor, r store.Session) error {
 		return err
 	}
 	defer m.Changed()
-	tap := fmt.Sprintf(`exec "$%s" helper tap %d`, scope.ProgramVariable, int64(m.config().Limits.TranscriptMB)<<20)
-	_, err = m.server(r).Run(tmux.Command{"pipe-pane", tap})
+	tap := fmt.Sprintf(`exec "$%s" helper tap %d "#{pane_id}"`, scope.ProgramVariable, int64(m.config().Limits.TranscriptMB)<<20)
+	_, err = m.server(r).Run(tmux.Command{"set", "-pu", "@watching"}, tmux.Command{"pipe-pane", tap})
 	return err
 }
 
 // Tap copies a pane's output to its transcript, up to limit bytes. It runs inside the
 // scope, and exits when it can write no more, so that tmux never has to queue for it.
-func Tap(output io.Reader, limit int64) error {
+func Tap(output io.Reader, limit int64, pane string) error {
 	signal.Ignore(unix.SIGHUP, unix.SIGTERM) // When the session ends, finish reading first.
 	file, err := os.OpenFile(filepath.Join(os.Getenv(tmux.ScopeVariable), transcriptLink), os.O_WRONLY|os.O_APPEND, 0)
 	if err != nil {
 		return err
 	}
 	defer file.Close()
-	_, err = io.Copy(file, io.LimitReader(output, limit))
+	_, err = io.Copy(io.MultiWriter(file, statusKeeper(pane)), io.LimitReader(output, limit))
 	return err
+}
+
+// Watch keeps the last status that a pane's agent gave, until that exits. Like Tap, it never waits for the helper.
+func Watch(output io.Reader, pane string, pid int) {
+	go func() { _, _ = io.Copy(statusKeeper(pane), output) }()
+	if agent, alive := proc.Read(pid); alive {
+		_ = agent.Wait(context.Background())
+	}
+}
+
+func statusKeeper(pane string) io.Writer {
+	file := filepath.Join(os.Getenv(tmux.ScopeVariable), StatusFile(pane))
+	return &agents.StatusScanner{Found: func(signal agents.Signal) {
+		text, _ := json.Marshal(signal) // It holds only plain values.
+		// If this fails, the agent's log still gives its state.
+		if os.WriteFile(file+".new", text, 0o600) == nil {
+			_ = os.Rename(file+".new", file)
+		}
+	}}
 }
 
 // Supervise is the process at the top of a session's scope. It returns when the session is over.

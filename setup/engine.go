@@ -28,6 +28,8 @@ type Options struct {
 	// Keyboard and SetKeyboard are the on-screen keyboard's layout, which is all that a preview may change.
 	Keyboard    func() string
 	SetKeyboard func(string) error
+	Consents    func() wire.Consents
+	Consent     func(actor sessions.Actor, question string, yes bool) error
 }
 
 // step is one step's behaviour. Only describe and holds run unasked, and they change nothing.
@@ -43,14 +45,15 @@ type step struct {
 }
 
 // steps are in the order that they are offered. None needs an earlier one to have succeeded.
-var steps = []step{keyboardStep, networkStep, hostStep, workspaceStep, gitStep, editorStep, toolsStep, toolchainsStep, codexStep, taskStep}
+var steps = []step{keyboardStep, networkStep, hostStep, workspaceStep, gitStep, editorStep, toolsStep, toolchainsStep, codexStep, hooksStep, taskStep}
 
 // record is what is stored of a step.
 type record struct {
-	Version int            `json:"version"`
-	State   wire.StepState `json:"state"`
-	Detail  string         `json:"detail,omitempty"`
-	Session string         `json:"session,omitempty"`
+	Version  int            `json:"version"`
+	State    wire.StepState `json:"state"`
+	Detail   string         `json:"detail,omitempty"`
+	Session  string         `json:"session,omitempty"`
+	Awaiting bool           `json:"awaiting,omitempty"`
 }
 
 func recordSetting(id string) string { return "setup." + id }
@@ -127,7 +130,7 @@ func find(id string) (step, error) {
 }
 
 func (s step) view(r record) wire.Step {
-	return wire.Step{ID: s.id, Title: s.title, Summary: s.summary, State: r.State, Detail: r.Detail, Session: r.Session}
+	return wire.Step{ID: s.id, Title: s.title, Summary: s.summary, State: r.State, Detail: r.Detail, Session: r.Session, Awaiting: r.Awaiting}
 }
 
 func (e *Engine) current(s step) wire.Step {

@@ -54,19 +54,18 @@ func (a *account) start(id string, answers wire.Answers) string {
 }
 
 // ends waits for a run, and checks its state and detail.
-func (a *account) ends(id, ticket string, state wire.StepState, detail string) wire.Step {
+func (a *account) ends(id, ticket string, state wire.StepState, detail string) {
 	a.t.Helper()
 	step, err := a.helper().FollowStep(a.t.Context(), id, ticket, func(wire.Progress) {})
 	a.must(err)
 	if step.State != state || !strings.Contains(step.Detail, detail) {
 		a.t.Fatalf("%s is %s (%s), want %s with %q", id, step.State, step.Detail, state, detail)
 	}
-	return step
 }
 
-func (a *account) runs(id string, answers wire.Answers, state wire.StepState, detail string) wire.Step {
+func (a *account) runs(id string, answers wire.Answers, state wire.StepState, detail string) {
 	a.t.Helper()
-	return a.ends(id, a.start(id, answers), state, detail)
+	a.ends(id, a.start(id, answers), state, detail)
 }
 
 func (a *account) step(id string) wire.Step {

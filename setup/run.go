@@ -76,6 +76,10 @@ func (r *run) finish(verified string, err error) {
 	result := record{State: wire.StepDone, Detail: verified, Session: r.session}
 	switch {
 	case err == nil:
+	case errors.Is(err, errDeclined):
+		result = record{State: wire.StepSkipped, Detail: "You said no, so the hooks stay off."}
+	case errors.Is(err, errAwaiting):
+		result = record{State: wire.StepPending, Detail: awaitingHook, Awaiting: true}
 	case errors.Is(context.Cause(r.ctx), errCancelled):
 		result = record{State: wire.StepPending, Detail: "Cancelled before it finished."}
 	case r.ctx.Err() != nil:

@@ -112,7 +112,7 @@ var taskStep = step{
 			}
 		}
 		r.report(wire.Progress{What: "Starting the agent"})
-		session, err := e.Sessions.StartAgent(r.actor, request)
+		session, err := e.Sessions.StartAgent(r.actor, request, wire.Account{})
 		if err != nil {
 			return "", err
 		}

@@ -10,10 +10,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"archipelago-terminal/agents"
 	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/paths"
-	"archipelago-terminal/setup/payload"
 )
 
 func (a *app) agentCommand() *cobra.Command {
@@ -26,6 +23,8 @@ func (a *app) agentCommand() *cobra.Command {
 	}}
 	cmd.Flags().StringVar(&request.Dir, "dir", "", "the workspace (default: this folder in a session, and otherwise the default one)")
 	cmd.Flags().StringVar(&request.Agent, "agent", "", "the agent's program (default: the chosen one)")
+	cmd.Flags().StringVar(&request.Account, "account", "", "a login such as codex/work, in place of --agent")
+	cmd.AddCommand(a.attentionCommands()...)
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		if inSession() {
 			request.Dir = cmp.Or(request.Dir, ".")
@@ -65,17 +64,4 @@ func (a *app) enter(ctx context.Context, id string) error {
 		return a.printSession(session)
 	}
 	return a.resume(ctx, session, false)
-}
-
-// launchCodex is archy under the name codex. It returns only if Codex cannot be run.
-func launchCodex(args []string) error {
-	dirs := paths.Resolve("")
-	codex := agents.FindCodex(dirs)
-	if codex.Path == "" {
-		return wire.Errorf(wire.NotFound, "Codex is not installed. `archy setup` offers it, and so does `archy payload install codex`.")
-	}
-	if len(args) > 0 && args[0] == "update" && payload.Holds(dirs, codex.Path) {
-		return wire.Errorf(wire.Conflict, "This Codex is pinned, and is updated with Archipelago Terminal. One that you put in ~/.local/bin comes before it.")
-	}
-	return syscall.Exec(codex.Path, codex.Command(args...), os.Environ())
 }

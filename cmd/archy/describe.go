@@ -12,7 +12,6 @@ import (
 
 	"archipelago-terminal/helper/wire"
 	"archipelago-terminal/internal/words"
-	"archipelago-terminal/terminal/screen"
 )
 
 // The columns of sessionRow that a narrow terminal changes.
@@ -26,8 +25,9 @@ const (
 )
 
 const (
-	shortID   = 6  // Any unique prefix selects a session.
-	leastText = 14 // No text is cut to fewer cells than this.
+	shortID      = 6  // Any unique prefix selects a session.
+	leastCommand = 16 // Enough for "codex: needs you".
+	leastText    = 14 // No text is cut to fewer cells than this.
 )
 
 var sessionHeadings = []string{"ID", "Name", "State", "Command", "CPU", "Memory", "Used", "Workspace"}
@@ -37,6 +37,9 @@ func sessionRow(s wire.Session) []string {
 	state, cpu, memory, workspace := string(s.State), unknown, unknown, plain(words.Path(s.Workspace, home))
 	if s.ExitCode != nil {
 		state += fmt.Sprintf(" (%d)", *s.ExitCode)
+	}
+	if s.Agent != nil && s.Agent.Running {
+		s.Command = strings.Split(s.Agent.Account, "/")[0] + ": " + strings.ToLower(s.Agent.Attention.Words())
 	}
 	if s.CPUPercent != nil {
 		cpu = fmt.Sprintf("%.0f%%", *s.CPUPercent)
@@ -57,6 +60,9 @@ func (a *app) printSession(s wire.Session) error {
 		if value != unknown || i == nameColumn {
 			facts = append(facts, []string{sessionHeadings[i], value})
 		}
+	}
+	if advice := words.Agent(s, time.Now()); advice != "" {
+		facts = append(facts, []string{"Agent", advice})
 	}
 	if s.Pinned {
 		facts = append(facts, []string{"Pinned", "yes"})
@@ -94,7 +100,7 @@ func sessionTable(sessions []wire.Session) string {
 // first the ends of ids, then long text, and last the time of use.
 func fit(rows [][]string, cols int) {
 	fits := func() bool {
-		return !slices.ContainsFunc(strings.Split(table(rows), "\n"), func(line string) bool { return screen.StringWidth(line) > cols })
+		return !slices.ContainsFunc(strings.Split(table(rows), "\n"), func(line string) bool { return cells(line) > cols })
 	}
 	if fits() {
 		return
@@ -108,7 +114,7 @@ func fit(rows [][]string, cols int) {
 			for i := range rows {
 				row := slices.Clone(whole[i])
 				row[nameColumn] = shorten(row[nameColumn], most, most/3)
-				row[commandColumn] = shorten(row[commandColumn], most*2/3, 0)
+				row[commandColumn] = shorten(row[commandColumn], max(most*2/3, leastCommand), 0)
 				row[workspaceColumn] = shorten(row[workspaceColumn], most, most-1)
 				if rows[i] = row; !keepUsed {
 					rows[i] = slices.Delete(row, usedColumn, usedColumn+1)
@@ -123,15 +129,15 @@ func fit(rows [][]string, cols int) {
 
 // shorten brings text within most cells, and keeps up to tail of those from its end.
 func shorten(text string, most, tail int) string {
-	if screen.StringWidth(text) <= most {
+	if cells(text) <= most {
 		return text
 	}
 	runes := []rune(text)
 	start, end := 0, len(runes)
-	for screen.StringWidth(string(runes[end-1:])) <= tail {
+	for cells(string(runes[end-1:])) <= tail {
 		end--
 	}
-	for screen.StringWidth(string(runes[:start+1])+string(runes[end:])) < most {
+	for cells(string(runes[:start+1])+string(runes[end:])) < most {
 		start++
 	}
 	return string(runes[:start]) + "…" + string(runes[end:])

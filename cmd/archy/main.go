@@ -32,13 +32,14 @@ type app struct {
 }
 
 func main() {
-	if filepath.Base(os.Args[0]) == agents.CodexName {
-		fail(launchCodex(os.Args[1:]))
-	}
 	a := &app{client: client.New(client.Options{}), owner: client.NewOwner(client.Options{})}
+	if name := filepath.Base(os.Args[0]); name == agents.CodexName || name == agents.ClaudeName {
+		fail(a.launch(wire.Launch{Agent: name}, os.Args[1:]))
+	}
 	root := group("archy", "Persistent terminal sessions on this machine", a.sessionCommand(), a.helperCommand(), a.ownerCommand(), a.auditCommand(), a.configCommand(), a.debugCommand())
 	root.AddCommand(a.kioskCommand(), a.welcomeCommand(), manualCommand(), a.commandsCommand())
 	root.AddCommand(a.setupCommand(), a.devCommand(), a.agentCommand(), a.payloadCommand(), a.systemCommand(), a.doctorCommand())
+	root.AddCommand(append(a.paneCommands(), a.usageCommand(), a.accountCommand())...)
 	root.InitDefaultCompletionCmd()
 	describeFromCatalog(root)
 	root.Long = root.Short + ".\n\nNew here? `archy setup` prepares the machine, `archy session new` starts a\nsession, and `archy session resume` opens it."

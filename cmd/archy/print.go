@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"archipelago-terminal/terminal/screen"
 )
@@ -32,13 +33,13 @@ func table(rows [][]string) string {
 	for _, row := range rows {
 		for i := range row {
 			row[i] = plain(row[i])
-			widths[i] = max(widths[i], screen.StringWidth(row[i]))
+			widths[i] = max(widths[i], cells(row[i]))
 		}
 	}
 	lines := make([]string, len(rows))
 	for n, row := range rows {
 		for i, cell := range row {
-			lines[n] += cell + strings.Repeat(" ", widths[i]-screen.StringWidth(cell)+2)
+			lines[n] += cell + strings.Repeat(" ", widths[i]-cells(cell)+2)
 		}
 		lines[n] = strings.TrimRight(lines[n], " ")
 	}
@@ -51,4 +52,12 @@ func plain(text string) string {
 		return strconv.Quote(text)
 	}
 	return text
+}
+
+// cells spares plain ASCII, which most of a long table is, the work of the screen model.
+func cells(text string) int {
+	if utf8.RuneCountInString(text) == len(text) {
+		return len(text)
+	}
+	return screen.StringWidth(text)
 }

@@ -18,19 +18,26 @@ import (
 func (a *app) helperCommand() *cobra.Command {
 	cmd := group("helper", "",
 		a.statusCommand(), a.stopCommand(),
-		// Running sessions call these two, even after an upgrade.
+		// Running sessions call these, even after an upgrade.
 		&cobra.Command{
 			Use: "scope", Hidden: true, Args: cobra.NoArgs,
 			RunE: func(*cobra.Command, []string) error { return sessions.Supervise() },
 		},
 		&cobra.Command{
-			Use: "tap BYTES", Hidden: true, Args: cobra.ExactArgs(1),
+			Use: "tap BYTES PANE", Hidden: true, Args: cobra.ExactArgs(2),
 			RunE: func(_ *cobra.Command, args []string) error {
 				limit, err := strconv.ParseInt(args[0], 10, 64)
 				if err != nil {
 					return err
 				}
-				return sessions.Tap(os.Stdin, limit)
+				return sessions.Tap(os.Stdin, limit, args[1])
+			},
+		},
+		&cobra.Command{
+			Use: "watch PANE PID", Hidden: true, Args: cobra.ExactArgs(2),
+			Run: func(_ *cobra.Command, args []string) {
+				pid, _ := strconv.Atoi(args[1]) // No process has the pid 0.
+				sessions.Watch(os.Stdin, args[0], pid)
 			},
 		})
 	readyFD := cmd.Flags().Int("ready-fd", -1, "close this descriptor once serving, or write the failure to it as JSON")

@@ -112,7 +112,7 @@ func (a *app) runStep(ctx context.Context, id string, pairs []string) error {
 	step, err := a.perform(ctx, form, answers)
 	if err != nil {
 		return err
-	} else if step.State != wire.StepDone {
+	} else if step.Open() {
 		return wire.Errorf(wire.Failed, "%s", step.Detail)
 	}
 	return a.print(step, paragraph(step.Detail))
@@ -137,7 +137,7 @@ func (a *app) setUpUnasked(ctx context.Context) error {
 		}
 		if err != nil {
 			failed = append(failed, step.ID+": "+err.Error())
-		} else if step.State != wire.StepDone {
+		} else if step.Open() {
 			failed = append(failed, step.ID+": "+step.Detail)
 		}
 	}

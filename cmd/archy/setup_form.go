@@ -87,7 +87,7 @@ func (a *app) offerStep(ctx context.Context, id, position string) (wire.Step, er
 		if err != nil {
 			step = wire.Step{State: wire.StepFailed, Detail: err.Error()}
 		}
-		fmt.Println(tinted(step.State == wire.StepDone, paragraph(step.Detail)) + "\n")
+		fmt.Println(tinted(!step.Open(), paragraph(step.Detail)) + "\n")
 		if step.State != wire.StepFailed {
 			return step, nil
 		}

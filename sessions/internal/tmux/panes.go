@@ -1,8 +1,10 @@
 package tmux
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -22,7 +24,8 @@ type Pane struct {
 	PID          int
 	Visible      bool
 	Dead         bool
-	Piped        bool
+	Piped        bool // To a transcript.
+	AgentPID     int  // Of the last agent that was launched in it.
 	HistorySize  int
 	HistoryLimit int
 	HistoryBytes int
@@ -30,11 +33,11 @@ type Pane struct {
 
 // paneFormat holds only numbers, so nothing that a program sets can confuse parsePane.
 const paneFormat = "#{pane_id} #{pane_left} #{pane_top} #{pane_width} #{pane_height} #{pane_active} #{window_zoomed_flag} " +
-	"#{alternate_on} #{pane_pid} #{window_active} #{pane_dead} #{pane_pipe} #{history_size} #{history_limit} #{history_bytes}"
+	"#{alternate_on} #{pane_pid} #{window_active} #{pane_dead} #{&&:#{pane_pipe},#{==:#{@watching},}} #{?@agent,#{@agent},0} #{history_size} #{history_limit} #{history_bytes}"
 
 func parsePane(line string) (p Pane, err error) {
 	_, err = fmt.Sscan(line, &p.ID, &p.Left, &p.Top, &p.Cols, &p.Rows, &p.Active, &p.Zoomed,
-		&p.Alternate, &p.PID, &p.Visible, &p.Dead, &p.Piped, &p.HistorySize, &p.HistoryLimit, &p.HistoryBytes)
+		&p.Alternate, &p.PID, &p.Visible, &p.Dead, &p.Piped, &p.AgentPID, &p.HistorySize, &p.HistoryLimit, &p.HistoryBytes)
 	if err != nil {
 		return p, errNoPane // display-message prints blanks for a pane that it cannot find.
 	}
@@ -117,5 +120,29 @@ func (s Server) ChangePanes(action wire.PaneAction, pane string) error {
 		return wire.Errorf(wire.Invalid, "%q is not a pane action. Use split-right, split-down, next, zoom or select.", action)
 	}
 	_, err := s.Run(command)
+	return err
+}
+
+// Split starts a program of two or more words in a new pane, below the given one.
+func (s Server) Split(pane string, program []string) error {
+	below, err := target(pane)
+	if err == nil {
+		_, err = s.Run(slices.Concat(Command{"split-window", "-v", "-c", inWorkspace}, below, Command{"--"}, program))
+	}
+	return err
+}
+
+// Watch pipes a pane to a tap for an agent's status, unless a transcript has its one pipe.
+func (s Server) Watch(pane, tap string, pid int) error {
+	snapshot, err := s.Snapshot()
+	i := slices.IndexFunc(snapshot.Panes, func(p Pane) bool { return p.ID == pane })
+	if i < 0 {
+		return cmp.Or(err, errNoPane)
+	}
+	commands := []Command{{"set", "-p", "-t", pane, "@agent", strconv.Itoa(pid)}}
+	if !snapshot.Panes[i].Piped {
+		commands = append(commands, Command{"set", "-p", "-t", pane, "@watching", "1"}, Command{"pipe-pane", "-t", pane, tap})
+	}
+	_, err = s.Run(commands...)
 	return err
 }

@@ -1,0 +1,134 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"archipelago-terminal/agents"
+	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/internal/paths"
+	"archipelago-terminal/internal/words"
+	"archipelago-terminal/setup/payload"
+)
+
+const (
+	// paneEventPatience is the longest that an agent waits for the helper.
+	paneEventPatience = 3 * time.Second
+	hookCommand       = `"$ARCHY_PROGRAM" hook`
+	maxHookBytes      = 16 << 20
+)
+
+// paneCommands run inside sessions, even after an upgrade.
+func (a *app) paneCommands() []*cobra.Command {
+	return []*cobra.Command{{
+		Use: "launch REQUEST ARG...", Hidden: true, DisableFlagParsing: true, Args: cobra.MinimumNArgs(1),
+		RunE: func(_ *cobra.Command, args []string) error {
+			request := wire.Launch{Agent: args[0]}
+			if strings.HasPrefix(args[0], "{") {
+				if err := json.Unmarshal([]byte(args[0]), &request); err != nil {
+					return err
+				}
+			}
+			return a.launch(request, args[1:])
+		},
+	}, {
+		// It never fails, since an agent would show that.
+		Use: "hook", Hidden: true, Run: func(*cobra.Command, []string) {
+			input, _ := io.ReadAll(io.LimitReader(os.Stdin, maxHookBytes))
+			event := agents.ReadHook(input)
+			a.tell(event)
+			slices.SortFunc(event.Windows, func(a, b wire.Window) int { return a.Minutes - b.Minutes })
+			for _, w := range event.Windows {
+				fmt.Printf("%s %.0f%%  ", words.WindowName(w), w.Percent)
+			}
+		},
+	}}
+}
+
+// tell passes an event to the helper. An agent works just as well if that fails.
+func (a *app) tell(event wire.AgentEvent) wire.Consents {
+	if event.Session, event.Pane = os.Getenv(wire.SessionVariable), os.Getenv("TMUX_PANE"); event.Session == "" {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), paneEventPatience)
+	defer cancel()
+	consents, _ := a.client.TellAgentEvent(ctx, event)
+	return consents
+}
+
+// launch becomes an agent. It returns only if that cannot be run.
+func (a *app) launch(request wire.Launch, typed []string) (err error) {
+	dirs := paths.Resolve("")
+	config, problem := agents.ReadConfig(dirs.AgentsFile())
+	adapter := config.Adapter(request.Agent)
+	if adapter == nil {
+		return cmp.Or(problem, wire.Errorf(wire.NotFound, "There is no agent %q. Describe it in %s.", request.Agent, dirs.AgentsFile()))
+	}
+	d := adapter.Describe()
+	program := cmp.Or(request.Program, d.Program)
+	if !strings.Contains(program, "/") {
+		program = payload.Find(dirs, program)
+	}
+	if program, err = exec.LookPath(program); err != nil {
+		return wire.Errorf(wire.NotFound, "%s is not installed. `archy setup` offers Codex; other agents go on PATH or in ~/.local/bin.", d.Title)
+	} else if len(typed) > 0 && typed[0] == "update" && payload.Holds(dirs, program) {
+		return wire.Errorf(wire.Conflict, "This Codex is pinned, and is updated with Archipelago Terminal. One that you put in ~/.local/bin comes before it.")
+	}
+	l, err := prepare(request, d, dirs)
+	if err != nil {
+		return err
+	}
+	// A command such as `login` or `exec` is no conversation to follow, and takes none of our flags.
+	if len(typed) == 0 || !slices.Contains(d.Errands, typed[0]) {
+		consents := a.tell(wire.AgentEvent{Name: "Launch", Agent: d.Name, Home: l.Home, Dir: l.Dir, PID: os.Getpid()})
+		if l.Trust = consents[wire.Trust] && request.PromptFile != ""; consents[wire.Hooks] && !slices.Contains(typed, "--settings") {
+			l.Hook = hookCommand
+		}
+	}
+	// The owner's configured flags come before a prompt, and whatever they typed comes last.
+	args := slices.Concat(request.Flags, adapter.Arguments(l), typed)
+	argv := append([]string{program}, args...)
+	if d.Name == agents.CodexName {
+		argv = agents.Codex{Path: program, LocalModel: request.LocalModel}.Command(args...)
+	}
+	return syscall.Exec(program, argv, os.Environ())
+}
+
+// prepare enters the agent's folder and login.
+func prepare(request wire.Launch, d agents.Description, dirs paths.Dirs) (l agents.Launch, err error) {
+	l = agents.Launch{Home: cmp.Or(request.Home, d.DefaultHome()), Resume: request.Resume, Prompt: request.Prompt, Log: os.DevNull}
+	if scope := os.Getenv("ARCHY_SCOPE"); scope != "" {
+		l.Log = filepath.Join(scope, wire.AgentLog(os.Getpid()))
+	}
+	if request.PromptFile != "" {
+		note, err := os.ReadFile(request.PromptFile)
+		if l.Prompt = string(note); err != nil {
+			return l, err
+		}
+	}
+	if l.Home != d.DefaultHome() {
+		if strings.HasPrefix(l.Home, dirs.Accounts()+"/") {
+			d.Share(l.Home)
+		}
+		if err := os.Setenv(d.HomeVariable, l.Home); err != nil {
+			return l, err
+		}
+	}
+	if err := os.Chdir(cmp.Or(request.Dir, ".")); err != nil {
+		return l, err
+	}
+	l.Dir, err = syscall.Getwd()
+	return l, err
+}

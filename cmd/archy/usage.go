@@ -1,0 +1,179 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"encoding/csv"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/dustin/go-humanize"
+	"github.com/spf13/cobra"
+
+	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/internal/words"
+)
+
+func (a *app) usageCommand() *cobra.Command {
+	request := wire.UsageRequest{Zone: strings.TrimPrefix(os.Getenv("TZ"), ":"), Homes: map[string]string{}}
+	cmd := &cobra.Command{Use: "usage", Args: cobra.NoArgs}
+	cmd.Flags().StringVar(&request.Range, "range", "all", "day, week, month or all")
+	by, asCSV := cmd.Flags().String("by", "day", "the table's rows: day, model, workspace or session"), cmd.Flags().Bool("csv", false, "print the table as CSV")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		for agent, variable := range map[string]string{"codex": "CODEX_HOME", "claude": "CLAUDE_CONFIG_DIR"} {
+			if home, err := filepath.Abs(os.Getenv(variable)); err == nil && os.Getenv(variable) != "" {
+				request.Homes[agent] = home
+			}
+		}
+		usage, err := a.client.Usage(cmd.Context(), request)
+		if err != nil {
+			return err
+		}
+		var days []wire.Share
+		for _, day := range usage.Days {
+			days = append(days, wire.Share{Name: day.Date, Tokens: day.Tokens})
+		}
+		shares, known := map[string][]wire.Share{"day": days, "model": usage.Models, "workspace": usage.Workspaces, "session": usage.Sessions}[*by]
+		switch {
+		case !known:
+			return wire.Errorf(wire.Invalid, "%q is not a way to group. Use day, model, workspace or session.", *by)
+		case *asCSV && !a.json:
+			return csv.NewWriter(os.Stdout).WriteAll(tokenRows(*by, shares, func(n int64) string { return strconv.FormatInt(n, 10) }, inertCell))
+		case usage.Problem != "":
+			fmt.Fprintln(os.Stderr, "archy:", usage.Problem)
+		}
+		if a.json {
+			return a.print(usage, "")
+		}
+		return a.print(usage, usageText(usage, *by, shares))
+	}
+	return cmd
+}
+
+// inertCell keeps a spreadsheet from running a name as a formula.
+func inertCell(name string) string {
+	if strings.IndexAny(name, "=+-@\t\r") == 0 {
+		return "'" + name
+	}
+	return name
+}
+
+func tokenRows(heading string, shares []wire.Share, number func(int64) string, name func(string) string) [][]string {
+	rows := [][]string{{heading, "input", "cached_input", "cache_write", "output", "reasoning", "total"}}
+	for _, s := range shares {
+		rows = append(rows, []string{name(s.Name), number(s.Input), number(s.CachedInput), number(s.CacheWrite), number(s.Output), number(s.Reasoning), number(s.Total)})
+	}
+	return rows
+}
+
+func usageText(usage wire.Usage, by string, shares []wire.Share) string {
+	parts := []string{paragraph(usage.Verdict), accountTable(usage.Accounts)}
+	if usage.Coverage == wire.NotMeasured {
+		return strings.Join(append(parts, words.Coverage(usage.Coverage)+"."), "\n\n")
+	}
+	home, _ := os.UserHomeDir()
+	rows := tokenRows(by, append(shares, wire.Share{Name: "Total", Tokens: usage.Totals}), words.Tokens, func(name string) string { return shorten(words.Path(name, home), 28, 27) })
+	rows[0] = []string{strings.ToUpper(by), "INPUT", "CACHED", "WRITTEN", "OUTPUT", "REASON", "TOTAL"}
+	cost, caveat := words.Cost(usage)
+	return strings.Join(append(parts, table(rows),
+		paragraph(fmt.Sprintf("%s tokens. %s. Cost: %s. %s.", humanize.Comma(usage.Totals.Total), words.Coverage(usage.Coverage), cost, caveat))), "\n\n")
+}
+
+func accountTable(accounts []wire.Account) string {
+	rows, now := [][]string{{"ACCOUNT", "WINDOW", "USED", ""}}, time.Now()
+	for _, account := range accounts {
+		if account.WallUntil != nil {
+			rows = append(rows, []string{account.ID, unknown, unknown, "At its limit for " + words.Until(*account.WallUntil, now) + "."})
+		}
+		for _, w := range account.Windows {
+			rows = append(rows, []string{account.ID, words.WindowName(w), fmt.Sprintf("%.0f%%", w.Percent), words.Pace(w, now)})
+		}
+		if rows[len(rows)-1][0] != account.ID {
+			rows = append(rows, []string{account.ID, unknown, unknown, map[bool]string{true: "No reading.", false: "Not installed."}[account.Installed]})
+		}
+	}
+	return wrapped(rows)
+}
+
+func (a *app) accountCommand() *cobra.Command {
+	list := func(cmd *cobra.Command, err error) error {
+		if err != nil {
+			return err
+		}
+		usage, err := a.client.Usage(cmd.Context(), wire.UsageRequest{})
+		if err != nil {
+			return err
+		}
+		return a.print(usage.Accounts, accountTable(usage.Accounts))
+	}
+	remove := &cobra.Command{Use: "remove AGENT/NAME", Args: cobra.ExactArgs(1)}
+	yes := remove.Flags().BoolP("yes", "y", false, "do not ask")
+	remove.RunE = func(cmd *cobra.Command, args []string) error {
+		if !*yes && !confirm("This deletes its sign-in and its conversations. Remove it?") {
+			return wire.Errorf(wire.Conflict, "The account is kept. Add --yes to delete its sign-in and conversations without being asked.")
+		}
+		return list(cmd, a.client.RemoveAccount(cmd.Context(), args[0]))
+	}
+	return group("account", "Keep several logins of an agent", remove,
+		&cobra.Command{Use: "list", Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error { return list(cmd, nil) }},
+		&cobra.Command{Use: "add AGENT/NAME", Args: cobra.ExactArgs(1), RunE: func(cmd *cobra.Command, args []string) error {
+			return list(cmd, a.client.AddAccount(cmd.Context(), args[0]))
+		}},
+		&cobra.Command{Use: "login ACCOUNT", Args: cobra.ExactArgs(1), RunE: func(cmd *cobra.Command, args []string) error {
+			session, err := a.client.StartAgent(cmd.Context(), wire.NewAgent{Account: args[0], SignIn: true})
+			if err != nil {
+				return err
+			}
+			return a.enter(cmd.Context(), session.ID)
+		}})
+}
+
+// attentionCommands belong under `agent`.
+func (a *app) attentionCommands() []*cobra.Command {
+	var to string
+	handoff := a.onSession("handoff ID", func(ctx context.Context, s wire.Session) error {
+		return a.show(ctx, s.ID, a.client.Handoff(ctx, s.ID, to))
+	})
+	handoff.Flags().StringVar(&to, "to", "", "the `ACCOUNT` that takes over (default: the next available)")
+	return []*cobra.Command{handoff,
+		a.onSession("resume ID", func(ctx context.Context, s wire.Session) error {
+			if _, err := a.client.ResumeConversation(ctx, s.ID); err != nil {
+				return err
+			}
+			return a.enter(ctx, s.ID)
+		}),
+		{Use: "next", Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error {
+			sessions, err := a.client.Sessions(cmd.Context())
+			if i := slices.IndexFunc(sessions, wire.Session.NeedsOwner); i >= 0 {
+				return a.enter(cmd.Context(), sessions[i].ID)
+			}
+			return cmp.Or(err, wire.Errorf(wire.NotFound, "No agent needs you."))
+		}},
+		{Use: "consent [QUESTION yes|no]", Args: cobra.MaximumNArgs(2), RunE: func(cmd *cobra.Command, args []string) error { return a.consent(cmd.Context(), args) }},
+	}
+}
+
+func (a *app) consent(ctx context.Context, args []string) error {
+	if len(args) > 0 && (len(args) != 2 || args[1] != "yes" && args[1] != "no") {
+		return wire.Errorf(wire.Invalid, "Give a question and yes or no, as in `archy agent consent hooks yes`.")
+	} else if len(args) > 0 {
+		if err := a.client.Consent(ctx, args[0], args[1] == "yes"); err != nil {
+			return err
+		}
+	}
+	settings, err := a.client.Settings(ctx)
+	if err != nil {
+		return err
+	}
+	rows := [][]string{{"QUESTION", "ANSWER", ""}}
+	for _, q := range wire.Questions {
+		yes, answered := settings.Consents[q.Value]
+		rows = append(rows, []string{q.Value, map[[2]bool]string{{true, true}: "yes", {false, true}: "no", {}: "not asked"}[[2]bool{yes, answered}], q.Title + ". " + q.Detail})
+	}
+	return a.print(settings.Consents, wrapped(rows))
+}
