@@ -23,12 +23,13 @@ linters:
       # Imports point one way; see docs/architecture.md.
       rules:
         front-ends-use-the-client:
-          files: ["**/gui/**", "${base-path}/main.go", "**/cmd/archy/**", "!**/cmd/archy/services.go", "!**/cmd/archy/owner.go", "!$test"]
+          files: ["**/gui/**", "**/dashboards/**", "${base-path}/main.go", "**/cmd/archy/**", "!**/cmd/archy/services.go", "!**/cmd/archy/owner.go", "!$test"]
           deny:
             - { pkg: "archipelago-terminal/helper$", desc: front ends call helper/client }
             - { pkg: archipelago-terminal/helper/store, desc: only the helper opens the database }
             - { pkg: archipelago-terminal/sessions, desc: front ends call helper/client }
             - { pkg: "archipelago-terminal/setup$", desc: front ends call helper/client }
+            - { pkg: archipelago-terminal/agents/, desc: front ends call helper/client }
             - { pkg: archipelago-terminal/owner, desc: front ends call helper/client }
         only-the-window-uses-fyne:
           files: ["**/helper/**", "**/sessions/**", "**/cmd/archy/**", "**/assets/**", "**/terminal/*/**", "**/setup/**", "**/agents/**", "**/owner/**"]

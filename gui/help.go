@@ -34,10 +34,10 @@ func newHelpPage(w *window) page {
 		p.all = true
 		p.filter()
 	})
-	p.remote = section("Resume from anywhere",
+	p.remote = kit.Section("Resume from anywhere",
 		kit.NewParagraph("A console or SSH login reaches the same sessions. One screen has control at a time, and moving it is always your choice.", kit.Body),
 		kit.Inset(p.ssh))
-	p.commands = section("Commands", p.listed, p.showAll)
+	p.commands = kit.Section("Commands", p.listed, p.showAll)
 	p.shortcuts = kit.Grid(16, 400, p.keys.view, p.gestures.view)
 	p.scrollingPage = newScrollingPage(w, "Help", nil, p.search, p.nothing, p.shortcuts, p.remote, p.commands)
 	p.subtitle.SetText("Closing the window never ends a session.")
@@ -93,6 +93,7 @@ func (p *helpPage) explain(command catalog.Command) {
 
 // update needs no helper: help must be readable when nothing else is.
 func (p *helpPage) update() {
+	p.attention.update()
 	commands := "archy session list\narchy session resume"
 	if p.w.state.node.SSH {
 		commands = sshCommand(p.w.state.node) + "\n" + commands
@@ -111,7 +112,7 @@ func newShortcutCard(title string, shortcuts []catalog.Shortcut) *shortcutCard {
 	for _, s := range shortcuts {
 		c.list.Add(kit.Column(0, kit.NewParagraph(s.Name, kit.Control.In(kit.Colors.AccentText)), kit.NewParagraph(s.Does, kit.Body)))
 	}
-	c.view = section(title, c.list)
+	c.view = kit.Section(title, c.list)
 	return c
 }
 

@@ -64,7 +64,7 @@ func newHomePage(w *window) page {
 	}
 	tiles.Add(last)
 	p.scrollingPage = newScrollingPage(w, "Welcome", lockButton,
-		p.space.View, p.resume, tiles, section("This machine", p.node.view, p.skip.View), p.recovery)
+		p.space.View, p.resume, tiles, kit.Section("This machine", p.node.view, p.skip.View), p.recovery)
 	return p
 }
 

@@ -12,13 +12,14 @@ const pageWidth = 1040
 // scrollingPage is what every screen but the terminal shares: a heading, the
 // states in which there is nothing to show, and a body that scrolls.
 type scrollingPage struct {
-	w        *window
-	root     *fyne.Container
-	subtitle *kit.Label
-	trouble  *kit.Alert
-	placard  *kit.Placard
-	body     *fyne.Container
-	scroller *kit.Scroller
+	w         *window
+	root      *fyne.Container
+	subtitle  *kit.Label
+	trouble   *kit.Alert
+	placard   *kit.Placard
+	body      *fyne.Container
+	attention attentionButton
+	scroller  *kit.Scroller
 }
 
 // newScrollingPage makes a page. Its action, beside the title, may be nil.
@@ -31,9 +32,12 @@ func newScrollingPage(w *window, title string, action fyne.CanvasObject, body ..
 		demo.Set("Demo data", kit.Info)
 	}
 	heading := kit.Column(2, kit.Tagged(12, kit.NewLabel(title, kit.PageTitle), demo.View), p.subtitle)
+	p.attention = newAttentionButton(w, false)
+	actions := kit.Grid(8, 0, p.attention.Button)
 	if action != nil {
-		heading = kit.Beside(12, 170, heading, action)
+		actions.Add(action)
 	}
+	heading = kit.Beside(12, 170, heading, actions)
 	p.placard.View.Hide()
 	content := kit.Measure(pageWidth, kit.Column(16, kit.Pad(2, 4, heading), p.trouble.View, p.placard.View, p.body))
 	p.scroller = kit.NewScroller(kit.Gutter(content))
@@ -47,6 +51,7 @@ func (p *scrollingPage) view() fyne.CanvasObject { return p.root }
 // An empty page shows the placard that it has set.
 func (p *scrollingPage) showState(empty bool) bool {
 	s := &p.w.state
+	p.attention.update()
 	switch {
 	case s.loaded && s.err != nil:
 		p.trouble.Set(kit.Sentence(s.err)+" What you see may be out of date.", kit.Danger)
@@ -61,9 +66,4 @@ func (p *scrollingPage) showState(empty bool) bool {
 	kit.SetVisible(p.placard.View, !s.loaded || empty)
 	kit.SetVisible(p.body, s.loaded && !empty)
 	return s.loaded
-}
-
-// section is a card with a title.
-func section(title string, content ...fyne.CanvasObject) *fyne.Container {
-	return kit.Card(kit.Column(14, append([]fyne.CanvasObject{kit.NewParagraph(title, kit.CardTitle)}, content...)...))
 }

@@ -17,6 +17,8 @@ func (w *window) openAction(s wire.Session) kit.Action {
 		return kit.Action{Name: "Resume", Icon: kit.IconPlay, Kind: kit.Primary, Do: func() { w.terminal.resume(s.ID) }}
 	case s.WorkspaceMissing:
 		return kit.Action{Name: "Find workspace", Icon: kit.IconFolder, Do: func() { w.askWorkspace(s) }}
+	case s.Resumable():
+		return w.resumeConversationAction(s)
 	case s.State == wire.Interrupted:
 		return kit.Action{Name: "Reopen workspace", Icon: kit.IconReopen, Do: func() { w.terminal.reopen(s, "") }}
 	default:
@@ -29,6 +31,14 @@ func (w *window) sessionActions(s wire.Session) []kit.Action {
 	actions := []kit.Action{
 		{Name: "Rename…", Icon: kit.IconPencil, Do: func() { w.askName(s) }},
 		{Name: pinWord(s), Icon: kit.IconPin, Do: func() { w.togglePin(s) }},
+	}
+	switch {
+	case s.Resumable() && s.State.Live():
+		actions = append(actions, w.resumeConversationAction(s))
+	case s.Resumable():
+		actions = append(actions, kit.Action{Name: "Reopen workspace", Icon: kit.IconReopen, Do: func() { w.terminal.reopen(s, "") }})
+	case s.Agent != nil && s.Agent.Running:
+		actions = append(actions, kit.Action{Name: "Hand off…", Icon: kit.IconNextPane, Do: func() { w.askHandoff(s) }})
 	}
 	if !s.State.Live() {
 		return append(actions, kit.Action{}, kit.Action{Name: "Forget session…", Icon: kit.IconTrash, Kind: kit.Destructive, Do: func() { w.askForget(s) }})

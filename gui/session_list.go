@@ -8,6 +8,7 @@ import (
 
 	"archipelago-terminal/gui/kit"
 	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/internal/words"
 )
 
 // sessionList keeps one card for each session, so that a refresh leaves the focus where it is.
@@ -45,6 +46,7 @@ type sessionCard struct {
 	plate                   *kit.Plate
 	state, flag             *kit.Badge
 	name, workspace, detail *kit.Label
+	advice                  *kit.Alert
 	open, pin               *kit.Button
 }
 
@@ -52,14 +54,14 @@ func newSessionCard(w *window) *sessionCard {
 	c := &sessionCard{
 		w: w, plate: kit.NewPlate(kit.IconTerminal, kit.Neutral, 44), state: kit.NewBadge(), flag: kit.NewBadge(),
 		name: kit.NewLabel("", kit.CardTitle), workspace: kit.NewPath("", kit.Code), detail: kit.NewParagraph("", kit.Caption),
-		open: kit.NewButton("", kit.IconPlay, kit.Standard, nil),
+		advice: kit.NewAlert(), open: kit.NewButton("", kit.IconPlay, kit.Standard, nil),
 	}
 	c.pin = kit.NewIconButton("Pin", kit.IconPin, func() { w.togglePin(c.session) })
 	more := kit.NewIconButton("More actions", kit.IconMore, nil)
 	more.OnTap = func() { w.stage.ShowMenu(more, w.sessionActions(c.session)) }
 	about := kit.Row(14, c.plate.View, kit.Grow(kit.Column(2,
 		kit.Tagged(10, c.name, c.state.View), kit.Tagged(10, c.workspace, c.flag.View), c.detail)))
-	c.view = kit.Card(kit.Beside(12, 340, about, kit.Beside(4, 100, c.open, kit.Row(4, c.pin, more))))
+	c.view = kit.Card(kit.Column(12, kit.Beside(12, 340, about, kit.Beside(4, 100, c.open, kit.Row(4, c.pin, more))), c.advice.View))
 	return c
 }
 
@@ -78,6 +80,11 @@ func (c *sessionCard) show(s wire.Session) {
 		c.flag.Set("Recording", kit.Danger)
 	default:
 		c.flag.Set("", kit.Neutral)
+	}
+	if s.Resumable() {
+		c.advice.Set("", kit.Warning)
+	} else {
+		c.advice.Set(words.Agent(s, time.Now()), kit.Warning)
 	}
 	c.open.Become(c.w.openAction(s))
 	c.pin.SetFace(pinWord(s), kit.IconPin, kit.Quiet)

@@ -36,14 +36,14 @@ func newSettingsPage(w *window) page {
 			func(on bool) { w.setComfort(wire.Comfort{TouchKeyboard: &on}) }),
 	}
 	sections := []fyne.CanvasObject{
-		section("Reading", kit.Labelled("Text size", p.text.View),
+		kit.Section("Reading", kit.Labelled("Text size", p.text.View),
 			kit.NewParagraph("The terminal has a size of its own, in its toolbar.", kit.Caption), p.motion.View),
-		section("On-screen keyboard", kit.Labelled("Layout", p.layout.View), p.automatic.View),
+		kit.Section("On-screen keyboard", kit.Labelled("Layout", p.layout.View), p.automatic.View),
 	}
 	if w.lock != nil {
 		sections = append(sections, p.lockSection(w.lock))
 	} else {
-		sections = append(sections, section("Lock and blanking",
+		sections = append(sections, kit.Section("Lock and blanking",
 			kit.NewParagraph("This window leaves those to your desktop. On a node's own screen they are set here.", kit.Body)))
 	}
 	p.scrollingPage = newScrollingPage(w, "Settings", nil, sections...)
@@ -62,7 +62,7 @@ func (p *settingsPage) lockSection(l *lock) fyne.CanvasObject {
 	p.lockAfter = timer(func(t *wire.Timers, minutes int) { t.LockMinutes = minutes })
 	p.blankAfter = timer(func(t *wire.Timers, minutes int) { t.BlankMinutes = minutes })
 	p.passphrase = kit.NewButton("", kit.IconLock, kit.Standard, l.askPassphrase)
-	return section("Lock and blanking",
+	return kit.Section("Lock and blanking",
 		kit.Labelled("Lock when idle for", p.lockAfter.View), kit.Labelled("Blank the screen when idle for", p.blankAfter.View),
 		kit.Beside(12, 300, kit.NewParagraph("A passphrase unlocks this screen even when the node's backend is down.", kit.Body), p.passphrase))
 }

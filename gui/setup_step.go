@@ -141,7 +141,7 @@ func (v *stepView) finished(step wire.Step, err error) {
 	case step.Session != "":
 		v.page.back()
 		v.w.terminal.resume(step.Session)
-	case step.State == wire.StepDone:
+	case err == nil && !step.Open():
 		v.moveOn()
 	default:
 		v.w.stage.Reveal(v.buttons)

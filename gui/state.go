@@ -101,6 +101,7 @@ func (w *window) apply(next state) {
 	first := next.loaded && !w.state.loaded
 	if next.loaded {
 		w.terminal.applySettings(w.state.settings, next.settings)
+		w.announce(w.state.sessions, next.sessions)
 		w.state = next
 	}
 	w.state.err = next.err

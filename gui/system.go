@@ -45,16 +45,16 @@ func newSystemPage(w *window) page {
 		return kit.NewButton(name, kit.NoIcon, kit.Standard, func() { p.askAllow(name, strconv.Itoa(minutes)) })
 	}
 	p.scrollingPage = newScrollingPage(w, "System", nil,
-		section("This machine", p.facts, p.reason("hostname"), kit.Grid(8, 140,
+		kit.Section("This machine", p.facts, p.reason("hostname"), kit.Grid(8, 140,
 			p.action("Name", "hostname", p.askHostname), p.action("Time zone", "timezone", p.askTimezone),
 			p.action("Wi-Fi", "wifi list", p.showWiFi), p.action("DNS", "dns", p.askDNS),
 			p.action("SSH", "ssh on", p.askSSH), p.action("Add an SSH key", "ssh add-key", p.askKey),
 			p.action("Service logs", "logs", p.askService), p.action("Restart", "reboot", p.askReboot))),
-		section("The node", p.reason("app list"), kit.Grid(8, 190, p.action("Apps and their logs", "app list", p.showApps), p.action("Updates", "update check", p.showUpdate))),
-		section("Changes from sessions", p.grant,
+		kit.Section("The node", p.reason("app list"), kit.Grid(8, 190, p.action("Apps and their logs", "app list", p.showApps), p.action("Updates", "update check", p.showUpdate))),
+		kit.Section("Changes from sessions", p.grant,
 			kit.NewParagraph("While you allow it, any program in a session, an agent included, can do all of the above except add an SSH key.", kit.Body),
 			kit.Grid(8, 0, allow("Allow for 15 min", 15), allow("Allow for 1 hour", 60), p.revoke)),
-		section("Anything else", kit.NewParagraph("This terminal asks for the operator's own password, and runs outside the sessions' account.", kit.Body),
+		kit.Section("Anything else", kit.NewParagraph("This terminal asks for the operator's own password, and runs outside the sessions' account.", kit.Body),
 			p.reason("reboot"), p.action("System administration", "reboot", func() { w.show(administration) })))
 	p.subtitle.SetText("Settings of the machine itself, and of its node.")
 	return p
@@ -104,6 +104,7 @@ func (p *systemPage) reload() {
 
 // update needs no helper, so that a machine can be mended while that is away.
 func (p *systemPage) update() {
+	p.attention.update()
 	kit.SetVisible(p.placard.View, !p.known)
 	if kit.SetVisible(p.body, p.known); !p.known && p.err != nil {
 		p.placard.Set(kit.IconAlert, kit.Danger, "The owner service cannot be reached", kit.Sentence(p.err),

@@ -32,6 +32,7 @@ type toolbar struct {
 	name, workspace  *kit.Label
 	state, recording *kit.Badge
 	badges           *fyne.Container
+	attention        attentionButton
 	tools            []*tool
 	more, close      *kit.Button
 	hint             string
@@ -44,7 +45,8 @@ func newToolbar(p *terminalPage) *toolbar {
 	}
 	t.switcher = kit.NewTile("Switch session", kit.Quiet, kit.Pad(10, 2,
 		kit.Row(8, kit.Grow(kit.Column(0, t.name, t.workspace)), kit.NewGlyph(kit.IconDown, 16, kit.Colors.Secondary))), t.showSwitcher)
-	t.badges = kit.Row(6, t.state.View, t.recording.View)
+	t.attention = newAttentionButton(p.w, true)
+	t.badges = kit.Row(6, t.state.View, t.recording.View, t.attention.Button)
 	t.more = kit.NewIconButton("More", kit.IconMore, t.showMore)
 	t.close = kit.NewIconButton("Close, and keep it running", kit.IconClose, func() { p.w.show(Home) })
 	t.more.OnHint, t.close.OnHint = t.setHint, t.setHint
@@ -141,6 +143,7 @@ func (t *toolbar) update() {
 		t.workspace.SetColor(kit.Colors.AccentText)
 	}
 	t.state.Set(p.connection.words())
+	t.attention.update()
 	switch {
 	case p.session.Recording != "":
 		t.recording.Set("Recording", kit.Danger)

@@ -139,7 +139,7 @@ func (w *window) show(screen Screen) {
 	w.leavePage()
 	if w.pages[screen] == nil {
 		w.pages[screen] = map[Screen]func(*window) page{
-			Home: newHomePage, Sessions: newSessionsPage, Setup: newSetupPage, System: newSystemPage,
+			Home: newHomePage, Sessions: newSessionsPage, Usage: newUsagePage, Setup: newSetupPage, System: newSystemPage,
 			Settings: newSettingsPage, Help: newHelpPage, administration: newAdministrationPage,
 		}[screen](w)
 	}

@@ -24,6 +24,8 @@ func dotted(parts ...string) string {
 // stateWords names a session's state, and gives its tone.
 func stateWords(s wire.Session) (string, kit.Tone) {
 	switch {
+	case s.State.Live() && s.Agent != nil && s.Agent.Running:
+		return attentionWords(s.Agent)
 	case s.State == wire.Running:
 		return "Running", kit.Success
 	case s.State == wire.Detached:
@@ -53,6 +55,9 @@ func activity(s wire.Session) string {
 	}
 	if s.MemoryBytes != nil {
 		memory = words.Bytes(*s.MemoryBytes)
+	}
+	if s.Agent != nil && s.Agent.Running {
+		s.Command = s.Agent.Title
 	}
 	return dotted(s.Command, cpu, memory)
 }

@@ -32,6 +32,8 @@ type Button struct {
 	widget.BaseWidget
 	// OnTap runs on a tap, Enter or Space.
 	OnTap func()
+	// OnTapAt, if set, also hears where a finger or pointer tapped.
+	OnTapAt func(fyne.Position)
 	// OnPress, if set, takes the place of OnTap for a finger, and runs as it lands. held says whether it is still down.
 	OnPress func(held func() bool)
 	// OnHint hears the button's name while it is pointed at or focused, and then "".

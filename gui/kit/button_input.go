@@ -39,7 +39,7 @@ func (b *Button) MouseDown(event *desktop.MouseEvent) {
 }
 
 // MouseUp implements desktop.Mouseable.
-func (b *Button) MouseUp(*desktop.MouseEvent) {
+func (b *Button) MouseUp(event *desktop.MouseEvent) {
 	tapped := pressed == b
 	cancelPress()
 	if tapped {
@@ -47,6 +47,9 @@ func (b *Button) MouseUp(*desktop.MouseEvent) {
 	}
 	if tapped && b.OnPress == nil {
 		b.Tap()
+	}
+	if tapped && b.OnTapAt != nil {
+		b.OnTapAt(event.Position)
 	}
 }
 

@@ -162,3 +162,8 @@ func (p *Placard) Set(icon Icon, tone Tone, title, detail string, action Action)
 
 // Room is empty space of a height.
 func Room(height float32) fyne.CanvasObject { return AtLeast(fyne.NewSize(0, height), Stack()) }
+
+// Section is a card with a title.
+func Section(title string, content ...fyne.CanvasObject) *fyne.Container {
+	return Card(Column(14, append([]fyne.CanvasObject{NewParagraph(title, CardTitle)}, content...)...))
+}

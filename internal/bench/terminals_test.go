@@ -61,10 +61,12 @@ func (p process) stop() {
 }
 
 // residentMB is the memory that a process has in RAM, shared libraries and frames included.
-func residentMB(t *testing.T, pid int) float64 {
+func residentMB(t *testing.T, pid int) float64 { return statusMB(t, pid, "VmRSS:") }
+
+func statusMB(t *testing.T, pid int, field string) float64 {
 	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
 	must(t, err)
-	_, rest, _ := strings.Cut(string(status), "VmRSS:")
+	_, rest, _ := strings.Cut(string(status), field)
 	var kibibytes float64
 	_, err = fmt.Sscan(rest, &kibibytes)
 	must(t, err)

@@ -12,6 +12,7 @@ import (
 
 	"archipelago-terminal/helper/client"
 	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/internal/fakelogs"
 	"archipelago-terminal/internal/proc"
 )
 
@@ -51,6 +52,13 @@ func (d *Demo) fill(ctx context.Context) error {
 		return err
 	}
 	if err := os.WriteFile(filepath.Join(d.home(), ".bash_profile"), []byte(profile), 0o600); err != nil {
+		return err
+	}
+	history := fakelogs.History{Codex: filepath.Join(d.home(), ".codex"), Claude: filepath.Join(d.home(), ".claude"), Conversations: 120, Days: 30, End: time.Now()}
+	for _, session := range slices.Concat(live[2:], interrupted[1:]) {
+		history.Workspaces = append(history.Workspaces, filepath.Join(d.home(), session.Dir))
+	}
+	if _, err := history.Write(); err != nil {
 		return err
 	}
 	// The interrupted sessions are made under another boot id, and lose their power.

@@ -1,0 +1,61 @@
+package dashboards
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"archipelago-terminal/helper/wire"
+)
+
+// mostColumns is what a phone can show. A longer history is drawn several days to a bar.
+const mostColumns = 45
+
+// columnsOf lays a report's periods on an unbroken axis that ends today.
+func columnsOf(usage wire.Usage, now time.Time) (series []string, columns []column) {
+	for _, model := range usage.Models[:min(len(usage.Models), len(seriesColors))] {
+		series = append(series, model.Name)
+	}
+	if len(usage.Models) > len(series) {
+		series[len(series)-1] = "other models"
+	}
+	add := func(into column, period wire.Period) {
+		for model, tokens := range period.Models {
+			into.values[(slices.Index(series, model)+len(series))%len(series)] += tokens
+		}
+	}
+	if usage.Range == "day" {
+		for hour := range 24 {
+			name := fmt.Sprintf("%02d:00", hour)
+			columns = append(columns, column{name, "Today from " + name, make([]int64, len(series))})
+		}
+		for _, period := range usage.Hours {
+			at, _ := time.Parse("2006-01-02T15", period.Date)
+			add(columns[at.Hour()], period)
+		}
+		return series, columns
+	}
+	// Dates are reckoned in UTC, where every day is as long as the next.
+	today := time.Date(now.Year(), now.Month(), now.Day(), 0, 0, 0, 0, time.UTC)
+	age := func(period wire.Period) int {
+		day, _ := time.Parse(time.DateOnly, period.Date)
+		return max(int(today.Sub(day).Hours()/24), 0)
+	}
+	days := map[string]int{"week": 7, "month": 30}[usage.Range]
+	if len(usage.Days) > 0 {
+		days = max(days, age(usage.Days[0])+1, 7)
+	}
+	width := max((days+mostColumns-1)/mostColumns, 1)
+	for back := (max(days, 1) - 1) / width; back >= 0; back-- {
+		first := today.AddDate(0, 0, -back*width-width+1)
+		title := first.Format("Mon 2 Jan")
+		if width > 1 {
+			title = fmt.Sprintf("%d days from %s", width, first.Format("2 Jan 2006"))
+		}
+		columns = append(columns, column{first.Format("2 Jan"), title, make([]int64, len(series))})
+	}
+	for _, period := range usage.Days {
+		add(columns[len(columns)-1-age(period)/width], period)
+	}
+	return series, columns
+}

@@ -1,0 +1,83 @@
+// Package dashboards draws what the agents have used.
+package dashboards
+
+import (
+	"reflect"
+	"time"
+
+	"fyne.io/fyne/v2"
+
+	"archipelago-terminal/gui/kit"
+	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/internal/words"
+)
+
+// Usage is the usage dashboard. Its controls are made once, so a new report moves neither focus nor the chosen bar.
+type Usage struct {
+	View *fyne.Container
+
+	ranges                                         *kit.Choice[string]
+	accounts, figures, workspaces, sessions, cache *fyne.Container
+	counted                                        *fyne.Container
+	nothing                                        *kit.Label
+	chart                                          *chart
+	shown                                          wire.Usage
+	shownAt                                        time.Time
+}
+
+// NewUsage makes an empty dashboard. A tap on a range asks for it.
+func NewUsage(choose func(span string)) *Usage {
+	u := &Usage{
+		ranges: kit.NewChoice(choose, kit.Option[string]{Name: "Day", Value: "day"}, kit.Option[string]{Name: "Week", Value: "week"},
+			kit.Option[string]{Name: "Month", Value: "month"}, kit.Option[string]{Name: "All", Value: "all"}),
+		accounts: kit.Grid(16, 320), figures: kit.Grid(12, 200), workspaces: kit.Column(8), sessions: kit.Column(8), cache: kit.Column(8),
+		nothing: kit.NewParagraph("", kit.Body), chart: newChart(),
+	}
+	u.counted = kit.Column(16, kit.Grid(16, 380, kit.Section("By workspace", u.workspaces), kit.Section("By session", u.sessions)), kit.Section("Input and the cache", u.cache))
+	u.View = kit.Column(16, u.accounts, kit.Section("Tokens", u.ranges.View, u.nothing, u.figures, u.chart.view), u.counted)
+	return u
+}
+
+// Show draws a report. Paths under home are shortened.
+func (u *Usage) Show(usage wire.Usage, home string) {
+	now := time.Now()
+	if reflect.DeepEqual(usage, u.shown) && now.Sub(u.shownAt) < time.Minute/2 {
+		return
+	}
+	u.shown, u.shownAt = usage, now
+	fill := func(holder *fyne.Container, objects ...fyne.CanvasObject) {
+		holder.Objects = objects
+		holder.Refresh()
+	}
+	var cards []fyne.CanvasObject
+	for _, account := range usage.Accounts {
+		if account.Installed || account.Totals != nil {
+			cards = append(cards, allowance(account, now))
+		}
+	}
+	fill(u.accounts, cards...)
+	kit.SetVisible(u.accounts, cards != nil)
+	u.ranges.Set(usage.Range)
+	used := usage.Totals.Total > 0
+	for _, part := range []fyne.CanvasObject{u.figures, u.chart.view, u.counted} {
+		kit.SetVisible(part, used)
+	}
+	if kit.SetVisible(u.nothing, !used); usage.Coverage == wire.NotMeasured {
+		u.nothing.SetText("No agent has written a log yet, so use is unknown. It appears here after Codex or Claude Code first answers.")
+		return
+	} else if !used {
+		u.nothing.SetText("Nothing was used in this range. " + words.Coverage(usage.Coverage) + ".")
+		return
+	}
+	cost, caveat := words.Cost(usage)
+	fill(u.figures, figure("Total", words.Tokens(usage.Totals.Total), words.Coverage(usage.Coverage)),
+		figure("Output", words.Tokens(usage.Totals.Output), "The rest is input"), figure("Cost", cost, caveat))
+	u.chart.show(columnsOf(usage, now))
+	fill(u.workspaces, ranking(usage.Workspaces, usage.Totals.Total, func(path string) *kit.Label { return kit.NewPath(words.Path(path, home), kit.Control) })...)
+	fill(u.sessions, ranking(usage.Sessions, usage.Totals.Total, func(name string) *kit.Label { return kit.NewParagraph(name, kit.Control) })...)
+	fill(u.cache, cacheShare(usage.Totals)...)
+}
+
+func figure(caption, value, detail string) fyne.CanvasObject {
+	return kit.Inset(kit.Column(2, kit.NewLabel(caption, kit.Tag), kit.NewParagraph(value, kit.DialogTitle), kit.NewParagraph(detail, kit.Caption)))
+}

@@ -1,0 +1,127 @@
+package gui
+
+import (
+	"context"
+	"fmt"
+	"html"
+	"slices"
+	"strings"
+	"time"
+
+	"fyne.io/fyne/v2"
+
+	"archipelago-terminal/gui/kit"
+	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/internal/words"
+)
+
+func (s *state) waiting() []wire.Session {
+	waiting := slices.DeleteFunc(slices.Clone(s.sessions), func(s wire.Session) bool { return !s.NeedsOwner() })
+	// An order that attaching does not change, so that the button goes round them all.
+	slices.SortFunc(waiting, func(a, b wire.Session) int { return a.CreatedAt.Compare(b.CreatedAt) })
+	return waiting
+}
+
+// attentionButton counts the sessions that need the owner, and goes to the next. With none it is hidden.
+type attentionButton struct {
+	*kit.Button
+	w     *window
+	brief bool
+}
+
+func newAttentionButton(w *window, brief bool) attentionButton {
+	b := attentionButton{kit.NewButton("", kit.IconAlert, kit.Primary, w.goToWaiting), w, brief}
+	b.Hide()
+	return b
+}
+
+func (b attentionButton) update() {
+	n := len(b.w.state.waiting())
+	name := fmt.Sprint(n, map[bool]string{true: " needs you", false: " need you"}[n == 1])
+	if b.brief {
+		b.SetFace(fmt.Sprint(n), kit.NoIcon, kit.Primary)
+	} else {
+		b.SetFace(name, kit.IconAlert, kit.Primary)
+	}
+	kit.SetVisible(b.Button, n > 0)
+}
+
+func (w *window) goToWaiting() {
+	waiting := w.state.waiting()
+	shown := slices.IndexFunc(waiting, func(s wire.Session) bool { return w.screen == Terminal && s.ID == w.terminal.session.ID })
+	switch {
+	case len(waiting) == 0:
+	case len(waiting) > 1 || shown < 0:
+		w.terminal.resume(waiting[(shown+1)%len(waiting)].ID)
+	case waiting[0].Agent.AtLimit:
+		w.askHandoff(waiting[0])
+	}
+}
+
+// announce tells the owner, once, of a session that has begun to need them or has a new warning.
+func (w *window) announce(before, now []wire.Session) {
+	for _, s := range now {
+		i := slices.IndexFunc(before, func(old wire.Session) bool { return old.ID == s.ID })
+		if i < 0 || s.Agent == nil {
+			continue
+		}
+		var message string
+		if old := before[i]; s.NeedsOwner() && !old.NeedsOwner() {
+			message = strings.TrimSpace(quoted(s.Name) + " needs you. " + words.Agent(s, time.Now()))
+		} else if s.Agent.Warning != "" && (old.Agent == nil || old.Agent.Warning == "") {
+			message = s.Agent.Warning
+		} else {
+			continue
+		}
+		if w.screen != Terminal || w.terminal.session.ID != s.ID || s.Agent.AtLimit || !s.NeedsOwner() {
+			w.stage.Say(message, kit.Warning)
+		}
+		if !w.options.Kiosk && !w.options.Demo {
+			// A desktop's notifications may read markup, and a session's name is only text.
+			go fyne.CurrentApp().SendNotification(fyne.NewNotification(appName, html.EscapeString(message)))
+		}
+	}
+}
+
+func attentionWords(a *wire.SessionAgent) (string, kit.Tone) {
+	tone := map[wire.Attention]kit.Tone{wire.Working: kit.Info, wire.NeedsYou: kit.Warning, wire.Finished: kit.Success, wire.Errored: kit.Danger}[a.Attention]
+	return a.Attention.Words(), tone
+}
+
+func (w *window) resumeConversationAction(s wire.Session) kit.Action {
+	return kit.Action{Name: "Resume " + s.Agent.Title + " conversation", Icon: kit.IconSpark, Kind: kit.Primary, Do: func() {
+		w.terminal.open(func(ctx context.Context) (wire.Session, error) { return w.client.ResumeConversation(ctx, s.ID) })
+	}}
+}
+
+// askHandoff offers each account that could take a session's work over.
+func (w *window) askHandoff(s wire.Session) {
+	request(func(ctx context.Context) (wire.Usage, error) {
+		return w.client.Usage(ctx, wire.UsageRequest{Range: "day"})
+	}, func(usage wire.Usage, err error) {
+		if w.stage.Report(err); err != nil {
+			return
+		}
+		var layer *kit.Layer
+		var rows []fyne.CanvasObject
+		for _, to := range usage.Accounts {
+			if !to.Installed || to.ID == s.Agent.Account {
+				continue
+			}
+			row := listRow(to.Title, map[bool]string{true: "Next in line", false: "Available"}[to.ID == s.Agent.Next], func() {
+				layer.Close()
+				command(func(ctx context.Context) error { return w.client.Handoff(ctx, s.ID, to.ID) }, w.stage.Report)
+			})
+			if to.WallUntil != nil {
+				row = listRow(to.Title, "At its limit for "+words.Until(*to.WallUntil, time.Now()), nil)
+				row.SetDisabled(true)
+			}
+			rows = append(rows, row)
+		}
+		layer = w.stage.ShowDialog(kit.Dialog{Title: "Hand off", Body: []fyne.CanvasObject{
+			kit.NewParagraph(strings.TrimSpace(words.Agent(s, time.Now())+" A handoff stops "+s.Agent.Title+
+				". The next agent, and so its provider, gets a note of the task, the last messages and the changed files."), kit.Body),
+			kit.Column(8, orElse(rows, "No other agent or account is installed. Add one on the Usage screen.")...),
+		}})
+	})
+}

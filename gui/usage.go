@@ -1,0 +1,114 @@
+package gui
+
+import (
+	"context"
+	"os"
+	"strings"
+	"time"
+
+	"fyne.io/fyne/v2"
+
+	"archipelago-terminal/dashboards"
+	"archipelago-terminal/gui/kit"
+	"archipelago-terminal/helper/wire"
+)
+
+// usageRefresh keeps ages and countdowns true while nothing else changes.
+const usageRefresh = 30 * time.Second
+
+type usagePage struct {
+	scrollingPage
+	dashboard     *dashboards.Usage
+	consents      map[string]*kit.Toggle
+	span          string
+	asking, stale bool
+	known         bool
+	err           error
+	problem       string
+	tick          *time.Timer
+}
+
+func newUsagePage(w *window) page {
+	p := &usagePage{span: "month", consents: map[string]*kit.Toggle{}}
+	p.dashboard = dashboards.NewUsage(func(span string) {
+		p.span = span
+		p.update()
+	})
+	var toggles []fyne.CanvasObject
+	for _, q := range wire.Questions {
+		p.consents[q.Value] = kit.NewToggle(q.Title, q.Detail, func(on bool) {
+			command(func(ctx context.Context) error { return w.client.Consent(ctx, q.Value, on) }, w.stage.Report)
+		})
+		toggles = append(toggles, p.consents[q.Value].View)
+	}
+	p.scrollingPage = newScrollingPage(w, "Usage", nil, p.dashboard.View,
+		kit.Section("Carrying on past a limit", kit.Column(0, toggles...), kit.NewButton("Add an account", kit.IconPlus, kit.Standard, w.askAccount)))
+	p.tick = time.AfterFunc(usageRefresh, func() { fyne.Do(p.update) })
+	return p
+}
+
+// update has one request in flight at most.
+func (p *usagePage) update() {
+	if p.w.screen != Usage || p.w.pages[Usage] != page(p) {
+		return
+	}
+	p.draw()
+	if p.stale = p.asking; p.asking || !p.w.state.loaded || p.w.state.err != nil {
+		return
+	}
+	p.asking = true
+	p.tick.Reset(usageRefresh)
+	wanted := wire.UsageRequest{Range: p.span, Zone: os.Getenv("TZ")}
+	request(func(ctx context.Context) (wire.Usage, error) { return p.w.client.Usage(ctx, wanted) }, func(usage wire.Usage, err error) {
+		if p.asking, p.err = false, err; err == nil {
+			p.known, p.problem = true, usage.Problem
+			p.subtitle.SetText(usage.Verdict)
+			p.dashboard.Show(usage, p.w.state.node.Home)
+		}
+		if p.draw(); p.stale {
+			p.update()
+		}
+	})
+}
+
+func (p *usagePage) draw() {
+	if !p.showState(!p.known) {
+		return
+	}
+	for question, toggle := range p.consents {
+		toggle.Set(p.w.state.settings.Consents[question])
+	}
+	switch {
+	case !p.known && p.err != nil:
+		p.placard.Set(kit.IconAlert, kit.Danger, "Usage cannot be read", kit.Sentence(p.err), kit.Action{Name: "Try again", Icon: kit.IconReopen, Kind: kit.Primary, Do: p.update})
+	case !p.known:
+		p.placard.Set(kit.IconUsage, kit.Neutral, "Loading…", "Reading the agents' logs.", kit.Action{})
+	case p.err != nil:
+		p.trouble.SetError(p.err)
+	case p.problem != "":
+		p.trouble.Set(p.problem, kit.Warning)
+	}
+}
+
+// askAccount makes a named login, and opens its sign-in.
+func (w *window) askAccount() {
+	fields := []wire.Field{
+		{Name: "agent", Label: "Agent", Kind: wire.ChoiceField, Options: []wire.Option{{Value: "codex", Title: "Codex"}, {Value: "claude", Title: "Claude Code"}}},
+		{Name: "name", Label: "A name, such as work", Kind: wire.TextField},
+	}
+	var f *form
+	answers := newAnswerForm(w, fields, func() { f.submit.Tap() })
+	f = w.showForm("Add an account", "Sign in", nil, []fyne.CanvasObject{answers.view}, func(done func(error)) {
+		id := answers.values()["agent"] + "/" + strings.ToLower(strings.TrimSpace(answers.values()["name"]))
+		request(func(ctx context.Context) (wire.Session, error) {
+			if err := w.client.AddAccount(ctx, id); err != nil {
+				return wire.Session{}, err
+			}
+			return w.client.StartAgent(ctx, wire.NewAgent{Account: id, SignIn: true})
+		}, func(s wire.Session, err error) {
+			if done(err); err == nil {
+				w.terminal.resume(s.ID)
+			}
+		})
+	})
+}

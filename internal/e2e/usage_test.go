@@ -1,0 +1,67 @@
+package e2e
+
+import (
+	"fmt"
+	"image"
+	"testing"
+	"time"
+
+	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/internal/fakelogs"
+	"archipelago-terminal/internal/words"
+)
+
+func TestUsageHoldsItsPlaceAsLogsGrow(t *testing.T) {
+	d := newDesk(t)
+	d.open("--screen", "usage", "--size", "1440x900")
+	d.fits("no-usage", "use is unknown")
+	history := fakelogs.History{Codex: d.path(".codex"), Claude: d.path(".claude"), Workspaces: []string{"/a"}, Conversations: 30, Days: 20, End: time.Now()}
+	grow := func() {
+		history.Conversations += 30
+		totals, err := history.Write()
+		d.must(err)
+		d.home.Archy("usage")
+		d.See(words.Tokens(totals.Total))
+	}
+	grow()
+	d.Resize(image.Pt(800, 480))
+	d.Find("Chart")
+	d.Touch(d.Look().Control("Chart").Bounds.Min.Add(image.Pt(48, 100)))
+	oldest := time.Now().AddDate(0, 0, -29).Format("Mon 2 Jan") + ": 0 tokens"
+	d.See(oldest)
+	d.Key("Down")
+	held := func() string { return fmt.Sprint(pageOffset(d.Look()), d.Look().Focus(), d.Look().Shows(oldest)) }
+	before := held()
+	if grow(); held() != before {
+		t.Errorf("scroll, focus and the chosen bar were %s, and are %s", before, held())
+	}
+}
+
+func TestOneTapGoesToTheAgentThatNeedsTheOwnerAndOnToAHandoff(t *testing.T) {
+	d := newDesk(t)
+	model := d.home.InstallCodex()
+	d.home.Write(".codex/auth.json", `{"auth_mode":"apikey","OPENAI_API_KEY":"first"}`)
+	d.home.Archy("account", "add", "codex/spare")
+	d.home.Write(d.home.ArchyHome+"/data/accounts/codex/spare/auth.json", `{"auth_mode":"apikey","OPENAI_API_KEY":"second"}`)
+	model.Refuse("first", 429)
+	d.open("--screen", "usage", "--size", "1440x900")
+	d.home.Archy("agent", "--", "paint the harbour")
+	d.See("1 needs you")
+	d.SeeNo("“Work” needs you")
+	d.fits("wall", "The limit lifts in")
+	d.Tap("1 needs you")
+	d.Read("usage limit")
+	d.fits("limit", "Split right")
+	d.Tap("1")
+	d.fits("handoff", "A handoff stops Codex")
+	d.Tap("Codex (spare)")
+	d.Read("The tide is in")
+	d.must(model.Heard("Bearer second", "paint the harbour"))
+
+	d.Tap("Sessions")
+	d.waitForSession("Work", func(s wire.Session) bool { return s.Agent.Account == "codex/spare" && s.Agent.Conversation != "" })
+	d.home.Archy("session", "end", "Work", "--yes")
+	d.fits("resumable", "Resume Codex conversation")
+	d.Tap("Resume Codex conversation")
+	d.Read("The tide is in")
+}
