@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"os/signal"
+	"syscall"
 
 	"archipelago-terminal/gui"
 	"archipelago-terminal/helper/client"
@@ -72,10 +74,15 @@ func show(options gui.Options, services client.Options) {
 }
 
 func runDemo(options gui.Options) (status int, err error) {
-	home, err := demo.Start(context.Background(), options.Kiosk)
+	// Until the window is up to hear them, a signal must still remove the home.
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	home, err := demo.Start(ctx, options.Kiosk)
 	if err == nil {
 		options.DemoPassphrase = demo.Passphrase
-		show(options, home.Services)
+		if ctx.Err() == nil {
+			show(options, home.Services)
+		}
 		err = home.Close()
 	}
 	if err != nil {

@@ -10,10 +10,12 @@ import (
 	"time"
 
 	"golang.org/x/sys/unix"
+	"golang.org/x/term"
 
 	"archipelago-terminal/agents"
 	"archipelago-terminal/helper/wire"
 	"archipelago-terminal/sessions"
+	"archipelago-terminal/terminal/screen"
 )
 
 // warnedSetting holds, for each account, the window that it was last warned of.
@@ -107,6 +109,7 @@ func (r *Roster) switchTo(actor sessions.Actor, run *run, to wire.Account) error
 		return err
 	}
 	run.over = true
+	run.restoreTerminal()
 	run.Process.Signal(unix.SIGTERM)
 	go func() {
 		ctx, cancel := context.WithTimeout(r.ctx, 3*time.Second)
@@ -117,6 +120,18 @@ func (r *Roster) switchTo(actor sessions.Actor, run *run, to wire.Account) error
 	}()
 	r.Refresh()
 	return nil
+}
+
+// restoreTerminal undoes an agent's modes for the shell that it was typed into, since one that is stopped does not.
+func (run *run) restoreTerminal() {
+	tty, err := os.OpenFile(fmt.Sprintf("/proc/%d/fd/1", run.Process.PID), os.O_WRONLY|unix.O_NOCTTY|unix.O_NONBLOCK, 0)
+	if err != nil {
+		return
+	}
+	defer tty.Close()
+	if run.Process.Alive() && term.IsTerminal(int(tty.Fd())) {
+		_, _ = tty.WriteString(screen.RestoreModes) // The pane may be closing.
+	}
 }
 
 // Resume continues a session's last conversation by its id, where it ran. It sends no prompt, and never starts a blank one.

@@ -38,14 +38,15 @@ type Index struct {
 
 	pending sync.Map // Paths that have changed.
 
-	mu      sync.Mutex // Covers the fields below, and is held while logs are read.
-	db      *store.Usage
-	roots   map[string]Home // The log folders that are being watched.
-	blind   map[string]bool // Homes with a folder that cannot be read or watched.
-	files   map[string]store.LogFile
-	sums    map[bucket]wire.Tokens
-	version int // Rises with every change to sums.
-	cached  cachedCounts
+	mu       sync.Mutex // Covers the fields below, and is held while logs are read.
+	db       *store.Usage
+	roots    map[string]Home // The log folders that are being watched.
+	blind    map[string]bool // Homes with a folder that cannot be read or watched.
+	files    map[string]store.LogFile
+	sums     map[bucket]wire.Tokens
+	version  int  // Rises with every change to sums.
+	advanced bool // A log has been read further since changed was last called.
+	cached   cachedCounts
 }
 
 type bucket struct {
@@ -172,7 +173,11 @@ func (x *Index) Sync(homes []Home) error {
 	if err != nil {
 		x.pending.Store(everything, true)
 	}
-	x.changed()
+	// Not for a mere look: whoever hears of it syncs again, and a lasting fault would never let that rest.
+	if x.advanced {
+		x.advanced = false
+		x.changed()
+	}
 	return err
 }
 

@@ -145,6 +145,7 @@ func (x *Index) store(batch []job) error {
 	if err == nil {
 		x.add(added)
 		for _, file := range files {
+			x.advanced = x.advanced || file.ReadTo != x.files[file.Path].ReadTo || file.Seal != x.files[file.Path].Seal
 			x.files[file.Path] = file
 		}
 	}

@@ -199,3 +199,16 @@ func TestDaysAreLocalAndAnUnpricedModelIsNotFree(t *testing.T) {
 		t.Errorf("got %+v, at $%v", usage, *usage.EstimatedCost)
 	}
 }
+
+func TestADamagedDatabaseIsReportedKeptAndAnnouncesNothing(t *testing.T) {
+	l := newLogs(t)
+	l.generate(3)
+	damage := bytes.Repeat([]byte("not SQLite "), 500)
+	l.write("usage.db", damage)
+	l.index.changed = func() { t.Error("a failure was announced as a change") }
+	config, _ := agents.ReadConfig("")
+	err := l.index.Sync([]Home{{l.dir + "/codex", config.Adapter("codex")}})
+	if left, _ := os.ReadFile(l.dir + "/usage.db"); err == nil || !strings.Contains(err.Error(), "corrupt") || !bytes.Equal(left, damage) {
+		t.Errorf("got %v, and %d bytes are left", err, len(left))
+	}
+}

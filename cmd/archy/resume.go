@@ -15,6 +15,7 @@ import (
 
 	"archipelago-terminal/helper/client"
 	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/terminal/screen"
 )
 
 const (
@@ -22,9 +23,6 @@ const (
 	// A connection that is lost this often, each time within reattachWindow, is given up.
 	maxReattaches  = 3
 	reattachWindow = 5 * time.Second
-	// restoreModes undoes what tmux sets, in case it had no chance to: mouse, paste, focus
-	// and key reporting, hidden cursor, colours, margins and the alternate screen.
-	restoreModes = "\x1b[?1000l\x1b[?1002l\x1b[?1003l\x1b[?1006l\x1b[?2004l\x1b[?1004l\x1b[>4m\x1b[?1l\x1b>\x1b[?25h\x1b[m\x1b[r\x1b[?1049l"
 )
 
 func (a *app) resumeCommand() *cobra.Command {
@@ -140,7 +138,7 @@ func relay(attachment *client.Attachment, signals <-chan os.Signal) (told bool, 
 	go func() {
 		defer close(drawn)
 		if n, _ := io.Copy(os.Stdout, attachment); n > 0 {
-			fmt.Print(restoreModes)
+			fmt.Print(screen.RestoreModes)
 		}
 	}()
 	for {
