@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
+	"math"
 	"os"
 	"regexp"
 	"slices"
@@ -26,20 +27,31 @@ type Config struct {
 
 // Price is in US dollars for a million tokens. A cache price that is left out is Input's.
 type Price struct {
-	Input, Output float64
+	Input, Output *float64
 	CachedInput   *float64 `toml:"cached_input"`
 	CacheWrite    *float64 `toml:"cache_write"`
 }
 
+// usable refuses a price that would count something as free by leaving it out, or that JSON could not carry.
+func (p Price) usable() bool {
+	return p.Input != nil && p.Output != nil && !slices.ContainsFunc([]*float64{p.Input, p.Output, p.CachedInput, p.CacheWrite},
+		func(price *float64) bool {
+			return price != nil && (*price < 0 || math.IsNaN(*price) || math.IsInf(*price, 0))
+		})
+}
+
 // Of returns what tokens cost.
 func (p Price) Of(t wire.Tokens) float64 {
-	return (float64(t.Input-t.CachedInput-t.CacheWrite)*p.Input + float64(t.CachedInput)**cmp.Or(p.CachedInput, &p.Input) +
-		float64(t.CacheWrite)**cmp.Or(p.CacheWrite, &p.Input) + float64(t.Output)*p.Output) / 1e6
+	cost := func(tokens int64, price *float64) float64 { return float64(tokens) / 1e6 * *cmp.Or(price, p.Input) }
+	return cost(t.Input-t.CachedInput-t.CacheWrite, p.Input) + cost(t.CachedInput, p.CachedInput) + cost(t.CacheWrite, p.CacheWrite) + cost(t.Output, p.Output)
 }
 
 var listPrices = map[string]Price{
-	"gpt-5": {1.25, 10, new(0.125), nil}, "gpt-5-codex": {1.25, 10, new(0.125), nil},
-	"claude-opus-4-5": {5, 25, new(0.5), new(6.25)}, "claude-sonnet-4-5": {3, 15, new(0.3), new(3.75)}, "claude-haiku-4-5": {1, 5, new(0.1), new(1.25)},
+	"gpt-5":             {new(1.25), new(10.0), new(0.125), nil},
+	"gpt-5-codex":       {new(1.25), new(10.0), new(0.125), nil},
+	"claude-opus-4-5":   {new(5.0), new(25.0), new(0.5), new(6.25)},
+	"claude-sonnet-4-5": {new(3.0), new(15.0), new(0.3), new(3.75)},
+	"claude-haiku-4-5":  {new(1.0), new(5.0), new(0.1), new(1.25)},
 }
 
 var (
@@ -92,6 +104,11 @@ func ReadConfig(path string) (Config, error) {
 			custom.limits, err = append(custom.limits, limit), cmp.Or(err, patternErr)
 		}
 		extended.Adapters = append(extended.Adapters, custom)
+	}
+	for model, price := range file.Price {
+		if !price.usable() {
+			err = cmp.Or(err, fmt.Errorf("the price of %q needs input and output, as numbers from 0 up and without quotes", model))
+		}
 	}
 	if err != nil {
 		return config, wire.Errorf(wire.Invalid, "%s: %v. It does not apply until it is mended.", path, err)
