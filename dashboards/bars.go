@@ -39,10 +39,11 @@ func bar(shares []float32, colors []assets.Color, notch float32) fyne.CanvasObje
 // ranking draws the largest shares against the first, each with its figure.
 func ranking(shares []wire.Share, total int64, name func(string) *kit.Label) (rows []fyne.CanvasObject) {
 	var largest int64
+	shares = shares[:min(len(shares), shownShares)]
 	for _, share := range shares {
 		largest = max(largest, share.Total)
 	}
-	for _, share := range shares[:min(len(shares), shownShares)] {
+	for _, share := range shares {
 		figure := kit.NewLabel(fmt.Sprintf("%s  ·  %.0f %%", words.Tokens(share.Total), 100*float64(share.Total)/float64(total)), kit.Caption)
 		rows = append(rows, kit.Column(0, kit.Beside(8, 110, name(share.Name), figure), bar([]float32{float32(share.Total) / float32(max(largest, 1))}, seriesColors, 0)))
 	}

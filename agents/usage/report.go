@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -18,6 +19,7 @@ const longestList = 20
 type counts struct {
 	days, hours                               []wire.Period
 	models, workspaces, conversations, byHome map[string]wire.Tokens
+	began                                     map[string]bucket // Each conversation's first.
 }
 
 type cachedCounts struct {
@@ -42,6 +44,7 @@ func (x *Index) count(since time.Time, hourly bool) counts {
 	}
 	c := counts{models: map[string]wire.Tokens{}, workspaces: map[string]wire.Tokens{}, conversations: map[string]wire.Tokens{}, byHome: map[string]wire.Tokens{}}
 	days, hours := periods{}, periods{}
+	c.began = map[string]bucket{}
 	for key, tokens := range x.sums {
 		if key.quarter < since.Unix() {
 			continue
@@ -53,6 +56,9 @@ func (x *Index) count(since time.Time, hourly bool) counts {
 		add(c.models, model, tokens)
 		add(c.workspaces, cmp.Or(key.Workspace, "unknown"), tokens)
 		add(c.conversations, key.Conversation, tokens)
+		if first, seen := c.began[key.Conversation]; !seen || key.quarter < first.quarter {
+			c.began[key.Conversation] = key
+		}
 		add(c.byHome, key.Home, tokens)
 	}
 	c.days, c.hours = days.sorted(), hours.sorted()
@@ -112,7 +118,11 @@ func (x *Index) Report(report *wire.Usage, since time.Time, config agents.Config
 	}
 	c, sessions := x.count(since, report.Range == "day"), map[string]wire.Tokens{}
 	for id, tokens := range c.conversations {
-		add(sessions, cmp.Or(sessionOf[id], "conversation …"+id[max(len(id)-8, 0):]), tokens)
+		name, first := sessionOf[id], c.began[id]
+		if name == "" { // It ran outside any session that is remembered.
+			name = filepath.Base(first.Workspace) + time.Unix(first.quarter, 0).In(since.Location()).Format(", 2 Jan, #") + id[max(len(id)-4, 0):]
+		}
+		add(sessions, name, tokens)
 	}
 	report.Days, report.Hours, report.Models = c.days, c.hours, largestFirst(c.models)
 	report.Workspaces, report.Sessions = shortened(largestFirst(c.workspaces)), shortened(largestFirst(sessions))

@@ -24,7 +24,7 @@ const touchTarget = 44
 var designSizes = []image.Point{{320, 568}, {390, 844}, {800, 480}, {768, 1024}, {1440, 900}}
 
 // ownersText are parts of the names and paths in these tests. Only such text may end in an ellipsis.
-var ownersText = []string{"/", "blog", "notes", "node logs", "recipes", "photo import", "relay upgrade", "A long name", "backup", "migration", "@"}
+var ownersText = []string{"/", "blog", "notes", "node logs", "recipes", "photo import", "relay upgrade", "A long name", "backup", "migration", "@", ", #"}
 
 // faults lists what is too small, cut off or on top of something else.
 func faults(view inspect.Window) (found []error) {

@@ -116,7 +116,7 @@ func Agent(s wire.Session, now time.Time) string {
 	case a.AtLimit && a.Next != "":
 		return a.Title + " is at its limit. It can hand off to " + a.Next + "."
 	case a.AtLimit && a.NextAt != nil:
-		return a.Title + " is at its limit, and nothing else is available. The first reset is in " + Until(*a.NextAt, now) + "."
+		return a.Title + " is at its limit, and no other agent is next in line. The first reset is in " + Until(*a.NextAt, now) + "."
 	case a.AtLimit:
 		return a.Title + "'s limit has reset. Tell it to carry on."
 	case a.Detail != "":
