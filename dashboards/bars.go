@@ -78,17 +78,19 @@ func allowance(account wire.Account, now time.Time) fyne.CanvasObject {
 	}
 	for _, w := range account.Windows {
 		color := kit.Colors.Success
-		if w.Percent >= 100 {
+		if _, early := w.RunsOut(); w.Percent >= 100 {
 			color = kit.Colors.Error
-		} else if w.Percent >= wire.WarningPercent {
+		} else if w.Percent >= wire.WarningPercent || early {
 			color = kit.Colors.Accent
 		}
-		body.Add(kit.Column(2, kit.NewParagraph(fmt.Sprintf("%.0f %% of the %s allowance", w.Percent, words.WindowName(w)), kit.Control),
+		body.Add(kit.Column(2, kit.NewParagraph(fmt.Sprintf("%.0f %% of the %s allowance used", w.Percent, words.WindowName(w)), kit.Control),
 			bar([]float32{float32(w.Percent) / 100}, []assets.Color{color}, wire.WarningPercent/100.0),
 			kit.NewParagraph(words.Pace(w, now)+" Read "+words.Ago(w.ObservedAt, now)+".", kit.Caption)))
 	}
 	if len(account.Windows) == 0 {
-		body.Add(kit.NewParagraph("No reading. Only the vendor can say how much is left, and it has not.", kit.Body))
+		body.Add(kit.NewParagraph("No reading yet. The vendor reports one with its next answer, if your plan has an allowance.", kit.Body))
+	} else {
+		body.Add(kit.NewParagraph(fmt.Sprintf("The mark is at %d %%, where you are warned.", wire.WarningPercent), kit.Caption))
 	}
 	if account.Totals == nil {
 		body.Add(kit.NewParagraph("Its use is unknown.", kit.Caption))

@@ -57,7 +57,7 @@ func newChart() *chart {
 	step := func(name string, icon kit.Icon, by int) *kit.Button {
 		return kit.NewIconButton(name, icon, func() { c.choose(c.index() + by) })
 	}
-	c.view = kit.Column(8, surface, kit.Row(4, kit.Grow(c.readout), step("Earlier", kit.IconLeft, -1), step("Later", kit.IconRight, 1)), c.legend)
+	c.view = kit.Column(8, kit.Row(4, kit.Grow(c.readout), step("Earlier", kit.IconLeft, -1), step("Later", kit.IconRight, 1)), c.legend, surface)
 	return c
 }
 

@@ -11,14 +11,21 @@ import (
 // mostColumns is what a phone can show. A longer history is drawn several days to a bar.
 const mostColumns = 45
 
+// seriesOf adds a report's models to those already drawn, so that each keeps its colour from one range to the next.
+func seriesOf(usage wire.Usage, drawn []string) []string {
+	series := slices.Clone(drawn)
+	for _, model := range usage.Models {
+		if room := len(seriesColors) - len(series); room > 1 && !slices.Contains(series, model.Name) {
+			series = append(series, model.Name)
+		} else if room == 1 && !slices.Contains(series, model.Name) {
+			series = append(series, "other models")
+		}
+	}
+	return series
+}
+
 // columnsOf lays a report's periods on an unbroken axis that ends today.
-func columnsOf(usage wire.Usage, now time.Time) (series []string, columns []column) {
-	for _, model := range usage.Models[:min(len(usage.Models), len(seriesColors))] {
-		series = append(series, model.Name)
-	}
-	if len(usage.Models) > len(series) {
-		series[len(series)-1] = "other models"
-	}
+func columnsOf(usage wire.Usage, series []string, now time.Time) (columns []column) {
 	add := func(into column, period wire.Period) {
 		for model, tokens := range period.Models {
 			into.values[(slices.Index(series, model)+len(series))%len(series)] += tokens
@@ -33,7 +40,7 @@ func columnsOf(usage wire.Usage, now time.Time) (series []string, columns []colu
 			at, _ := time.Parse("2006-01-02T15", period.Date)
 			add(columns[at.Hour()], period)
 		}
-		return series, columns
+		return columns
 	}
 	// Dates are reckoned in UTC, where every day is as long as the next.
 	today := time.Date(now.Year(), now.Month(), now.Day(), 0, 0, 0, 0, time.UTC)
@@ -57,5 +64,5 @@ func columnsOf(usage wire.Usage, now time.Time) (series []string, columns []colu
 	for _, period := range usage.Days {
 		add(columns[len(columns)-1-age(period)/width], period)
 	}
-	return series, columns
+	return columns
 }

@@ -72,7 +72,8 @@ func (u *Usage) Show(usage wire.Usage, home string) {
 	cost, caveat := words.Cost(usage)
 	fill(u.figures, figure("Total", words.Tokens(usage.Totals.Total), words.Coverage(usage.Coverage)),
 		figure("Output", words.Tokens(usage.Totals.Output), "The rest is input"), figure("Cost", cost, caveat))
-	u.chart.show(columnsOf(usage, now))
+	series := seriesOf(usage, u.chart.series)
+	u.chart.show(series, columnsOf(usage, series, now))
 	fill(u.workspaces, ranking(usage.Workspaces, usage.Totals.Total, func(path string) *kit.Label { return kit.NewPath(words.Path(path, home), kit.Control) })...)
 	fill(u.sessions, ranking(usage.Sessions, usage.Totals.Total, func(name string) *kit.Label { return kit.NewPath(name, kit.Control) })...)
 	fill(u.cache, cacheShare(usage.Totals)...)

@@ -81,6 +81,9 @@ func (r *Roster) logins() (accounts []wire.Account) {
 			if name != "" {
 				account.ID, account.Title = d.Name+"/"+name, d.Title+" ("+name+")"
 			}
+			if strings.Contains(name, "/") {
+				account.ID = d.Name + ":" + name
+			}
 			if accountOf(accounts, home).ID == "" {
 				accounts = append(accounts, account)
 			}

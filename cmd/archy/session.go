@@ -29,7 +29,7 @@ func (a *app) sessionCommand() *cobra.Command {
 // onSession returns a command whose one argument is a session.
 func (a *app) onSession(use string, run func(context.Context, wire.Session) error) *cobra.Command {
 	return &cobra.Command{
-		Use: use, Args: cobra.ExactArgs(1), ValidArgsFunction: a.completeSession,
+		Use: use, Args: oneSession, ValidArgsFunction: a.completeSession,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			session, err := a.client.Session(cmd.Context(), args[0])
 			if err != nil {
@@ -38,6 +38,13 @@ func (a *app) onSession(use string, run func(context.Context, wire.Session) erro
 			return run(cmd.Context(), session)
 		},
 	}
+}
+
+func oneSession(_ *cobra.Command, args []string) error {
+	if len(args) != 1 {
+		return errors.New("give one session: its id or name, as `archy session list` shows them")
+	}
+	return nil
 }
 
 // show prints a session as it stands after a change that gave err.

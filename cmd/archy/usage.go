@@ -42,7 +42,9 @@ func (a *app) usageCommand() *cobra.Command {
 		switch {
 		case !known:
 			return wire.Errorf(wire.Invalid, "%q is not a way to group. Use day, model, workspace or session.", *by)
-		case *asCSV && !a.json:
+		case *asCSV && a.json:
+			return wire.Errorf(wire.Invalid, "Choose one of --csv and --json.")
+		case *asCSV:
 			return csv.NewWriter(os.Stdout).WriteAll(tokenRows(*by, shares, func(n int64) string { return strconv.FormatInt(n, 10) }, inertCell))
 		case usage.Problem != "":
 			fmt.Fprintln(os.Stderr, "archy:", usage.Problem)
@@ -78,10 +80,10 @@ func usageText(usage wire.Usage, by string, shares []wire.Share) string {
 	}
 	home, _ := os.UserHomeDir()
 	rows := tokenRows(by, append(shares, wire.Share{Name: "Total", Tokens: usage.Totals}), words.Tokens, func(name string) string { return shorten(words.Path(name, home), 28, 27) })
-	rows[0] = []string{strings.ToUpper(by), "INPUT", "CACHED", "WRITTEN", "OUTPUT", "REASON", "TOTAL"}
+	rows[0] = []string{strings.ToUpper(by), "INPUT", "CACHED", "STORED", "OUTPUT", "THOUGHT", "TOTAL"}
 	cost, caveat := words.Cost(usage)
 	return strings.Join(append(parts, table(rows),
-		paragraph(fmt.Sprintf("%s tokens. %s. Cost: %s. %s.", humanize.Comma(usage.Totals.Total), words.Coverage(usage.Coverage), cost, caveat))), "\n\n")
+		paragraph(fmt.Sprintf("%s tokens. INPUT includes what was read from the cache and stored in it, and OUTPUT includes THOUGHT. %s. Cost: %s. %s.", humanize.Comma(usage.Totals.Total), words.Coverage(usage.Coverage), cost, caveat))), "\n\n")
 }
 
 func accountTable(accounts []wire.Account) string {
@@ -114,7 +116,12 @@ func (a *app) accountCommand() *cobra.Command {
 	remove := &cobra.Command{Use: "remove AGENT/NAME", Args: cobra.ExactArgs(1)}
 	yes := remove.Flags().BoolP("yes", "y", false, "do not ask")
 	remove.RunE = func(cmd *cobra.Command, args []string) error {
-		if !*yes && !confirm("This deletes its sign-in and its conversations. Remove it?") {
+		usage, err := a.client.Usage(cmd.Context(), wire.UsageRequest{})
+		// The helper explains an id that is no named login.
+		named := err == nil && strings.Contains(args[0], "/") && slices.ContainsFunc(usage.Accounts, func(a wire.Account) bool { return a.ID == args[0] })
+		if err != nil {
+			return err
+		} else if named && !*yes && !confirm("This deletes the sign-in and conversations of "+plain(args[0])+". Remove it?") {
 			return wire.Errorf(wire.Conflict, "The account is kept. Add --yes to delete its sign-in and conversations without being asked.")
 		}
 		return list(cmd, a.client.RemoveAccount(cmd.Context(), args[0]))
@@ -122,7 +129,11 @@ func (a *app) accountCommand() *cobra.Command {
 	return group("account", "Keep several logins of an agent", remove,
 		&cobra.Command{Use: "list", Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error { return list(cmd, nil) }},
 		&cobra.Command{Use: "add AGENT/NAME", Args: cobra.ExactArgs(1), RunE: func(cmd *cobra.Command, args []string) error {
-			return list(cmd, a.client.AddAccount(cmd.Context(), args[0]))
+			err := list(cmd, a.client.AddAccount(cmd.Context(), args[0]))
+			if err == nil && !a.json {
+				fmt.Printf("\nNext, sign it in: archy account login %s\n", args[0])
+			}
+			return err
 		}},
 		&cobra.Command{Use: "login ACCOUNT", Args: cobra.ExactArgs(1), RunE: func(cmd *cobra.Command, args []string) error {
 			session, err := a.client.StartAgent(cmd.Context(), wire.NewAgent{Account: args[0], SignIn: true})

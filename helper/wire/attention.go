@@ -73,7 +73,7 @@ const (
 // Questions say what each consent allows.
 var Questions = []Option{
 	{AutoSwitch, "Switch by itself at a limit", "Stop the agent, and hand its work to the next one without asking."},
-	{Rotate, "Use one vendor's other accounts", "Offer them at a limit. Check first that the vendor's terms allow it."},
-	{Hooks, "Give agents our hooks", "They report an agent's state, and Claude Code's allowance. No file of yours changes."},
-	{Trust, "Trust the folder in a handoff", "So that the next agent does not stop to ask. An answer that it already has is kept."},
+	{Rotate, "Switch between accounts of one vendor", "Offer your other logins at a limit. Check first that the vendor's terms allow it."},
+	{Hooks, "Let agents report through hooks", "An agent then says when it needs you, and Claude Code how much is left. No file of yours changes."},
+	{Trust, "Trust the folder in a handoff", "The next agent then starts without asking about the folder, unless you refused it before."},
 }

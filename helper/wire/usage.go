@@ -74,7 +74,7 @@ const WarningPercent = 85
 
 // Account is one login of one agent.
 type Account struct {
-	ID        string   `json:"id"` // The agent's name, and for a named login a slash and that name.
+	ID        string   `json:"id"` // The agent's name, and for a named login a slash and that name, or for another folder a colon and its path.
 	Agent     string   `json:"agent"`
 	Title     string   `json:"title"`
 	Home      string   `json:"home"`

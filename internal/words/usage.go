@@ -54,7 +54,7 @@ func Pace(w wire.Window, now time.Time) string {
 	case early:
 		return text + " At its last pace it would have run out."
 	}
-	return text + " At this pace it lasts."
+	return text + " At this pace it will not run out."
 }
 
 // Verdict says in one sentence how much allowance is left.
@@ -90,7 +90,7 @@ func Verdict(accounts []wire.Account, now time.Time) string {
 // Cost writes the estimate, and says what it leaves out.
 func Cost(u wire.Usage) (figure, caveat string) {
 	if u.EstimatedCost == nil {
-		return "Unknown", "No model here has a price in agents.toml"
+		return "Unknown", "No model here has a price in ~/.config/archy/agents.toml"
 	}
 	if figure = fmt.Sprintf("$%.2f", *u.EstimatedCost); u.UnpricedTokens > 0 {
 		return "Over " + figure, "An estimate; " + Tokens(u.UnpricedTokens) + " tokens have no price"

@@ -74,6 +74,8 @@ func (r Request) run(input string, argv ...string) (string, error) {
 	output, err := child.Output(cmd)
 	if errors.Is(err, exec.ErrNotFound) {
 		return "", wire.Errorf(wire.Unavailable, "This machine has no %s, so it is configured some other way. Use the System administration terminal.", argv[0])
+	} else if err != nil && r.ctx.Err() != nil {
+		return "", wire.Errorf(wire.Unavailable, "That took over %v, and may still finish. Check the result before you try again.", patience)
 	} else if err != nil {
 		return "", wire.Errorf(wire.Failed, "That did not work (%v). Try again, or use the System administration terminal.", err)
 	}
