@@ -161,6 +161,7 @@ func TestListsFlingUnlessMotionIsReducedAndAWobblingTapCounts(t *testing.T) {
 		t.Errorf("a swipe of %d moved the page by %v", swiped, rested)
 	}
 
+	d.Tap("More")
 	d.Tap("Settings")
 	d.Tap("Reduce motion")
 	testrig.Eventually(t, func() error {
