@@ -29,15 +29,17 @@ linters:
             - { pkg: archipelago-terminal/helper/store, desc: only the helper opens the database }
             - { pkg: archipelago-terminal/sessions, desc: front ends call helper/client }
             - { pkg: "archipelago-terminal/setup$", desc: front ends call helper/client }
+            - { pkg: "archipelago-terminal/runs$", desc: front ends call helper/client }
+            - { pkg: archipelago-terminal/runs/ledger, desc: front ends call helper/client }
             - { pkg: archipelago-terminal/agents/, desc: front ends call helper/client }
             - { pkg: archipelago-terminal/owner, desc: front ends call helper/client }
         only-the-window-uses-fyne:
-          files: ["**/helper/**", "**/sessions/**", "**/cmd/archy/**", "**/assets/**", "**/terminal/*/**", "**/setup/**", "**/agents/**", "**/owner/**"]
+          files: ["**/helper/**", "**/sessions/**", "**/cmd/archy/**", "**/assets/**", "**/terminal/*/**", "**/setup/**", "**/agents/**", "**/owner/**", "${base-path}/runs/**"]
           deny:
             - { pkg: fyne.io, desc: only the window's packages know the toolkit }
             - { pkg: archipelago-terminal/gui, desc: nothing imports a front end }
         domains-know-no-client:
-          files: ["**/sessions/**", "**/terminal/**", "**/setup/**", "**/agents/**", "**/owner/**", "!$test"]
+          files: ["**/sessions/**", "**/terminal/**", "**/setup/**", "**/agents/**", "**/owner/**", "${base-path}/runs/**", "!$test"]
           deny:
             - { pkg: "archipelago-terminal/helper$", desc: the helper calls the domain packages }
             - { pkg: archipelago-terminal/helper/client, desc: the client is for front ends }

@@ -22,6 +22,10 @@ type Adapter interface {
 	Count(line []byte, context *LogContext, found *Findings) bool
 	// Tell reads the words in one line of a log.
 	Tell(line []byte, story *Story)
+	// Unattended returns the arguments for work with no terminal, around the owner's flags. The prompt is also on standard input.
+	Unattended(l Launch, flags []string) []string
+	// Narrate reads one line of what such work prints, and returns it in words.
+	Narrate(line []byte, report *Report) string
 }
 
 // Description is an agent's fixed facts.

@@ -41,9 +41,14 @@ func (c Codex) Command(args ...string) []string {
 		argv = append(argv, "--no-daemon")
 	}
 	if c.LocalModel != "" {
-		argv = append(argv, "--oss", "--local-provider=ollama", "--model="+c.LocalModel)
+		argv = append(argv, LocalFlags(c.LocalModel)...)
 	}
 	return append(argv, args...)
+}
+
+// LocalFlags have Codex use a model of Ollama's.
+func LocalFlags(model string) []string {
+	return []string{"--oss", "--local-provider=ollama", "--model=" + model}
 }
 
 func codexHome() string { return codexDescription.DefaultHome() }

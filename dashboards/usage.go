@@ -1,4 +1,4 @@
-// Package dashboards draws what the agents have used.
+// Package dashboards draws the agents' runs, and what they have used.
 package dashboards
 
 import (

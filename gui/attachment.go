@@ -68,7 +68,7 @@ func (p *terminalPage) open(find func(context.Context) (wire.Session, error)) {
 	if p.w.locked() {
 		return // The answer to a request from before the lock.
 	}
-	p.session = wire.Session{}
+	p.session, p.whenOver = wire.Session{}, nil
 	ctx := p.begin()
 	p.console.Reset()
 	p.console.Terminal.Show()
@@ -79,7 +79,10 @@ func (p *terminalPage) open(find func(context.Context) (wire.Session, error)) {
 		if ctx.Err() != nil {
 			return
 		}
-		if err != nil {
+		if p.whenOver != nil && wire.KindOf(err) == wire.NotFound {
+			p.whenOver()
+			return
+		} else if err != nil {
 			p.failed(err, func() { p.open(find) })
 			return
 		}
@@ -157,6 +160,8 @@ func (p *terminalPage) closed(ctx context.Context, a *client.Attachment, pause t
 		case outcome == wire.TakenOver:
 			p.showElsewhere("Taken over", "Another screen has taken this session. It is still running there.", "Take it back")
 			p.w.Canvas().Unfocus() // The owner may be typing, and a space must not take it back.
+		case p.whenOver != nil && outcome == wire.DetachedByUser:
+			p.whenOver()
 		case outcome == wire.DetachedByUser:
 			p.w.show(Home)
 		case outcome == wire.SessionOver:

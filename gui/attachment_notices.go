@@ -44,6 +44,10 @@ func (p *terminalPage) failed(err error, again func()) {
 }
 
 func (p *terminalPage) showOver(ctx context.Context) {
+	if p.whenOver != nil {
+		p.whenOver()
+		return
+	}
 	id := p.session.ID
 	request(func(call context.Context) (wire.Session, error) { return p.w.client.Session(call, id) }, func(s wire.Session, err error) {
 		switch {

@@ -22,7 +22,7 @@ func (s *state) waiting() []wire.Session {
 	return waiting
 }
 
-// attentionButton counts the sessions that need the owner, and goes to the next. With none it is hidden.
+// attentionButton counts the sessions and runs that need the owner, and goes to the next. With none it is hidden.
 type attentionButton struct {
 	*kit.Button
 	w     *window
@@ -36,7 +36,7 @@ func newAttentionButton(w *window, brief bool) attentionButton {
 }
 
 func (b attentionButton) update() {
-	n := len(b.w.state.waiting())
+	n := len(b.w.state.waiting()) + len(b.w.state.waitingRuns())
 	name := fmt.Sprint(n, map[bool]string{true: " needs you", false: " need you"}[n == 1])
 	if b.brief {
 		b.SetFace(fmt.Sprint(n), kit.NoIcon, kit.Primary)
@@ -49,7 +49,16 @@ func (b attentionButton) update() {
 func (w *window) goToWaiting() {
 	waiting := w.state.waiting()
 	shown := slices.IndexFunc(waiting, func(s wire.Session) bool { return w.screen == Terminal && s.ID == w.terminal.session.ID })
+	runs, openRun := w.state.waitingRuns(), -1
+	if p, built := w.pages[Runs].(*runsPage); built && w.screen == Runs && p.detail != nil {
+		openRun = slices.IndexFunc(runs, func(r wire.RunSummary) bool { return r.ID == p.detail.id })
+	}
+	// The runs come after the sessions.
 	switch {
+	case openRun >= 0 && (openRun+1 < len(runs) || len(waiting) == 0):
+		w.openRun(runs[(openRun+1)%len(runs)].ID)
+	case len(runs) > 0 && shown == len(waiting)-1 && (shown < 0 || !waiting[shown].Agent.AtLimit):
+		w.openRun(runs[0].ID)
 	case len(waiting) == 0:
 	case len(waiting) > 1 || shown < 0:
 		w.terminal.resume(waiting[(shown+1)%len(waiting)].ID)
@@ -76,10 +85,26 @@ func (w *window) announce(before, now []wire.Session) {
 		if w.screen != Terminal || w.terminal.session.ID != s.ID || s.Agent.AtLimit || !s.NeedsOwner() {
 			w.stage.Say(message, kit.Warning)
 		}
-		if !w.options.Kiosk && !w.options.Demo {
-			// A desktop's notifications may read markup, and a session's name is only text.
-			go fyne.CurrentApp().SendNotification(fyne.NewNotification(appName, html.EscapeString(message)))
+		w.notify(message)
+	}
+}
+
+// announceRuns is announce for runs.
+func (w *window) announceRuns(before, now []wire.RunSummary) {
+	for _, r := range now {
+		if r.NeedsYou && !w.options.Demo && slices.ContainsFunc(before, func(old wire.RunSummary) bool { return old.ID == r.ID && !old.NeedsYou }) {
+			message := fmt.Sprintf("The run “%.60s” needs you.", words.LogLine(r.Goal))
+			if w.notify(message); w.screen != Runs {
+				w.stage.Say(message, kit.Warning)
+			}
 		}
+	}
+}
+
+func (w *window) notify(message string) {
+	if !w.options.Kiosk && !w.options.Demo {
+		// A desktop's notifications may read markup, and a name is only text.
+		go fyne.CurrentApp().SendNotification(fyne.NewNotification(appName, html.EscapeString(message)))
 	}
 }
 

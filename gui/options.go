@@ -15,6 +15,7 @@ const (
 	Home     Screen = "home"
 	Terminal Screen = "terminal"
 	Sessions Screen = "sessions"
+	Runs     Screen = "runs"
 	Usage    Screen = "usage"
 	Setup    Screen = "setup"
 	System   Screen = "system"
@@ -26,7 +27,7 @@ const (
 )
 
 // Screens lists every screen, in the order of the navigation.
-var Screens = []Screen{Home, Terminal, Sessions, Usage, Setup, System, Settings, Help}
+var Screens = []Screen{Home, Terminal, Sessions, Runs, Usage, Setup, System, Settings, Help}
 
 // Options configure Run.
 type Options struct {

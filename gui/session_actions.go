@@ -40,6 +40,9 @@ func (w *window) sessionActions(s wire.Session) []kit.Action {
 	case s.Agent != nil && s.Agent.Running:
 		actions = append(actions, kit.Action{Name: "Hand off…", Icon: kit.IconNextPane, Do: func() { w.askHandoff(s) }})
 	}
+	if s.InWorktree {
+		actions = append(actions, kit.Action{Name: "Land this worktree…", Icon: kit.IconRuns, Do: func() { w.askLand(s) }})
+	}
 	if !s.State.Live() {
 		return append(actions, kit.Action{}, kit.Action{Name: "Forget session…", Icon: kit.IconTrash, Kind: kit.Destructive, Do: func() { w.askForget(s) }})
 	}

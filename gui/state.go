@@ -21,6 +21,7 @@ type state struct {
 	node     wire.Node
 	settings wire.Settings
 	steps    []wire.Step
+	runs     wire.RunList // The open ones.
 	err      error
 }
 
@@ -28,12 +29,13 @@ func fetchState(ctx context.Context, c *client.Client) state {
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
 	var s state
-	var failures [4]error
+	var failures [5]error
 	var requests sync.WaitGroup
 	requests.Go(func() { s.sessions, failures[0] = c.Sessions(ctx) })
 	requests.Go(func() { s.node, failures[1] = c.Node(ctx) })
 	requests.Go(func() { s.settings, failures[2] = c.Settings(ctx) })
 	requests.Go(func() { s.steps, failures[3] = c.Setup(ctx, false) })
+	requests.Go(func() { s.runs, failures[4] = c.Runs(ctx, 0) })
 	requests.Wait()
 	for _, err := range failures {
 		if err != nil {
@@ -102,6 +104,7 @@ func (w *window) apply(next state) {
 	if next.loaded {
 		w.terminal.applySettings(w.state.settings, next.settings)
 		w.announce(w.state.sessions, next.sessions)
+		w.announceRuns(w.state.runs.Runs, next.runs.Runs)
 		w.state = next
 	}
 	w.state.err = next.err
@@ -126,4 +129,21 @@ func request[T any](ask func(context.Context) (T, error), answered func(T, error
 func command(do func(context.Context) error, done func(error)) {
 	request(func(ctx context.Context) (struct{}, error) { return struct{}{}, do(ctx) },
 		func(_ struct{}, err error) { done(err) })
+}
+
+// refresher keeps one request in flight at most.
+type refresher struct{ asking, stale bool }
+
+// refresh is request for what is asked at every change. If it was called meanwhile, it calls again when answered.
+func refresh[T any](r *refresher, again func(), ask func(context.Context) (T, error), answered func(T, error)) {
+	if r.stale = r.asking; r.asking {
+		return
+	}
+	r.asking = true
+	request(ask, func(result T, err error) {
+		r.asking = false
+		if answered(result, err); r.stale {
+			again()
+		}
+	})
 }

@@ -25,6 +25,7 @@ type terminalPage struct {
 	connection connection
 	cancel     context.CancelFunc // Abandons the attachment being made or kept.
 	savingSize bool
+	whenOver   func() // Takes the place of the notice, for an attempt that is being watched.
 }
 
 func newTerminalPage(w *window) *terminalPage {

@@ -48,7 +48,13 @@ func newToolbar(p *terminalPage) *toolbar {
 	t.attention = newAttentionButton(p.w, true)
 	t.badges = kit.Row(6, t.state.View, t.recording.View, t.attention.Button)
 	t.more = kit.NewIconButton("More", kit.IconMore, t.showMore)
-	t.close = kit.NewIconButton("Close, and keep it running", kit.IconClose, func() { p.w.show(Home) })
+	t.close = kit.NewIconButton("Close, and keep it running", kit.IconClose, func() {
+		if p.whenOver != nil {
+			p.whenOver()
+		} else {
+			p.w.show(Home)
+		}
+	})
 	t.more.OnHint, t.close.OnHint = t.setHint, t.setHint
 
 	objects := []fyne.CanvasObject{t.glass, t.edge, t.switcher, t.badges}
@@ -166,7 +172,7 @@ func (t *toolbar) showMore() {
 			actions = append(actions, tool.Action)
 		}
 	}
-	if s := t.page.session; s.ID != "" {
+	if s := t.page.session; s.ID != "" && t.page.whenOver == nil {
 		if actions != nil {
 			actions = append(actions, kit.Action{})
 		}

@@ -18,14 +18,14 @@ const usageRefresh = 30 * time.Second
 
 type usagePage struct {
 	scrollingPage
-	dashboard     *dashboards.Usage
-	consents      map[string]*kit.Toggle
-	span          string
-	asking, stale bool
-	known         bool
-	err           error
-	problem       string
-	tick          *time.Timer
+	dashboard *dashboards.Usage
+	consents  map[string]*kit.Toggle
+	span      string
+	refresh   refresher
+	known     bool
+	err       error
+	problem   string
+	tick      *time.Timer
 }
 
 func newUsagePage(w *window) page {
@@ -47,27 +47,23 @@ func newUsagePage(w *window) page {
 	return p
 }
 
-// update has one request in flight at most.
 func (p *usagePage) update() {
 	if p.w.screen != Usage || p.w.pages[Usage] != page(p) {
 		return
 	}
 	p.draw()
-	if p.stale = p.asking; p.asking || !p.w.state.loaded || p.w.state.err != nil {
+	if !p.w.state.loaded || p.w.state.err != nil {
 		return
 	}
-	p.asking = true
 	p.tick.Reset(usageRefresh)
 	wanted := wire.UsageRequest{Range: p.span, Zone: os.Getenv("TZ")}
-	request(func(ctx context.Context) (wire.Usage, error) { return p.w.client.Usage(ctx, wanted) }, func(usage wire.Usage, err error) {
-		if p.asking, p.err = false, err; err == nil {
+	refresh(&p.refresh, p.update, func(ctx context.Context) (wire.Usage, error) { return p.w.client.Usage(ctx, wanted) }, func(usage wire.Usage, err error) {
+		if p.err = err; err == nil {
 			p.known, p.problem = true, usage.Problem
 			p.subtitle.SetText(usage.Verdict)
 			p.dashboard.Show(usage, p.w.state.node.Home)
 		}
-		if p.draw(); p.stale {
-			p.update()
-		}
+		p.draw()
 	})
 }
 

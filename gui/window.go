@@ -139,7 +139,7 @@ func (w *window) show(screen Screen) {
 	w.leavePage()
 	if w.pages[screen] == nil {
 		w.pages[screen] = map[Screen]func(*window) page{
-			Home: newHomePage, Sessions: newSessionsPage, Usage: newUsagePage, Setup: newSetupPage, System: newSystemPage,
+			Home: newHomePage, Sessions: newSessionsPage, Runs: newRunsPage, Usage: newUsagePage, Setup: newSetupPage, System: newSystemPage,
 			Settings: newSettingsPage, Help: newHelpPage, administration: newAdministrationPage,
 		}[screen](w)
 	}
@@ -181,6 +181,7 @@ func (w *window) escape() {
 	case w.screen == administration:
 		w.pages[administration].(*administrationPage).console.BackToLive()
 	case w.screen == Setup && w.pages[Setup].(*setupPage).back():
+	case w.screen == Runs && w.pages[Runs].(*runsPage).back():
 	default:
 		w.show(Home)
 	}

@@ -18,6 +18,7 @@ import (
 	"archipelago-terminal/helper/wire"
 	"archipelago-terminal/internal/accounts"
 	"archipelago-terminal/internal/paths"
+	"archipelago-terminal/runs"
 	"archipelago-terminal/sessions"
 	"archipelago-terminal/setup"
 )
@@ -57,7 +58,7 @@ func run(ctx context.Context, dirs paths.Dirs, ready func()) error {
 
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	s := &service{dirs: dirs, stop: stop, changes: make(chan struct{}, 1)}
+	s := &service{dirs: dirs, stop: stop, changes: make(chan struct{}, 1), runsWake: make(chan struct{}, 1)}
 	// The bus takes as long to start as everything else together.
 	joined := make(chan error, 1)
 	go func() {
@@ -85,6 +86,7 @@ func run(ctx context.Context, dirs paths.Dirs, ready func()) error {
 	case <-ctx.Done():
 	case <-s.bus.conn.Context().Done():
 	}
+	s.runs.Close()
 	s.sessions.Close()
 	return nil
 }
@@ -107,8 +109,10 @@ func (s *service) open(ctx context.Context, program string) (err error) {
 	}
 	if err != nil {
 		s.store.Close()
+		return err
 	}
-	return err
+	s.runs = runs.Open(ctx, runs.Options{Dirs: s.dirs, Store: s.store, Sessions: s.sessions, Roster: s.roster, Changed: s.changed, Wake: s.runsWake})
+	return nil
 }
 
 // openLog sends diagnostics and any crash to a file, which starts afresh once it is large.

@@ -166,6 +166,46 @@
       <arg name="question" type="s" direction="in"/>
       <arg name="yes" type="b" direction="in"/>
     </method>
+    <method name="Runs">
+      <arg name="finished" type="x" direction="in"/>
+      <arg name="runs" type="s" direction="out"/>
+    </method>
+    <method name="Run">
+      <arg name="ref" type="s" direction="in"/>
+      <arg name="run" type="s" direction="out"/>
+    </method>
+    <method name="StartRun">
+      <arg name="request" type="s" direction="in"/>
+      <arg name="run" type="s" direction="out"/>
+    </method>
+    <method name="ActOnRun">
+      <arg name="ref" type="s" direction="in"/>
+      <arg name="action" type="s" direction="in"/>
+      <arg name="run" type="s" direction="out"/>
+    </method>
+    <method name="RunEvidence">
+      <arg name="ref" type="s" direction="in"/>
+      <arg name="digest" type="s" direction="in"/>
+      <arg name="file" type="h" direction="in"/>
+    </method>
+    <method name="RunGraph">
+      <arg name="ref" type="s" direction="in"/>
+      <arg name="rescan" type="b" direction="in"/>
+      <arg name="whole" type="b" direction="in"/>
+      <arg name="graph" type="s" direction="out"/>
+    </method>
+    <method name="DiagnoseRun">
+      <arg name="ref" type="s" direction="in"/>
+      <arg name="diagnosis" type="s" direction="out"/>
+    </method>
+    <method name="Project">
+      <arg name="dir" type="s" direction="in"/>
+      <arg name="project" type="s" direction="out"/>
+    </method>
+    <method name="FirstCommit">
+      <arg name="dir" type="s" direction="in"/>
+      <arg name="project" type="s" direction="out"/>
+    </method>
     <method name="WatchUsage">
       <arg name="on" type="b" direction="in"/>
     </method>

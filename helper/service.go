@@ -20,6 +20,7 @@ import (
 	"archipelago-terminal/internal/accounts"
 	"archipelago-terminal/internal/paths"
 	"archipelago-terminal/internal/proc"
+	"archipelago-terminal/runs"
 	"archipelago-terminal/sessions"
 	"archipelago-terminal/setup"
 )
@@ -35,8 +36,10 @@ type service struct {
 	sessions *sessions.Manager
 	roster   *roster.Roster
 	setup    *setup.Engine
+	runs     *runs.Engine
 	stop     func()
 	changes  chan struct{}
+	runsWake chan struct{}
 	watchers watchers
 }
 
@@ -69,7 +72,7 @@ func (s *service) admit(sender dbus.Sender) (sessions.Actor, error) {
 	}
 	pid, _ := credentials["ProcessID"].Value().(uint32)
 	caller, _ := proc.Read(int(pid))
-	return sessions.Actor{Account: sessions.AccountName(int(uid)), Program: caller.Name}, nil
+	return sessions.Actor{Account: sessions.AccountName(int(uid)), Program: caller.Name, PID: int(pid)}, nil
 }
 
 func (s *service) serves(uid int) bool {

@@ -19,11 +19,13 @@ import (
 // signalGap is the least time between two Changed signals, so that a burst becomes two.
 const signalGap = 20 * time.Millisecond
 
-// changed asks for a Changed signal, and never blocks.
+// changed asks for a Changed signal and for a look at the runs, and never blocks.
 func (s *service) changed() {
-	select {
-	case s.changes <- struct{}{}:
-	default:
+	for _, listener := range []chan struct{}{s.changes, s.runsWake} {
+		select {
+		case listener <- struct{}{}:
+		default:
+		}
 	}
 }
 

@@ -98,7 +98,7 @@ func (m *Manager) reopen(actor Actor, ref, dir string, program []string) (wire.S
 // start stores the intention, and only then starts anything.
 func (m *Manager) start(r store.Session, programs [][]string, cols, rows int, with ...store.Change) (store.Session, error) {
 	// Each start has a folder of its own, so nothing left by an earlier one can be mistaken for it.
-	r.BootID, r.ScopeDir = m.bootID, filepath.Join(m.Dirs.Scopes(), newID())
+	r.BootID, r.ScopeDir = m.bootID, filepath.Join(m.Dirs.Scopes(), NewID())
 	r.ScopeUnit, r.ScopePID, r.TmuxPID = scope.Unit(r.ScopeDir), 0, 0
 	if err := m.save(r, with...); err != nil {
 		return r, err
@@ -127,12 +127,13 @@ func labelOf(r store.Session) scope.Label {
 
 func (m *Manager) newRecord() store.Session {
 	return store.Session{
-		ID: newID(), SchemaVersion: store.SchemaVersion, Owner: m.self.Account, Node: m.node,
+		ID: NewID(), SchemaVersion: store.SchemaVersion, Owner: m.self.Account, Node: m.node,
 		Kind: interactive, State: store.Interrupted, CreatedAt: now(),
 	}
 }
 
-func newID() string {
+// NewID returns an id for a session.
+func NewID() string {
 	var random [6]byte
 	_, _ = rand.Read(random[:])
 	return hex.EncodeToString(random[:])

@@ -35,6 +35,7 @@ const interactive = "interactive"
 type Actor struct {
 	Account string
 	Program string
+	PID     int
 }
 
 // Options are what a Manager needs.

@@ -96,7 +96,7 @@ func (m *Manager) programs(layout wire.Layout, program []string, workspace strin
 var foreign = []string{
 	"TMUX", "TMUX_PANE", "STY", "TERM", "TERM_PROGRAM", "TERM_PROGRAM_VERSION", "COLORTERM", "VTE_VERSION", "WINDOWID",
 	"COLUMNS", "LINES", "PWD", "OLDPWD", "SHLVL", "_", "SSH_TTY", "INVOCATION_ID", "JOURNAL_STREAM", "NOTIFY_SOCKET",
-	daemon.Marker, wire.SessionVariable, scope.ProgramVariable, tmux.ScopeVariable, tmux.WorkspaceVariable,
+	daemon.Marker, wire.SessionVariable, wire.RunVariable, scope.ProgramVariable, tmux.ScopeVariable, tmux.WorkspaceVariable,
 }
 
 // sessionEnvironment is the helper's own, without what is foreign, and with a UTF-8 locale.

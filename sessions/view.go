@@ -2,6 +2,7 @@ package sessions
 
 import (
 	"cmp"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -17,11 +18,13 @@ import (
 	"archipelago-terminal/sessions/internal/tmux"
 )
 
-// List describes every session: pinned ones first, then live ones, then by recency.
+// List describes every interactive session: pinned ones first, then live ones, then by recency.
 func (m *Manager) List() []wire.Session {
 	var records []store.Session
 	for _, r := range m.all() {
-		if r, found := m.current(r); found {
+		if r.Kind != interactive {
+			continue
+		} else if r, found := m.current(r); found {
 			records = append(records, r)
 		}
 	}
@@ -87,6 +90,8 @@ func (m *Manager) describe(r store.Session, table []proc.Process) wire.Session {
 		State: wire.State(r.State), Pinned: r.Pinned, ExitCode: r.ExitCode, Layout: wire.Layout(r.Layout),
 		CreatedAt: r.CreatedAt, LastAttachedAt: r.LastAttachedAt, EndedAt: r.EndedAt,
 	}
+	link, err := os.Lstat(filepath.Join(r.Workspace, ".git"))
+	view.InWorktree = err == nil && link.Mode().IsRegular()
 	if r.State != store.Live {
 		return view
 	}

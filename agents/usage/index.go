@@ -240,3 +240,14 @@ func (x *Index) LogOf(home string, conversations ...string) (conversation, path 
 	}
 	return conversation, path
 }
+
+// Rescan has the next Sync look at a login's logs, without waiting to hear that they changed.
+func (x *Index) Rescan(home string) {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	for root, owner := range x.roots {
+		if owner.Path == home {
+			x.pending.Store(root, true)
+		}
+	}
+}

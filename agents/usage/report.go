@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"archipelago-terminal/agents"
@@ -190,4 +191,24 @@ func (x *Index) Allowances(accounts []wire.Account, now time.Time) error {
 		}
 	}
 	return err
+}
+
+// Conversations returns the tokens of those of some conversations that have a log, with their subagents'.
+func (x *Index) Conversations(ids []string) map[string]wire.Spending {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	found := map[string]wire.Spending{}
+	for _, file := range x.files {
+		if !slices.ContainsFunc(ids, func(id string) bool { return id != "" && strings.Contains(file.Context, id) }) {
+			continue
+		} else if id := contextOf(file).Conversation; found[id].Coverage != wire.Partial {
+			found[id] = wire.Spending{Coverage: map[bool]wire.Coverage{true: wire.Measured, false: wire.Partial}[file.Unreadable == 0], Tokens: new(wire.Tokens)}
+		}
+	}
+	for key, tokens := range x.sums {
+		if spending, wanted := found[key.Conversation]; wanted {
+			spending.Tokens.Add(tokens)
+		}
+	}
+	return found
 }

@@ -20,6 +20,7 @@ import (
 	"archipelago-terminal/helper/wire"
 	"archipelago-terminal/internal/paths"
 	"archipelago-terminal/internal/words"
+	"archipelago-terminal/runs/attempt"
 	"archipelago-terminal/setup/payload"
 )
 
@@ -45,8 +46,12 @@ func (a *app) paneCommands() []*cobra.Command {
 		},
 	}, {
 		// It never fails, since an agent would show that.
-		Use: "hook", Hidden: true, Run: func(*cobra.Command, []string) {
+		Use: "hook [gate]", Hidden: true, Run: func(_ *cobra.Command, args []string) {
 			input, _ := io.ReadAll(io.LimitReader(os.Stdin, maxHookBytes))
+			if slices.Contains(args, "gate") {
+				fmt.Printf("%s", attempt.Gate(input))
+				return
+			}
 			event := agents.ReadHook(input)
 			a.tell(event)
 			slices.SortFunc(event.Windows, func(a, b wire.Window) int { return a.Minutes - b.Minutes })

@@ -39,7 +39,7 @@ func main() {
 	root := group("archy", "Persistent terminal sessions on this machine", a.sessionCommand(), a.helperCommand(), a.ownerCommand(), a.auditCommand(), a.configCommand(), a.debugCommand())
 	root.AddCommand(a.kioskCommand(), a.welcomeCommand(), manualCommand(), a.commandsCommand())
 	root.AddCommand(a.setupCommand(), a.devCommand(), a.agentCommand(), a.payloadCommand(), a.systemCommand(), a.doctorCommand())
-	root.AddCommand(append(a.paneCommands(), a.usageCommand(), a.accountCommand())...)
+	root.AddCommand(append(a.paneCommands(), a.usageCommand(), a.accountCommand(), a.runCommand())...)
 	root.InitDefaultCompletionCmd()
 	describeFromCatalog(root)
 	root.Long = root.Short + ".\n\nNew here? `archy setup` prepares the machine, `archy session new` starts a\nsession, and `archy session resume` opens it."

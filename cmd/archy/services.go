@@ -9,9 +9,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"archipelago-terminal/agents"
 	"archipelago-terminal/helper"
 	"archipelago-terminal/internal/daemon"
 	"archipelago-terminal/internal/paths"
+	"archipelago-terminal/runs/attempt"
 	"archipelago-terminal/sessions"
 )
 
@@ -22,6 +24,14 @@ func (a *app) helperCommand() *cobra.Command {
 		&cobra.Command{
 			Use: "scope", Hidden: true, Args: cobra.NoArgs,
 			RunE: func(*cobra.Command, []string) error { return sessions.Supervise() },
+		},
+		&cobra.Command{
+			Use: "attempt DIR", Hidden: true, Args: cobra.ExactArgs(1),
+			RunE: func(cmd *cobra.Command, args []string) error {
+				known, _ := agents.ReadConfig(paths.Resolve("").AgentsFile()) // The helper has reported any mistake.
+				defer a.client.Revive(cmd.Context())                          // Somebody must take the next step.
+				return attempt.Supervise(args[0], known, os.Stdout)
+			},
 		},
 		&cobra.Command{
 			Use: "tap BYTES PANE", Hidden: true, Args: cobra.ExactArgs(2),

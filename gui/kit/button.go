@@ -84,6 +84,13 @@ func NewListItem(label string, icon Icon, kind Kind, style TextStyle, onTap func
 	})
 }
 
+// NewPicker makes a row that shows somebody else's text, such as the folder that has been chosen.
+func NewPicker(label string, icon Icon, onTap func()) *Button {
+	b := NewListItem(label, icon, Standard, Control, onTap)
+	b.label.foreign = true
+	return b
+}
+
 // NewTab makes a button with its icon above a small label.
 func NewTab(label string, icon Icon, kind Kind, onTap func()) *Button {
 	return newFaced(label, icon, kind, Tag.Fixed(), onTap, func(glyph, label fyne.CanvasObject) fyne.CanvasObject {

@@ -26,6 +26,7 @@ type Label struct {
 	style    TextStyle
 	overflow overflow
 	centred  bool
+	foreign  bool // Text of unknown length, which may be cut or broken anywhere.
 
 	fitted  map[float32][]string // Lines by width; layouts ask about one or two widths many times.
 	points  float32              // The text size that they were fitted at.
@@ -47,6 +48,20 @@ func NewPath(text string, style TextStyle) *Label { return newLabel(text, style,
 // NewParagraph makes text that wraps.
 func NewParagraph(text string, style TextStyle) *Label { return newLabel(text, style, wrapLines) }
 
+// NewListing makes a paragraph of somebody else's text, whose long words are expected to break.
+func NewListing(text string, style TextStyle) *Label {
+	l := NewParagraph(text, style)
+	l.foreign = true
+	return l
+}
+
+// NewName makes one line of somebody else's text, which is expected to lose its end, or a path its start.
+func NewName(text string, style TextStyle) *Label {
+	l := newLabel(text, style, map[bool]overflow{true: cutStart, false: cutEnd}[strings.Contains(text, "/")])
+	l.foreign = true
+	return l
+}
+
 // Centred centres each line, and returns l.
 func (l *Label) Centred() *Label {
 	l.centred = true
@@ -60,7 +75,9 @@ func (l *Label) Text() string { return l.text }
 func (l *Label) Fits() bool {
 	size := l.Size()
 	unbroken := []string{l.text}
-	if l.overflow == wrapLines {
+	if l.foreign {
+		unbroken = nil
+	} else if l.overflow == wrapLines {
 		unbroken = strings.Fields(l.text)
 	}
 	return l.heightFor(size.Width) <= size.Height && !slices.ContainsFunc(unbroken, func(part string) bool { return l.style.width(part) > size.Width })

@@ -74,3 +74,18 @@ func (g gutter) arrange(objects []fyne.CanvasObject, size fyne.Size) (float32, [
 	}
 	return g.padding.arrange(objects, size)
 }
+
+// Tall gives an object the height that a function wants at each width.
+func Tall(height func(width float32) float32, object fyne.CanvasObject) *fyne.Container {
+	return arrange(tall{height: height}, object)
+}
+
+type tall struct {
+	padding
+	height func(width float32) float32
+}
+
+func (t tall) arrange(objects []fyne.CanvasObject, size fyne.Size) (float32, []box) {
+	_, boxes := t.padding.arrange(objects, size)
+	return t.height(size.Width), boxes
+}

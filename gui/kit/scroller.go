@@ -68,6 +68,14 @@ func (s *Scroller) reveal(top, bottom float32) {
 	s.ScrollTo(s.offset + min(max(bottom+margin-s.Size().Height, 0), top-margin))
 }
 
+// Raise scrolls an object to the top, or as near as the content allows.
+func (s *Scroller) Raise(object fyne.CanvasObject) {
+	s.Refresh()
+	if found := Find(s.content, object); found != nil {
+		s.ScrollTo(found.At.Y - s.content.Position().Y - 16)
+	}
+}
+
 // Scrolled implements fyne.Scrollable.
 func (s *Scroller) Scrolled(event *fyne.ScrollEvent) { s.glide.Push(event.Scrolled.DY * wheelGain) }
 

@@ -166,3 +166,18 @@ func (t tagged) arrange(objects []fyne.CanvasObject, size fyne.Size) (float32, [
 		return t.row.arrange(objects, size)
 	}
 }
+
+// Hanging puts a marker beside the first line of a body.
+func Hanging(gap float32, marker, body fyne.CanvasObject) *fyne.Container {
+	return arrange(hanging{row(gap)}, marker, Grow(body))
+}
+
+type hanging struct{ row }
+
+func (h hanging) arrange(objects []fyne.CanvasObject, size fyne.Size) (float32, []box) {
+	needed, boxes := h.row.arrange(objects, size)
+	for i := range boxes {
+		boxes[i].at.Y = 0
+	}
+	return needed, boxes
+}

@@ -98,7 +98,7 @@ type Alert struct {
 
 // NewAlert makes a hidden alert.
 func NewAlert() *Alert {
-	a := &Alert{surface: new(canvas.Rectangle), label: NewParagraph("", Body)}
+	a := &Alert{surface: new(canvas.Rectangle), label: NewListing("", Body)}
 	a.View = Stack(a.surface, Pad(12, 10, a.label))
 	a.View.Hide()
 	return a

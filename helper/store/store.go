@@ -18,7 +18,7 @@ import (
 )
 
 // SchemaVersion is the number of the last migration.
-const SchemaVersion = 1
+const SchemaVersion = 2
 
 //go:embed migrations/*.sql usage-migrations/*.sql
 var migrations embed.FS

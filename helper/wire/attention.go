@@ -74,6 +74,6 @@ const (
 var Questions = []Option{
 	{AutoSwitch, "Switch by itself at a limit", "Stop the agent, and hand its work to the next one without asking."},
 	{Rotate, "Switch between accounts of one vendor", "Offer your other logins at a limit. Check first that the vendor's terms allow it."},
-	{Hooks, "Let agents report through hooks", "An agent then says when it needs you, and Claude Code how much is left. No file of yours changes."},
+	{Hooks, "Let agents report through hooks", "An agent then says when it needs you, and Claude Code how much is left. A no also takes the hook out of runs. No file of yours changes."},
 	{Trust, "Trust the folder in a handoff", "The next agent then starts without asking about the folder, unless you refused it before."},
 }

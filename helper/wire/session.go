@@ -37,6 +37,7 @@ type Session struct {
 	Name             string        `json:"name"`
 	Workspace        string        `json:"workspace"`
 	WorkspaceMissing bool          `json:"workspace_missing"`
+	InWorktree       bool          `json:"in_worktree"` // Its workspace is the top of a linked Git worktree.
 	State            State         `json:"state"`
 	Pinned           bool          `json:"pinned"`
 	PID              *int          `json:"pid"` // The first pane's process, while live.

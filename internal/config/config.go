@@ -38,11 +38,13 @@ type Limits struct {
 	MemoryMB        int `json:"memory_mb"` // 0 means three quarters of the machine's memory.
 	Tasks           int `json:"tasks"`
 	TranscriptMB    int `json:"transcript_mb"`
+	Attempts        int `json:"attempts"`
+	AttemptMinutes  int `json:"attempt_minutes"`
 }
 
 // Default returns the configuration of an owner who has no file.
 func Default() Config {
-	return Config{Limits: Limits{Sessions: 8, HistoryLines: 10_000, HistoryMemoryMB: 128, Tasks: 4096, TranscriptMB: 64}}
+	return Config{Limits: Limits{Sessions: 8, HistoryLines: 10_000, HistoryMemoryMB: 128, Tasks: 4096, TranscriptMB: 64, Attempts: 2, AttemptMinutes: 90}}
 }
 
 // Load reads this account's file. With an error it returns Default, so that the caller can carry on.

@@ -25,6 +25,8 @@ func (c *Config) settings() map[string]section {
 			"memory_mb":         whole(&c.Limits.MemoryMB, 32, 1<<24),
 			"tasks":             whole(&c.Limits.Tasks, 32, 1<<20),
 			"transcript_mb":     whole(&c.Limits.TranscriptMB, 1, 1<<16),
+			"attempts":          whole(&c.Limits.Attempts, 1, 64),
+			"attempt_minutes":   whole(&c.Limits.AttemptMinutes, 1, 7*24*60),
 		},
 		"font": {"family": text(&look.FontFamily), "size": fontSize(&look.FontSize)},
 		"palette": {

@@ -3,6 +3,7 @@
 package demo
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -27,7 +28,7 @@ type Demo struct {
 	root     string
 }
 
-// Start makes the home: four live sessions, three interrupted and two ended. With lock, it has a passphrase.
+// Start makes the home: four live sessions, three interrupted and two ended, and four runs. With lock, it has a passphrase.
 func Start(ctx context.Context, lock bool) (*Demo, error) {
 	root, err := os.MkdirTemp("", "archy-demo-")
 	if err != nil {
@@ -74,7 +75,7 @@ func (d *Demo) fill(ctx context.Context) error {
 	if err := d.create(ctx, slices.Concat(ended, live)); err != nil {
 		return err
 	}
-	return d.beginSetup(ctx)
+	return cmp.Or(d.beginSetup(ctx), d.startRuns(ctx))
 }
 
 // beginSetup really runs a few steps, which in a preview touch only the throwaway home.

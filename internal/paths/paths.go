@@ -74,6 +74,12 @@ func (d Dirs) Accounts() string { return filepath.Join(d.Data, "accounts") }
 // UsageDatabase holds what the agents have used.
 func (d Dirs) UsageDatabase() string { return filepath.Join(d.State, "usage.db") }
 
+// Runs holds a folder for each run, with its evidence and its attempts' jobs.
+func (d Dirs) Runs() string { return filepath.Join(d.State, "runs") }
+
+// Worktrees holds the runs' checkouts.
+func (d Dirs) Worktrees() string { return filepath.Join(d.Data, "worktrees") }
+
 // Launchers comes first on a session's PATH.
 func (d Dirs) Launchers() string { return filepath.Join(d.Runtime, "bin") }
 

@@ -33,6 +33,7 @@ type Model struct {
 
 	mu       sync.Mutex
 	requests []string
+	act      func(key, prompt string) string
 }
 
 // isolatedCodex runs the real Codex where the only network is a loopback, on which socat leads to the mock.
@@ -43,7 +44,7 @@ exec unshare --user --map-current-user --keep-caps --net sh -ec '
   setpriv --pdeathsig KILL socat TCP-LISTEN:18080,bind=127.0.0.1,fork,reuseaddr UNIX-CONNECT:%[1]s </dev/null >/dev/null 2>&1 &
   until grep -q ":46A0 " /proc/net/tcp; do sleep 0.02; done
   exec setpriv --inh-caps=-all --ambient-caps=-all env -i HOME="$HOME" TMPDIR="$HOME/../tmp" TERM="${TERM-dumb}" ${TMUX:+TMUX="$TMUX" TMUX_PANE="$TMUX_PANE"} \
-    ARCHY_HOME="$ARCHY_HOME" ARCHY_SESSION="${ARCHY_SESSION-}" ARCHY_PROGRAM="${ARCHY_PROGRAM-}" ${CODEX_HOME:+CODEX_HOME="$CODEX_HOME"} \
+    ARCHY_HOME="$ARCHY_HOME" ARCHY_SESSION="${ARCHY_SESSION-}" ARCHY_PROGRAM="${ARCHY_PROGRAM-}" ${ARCHY_ATTEMPT:+ARCHY_ATTEMPT="$ARCHY_ATTEMPT"} ${CODEX_HOME:+CODEX_HOME="$CODEX_HOME"} \
     PATH=/usr/bin:/bin LANG=C.UTF-8 BROWSER=true %[2]s "$@"' sh "$@"
 `
 
@@ -142,6 +143,18 @@ func (m *Model) Requests() int {
 	return len(m.requests)
 }
 
+// Act has the model answer the first request of each conversation with the JavaScript that script returns.
+func (m *Model) Act(script func(key, prompt string) string) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.act = script
+}
+
+// Shell returns the JavaScript by which the model runs a command.
+func Shell(command string) string {
+	return fmt.Sprintf("text(await tools.exec_command({cmd:%q,login:false}));", command)
+}
+
 // toolCalls are what the model does, once, for a prompt that holds the key.
 var toolCalls = map[string]string{
 	"please escalate": `await tools.exec_command({cmd:'true',sandbox_permissions:'require_escalated',justification:'May I?'})`,
@@ -153,7 +166,7 @@ func (m *Model) respond(w http.ResponseWriter, r *http.Request) {
 	body, key := string(raw), r.Header.Get("Authorization")
 	m.mu.Lock()
 	m.requests = append(m.requests, key+body)
-	id := len(m.requests)
+	id, act := len(m.requests), m.act
 	m.mu.Unlock()
 	m.held.RLock()
 	defer m.held.RUnlock()
@@ -167,7 +180,11 @@ func (m *Model) respond(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	item := `{"type":"message","role":"assistant","content":[{"type":"output_text","text":"` + ModelAnswer + `"}]}`
-	for words, script := range toolCalls {
+	calls := toolCalls
+	if act != nil && !strings.Contains(body, `"type":"custom_tool_call_output"`) {
+		calls = map[string]string{"": act(strings.TrimPrefix(key, "Bearer "), body)}
+	}
+	for words, script := range calls {
 		if strings.Contains(body, words) && !strings.Contains(body, `"type":"custom_tool_call_output"`) {
 			item = fmt.Sprintf(`{"type":"custom_tool_call","call_id":"c%d","name":"exec","input":%q}`, id, script)
 		}

@@ -1,0 +1,167 @@
+package agents
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
+
+// Report is what an agent with no terminal has said of itself.
+type Report struct {
+	Conversation string   `json:"conversation"`
+	Messages     []string `json:"messages"` // The last few.
+	Error        string   `json:"error"`
+	AtLimit      bool     `json:"at_limit"`
+	SignedOut    bool     `json:"signed_out"`
+}
+
+func (r *Report) said(text string) string {
+	story := Story{Messages: r.Messages}
+	story.said("Agent", text)
+	r.Messages = story.Messages
+	return text
+}
+
+var (
+	signedOut    = regexp.MustCompile(`(?i)\b401\b|not (logged|signed) in|(log|sign) ?in again|please run /?login|invalid api key`)
+	codexLimit   = regexp.MustCompile(`(?i)hit your usage limit|quota exceeded`)
+	genericLimit = regexp.MustCompile(`(?i)\b429\b|overloaded|\bquota\b|rate.?limit`)
+)
+
+// Failed takes the last words of an agent that exited with an error. Only they are matched, so talk of quotas is no limit.
+func (r *Report) Failed(words string) {
+	if r.Error == "" {
+		r.Error = Scrub(words)
+	}
+	r.SignedOut = r.SignedOut || !r.AtLimit && signedOut.MatchString(r.Error)
+	r.AtLimit = r.AtLimit || genericLimit.MatchString(r.Error)
+}
+
+var bypasses = []string{"--dangerously-", "--allow-dangerously-", "danger-full-access", "bypassPermissions", "--full-auto", "--approve-for-me", "--always-approve", "--yolo"}
+
+// Bypass returns the first argument that would lift an agent's own guards, or "".
+func Bypass(args []string) string {
+	for _, arg := range args {
+		if slices.ContainsFunc(bypasses, func(flag string) bool { return strings.Contains(arg, flag) }) {
+			return arg
+		}
+	}
+	return ""
+}
+
+// overriding are variables that would send an agent to another account or server than its login's.
+var overriding = regexp.MustCompile(`^(ANTHROPIC_(API_KEY|AUTH_TOKEN|BASE_URL|CUSTOM_HEADERS)|OPENAI_(API_KEY|BASE_URL|API_BASE)|CODEX_API_KEY|GEMINI_API_KEY|` +
+	`GOOGLE_(API_KEY|CLOUD_PROJECT|GEMINI_BASE_URL|APPLICATION_CREDENTIALS)|CLAUDECODE|CLAUDE_(CODE_\w*|EFFORT|PLUGIN_DATA))=`)
+
+// CleanEnvironment returns the environment for work that nobody watches.
+func CleanEnvironment(env []string) []string {
+	return append(slices.DeleteFunc(slices.Clone(env), overriding.MatchString), "CLAUDE_CODE_PRINT_BG_WAIT_CEILING_MS=0")
+}
+
+const gateSeconds = 10
+
+// Unattended trusts the gate for this launch alone, since `codex exec` silently skips a hook that nobody has reviewed.
+func (codexAdapter) Unattended(l Launch, flags []string) []string {
+	args := slices.Concat([]string{"exec", "--json", "-c", "check_for_update_on_startup=false"}, flags, []string{"--sandbox", "workspace-write", "--cd", l.Dir})
+	if l.Hook != "" {
+		hook, _ := json.Marshal(map[string]any{ // Its keys are sorted, as Codex sorts them.
+			"event_name": "pre_tool_use", "hooks": []any{map[string]any{"async": false, "command": l.Hook, "timeout": gateSeconds, "type": "command"}},
+		})
+		args = append(args, "-c", fmt.Sprintf(`hooks={PreToolUse=[{hooks=[{type="command",command=%q,timeout=%d}]}],`+
+			`state={"/<session-flags>/config.toml:pre_tool_use:0:0"={trusted_hash="sha256:%x"}}}`, l.Hook, gateSeconds, sha256.Sum256(hook)))
+	}
+	return append(args, "-")
+}
+
+func (codexAdapter) Narrate(raw []byte, r *Report) string {
+	line := parse(raw)
+	item := line.Get("item")
+	switch line.Get("type").Str + " " + item.Get("type").Str {
+	case "thread.started ":
+		r.Conversation = text(line.Get("thread_id"))
+	case "item.completed agent_message":
+		return r.said(text(item.Get("text")))
+	case "item.started command_execution":
+		return "$ " + item.Get("command").Str
+	case "item.completed command_execution":
+		return item.Get("aggregated_output").Str
+	case "item.completed file_change":
+		return "Edited " + item.Get("changes.#.path").Raw
+	case "error ":
+		return line.Get("message").Str
+	case "turn.failed ":
+		r.Error = Scrub(text(line.Get("error.message")))
+		r.AtLimit = codexLimit.MatchString(r.Error)
+	}
+	return ""
+}
+
+func (claudeAdapter) Unattended(l Launch, flags []string) []string {
+	args := slices.Concat(flags, []string{"--print", "--output-format", "stream-json", "--verbose", "--permission-mode", "acceptEdits"})
+	if l.Hook != "" {
+		gate := map[string]any{"hooks": []any{map[string]any{"type": "command", "command": l.Hook, "timeout": gateSeconds}}}
+		settings, _ := json.Marshal(map[string]any{"hooks": map[string]any{"PreToolUse": []any{gate}}}) // It is plain.
+		args = append(args, "--settings", string(settings))
+	}
+	return args
+}
+
+func (claudeAdapter) Narrate(raw []byte, r *Report) (words string) {
+	switch line := parse(raw); line.Get("type").Str {
+	case "system":
+		r.Conversation = text(line.Get("session_id"))
+	case "assistant":
+		for _, block := range line.Get("message.content").Array() {
+			if block.Get("type").Str == "tool_use" {
+				words += block.Get("name").Str + " " + block.Get("input.command").Str + block.Get("input.file_path").Str + "\n"
+			} else {
+				words += r.said(text(block.Get("text"))) + "\n"
+			}
+		}
+	case "result":
+		if line.Get("is_error").Bool() {
+			r.Error, r.AtLimit = Scrub(text(line.Get("result"))), line.Get("api_error").Str == "usage_limit_reached"
+			r.SignedOut = line.Get("api_error_status").Int() == 401
+		}
+	}
+	return words
+}
+
+// Unattended implements Adapter. The owner's command line must itself need no terminal.
+func (c *Custom) Unattended(l Launch, flags []string) []string {
+	return append(slices.Clone(flags), c.Arguments(l)...)
+}
+
+// Narrate implements Adapter.
+func (*Custom) Narrate(line []byte, r *Report) string { return r.said(string(line)) }
+
+var patchedFile = regexp.MustCompile(`(?m)^\s*\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.*?)\s*$`)
+
+// Writes returns the files that a tool is about to write, given its hook's input. A shell command shows none.
+func Writes(input []byte) (dir string, paths []string, understood bool) {
+	call := parse(input)
+	switch tool := call.Get("tool_input"); call.Get("tool_name").Str {
+	case "":
+		return "", nil, false
+	case "apply_patch":
+		for _, match := range patchedFile.FindAllStringSubmatch(tool.Get("command").Str, -1) {
+			paths = append(paths, match[1])
+		}
+	case "Edit", "Write", "MultiEdit", "NotebookEdit":
+		paths = []string{tool.Get("file_path").Str + tool.Get("notebook_path").Str}
+	}
+	return call.Get("cwd").Str, paths, gjson.ValidBytes(input)
+}
+
+// Denial is the reply by which a hook refuses a tool. Any other key in it would let the tool run.
+func Denial(reason string) []byte {
+	reply, _ := json.Marshal(map[string]any{"hookSpecificOutput": map[string]string{ // It holds only strings.
+		"hookEventName": "PreToolUse", "permissionDecision": "deny", "permissionDecisionReason": reason,
+	}})
+	return reply
+}

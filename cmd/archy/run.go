@@ -1,0 +1,129 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"archipelago-terminal/helper/client"
+	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/runs/attempt"
+)
+
+func (a *app) runCommand() *cobra.Command {
+	cmd := group("run", "Give agents a goal, review their evidence, and land the change", a.startRunCommand(), a.landCommand(), a.initCommand(), a.waitCommand())
+	cmd.AddCommand(a.runReports()...)
+	cmd.AddCommand(a.runDecisions()...)
+	cmd.AddCommand(a.runActions()...)
+	cmd.AddCommand(a.agentChannel()...)
+	return cmd
+}
+
+// onRun makes a command whose first argument is a run's id.
+func (a *app) onRun(use string, args cobra.PositionalArgs, do func(ctx context.Context, id string, rest []string) error) *cobra.Command {
+	return &cobra.Command{
+		Use: use, Args: args,
+		RunE: func(cmd *cobra.Command, args []string) error { return do(cmd.Context(), args[0], args[1:]) },
+		ValidArgsFunction: func(cmd *cobra.Command, args []string, _ string) (ids []string, _ cobra.ShellCompDirective) {
+			list, _ := a.client.Runs(cmd.Context(), finishedListed)
+			for _, r := range list.Runs {
+				if len(args) == 0 {
+					ids = append(ids, r.ID+"\t"+headline(r.Goal))
+				}
+			}
+			return ids, cobra.ShellCompDirectiveNoFileComp
+		},
+	}
+}
+
+func (a *app) startRun(ctx context.Context, request wire.NewRun) (err error) {
+	if request.Dir, err = fullPath(cmp.Or(request.Dir, ".")); err != nil {
+		return err
+	}
+	return a.printRun(a.client.StartRun(ctx, request))
+}
+
+func (a *app) startRunCommand() *cobra.Command {
+	var request wire.NewRun
+	cmd := &cobra.Command{Use: "start [flags] GOAL", Args: cobra.MinimumNArgs(1), RunE: func(cmd *cobra.Command, args []string) error {
+		request.Goal = strings.Join(args, " ")
+		return a.startRun(cmd.Context(), request)
+	}}
+	flags := cmd.Flags()
+	flags.StringVar(&request.Route, "route", "task", "task, delivery, product, design or engineering")
+	flags.StringVar(&request.Dir, "dir", "", "a folder in the repository (default: this one)")
+	flags.StringArrayVar(&request.Scope, "scope", nil, "a file or folder that may change; repeat it (default: all of --dir)")
+	flags.StringVar(&request.Check, "check", "", "the shell command that must pass")
+	flags.StringArrayVar(&request.Agents, "agent", nil, "an agent or account; repeat it for a fallback chain")
+	flags.StringSliceVar(&request.Approve, "auto-approve", nil, "phases to approve when all their checks pass")
+	flags.BoolVar(&request.Draft, "draft", false, "hold it until it is resumed")
+	flags.StringVar(&request.RequestID, "request-id", "", "repeating one starts no second run")
+	return cmd
+}
+
+func (a *app) landCommand() *cobra.Command {
+	request := wire.NewRun{Route: wire.SessionRoute}
+	cmd := &cobra.Command{Use: "land [flags] MESSAGE", Args: cobra.MinimumNArgs(1), RunE: func(cmd *cobra.Command, args []string) error {
+		request.Goal = strings.Join(args, " ")
+		return a.startRun(cmd.Context(), request)
+	}}
+	cmd.Flags().StringVar(&request.Dir, "dir", "", "the worktree (default: this folder)")
+	cmd.Flags().StringVar(&request.Check, "check", "", "the shell command that must pass")
+	return cmd
+}
+
+func (a *app) initCommand() *cobra.Command {
+	return &cobra.Command{Use: "init [DIR]", Args: cobra.MaximumNArgs(1), RunE: func(cmd *cobra.Command, args []string) error {
+		dir, err := fullPath(append(args, ".")[0])
+		if err != nil {
+			return err
+		}
+		project, err := a.client.FirstCommit(cmd.Context(), dir)
+		if err != nil {
+			return err
+		}
+		return a.print(project, plain(project.Dir)+" has a commit, and is ready for a run.")
+	}}
+}
+
+func (a *app) waitCommand() *cobra.Command {
+	var patience time.Duration
+	cmd := a.onRun("wait ID", cobra.ExactArgs(1), func(ctx context.Context, id string, _ []string) error {
+		if patience > 0 {
+			var cancel func()
+			ctx, cancel = context.WithTimeout(ctx, patience)
+			defer cancel()
+		}
+		for event := range a.client.Watch(ctx, client.WatchOptions{}) {
+			if event.Err != nil {
+				continue
+			} else if r, err := a.client.Run(ctx, id); ctx.Err() == nil && (err != nil || r.NeedsYou || !r.State.Open()) {
+				return a.printRun(r, err)
+			}
+		}
+		return wire.Errorf(wire.Failed, "The run is still going after %v.", patience)
+	})
+	cmd.Flags().DurationVar(&patience, "timeout", 0, "give up after this long, such as 10m")
+	return cmd
+}
+
+// agentChannel is all that an agent can do to its run. It needs no helper, so it works inside a sandbox.
+func (a *app) agentChannel() []*cobra.Command {
+	var dryRun bool
+	submit := &cobra.Command{Use: "submit [SUMMARY]", RunE: func(_ *cobra.Command, args []string) error {
+		if err := attempt.Submit(strings.Join(args, " "), dryRun); err != nil {
+			return err
+		}
+		return a.print(map[string]bool{"submitted": !dryRun}, map[bool]string{true: "It is valid.", false: "Submitted. You can stop now."}[dryRun])
+	}}
+	submit.Flags().BoolVar(&dryRun, "dry-run", false, "only check it")
+	return []*cobra.Command{submit, {Use: "ask QUESTION", Args: cobra.MinimumNArgs(1), RunE: func(_ *cobra.Command, args []string) error {
+		if err := attempt.Ask(strings.Join(args, " ")); err != nil {
+			return err
+		}
+		return a.print(map[string]bool{"asked": true}, "The owner will be asked. Stop now.")
+	}}}
+}

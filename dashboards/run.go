@@ -1,0 +1,144 @@
+package dashboards
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
+
+	"archipelago-terminal/gui/kit"
+	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/internal/words"
+)
+
+// RunServices are what a run's dashboard asks of the window. Answers come on the UI goroutine.
+type RunServices struct {
+	Evidence func(digest string, got func(string, error))
+	Graph    func(rescan bool, got func(wire.SourceGraph, error))
+	Diagnose func(got func(wire.RunDiagnosis, error))
+	Shown    func(digest string)
+	Decide   func(digest string, ruling wire.Ruling)
+	Policy   func()
+	Watch    func(wire.Attempt)
+	Dialog   func(kit.Dialog) *kit.Layer
+}
+
+// Run is one run's dashboard. Its controls are made once, so a refresh moves no focus.
+type Run struct {
+	View *fyne.Container
+
+	services RunServices
+	run      wire.Run
+	state    *kit.Badge
+	facts    *kit.Label
+	reason   *kit.Alert
+	stations []station
+	tabs     *kit.Choice[int]
+	tab      int
+	pages    []tab
+	review   *review
+}
+
+// tab is one view of a run. It is told of the run only while it is in front.
+type tab interface {
+	view() fyne.CanvasObject
+	show(run wire.Run, entered bool)
+}
+
+type station struct {
+	button *kit.Button
+	glyph  *canvas.Image
+	state  *kit.Label
+}
+
+// NewRun makes the dashboard of a run, with the window's own controls for it.
+func NewRun(run wire.Run, services RunServices, controls fyne.CanvasObject) *Run {
+	d := &Run{services: services, run: run, state: kit.NewBadge(), facts: kit.NewListing("", kit.Caption), reason: kit.NewAlert(), review: newReview(services)}
+	d.pages = []tab{d.review, newPlan(services), newChanges(services), newActivity(services)}
+	var options []kit.Option[int]
+	body := kit.Column(0)
+	for i, name := range []string{"Review", "Plan", "Changes", "Activity"} {
+		options = append(options, kit.Option[int]{Name: name, Value: i})
+		body.Add(d.pages[i].view())
+	}
+	d.tabs = kit.NewChoice(d.choose, options...)
+	track := kit.Grid(6, 78)
+	for _, phase := range run.Track {
+		s := station{glyph: kit.NewGlyph(kit.IconSkip, 20, kit.Colors.Faint), state: kit.NewParagraph("", kit.Caption).Centred()}
+		s.button = kit.NewTile(phase.Title+" phase", kit.Standard, kit.Pad(2, 8, kit.Column(2, kit.Centre(s.glyph), kit.NewParagraph(phase.Title, kit.Tag.In(kit.Colors.Control)).Centred(), s.state)), func() {
+			d.review.phase = phase.Phase
+			d.choose(0)
+		})
+		d.stations = append(d.stations, s)
+		track.Add(s.button)
+	}
+	heading := kit.Column(2, kit.Tagged(10, kit.NewListing(brief(run.Goal, 600), kit.CardTitle), d.state.View), d.facts)
+	d.View = kit.Column(16, kit.Card(kit.Column(14, heading, track, d.reason.View, controls)), d.tabs.View, body)
+	d.choose(map[bool]int{true: 0, false: 3}[len(run.Checkpoints) > 0 || len(run.Attempts) == 0])
+	return d
+}
+
+func (d *Run) choose(chosen int) {
+	d.tab = chosen
+	d.tabs.Set(chosen)
+	for i, page := range d.pages {
+		kit.SetVisible(page.view(), i == chosen)
+	}
+	d.pages[chosen].show(d.run, true)
+	d.markPhase()
+}
+
+// Review brings the checkpoint that awaits a decision to the front.
+func (d *Run) Review() {
+	d.review.phase = ""
+	d.choose(0)
+}
+
+// Tabs returns the row of tabs, below which a checkpoint is.
+func (d *Run) Tabs() fyne.CanvasObject { return d.tabs.View }
+
+func (d *Run) markPhase() {
+	for i, s := range d.stations {
+		s.button.SetSelected(d.tab == 0 && d.run.Track[i].Phase == d.review.showing)
+	}
+}
+
+// Show draws the run as it now stands. Paths under home are shortened.
+func (d *Run) Show(run wire.Run, home string) {
+	d.run = run
+	look := looks[string(run.State)]
+	d.state.Set(words.Title(run.State), look.tone)
+	d.facts.SetText(words.Title(run.Route) + "  ·  " + words.Path(run.Workspace, home) + "  ·  " + run.ID + "  ·  " + words.Ago(run.CreatedAt, time.Now()))
+	d.reason.Set(run.Reason, look.tone)
+	for i, s := range d.stations {
+		look := looks[run.Track[i].State]
+		kit.SetGlyph(s.glyph, look.icon, look.tone.Text())
+		s.state.SetText(words.Title(run.Track[i].State))
+		s.state.SetColor(look.tone.Text())
+	}
+	d.pages[d.tab].show(run, false)
+	d.markPhase()
+}
+
+// newest returns the last checkpoint that is wanted.
+func newest(run wire.Run, wanted func(wire.Checkpoint) bool) (wire.Checkpoint, bool) {
+	for _, c := range slices.Backward(run.Checkpoints) {
+		if wanted(c) {
+			return c, true
+		}
+	}
+	return wire.Checkpoint{}, false
+}
+
+// fileButton opens a piece of evidence in a dialog.
+func (s RunServices) fileButton(label string, evidence wire.Evidence) *kit.Button {
+	return kit.NewTile(label, kit.Standard, kit.Pad(14, 10, kit.Row(10, kit.NewGlyph(kit.IconDocument, 20, kit.Colors.Control), kit.Grow(kit.NewListing(label, kit.Control)))), func() {
+		s.Evidence(evidence.Digest, func(text string, err error) {
+			s.Dialog(kit.Dialog{Title: "Evidence", Body: []fyne.CanvasObject{kit.NewListing(evidence.Name, kit.Caption), listing(cmp.Or(kit.Sentence(err), text, "It is empty."))}})
+		})
+	})
+}
+
+var resultTones = map[wire.Result]kit.Tone{wire.Met: kit.Success, wire.NotMet: kit.Danger, wire.NotKnown: kit.Warning}

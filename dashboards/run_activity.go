@@ -1,0 +1,91 @@
+package dashboards
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"fyne.io/fyne/v2"
+
+	"archipelago-terminal/gui/kit"
+	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/internal/words"
+)
+
+// activity is what a run has done and used.
+type activity struct {
+	RunServices
+	root, attempts, timeline *fyne.Container
+	rows                     []*part // One for each attempt, so that a new one disturbs no other.
+	tokens                   *part
+	gate, disk               *kit.Label
+	revision                 int
+}
+
+func newActivity(services RunServices) *activity {
+	a := &activity{
+		RunServices: services, attempts: kit.Column(14), timeline: kit.Column(8), tokens: newPart(0),
+		gate: kit.NewParagraph("", kit.Caption), disk: kit.NewListing("Measuring…", kit.Body),
+	}
+	a.root = kit.Column(16, kit.Section("Attempts", a.attempts, a.gate), a.tokens.view, kit.Section("Disk", a.disk), kit.Section("Timeline", a.timeline))
+	return a
+}
+
+func (a *activity) view() fyne.CanvasObject { return a.root }
+
+func (a *activity) show(run wire.Run, entered bool) {
+	for i, attempt := range run.Attempts {
+		if i == len(a.rows) {
+			a.rows = append(a.rows, newPart(8))
+			a.attempts.Add(a.rows[i].view)
+		}
+		a.rows[i].show(attempt, func() []fyne.CanvasObject { return a.attemptRow(attempt) })
+	}
+	a.gate.SetText(words.Gate(run.Attempts))
+	a.tokens.show(run.Spending, func() []fyne.CanvasObject { return section("Tokens", spendingRows(run.Spending)...) })
+	for _, moment := range run.Timeline[min(len(a.timeline.Objects), len(run.Timeline)):] {
+		a.timeline.Add(kit.Hanging(12, kit.NewLabel(moment.At.Local().Format("15:04"), kit.Code), kit.NewListing(brief(moment.Text, 400), kit.Body)))
+	}
+	// Not at every event, since it walks the worktree.
+	if entered || run.Revision != a.revision && !run.State.Open() {
+		a.Diagnose(func(d wire.RunDiagnosis, err error) {
+			holder := map[bool]string{true: "The worktree is pruned. Its evidence takes ", false: "The worktree and the evidence take "}[run.Pruned]
+			a.disk.SetText(cmp.Or(kit.Sentence(err), strings.TrimSpace(holder+map[bool]string{false: "at least "}[d.Complete]+words.Bytes(d.Bytes)+". "+strings.Join(d.Problems, " "))))
+		})
+	}
+	a.revision = run.Revision
+}
+
+func (a *activity) attemptRow(attempt wire.Attempt) []fyne.CanvasObject {
+	if attempt.EndedAt == nil {
+		return []fyne.CanvasObject{entry(words.Attempt(attempt), "Running", kit.Info, "Since "+attempt.BeganAt.Local().Format("15:04")),
+			kit.NewButton("Watch this attempt", kit.IconTerminal, kit.Standard, func() { a.Watch(attempt) })}
+	}
+	tone := cmp.Or(map[wire.Ending]kit.Tone{wire.Completed: kit.Success, wire.AtLimit: kit.Warning, wire.Asked: kit.Warning}[attempt.Outcome], kit.Danger)
+	denied := ""
+	if len(attempt.Denied) > 0 {
+		denied = "The hook denied: " + strings.Join(attempt.Denied, ", ")
+	}
+	took := "Took " + attempt.EndedAt.Sub(attempt.BeganAt).Round(time.Second).String() + ". "
+	rows := []fyne.CanvasObject{entry(words.Attempt(attempt), words.Title(attempt.Outcome), tone, took+brief(attempt.Detail, 400), denied)}
+	if attempt.Log != nil && attempt.Log.Bytes > 0 {
+		rows = append(rows, a.fileButton(attempt.Log.Name, *attempt.Log))
+	}
+	return rows
+}
+
+// spendingRows draws each phase against the whole run, which is last. An unknown figure has no bar.
+func spendingRows(all []wire.Spending) (rows []fyne.CanvasObject) {
+	for _, s := range all {
+		row := kit.Column(0, kit.Beside(8, 80, kit.NewParagraph(cmp.Or(words.Title(s.Phase), "In all"), kit.Control), kit.NewParagraph(words.Spending(s), kit.Caption)))
+		if s.Tokens != nil && s.Phase != "" {
+			row.Add(bar([]float32{float32(s.Tokens.Total) / float32(max(all[len(all)-1].Tokens.Total, 1))}, seriesColors, 0))
+		}
+		rows = append(rows, row)
+	}
+	if slices.ContainsFunc(all, func(s wire.Spending) bool { return s.Coverage != wire.Measured }) {
+		rows = append(rows, kit.NewParagraph("An attempt is counted once it has ended, and only if its agent keeps a log that we read.", kit.Caption))
+	}
+	return rows
+}

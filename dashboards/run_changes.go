@@ -1,0 +1,81 @@
+package dashboards
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"time"
+
+	"fyne.io/fyne/v2"
+
+	"archipelago-terminal/gui/kit"
+	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/internal/words"
+)
+
+// nodesDrawn is the most that one drawing can keep legible.
+const nodesDrawn = 24
+
+// changes is the worktree as it now stands: its diff, and the source around that.
+type changes struct {
+	RunServices
+	root           *fyne.Container
+	patch, drawing *part
+	freshness      *kit.Label
+	revision       int
+}
+
+func newChanges(services RunServices) *changes {
+	c := &changes{RunServices: services, patch: newPart(0), drawing: newPart(10), freshness: kit.NewListing("Loading…", kit.Caption)}
+	again := kit.NewButton("Read again", kit.IconReopen, kit.Standard, func() { c.load(true) })
+	c.root = kit.Column(16, kit.Section("Source graph", kit.Beside(12, 200, c.freshness, again), c.drawing.view), kit.Section("The change so far", c.patch.view))
+	return c
+}
+
+func (c *changes) view() fyne.CanvasObject { return c.root }
+
+func (c *changes) show(run wire.Run, entered bool) {
+	if entered || run.Revision != c.revision {
+		c.revision = run.Revision
+		c.load(false)
+	}
+}
+
+func (c *changes) load(rescan bool) {
+	c.Evidence("", func(patch string, err error) {
+		c.patch.show(patch+kit.Sentence(err), func() []fyne.CanvasObject {
+			if err != nil {
+				return []fyne.CanvasObject{kit.NewListing(kit.Sentence(err), kit.Body)}
+			}
+			return []fyne.CanvasObject{diff(patch)}
+		})
+	})
+	c.Graph(rescan, func(graph wire.SourceGraph, err error) {
+		c.freshness.SetText(cmp.Or(kit.Sentence(err), words.Graph(graph, time.Now())))
+		c.freshness.SetColor(map[bool]kit.Tone{true: kit.Warning}[graph.Stale].Text())
+		c.drawing.show(graph.Nodes, func() []fyne.CanvasObject { return sourceRows(graph.Nodes, err) })
+	})
+}
+
+func sourceRows(nodes []wire.SourceNode, err error) []fyne.CanvasObject {
+	if err != nil {
+		return nil
+	} else if len(nodes) == 0 {
+		return []fyne.CanvasObject{kit.NewParagraph("No Go, JavaScript, TypeScript, Python or Rust is planned or changed.", kit.Body)}
+	}
+	var boxes []box
+	for _, n := range nodes[:min(len(nodes), nodesDrawn)] {
+		b := box{id: n.Path, name: n.Path, state: cmp.Or(words.Mark(n), kit.Count(n.Hops, "hop")+" away"), leads: n.Imports}
+		if n.Planned && n.Changed {
+			b.state, b.tone = "as planned", kit.Success
+		} else if n.Hops == 0 {
+			b.tone = map[bool]kit.Tone{true: kit.Warning, false: kit.Info}[n.Changed]
+		}
+		boxes = append(boxes, b)
+	}
+	key := "Each arrow is an import, within two hops of the change. “As planned” has changed, “planned” has not yet, and “changed” was in no plan."
+	if len(nodes) > nodesDrawn {
+		key += fmt.Sprintf(" The nearest %d are drawn; archy run graph lists all.", nodesDrawn)
+	}
+	return []fyne.CanvasObject{diagram(boxes), kit.NewParagraph(strings.TrimSpace(key), kit.Caption)}
+}

@@ -1,0 +1,124 @@
+package dashboards
+
+import (
+	"cmp"
+	"fmt"
+
+	"fyne.io/fyne/v2"
+
+	"archipelago-terminal/gui/kit"
+	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/internal/words"
+)
+
+// review is a checkpoint: its checks, the decision, and its evidence.
+type review struct {
+	RunServices
+	root            *fyne.Container
+	summary, papers *part
+	buttons         *fyne.Container
+	approve         *kit.Button
+
+	phase   string // The owner's choice, or "" to follow the run.
+	showing string
+	digest  string
+	unread  int // Papers that are not on screen yet.
+	pending bool
+}
+
+func newReview(services RunServices) *review {
+	r := &review{RunServices: services, summary: newPart(14), papers: newPart(16)}
+	button := func(name string, icon kit.Icon, kind kit.Kind, ruling wire.Ruling) *kit.Button {
+		return kit.NewButton(name, icon, kind, func() { r.Decide(r.digest, ruling) })
+	}
+	r.approve = button("Approve", kit.IconCheck, kit.Primary, wire.Approved)
+	r.buttons = kit.Grid(8, 0, r.approve, button("Request changes", kit.IconPencil, kit.Standard, wire.ChangesRequested), button("Reject", kit.IconClose, kit.Standard, wire.Rejected))
+	r.root = kit.Column(16, kit.Card(kit.Column(16, r.summary.view, r.buttons)), r.papers.view)
+	return r
+}
+
+func (r *review) view() fyne.CanvasObject { return r.root }
+
+func (r *review) show(run wire.Run, _ bool) {
+	c, found := newest(run, func(c wire.Checkpoint) bool { return r.phase == "" || c.Phase == r.phase })
+	r.showing, r.digest, r.pending = cmp.Or(c.Phase, r.phase), c.Digest, found && run.State == wire.RunReview && c.Phase == run.Phase && c.Decision == nil && !c.Stale
+	c.Shown = false // Drawing it changes that, and must not draw it again.
+	r.summary.show([]any{c, r.phase, r.pending}, func() []fyne.CanvasObject {
+		if !found {
+			return []fyne.CanvasObject{kit.NewParagraph(cmp.Or(words.Title(r.phase), "The run")+" has sealed nothing. When a phase ends, its evidence appears here.", kit.Body)}
+		}
+		return r.summarise(c)
+	})
+	r.papers.show(c.Digest, func() []fyne.CanvasObject { return r.read(c) })
+	kit.SetVisible(r.buttons, r.pending)
+	r.offer()
+}
+
+// offer lets only what is on screen be approved.
+func (r *review) offer() {
+	r.approve.SetFace(map[bool]string{true: "Approve", false: "Evidence not read"}[r.unread == 0], kit.IconCheck, kit.Primary)
+	r.approve.SetDisabled(r.unread > 0)
+}
+
+func (r *review) summarise(c wire.Checkpoint) []fyne.CanvasObject {
+	state, tone := words.Decision(c), kit.Neutral
+	if r.pending {
+		state, tone = "Awaits you", kit.Warning
+	} else if c.Decision != nil && c.Decision.Ruling == wire.Approved && !c.Stale {
+		tone = kit.Success
+	}
+	rows := []fyne.CanvasObject{kit.Column(2, kit.NewParagraph(words.Title(c.Phase)+" checkpoint", kit.CardTitle),
+		kit.NewListing(state, kit.Tag.In(tone.Text())), kit.NewListing(fmt.Sprintf("Visit %d, sealed as %.12s", c.Visit, c.Digest), kit.Caption))}
+	if c.Submission.Summary != "" {
+		rows = append(rows, kit.NewListing(c.Submission.Summary, kit.Body))
+	}
+	if c.Decision != nil && c.Decision.Reason != "" {
+		rows = append(rows, kit.Inset(kit.NewListing("You said: "+c.Decision.Reason, kit.Body)))
+	}
+	for _, v := range c.Checks {
+		rows = append(rows, entry(v.Name, words.Title(v.Result), resultTones[v.Result], v.Detail))
+	}
+	for _, f := range c.Submission.Findings {
+		rows = append(rows, entry(f.ID+": "+f.Text, words.Title(f.Severity), map[string]kit.Tone{"medium": kit.Warning, "high": kit.Danger, "critical": kit.Danger}[f.Severity], f.Location))
+	}
+	return rows
+}
+
+// read fetches the documents and the change, and offers the other files.
+func (r *review) read(c wire.Checkpoint) (cards []fyne.CanvasObject) {
+	r.unread = 0
+	var files []fyne.CanvasObject
+	for _, evidence := range c.Evidence {
+		render := map[string]func(string) fyne.CanvasObject{"document": document, "diff": diff}[evidence.Kind]
+		if render == nil {
+			files = append(files, r.fileButton(evidence.Name, evidence))
+			continue
+		}
+		r.unread++
+		body := kit.Column(0, kit.NewParagraph("Loading…", kit.Body))
+		cards = append(cards, kit.Card(kit.Column(12, kit.NewListing(evidence.Name, kit.Tag), body)))
+		r.Evidence(evidence.Digest, func(text string, err error) {
+			defer body.Refresh()
+			if err != nil {
+				body.Objects = []fyne.CanvasObject{kit.NewListing(kit.Sentence(err), kit.Body.In(kit.Danger.Text()))}
+			} else if body.Objects = []fyne.CanvasObject{render(text)}; len(r.papers.view.Objects) > 0 && r.papers.view.Objects[0] == cards[0] {
+				if r.unread--; r.unread == 0 && r.pending {
+					r.Shown(c.Digest)
+				}
+				r.offer()
+			}
+		})
+	}
+	if c.Submission.Tasks != nil {
+		cards = append(cards, section("Tasks", taskRows(c.Submission.Tasks)...)...)
+	}
+	var criteria []fyne.CanvasObject
+	for _, criterion := range append(c.Submission.Criteria, c.Submission.Tests...) {
+		criteria = append(criteria, kit.Hanging(10, kit.NewLabel(criterion.ID, kit.Strong), kit.NewListing(criterion.Text, kit.Body)))
+	}
+	cards = append(cards, section(map[bool]string{true: "Criteria", false: "A test for each criterion"}[c.Submission.Tests == nil], criteria...)...)
+	if files != nil {
+		cards = append(cards, section("Other evidence", kit.Column(8, files...))...)
+	}
+	return cards
+}

@@ -1,0 +1,107 @@
+package gui
+
+import (
+	"context"
+	"slices"
+
+	"fyne.io/fyne/v2"
+
+	"archipelago-terminal/dashboards"
+	"archipelago-terminal/gui/kit"
+	"archipelago-terminal/helper/wire"
+)
+
+// runDetail joins one run's dashboard to the helper.
+type runDetail struct {
+	w          *window
+	id         string
+	run        wire.Run
+	view, body *fyne.Container
+	problem    *kit.Alert
+	dashboard  *dashboards.Run // Nil until the run is known.
+	main, menu *kit.Button
+	refresh    refresher
+}
+
+func newRunDetail(w *window, id string, back func()) *runDetail {
+	d := &runDetail{w: w, id: id, problem: kit.NewAlert(), body: kit.Column(0, kit.Card(kit.NewParagraph("Loading…", kit.Body)))}
+	d.main = kit.NewButton("", kit.NoIcon, kit.Primary, nil)
+	d.menu = kit.NewButton("Actions", kit.IconMore, kit.Standard, func() { w.stage.ShowMenu(d.menu, d.actions()) })
+	d.view = kit.Column(12, kit.Row(0, kit.NewButton("All runs", kit.IconLeft, kit.Quiet, back)), d.problem.View, d.body)
+	return d
+}
+
+func (d *runDetail) update() {
+	if d.w.state.err == nil {
+		refresh(&d.refresh, d.update, func(ctx context.Context) (wire.Run, error) { return d.w.client.Run(ctx, d.id) }, func(run wire.Run, err error) {
+			d.problem.SetError(err)
+			if kit.SetVisible(d.body, err == nil || d.dashboard != nil); err == nil {
+				d.show(run)
+			}
+		})
+	}
+}
+
+func (d *runDetail) show(run wire.Run) {
+	if run.Revision < d.run.Revision {
+		return // An action's answer has overtaken this one.
+	}
+	if d.run = run; d.dashboard == nil {
+		d.dashboard = dashboards.NewRun(run, d.services(), kit.Grid(8, 0, d.main, d.menu))
+		d.body.Objects = []fyne.CanvasObject{d.dashboard.View}
+		defer d.body.Refresh()
+	}
+	d.dashboard.Show(run, d.w.state.node.Home)
+	d.main.Become(d.mainAction())
+}
+
+// mainAction is the next thing that the owner can do.
+func (d *runDetail) mainAction() kit.Action {
+	live := slices.IndexFunc(d.run.Attempts, func(a wire.Attempt) bool { return a.Outcome == "" })
+	switch {
+	case live >= 0:
+		return kit.Action{Name: "Watch live", Icon: kit.IconTerminal, Do: func() { d.watch(d.run.Attempts[live]) }}
+	case d.run.State == wire.RunHeld:
+		return kit.Action{Name: "Resume…", Icon: kit.IconPlay, Kind: kit.Primary, Do: d.askResume}
+	case d.run.State == wire.RunReview:
+		return kit.Action{Name: "See the checkpoint", Icon: kit.IconSearch, Do: func() {
+			d.dashboard.Review()
+			d.w.pages[Runs].(*runsPage).scroller.Raise(d.dashboard.Tabs())
+		}}
+	}
+	return kit.Action{}
+}
+
+func (d *runDetail) watch(a wire.Attempt) {
+	d.w.terminal.resume(a.Session)
+	d.w.terminal.whenOver = func() { d.w.openRun(d.id) }
+}
+
+func (d *runDetail) services() dashboards.RunServices {
+	c := d.w.client
+	return dashboards.RunServices{
+		Evidence: func(digest string, got func(string, error)) {
+			request(func(ctx context.Context) (string, error) { return c.RunEvidence(ctx, d.id, digest) }, got)
+		},
+		Graph: func(rescan bool, got func(wire.SourceGraph, error)) {
+			request(func(ctx context.Context) (wire.SourceGraph, error) { return c.RunGraph(ctx, d.id, rescan, false) }, got)
+		},
+		Diagnose: func(got func(wire.RunDiagnosis, error)) {
+			request(func(ctx context.Context) (wire.RunDiagnosis, error) { return c.DiagnoseRun(ctx, d.id) }, got)
+		},
+		Shown: func(digest string) {
+			d.act(wire.RunAction{Action: "shown", Decision: wire.Decision{Digest: digest}}, func(error) {}) // No decision depends on it.
+		},
+		Decide: d.decide, Policy: d.askPolicy, Watch: d.watch, Dialog: d.w.stage.ShowDialog,
+	}
+}
+
+func (d *runDetail) act(action wire.RunAction, done func(error)) {
+	request(func(ctx context.Context) (wire.Run, error) { return d.w.client.ActOnRun(ctx, d.id, action) }, func(run wire.Run, err error) {
+		if done(err); err == nil && run.ID != d.id {
+			d.w.openRun(run.ID)
+		} else if err == nil {
+			d.show(run)
+		}
+	})
+}

@@ -1,0 +1,142 @@
+package gui
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"fyne.io/fyne/v2"
+
+	"archipelago-terminal/dashboards"
+	"archipelago-terminal/gui/kit"
+	"archipelago-terminal/helper/wire"
+)
+
+// finishedAtOnce is how many more finished runs each tap unfolds.
+const finishedAtOnce = 20
+
+// runsPage is the list of runs, or one of them.
+type runsPage struct {
+	scrollingPage
+	lists, open, finished, holder *fyne.Container
+	unfold, more                  *kit.Button
+	cards                         map[string]*dashboards.RunCard
+	unfolded                      int // How many finished runs are wanted.
+	listOffset                    float32
+	detail                        *runDetail // Nil on the list.
+	refresh                       refresher
+}
+
+func newRunsPage(w *window) page {
+	p := &runsPage{open: kit.Column(12), finished: kit.Column(12), holder: kit.Column(0), cards: map[string]*dashboards.RunCard{}}
+	show := func(count int) {
+		p.unfolded = count
+		p.update()
+	}
+	p.unfold = kit.NewButton("", kit.IconDown, kit.Standard, func() { show(map[bool]int{true: finishedAtOnce}[p.unfolded == 0]) })
+	p.more = kit.NewButton("Show more", kit.IconDown, kit.Standard, func() { show(p.unfolded + finishedAtOnce) })
+	p.lists = kit.Column(12, p.open, p.unfold, p.finished, p.more)
+	p.scrollingPage = newScrollingPage(w, "Runs", kit.NewButton("New run", kit.IconPlus, kit.Primary, w.askNewRun), p.lists, p.holder)
+	return p
+}
+
+// openRun shows a run's dashboard.
+func (w *window) openRun(id string) {
+	if w.show(Runs); w.locked() {
+		return
+	}
+	p := w.pages[Runs].(*runsPage)
+	if p.detail == nil {
+		p.listOffset = p.scroller.Offset()
+	}
+	if p.detail == nil || p.detail.id != id {
+		p.detail = newRunDetail(w, id, func() { p.back() })
+		p.holder.Objects = []fyne.CanvasObject{p.detail.view}
+		w.Canvas().Unfocus()
+		p.scroller.ScrollTo(0)
+	}
+	p.update()
+	p.holder.Refresh()
+}
+
+// back returns to the list, and reports whether a run was open.
+func (p *runsPage) back() bool {
+	if p.detail == nil {
+		return false
+	}
+	p.detail = nil
+	p.w.Canvas().Unfocus()
+	p.update()
+	p.scroller.Refresh()
+	p.scroller.ScrollTo(p.listOffset)
+	return true
+}
+
+func (p *runsPage) update() {
+	s := &p.w.state
+	empty := len(s.runs.Runs)+s.runs.Finished == 0 && p.detail == nil
+	if s.loaded && empty {
+		p.placard.Set(kit.IconRuns, kit.Neutral, "No runs yet", "Give a goal and walk away. An agent works in a copy of your project, and the tested change lands when it is ready.",
+			kit.Action{Name: "Start a run", Icon: kit.IconPlay, Kind: kit.Primary, Do: p.w.askNewRun})
+	}
+	if !p.showState(empty) {
+		return
+	}
+	p.subtitle.SetText(runTally(s.runs))
+	kit.SetVisible(p.lists, p.detail == nil)
+	if kit.SetVisible(p.holder, p.detail != nil); p.detail != nil {
+		p.detail.update()
+		return
+	}
+	p.fill(p.open, s.runs.Runs)
+	fold := map[bool]kit.Icon{true: kit.IconDown, false: kit.IconUp}[p.unfolded == 0]
+	p.unfold.SetFace(kit.Count(s.runs.Finished, "finished run"), fold, kit.Standard)
+	kit.SetVisible(p.unfold, s.runs.Finished > 0)
+	kit.SetVisible(p.more, p.unfolded > 0 && s.runs.Finished > p.unfolded)
+	if kit.SetVisible(p.finished, p.unfolded > 0); p.unfolded > 0 && s.err == nil {
+		wanted := p.unfolded
+		refresh(&p.refresh, p.update, func(ctx context.Context) (wire.RunList, error) { return p.w.client.Runs(ctx, wanted) }, func(list wire.RunList, err error) {
+			if p.w.stage.Report(err); err == nil {
+				p.fill(p.finished, slices.DeleteFunc(list.Runs, func(r wire.RunSummary) bool { return r.State.Open() }))
+			}
+		})
+	}
+}
+
+// fill keeps one card for each run, so that a refresh leaves the focus where it is.
+func (p *runsPage) fill(list *fyne.Container, runs []wire.RunSummary) {
+	var views []fyne.CanvasObject
+	for _, r := range runs {
+		if p.cards[r.ID] == nil {
+			p.cards[r.ID] = dashboards.NewRunCard(r.Goal, func() { p.w.openRun(r.ID) })
+		}
+		p.cards[r.ID].Show(r, p.w.state.node.Home)
+		views = append(views, p.cards[r.ID].View)
+	}
+	if !slices.Equal(views, list.Objects) {
+		list.Objects = views
+		list.Refresh()
+	}
+	if list == p.open {
+		kit.SetVisible(list, views != nil)
+	}
+}
+
+func (s *state) waitingRuns() []wire.RunSummary {
+	return slices.DeleteFunc(slices.Clone(s.runs.Runs), func(r wire.RunSummary) bool { return !r.NeedsYou })
+}
+
+func runTally(list wire.RunList) string {
+	waiting := len((&state{runs: list}).waitingRuns())
+	var parts []string
+	for i, count := range []int{waiting, len(list.Runs) - waiting, list.Finished} {
+		if count > 0 {
+			parts = append(parts, fmt.Sprint(count, []string{" waiting for you", " under way", " finished"}[i]))
+		}
+	}
+	if parts == nil {
+		return "None yet"
+	}
+	return strings.Join(parts, ", ")
+}

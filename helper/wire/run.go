@@ -1,0 +1,150 @@
+package wire
+
+import "time"
+
+// RunState says who moves a run next.
+type RunState string
+
+// The states of a run.
+const (
+	RunQueued  RunState = "queued"  // The scheduler.
+	RunWorking RunState = "working" // A process.
+	RunReview  RunState = "review"  // Whoever decides.
+	RunHeld    RunState = "held"    // The owner, for a reason.
+	RunDone    RunState = "done"
+	RunClosed  RunState = "closed" // Cancelled, retired or replaced.
+)
+
+// Open reports whether the run can still move.
+func (s RunState) Open() bool { return s != RunDone && s != RunClosed }
+
+// RunSummary is what a list shows of a run.
+type RunSummary struct {
+	ID        string    `json:"id"`
+	Goal      string    `json:"goal"`
+	Route     string    `json:"route"`
+	Workspace string    `json:"workspace"` // The top of the repository's main checkout.
+	State     RunState  `json:"state"`
+	Phase     string    `json:"phase"`
+	Reason    string    `json:"reason"` // Why it waits, is held or ended as it did.
+	NeedsYou  bool      `json:"needs_you"`
+	Track     []Station `json:"track"`
+	Revision  int       `json:"revision"` // How many events its ledger has.
+	CreatedAt time.Time `json:"created_at"`
+	UpdatedAt time.Time `json:"updated_at"`
+}
+
+// Station is how one phase stands.
+type Station struct {
+	Phase string `json:"phase"`
+	Title string `json:"title"`
+	// State is pending, accepted, untested or stale, and for the present phase the run's own state.
+	State  string `json:"state"`
+	Visits int    `json:"visits"`
+}
+
+// RunList is the open runs, those that need the owner first, and then the newest finished ones.
+type RunList struct {
+	Runs     []RunSummary `json:"runs"`
+	Finished int          `json:"finished"` // How many there are in all.
+}
+
+// Run is the replay of one ledger.
+type Run struct {
+	RunSummary
+	Charter     Charter      `json:"charter"`
+	Policy      Policy       `json:"policy"`
+	Criteria    []Criterion  `json:"criteria"`
+	Tasks       []Task       `json:"tasks"`
+	Checkpoints []Checkpoint `json:"checkpoints"`
+	Attempts    []Attempt    `json:"attempts"`
+	Bounces     int          `json:"bounces"`
+	Strays      []string     `json:"strays"` // The paths outside the scope that hold it.
+	Landed      *Landed      `json:"landed"`
+	Pruned      bool         `json:"pruned"`
+	ReplacedBy  string       `json:"replaced_by"`
+	Timeline    []Moment     `json:"timeline"`
+	Spending    []Spending   `json:"spending"` // By phase, and last with no phase the run's.
+}
+
+// Charter is what a run was started with.
+type Charter struct {
+	Folder   string   `json:"folder"` // Within the repository: where the check runs.
+	Trunk    string   `json:"trunk"`
+	Project  string   `json:"project"` // The repository's first commit, which a move keeps.
+	Worktree string   `json:"worktree"`
+	Borrowed bool     `json:"borrowed"` // The worktree is a session's, and is never pruned.
+	Scope    []string `json:"scope"`    // Files and folders, from the repository's top.
+	Check    string   `json:"check"`
+	Agents   []string `json:"agents"`
+	Replaces string   `json:"replaces"`
+}
+
+// Policy is the owner's standing yes, for one run.
+type Policy struct {
+	Phases    []string `json:"phases"`
+	Version   int      `json:"version"`
+	Suspended string   `json:"suspended"` // Why it no longer applies.
+}
+
+// Landed is the commit that trunk gained.
+type Landed struct {
+	Commit   string `json:"commit"`
+	Summary  string `json:"summary"` // Files and lines.
+	Untested bool   `json:"untested"`
+}
+
+// Moment is one event, in words.
+type Moment struct {
+	At   time.Time `json:"at"`
+	Text string    `json:"text"`
+}
+
+// Spending is the tokens of some attempts.
+type Spending struct {
+	Phase    string   `json:"phase"`
+	Coverage Coverage `json:"coverage"`
+	Tokens   *Tokens  `json:"tokens"` // Nil if unknown.
+}
+
+// Ending is how an attempt ended.
+type Ending string
+
+// The endings.
+const (
+	Completed    Ending = "completed"
+	Asked        Ending = "asked"
+	AtLimit      Ending = "limit"
+	Incomplete   Ending = "incomplete"
+	NoProgress   Ending = "no_progress"
+	Stalled      Ending = "stalled"
+	Unsuccessful Ending = "failed"
+	AuthFailed   Ending = "auth_failed"
+	LaunchFailed Ending = "launch_failed"
+	Killed       Ending = "killed"
+	Vanished     Ending = "lost"
+)
+
+// Attempt is one supervised process: an agent's, or with no account the check's.
+type Attempt struct {
+	Number       int        `json:"number"`
+	Phase        string     `json:"phase"`
+	Visit        int        `json:"visit"`
+	Task         string     `json:"task"`
+	Account      string     `json:"account"`
+	Entry        int        `json:"entry"` // In the chain of agents.
+	Paths        []string   `json:"paths"` // What it may write.
+	Session      string     `json:"session"`
+	Source       string     `json:"source"` // The Git tree that it began with.
+	BeganAt      time.Time  `json:"began_at"`
+	EndedAt      *time.Time `json:"ended_at"`
+	Outcome      Ending     `json:"outcome"` // Empty while it runs.
+	Detail       string     `json:"detail"`
+	Conversation string     `json:"conversation"`
+	HookCalls    int        `json:"hook_calls"` // How often the agent itself ran our gate.
+	Denied       []string   `json:"denied"`
+	Log          *Evidence  `json:"log"`
+}
+
+// RunVariable holds, in an attempt, the folder of its job.
+const RunVariable = "ARCHY_ATTEMPT"

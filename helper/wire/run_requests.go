@@ -1,0 +1,85 @@
+package wire
+
+import "time"
+
+// Routes are the ways that a run with a goal can take.
+var Routes = []Option{
+	{"task", "Task", "Build, check and land, without stopping."},
+	{"delivery", "Delivery", "Seven phases from product to retro, each with a decision, and then land."},
+	{"product", "Product", "Scope and criteria alone. No source changes."},
+	{"design", "Design", "An approach alone. No source changes."},
+	{"engineering", "Engineering", "A review of the code alone. No source changes."},
+}
+
+// SessionRoute lands a worktree that the owner has made.
+const SessionRoute = "session"
+
+// NewRun asks for a run.
+type NewRun struct {
+	RequestID string   `json:"request_id"` // Repeating one returns the run that it made.
+	Goal      string   `json:"goal"`
+	Route     string   `json:"route"`
+	Dir       string   `json:"dir"`
+	Scope     []string `json:"scope"` // From Dir; none is all of it.
+	Check     string   `json:"check"` // A command line for sh.
+	Agents    []string `json:"agents"`
+	Approve   []string `json:"approve"` // The phases of the policy.
+	Draft     bool     `json:"draft"`   // It is held until it is resumed.
+}
+
+// RunAction is something that the owner does to a run.
+type RunAction struct {
+	// Action is decide, shown, policy, pause, resume, handoff, cancel, retire, replace, relocate or prune.
+	Action   string   `json:"action"`
+	Decision Decision `json:"decision"` // For decide, and its digest for shown.
+	Revision int      `json:"revision"` // If not 0, the action is refused on any other.
+	Reason   string   `json:"reason"`   // For resume, a message to the next agent.
+	Phases   []string `json:"phases"`   // For policy.
+	Agents   []string `json:"agents"`   // For resume, a new chain.
+	Discard  bool     `json:"discard"`  // For resume, undo the writes outside the scope.
+	Route    string   `json:"route"`    // For replace.
+	Dir      string   `json:"dir"`      // For relocate.
+}
+
+// Project is what the form for a run needs to know of a folder.
+type Project struct {
+	Dir        string   `json:"dir"`
+	Repository bool     `json:"repository"`
+	Committed  bool     `json:"committed"`
+	Check      string   `json:"check"`   // A suggestion.
+	Entries    []string `json:"entries"` // Its files and, with a final slash, its folders.
+}
+
+// SourceGraph is what imports what, in a run's worktree.
+type SourceGraph struct {
+	Nodes     []SourceNode `json:"nodes"`
+	ScannedAt time.Time    `json:"scanned_at"`
+	Stale     bool         `json:"stale"`
+	Total     int          `json:"total"` // The nodes of the whole graph.
+}
+
+// SourceNode is a Go package, or a file in another language.
+type SourceNode struct {
+	Path    string   `json:"path"`
+	Imports []string `json:"imports"`
+	Planned bool     `json:"planned"`
+	Changed bool     `json:"changed"`
+	Hops    int      `json:"hops"` // From the nearest that is planned or changed; -1 if none leads here.
+}
+
+// RunDiagnosis is a look at a run that changes nothing.
+type RunDiagnosis struct {
+	Events    int      `json:"events"`
+	Files     int      `json:"files"`
+	Bytes     uint64   `json:"bytes"` // Of its worktree and evidence.
+	Complete  bool     `json:"complete"`
+	Largest   []Sized  `json:"largest"`
+	FreeBytes uint64   `json:"free_bytes"`
+	Problems  []string `json:"problems"`
+}
+
+// Sized is a file and its size.
+type Sized struct {
+	Path  string `json:"path"`
+	Bytes uint64 `json:"bytes"`
+}

@@ -1,0 +1,79 @@
+//go:build bench
+
+package bench
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"testing"
+	"time"
+
+	"archipelago-terminal/helper/store"
+	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/internal/paths"
+	"archipelago-terminal/internal/testrig"
+	"archipelago-terminal/runs/ledger"
+)
+
+// storeRuns writes real ledgers of 100 events each. One run in a hundred is still held, and the rest are cancelled.
+func storeRuns(t *testing.T, home *testrig.Home, count int) {
+	dirs := paths.Resolve(home.ArchyHome)
+	must(t, os.MkdirAll(dirs.State, 0o700))
+	db, err := store.Open(dirs.Database())
+	must(t, err)
+	defer db.Close()
+	phases, _ := ledger.Route("delivery")
+	for n := range count {
+		var r ledger.Run
+		var changes []store.Change
+		for i := range 100 {
+			e := ledger.Event{Kind: ledger.Launched, Attempt: &wire.Attempt{Account: "codex"}}
+			switch {
+			case i == 0:
+				e = ledger.Event{Kind: ledger.Started, Start: &ledger.Start{
+					ID: fmt.Sprintf("%08x", n), Goal: "Show the next high tide above the table", Route: "delivery", Phases: phases, Charter: wire.Charter{Agents: []string{"codex"}},
+				}}
+			case i == 99:
+				e = ledger.Event{Kind: ledger.Halted, Intent: map[bool]ledger.Intent{true: ledger.Pause, false: ledger.Cancel}[n%100 == 0], Reason: "That is enough."}
+			case i%2 == 0:
+				e = ledger.Event{Kind: ledger.Ended, Attempt: &wire.Attempt{Number: i / 2, Outcome: wire.AtLimit, Detail: "codex reached its limit."}}
+			}
+			e.At = time.Now()
+			r, err = ledger.Apply(r, e)
+			must(t, err)
+			text, _ := e.Encode()
+			summary, _ := json.Marshal(r.RunSummary)
+			changes = append(changes, store.AppendRunEvent(store.Run{ID: r.ID, Open: r.State.Open(), Changed: e.At.UnixMilli(), Summary: string(summary)}, r.Revision, string(text)))
+		}
+		must(t, db.Apply(changes...))
+	}
+}
+
+func TestBenchRunList(t *testing.T) {
+	const command, window, few, many = "archy run list (ms)", "launch to the Runs screen (ms)", "100 runs", "1,000 runs"
+	r, display := newReport(t), testrig.NewDisplay(t, 1280, 800)
+	homes := map[string]*testrig.Home{}
+	for name, count := range map[string]int{few: 100, many: 1000} {
+		homes[name] = testrig.NewHome(t)
+		storeRuns(t, homes[name], count)
+		homes[name].Archy("run", "list")
+		testrig.OpenWindow(t, display, homes[name]).Kill()
+	}
+	for range 9 {
+		for name, home := range homes {
+			began := time.Now()
+			home.Archy("run", "list")
+			r.add(command, name, millisecondsSince(began))
+			began = time.Now()
+			w := testrig.OpenWindow(t, display, home, "--screen", "runs")
+			w.See("finished runs")
+			r.add(window, name, millisecondsSince(began))
+			w.Kill()
+		}
+	}
+	for _, measure := range []string{command, window} {
+		ratio := r.median(measure, many) / r.median(measure, few)
+		r.judge(measure, ratio < 2, "%.2f times as long (under 2)", ratio)
+	}
+}

@@ -1,0 +1,60 @@
+package demo
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/internal/scripted"
+)
+
+// agentScript plays each phase at once, except for the goals that are there to show a question and live work.
+const agentScript = `folder=$(printf %s "$1" | sed -n 's/^Your folder: //p')
+case $1 in
+*"tides of other harbours"*) "$ARCHY_PROGRAM" run ask "Which harbours should it cover: this coast alone, or all that publish a table?" ;;
+*"Translate the page"*) echo "Reading src/page.ts"; echo "Found 14 phrases to translate"; exec sleep infinity ;;
+*) sh ~/.demo/play.sh "$folder" ;;
+esac
+`
+
+// The first lands in a project of its own, so that it moves no other's trunk.
+var runs = []wire.NewRun{
+	{Goal: "Serve the next tide from the API", Dir: "Work/harbour-board"},
+	{Goal: "Translate the page into Portuguese", Dir: "Work/tides", Scope: []string{"README.md"}},
+	{Goal: "Add the tides of other harbours, with a way to choose one and remember it between visits", Dir: "Work/tides", Scope: []string{"src/storage.ts"}},
+	{Goal: "Show the next high tide", Dir: "Work/tides", Route: "delivery", Scope: []string{"src"}, Approve: []string{"product", "design", "plan", "build", "evaluate"}},
+}
+
+// startRuns starts real runs, whose agent is a script. They go on while the window opens.
+func (d *Demo) startRuns(ctx context.Context) error {
+	files := map[string]string{
+		".demo/agent.sh": agentScript, ".demo/play.sh": scripted.Agent,
+		"../archy/config/agents.toml": fmt.Sprintf("[[agent]]\nname = 'demo'\ntitle = 'Demo agent'\ncommand = ['sh', %q]\n", filepath.Join(d.home(), ".demo/agent.sh")),
+		// A run that the owner starts in the demo must not reach a real agent either.
+		"../archy/config/config.toml": "[limits]\nattempts = 4\n\n[layout]\nagent = 'demo'\n",
+	}
+	for name, text := range scripted.Project {
+		files["Work/tides/"+name], files["Work/harbour-board/"+name] = text, text
+	}
+	for name, text := range files {
+		name = filepath.Join(d.home(), name)
+		if err := os.MkdirAll(filepath.Dir(name), 0o700); err != nil {
+			return err
+		} else if err := os.WriteFile(name, []byte(text), 0o600); err != nil {
+			return err
+		}
+	}
+	for _, run := range runs {
+		run.Dir, run.Check, run.Agents = filepath.Join(d.home(), run.Dir), scripted.Check, []string{"demo"}
+		if _, err := d.client.FirstCommit(ctx, run.Dir); wire.KindOf(err) == wire.Unavailable {
+			return nil // Without Git the rest of the demo still works.
+		} else if err != nil {
+			return err
+		} else if _, err := d.client.StartRun(ctx, run); err != nil {
+			return err
+		}
+	}
+	return nil
+}

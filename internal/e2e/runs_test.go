@@ -1,0 +1,141 @@
+package e2e
+
+import (
+	"fmt"
+	"image"
+	"os"
+	"regexp"
+	"strings"
+	"testing"
+
+	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/internal/inspect"
+	"archipelago-terminal/internal/scripted"
+	"archipelago-terminal/internal/testrig"
+)
+
+func TestADeliveryGoesThroughSevenPhasesByPointer(t *testing.T) {
+	d := newDesk(t)
+	model := d.home.InstallCodex()
+	d.home.Write(".codex/auth.json", `{"auth_mode":"apikey","OPENAI_API_KEY":"first"}`)
+	d.home.Write("play.sh", scripted.Agent)
+	model.Act(func(_, prompt string) string {
+		return testrig.Shell("sh ~/play.sh " + regexp.MustCompile(`Your folder: ([\w./-]+)`).FindStringSubmatch(prompt)[1])
+	})
+	for name, text := range scripted.Project {
+		d.home.Write("Work/tides/"+name, text)
+	}
+	d.home.Write("Work/tides/Makefile", "test:\n\t"+scripted.Check+"\n")
+	d.must(d.helper().SetComfort(t.Context(), wire.Comfort{TextPercent: 100, TouchKeyboard: new(true)}))
+	d.open("--screen", "runs", "--size", "1280x1000")
+	d.Tap("Start a run")
+	d.Tap("What should be done?")
+	d.Spell("high tide")
+	d.Tap("Hide keyboard")
+	for _, control := range []string{"Choose a folder", "tides", "Choose", "Make the first commit", "Commit", "Delivery", "Everything in it", "src/", "Done"} {
+		d.Tap(control)
+	}
+	d.SeeNo("this folder has none")
+	release := model.Hold()
+	d.Tap("Start")
+	d.Tap("Watch live")
+	d.Read("Product: high tide")
+	release()
+
+	checkpoint := func(phase, evidence string) {
+		t.Helper()
+		d.See(phase + " awaits your decision")
+		d.Tap("See the checkpoint")
+		d.See(evidence)
+	}
+	checkpoint("Product", "Skippers open the page to learn one thing: when")
+	d.Tap("Request changes")
+	d.Tap("Your reason")
+	d.Spell("shorter\n")
+	d.Tap("Activity")
+	d.See("Attempt 2 ended")
+	d.must(model.Heard("requested changes to Product. shorter"))
+	d.Tap("Plan")
+	for _, control := range []string{"Choose phases", "Approve Design", "Save"} {
+		d.Tap(control)
+	}
+	d.See("Approves design when every check passes")
+	for _, phase := range [][2]string{
+		{"Product", "Skippers"}, {"Plan", "Serve it"}, {"Build", "+export const nextHighTide"}, {"Evaluate", "Criterion C2 is met"}, {"Engineering", "the page throws"}, {"Retro", "Deferred"},
+	} {
+		checkpoint(phase[0], phase[1])
+		d.Tap("Approve")
+	}
+	d.See("Landed on main: 3 files changed")
+	d.Tap("Design phase")
+	d.See("Approved automatically")
+	d.Tap("Activity")
+	d.See("260, measured") // Ten conversations of two answers.
+	d.Find("Output of the check")
+	d.See("A real hook has fired")
+	d.Screenshot("activity")
+	if landed, _ := os.ReadFile(d.path("Work/tides/src/api.ts")); !strings.Contains(string(landed), "/tides/next") {
+		t.Errorf("trunk has %q", landed)
+	}
+}
+
+func TestRunScreensFitEverySize(t *testing.T) {
+	withEachTextSize(t, func(d *desk, percent int) {
+		d.home.Setenv("TMPDIR", d.home.Dir)
+		d.open("--demo", "--size", "1440x900", "--screen", "settings")
+		d.Tap(fmt.Sprint(percent, " %"))
+		d.Tap("Runs")
+		d.See("Engineering awaits your decision")
+		d.Tap("1 finished run")
+		d.fits("runs", "Landed on main")
+		d.Tap("New run")
+		d.fits("new-run", "Demo agent")
+		d.Tap("Everything in it")
+		d.fits("scope", "README.md")
+		d.Key("Escape", "Escape")
+		d.Tap("Show the next high tide")
+		d.fits("run", "What was tried")
+		for _, view := range [][2]string{{"Design phase", "The table has 700 rows"}, {"Plan", "Serves C2"}, {"Changes", "as planned"}, {"Activity", "the evidence take"}} {
+			d.Tap(view[0])
+			d.Pan(image.Pt(270, 800), -400)
+			d.fits(view[0], view[1])
+		}
+		d.Tap("All runs")
+		d.Tap("Add the tides of other harbours, with a way to choose one and remember it between visits")
+		d.Tap("Resume…")
+		d.fits("resume", "In turn: demo")
+	})
+}
+
+func TestARunHoldsItsPlaceAsItsLedgerGrows(t *testing.T) {
+	d := newDesk(t)
+	d.open("--screen", "runs", "--size", "800x480")
+	d.fits("no-runs", "No runs yet")
+	d.Resize(image.Pt(800, 480))
+	d.home.Write("play.sh", scripted.Agent)
+	d.home.Write(d.home.ArchyHome+"/config/agents.toml", `[[agent]]
+name = "a"
+command = ["sh", "-c", "sh ~/play.sh .archy-run/design"]`)
+	id := d.home.Run("start", "--dir", d.home.Repository("tides", scripted.Project), "--route", "design", "--agent", "a", "A goal").ID
+	d.Tap("1 needs you")
+	d.Tap("See the checkpoint")
+	d.See("No cache")
+	d.Wait(func(view inspect.Window) error {
+		if view.Focus() != "design/submission.json" {
+			d.Key("Down")
+			return fmt.Errorf("the keyboard is on %q", view.Focus())
+		}
+		return nil
+	})
+	d.Find("design/submission.json")
+	held := func() string { return fmt.Sprint(pageOffset(d.Look()), d.Look().Focus(), d.Look().Shows("No cache")) }
+	before := held()
+	d.home.Run("policy", id, "none")
+	d.home.Run("start", "--dir", d.path("tides"), "--agent", "a", "--draft", "Another")
+	if d.See("2 waiting for you"); held() != before || pageOffset(d.Look()) == 0 {
+		t.Errorf("scroll and focus were %s, and are %s", before, held())
+	}
+	if run := d.home.Run("show", id); !run.Checkpoints[0].Shown {
+		t.Error("the checkpoint was not recorded as shown")
+	}
+}

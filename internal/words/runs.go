@@ -1,0 +1,106 @@
+package words
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"time"
+
+	"archipelago-terminal/helper/wire"
+)
+
+// Printable keeps text's lines and tabs, and removes all that could control a terminal.
+func Printable(text string) string {
+	lines := strings.Split(strings.ToValidUTF8(strings.ReplaceAll(text, "\r\n", "\n"), "\uFFFD"), "\n")
+	for i, line := range lines {
+		fields := strings.Split(line, "\t")
+		for j := range fields {
+			fields[j] = LogLine(fields[j])
+		}
+		lines[i] = strings.Join(fields, "\t")
+	}
+	return strings.Join(lines, "\n")
+}
+
+// Title turns a state, an outcome or a ruling into words.
+func Title[T ~string](name T) string {
+	if name == "" {
+		return ""
+	}
+	return strings.ToUpper(string(name[:1])) + strings.ReplaceAll(string(name[1:]), "_", " ")
+}
+
+// Policy says how a run's automatic approval is understood.
+func Policy(p wire.Policy) string {
+	switch phases := strings.Join(p.Phases, ", "); {
+	case phases == "":
+		return "Off: every decision is yours."
+	case p.Suspended != "":
+		return "Stopped when " + p.Suspended + ". Set it again to carry on with: " + phases + "."
+	default:
+		return "Approves " + phases + " when every check passes. A failed or unknown check waits for you, as do the other phases."
+	}
+}
+
+// Gate says whether an agent has really run the hook that denies writes.
+func Gate(attempts []wire.Attempt) string {
+	calls, denied, ended := 0, 0, false
+	for _, a := range attempts {
+		calls, denied, ended = calls+a.HookCalls, denied+len(a.Denied), ended || a.Account != "" && a.Outcome != ""
+	}
+	const cooperative = " Gates are cooperative: they catch mistakes, and do not confine a hostile agent."
+	switch {
+	case calls > 0:
+		return fmt.Sprintf("A real hook has fired (calls: %d, writes denied: %d). An audit follows every attempt.", calls, denied) + cooperative
+	case ended:
+		return "No hook has fired, so only the audit after each attempt guards the scope." + cooperative
+	}
+	return "Whether a hook fires is known when the first attempt ends. An audit follows every attempt." + cooperative
+}
+
+// Spending writes some tokens with their coverage.
+func Spending(s wire.Spending) string {
+	if s.Tokens == nil {
+		return "Unknown"
+	}
+	return Tokens(s.Tokens.Total) + ", " + string(s.Coverage)
+}
+
+// Attempt names one.
+func Attempt(a wire.Attempt) string {
+	return fmt.Sprintf("%d. %s, by %s", a.Number, strings.TrimSpace(Title(a.Phase)+" "+a.Task), cmp.Or(a.Account, "the check"))
+}
+
+// Decision says who decided what, or how a checkpoint stands without that.
+func Decision(c wire.Checkpoint) string {
+	text := "Sealed"
+	if d := c.Decision; d != nil {
+		text = Title(d.Ruling) + map[bool]string{true: " automatically", false: " by you"}[d.Automatic]
+	}
+	if c.Stale {
+		return text + ", now void"
+	}
+	return text
+}
+
+// Mark says how a part of the source stands to a run's plan, or is empty.
+func Mark(n wire.SourceNode) string {
+	switch {
+	case n.Planned && n.Changed:
+		return "planned, changed"
+	case n.Planned:
+		return "planned"
+	case n.Changed:
+		return "changed"
+	}
+	return ""
+}
+
+// Graph says how much of the source a graph shows, and how fresh it is.
+func Graph(g wire.SourceGraph, now time.Time) string {
+	freshness := "Current"
+	if g.Stale {
+		freshness = "Stale: the files have changed since"
+	}
+	return fmt.Sprintf("%d of %d parts of the source, read %s. %s.", len(g.Nodes), g.Total, Ago(g.ScannedAt, now), freshness)
+}

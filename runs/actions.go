@@ -1,0 +1,208 @@
+package runs
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"unicode/utf8"
+
+	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/internal/daemon"
+	"archipelago-terminal/internal/proc"
+	"archipelago-terminal/runs/internal/git"
+	"archipelago-terminal/runs/ledger"
+	"archipelago-terminal/sessions"
+)
+
+func isDaemon(p proc.Process) bool { return p.Getenv(daemon.Marker) != "" }
+
+// owner refuses a caller that an attempt started. An agent of the same account could get round this, but not by mistake.
+func (e *Engine) owner(actor sessions.Actor) error {
+	if e.Sessions.InAttempt(actor.PID) {
+		return wire.Errorf(wire.Denied, "An agent can submit and ask, but only the owner starts, steers and decides runs.")
+	}
+	return nil
+}
+
+// Act does what the owner asks, and returns the run; for replace, the new one.
+func (e *Engine) Act(actor sessions.Actor, ref string, action wire.RunAction) (wire.Run, error) {
+	if err := e.owner(actor); err != nil {
+		return wire.Run{}, err
+	}
+	id, err := e.act(actor, ref, action)
+	if err != nil {
+		return wire.Run{}, err
+	}
+	return e.Show(id)
+}
+
+func (e *Engine) act(actor sessions.Actor, ref string, action wire.RunAction) (id string, err error) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	r, err := e.load(ref)
+	if err != nil {
+		return "", err
+	}
+	r = cmp.Or(e.open[r.ID], r)
+	if action.Revision != 0 && action.Revision != r.Revision {
+		return "", wire.Errorf(wire.Conflict, "The run has moved on, from revision %d to %d. Look at it again.", action.Revision, r.Revision)
+	} else if utf8.RuneCountInString(action.Reason+action.Decision.Reason) > ledger.MaxReason {
+		return "", wire.Errorf(wire.Invalid, "A reason may have at most %d characters.", ledger.MaxReason)
+	}
+	halt := func(intent ledger.Intent, words string) ledger.Event {
+		return ledger.Event{Kind: ledger.Halted, Intent: intent, Reason: strings.TrimSpace(words + " " + action.Reason)}
+	}
+	var event ledger.Event
+	switch action.Action {
+	case "shown":
+		return r.ID, e.record(r, ledger.Event{Kind: ledger.Shown, Decision: wire.Decision{Digest: action.Decision.Digest}})
+	case "decide":
+		event, err = e.decision(r, action.Decision)
+	case "policy":
+		event = ledger.Event{Kind: ledger.Allowed, Phases: action.Phases}
+	case "pause":
+		event = halt(ledger.Pause, "You paused it.")
+	case "handoff":
+		event = halt(ledger.HandOff, "You asked for a handoff.")
+	case "cancel":
+		event = halt(ledger.Cancel, "Cancelled.")
+	case "retire":
+		event = halt(ledger.Retire, "Retired.")
+	case "resume":
+		event, err = e.resumption(r, action)
+	case "relocate":
+		event, err = r.relocation(action.Dir)
+	case "prune":
+		event, err = r.prune()
+	case "replace":
+		return e.replace(actor, r, action)
+	default:
+		err = wire.Errorf(wire.Invalid, "%q is not an action on a run.", action.Action)
+	}
+	if err != nil {
+		return "", err
+	}
+	return r.ID, e.record(r, event, actor.Entry("run-"+action.Action, r.ID))
+}
+
+// decision audits before an approval. Drift does not stand in the way of saying no.
+func (e *Engine) decision(r *run, d wire.Decision) (ledger.Event, error) {
+	for _, c := range r.Checkpoints {
+		if len(d.Digest) >= 8 && strings.HasPrefix(c.Digest, d.Digest) {
+			d.Digest = c.Digest
+		}
+	}
+	d.Automatic = false
+	event := ledger.Event{Kind: ledger.Decided, Decision: d}
+	if _, err := ledger.Apply(r.Run, event); err != nil || d.Ruling != wire.Approved {
+		return event, nil // Recording it gives the refusal, or finds the repeat.
+	}
+	_, held, err := e.audit(r)
+	if held && err == nil {
+		err = wire.Errorf(wire.Conflict, "That decision is stale. %s", r.Reason)
+	}
+	return event, err
+}
+
+func (e *Engine) resumption(r *run, action wire.RunAction) (event ledger.Event, err error) {
+	event = ledger.Event{Kind: ledger.Resumed, Reason: strings.TrimSpace(action.Reason)}
+	if _, err := ledger.Apply(r.Run, event); err != nil {
+		return event, err
+	}
+	if len(r.Attempts) > 0 {
+		if pid := survivor(r.attemptDir(len(r.Attempts))); pid != 0 {
+			return event, wire.Errorf(wire.Busy, "The process %d of its last attempt is still alive. End that first.", pid)
+		}
+	}
+	if len(action.Agents) > 0 {
+		if event.Agents, err = e.chain(action.Agents); err != nil {
+			return event, err
+		}
+	}
+	if _, err = event.Encode(); err == nil && action.Discard && len(r.Strays) > 0 && !r.Charter.Borrowed {
+		err = r.discardStrays()
+	}
+	return event, err
+}
+
+// replace starts the same goal afresh from trunk, with no decision or policy. A finished review goes on as a delivery that has its findings.
+func (e *Engine) replace(actor sessions.Actor, old *run, action wire.RunAction) (string, error) {
+	request := wire.NewRun{Goal: old.Goal, Route: cmp.Or(action.Route, old.Route), Dir: filepath.Join(old.Workspace, old.Charter.Folder), Check: old.Charter.Check, Agents: old.Charter.Agents}
+	for _, path := range old.Charter.Scope {
+		request.Scope = append(request.Scope, filepath.Join(old.Workspace, path))
+	}
+	if old.Charter.Borrowed {
+		return "", wire.Errorf(wire.Conflict, "A session's landing has no agent to start again. Land the worktree afresh.")
+	}
+	first, err := e.charter(request)
+	if err != nil {
+		return "", err
+	}
+	first.Start.Charter.Replaces, first.Start.Note = old.ID, action.Reason
+	for _, c := range old.Standing() {
+		for _, f := range c.Submission.Findings {
+			first.Start.Note += fmt.Sprintf("\nAnswer the finding %s (%s, %s): %s", f.ID, f.Severity, f.Location, f.Text)
+		}
+	}
+	if _, err := first.Encode(); err != nil {
+		return "", err
+	}
+	id := first.Start.ID
+	if old.State.Open() {
+		if err := e.record(old, ledger.Event{Kind: ledger.Halted, Intent: ledger.Replace, Reason: "Replaced by " + id + ".", Successor: id}); err != nil {
+			return "", err
+		}
+	}
+	return id, e.record(e.newRun(id), first, actor.Entry("run-replace", old.ID))
+}
+
+// relocation follows a repository that has moved. A copy is not a move.
+func (r *run) relocation(dir string) (event ledger.Event, err error) {
+	if dir, err = sessions.RealFolder(dir); err != nil {
+		return event, err
+	}
+	top, err := git.Checkout{Dir: dir}.Top()
+	if err != nil {
+		return event, err
+	}
+	event = ledger.Event{Kind: ledger.Moved, Workspace: top.Dir}
+	if _, err := os.Stat(filepath.Join(r.Workspace, ".git")); err == nil {
+		return event, wire.Errorf(wire.Conflict, "The repository is still at %s, so it has not moved. To work on a copy, start a new run there.", r.Workspace)
+	} else if project, _ := top.Project(r.trunk()); project != r.Charter.Project {
+		return event, wire.Errorf(wire.Conflict, "%s is another project: its %s does not begin with the commit %.8s.", top.Dir, r.Charter.Trunk, r.Charter.Project)
+	} else if _, err := ledger.Apply(r.Run, event); err != nil || len(r.Attempts) == 0 && os.RemoveAll(r.worktree().Index) == nil {
+		return event, err // With no attempt yet, the worktree is simply made again.
+	}
+	if _, err := top.Resolve("refs/heads/" + r.branch()); err != nil && !r.Charter.Borrowed {
+		return event, wire.Errorf(wire.Conflict, "%s is a fresh clone, without this run's branch. Restore the moved folder, or start a new run there.", top.Dir)
+	}
+	return event, top.Repair(r.Charter.Worktree)
+}
+
+// prune removes a finished run's worktree, if all that it holds is on trunk. The ledger and the evidence stay.
+func (r *run) prune() (ledger.Event, error) {
+	event := ledger.Event{Kind: ledger.Pruned}
+	if _, err := ledger.Apply(r.Run, event); err != nil {
+		return event, nil // Recording it gives the refusal, or finds the repeat.
+	} else if r.Charter.Borrowed {
+		return event, wire.Errorf(wire.Conflict, "That worktree is your own. Remove it with `git worktree remove`.")
+	}
+	worktree, repository := r.worktree(), r.repository()
+	if _, err := os.Stat(worktree.Dir); err == nil {
+		tree, err := worktree.Snapshot()
+		committed, _ := worktree.Resolve("HEAD^{tree}")
+		head, _ := worktree.Resolve("HEAD")
+		if err != nil || tree != committed || !repository.Holds(r.trunk(), head) {
+			return event, cmp.Or(err, wire.Errorf(wire.Conflict, "Its worktree, %s, holds work that is not on %s, and is kept.", worktree.Dir, r.Charter.Trunk))
+		}
+	}
+	if err := os.MkdirAll(r.dir, 0o700); err != nil {
+		return event, err
+	}
+	if branch, err := repository.Resolve("refs/heads/" + r.branch()); err == nil && !repository.Holds(r.trunk(), branch) {
+		return event, wire.Errorf(wire.Conflict, "Its branch, %s, holds commits that are not on %s, and is kept.", r.branch(), r.Charter.Trunk)
+	}
+	return event, cmp.Or(repository.RemoveWorktree(worktree.Dir), repository.Forget(r.branch(), r.keeper()), os.RemoveAll(worktree.Index))
+}

@@ -1,0 +1,114 @@
+// Package attempt is what runs inside an attempt's own scope: the supervisor, the gate and the agent's
+// channel. They share a folder with the engine and need no helper, so an attempt outlives it.
+package attempt
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/google/renameio/v2"
+
+	"archipelago-terminal/agents"
+	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/runs/ledger"
+)
+
+// The files of an attempt's folder.
+const (
+	jobFile    = "job.json"
+	claimFile  = "claimed"
+	gateFile   = "gate.log"
+	resultFile = "result.json"
+	agentLog   = "agent.log"
+)
+
+// The files of an agent's own folder in the worktree.
+const (
+	ContractFile   = "CONTRACT.md"
+	ProgressFile   = "PROGRESS.md"
+	SubmissionFile = "submission.json"
+	DoneFile       = "DONE"
+	QuestionFile   = "QUESTION"
+)
+
+// GateCommand is the hook that agents are given.
+const GateCommand = `"$ARCHY_PROGRAM" hook gate`
+
+// Job is all that an attempt needs. A supervisor may be of a later version than the helper that wrote it.
+type Job struct {
+	Title    string
+	Agent    string // Empty for the check.
+	Argv     []string
+	Env      []string
+	Dir      string
+	Prompt   string // For standard input.
+	Patience time.Duration
+
+	Worktree string
+	Folder   string   // The agent's own, from the worktree's top.
+	Paths    []string // The source that it may write.
+	Document string   // The file that it owes, if any.
+	Terms    ledger.Terms
+}
+
+// Result is what a supervisor saw.
+type Result struct {
+	agents.Report
+	LaunchError string `json:"launch_error"`
+	Interrupted bool   `json:"interrupted"`
+	Stalled     bool   `json:"stalled"`
+	ExitCode    int    `json:"exit_code"`
+	Output      string `json:"output"` // The end of a check's, without secrets.
+}
+
+// LogPath is where an agent of agents.toml may write diagnostics.
+func LogPath(dir string) string { return filepath.Join(dir, agentLog) }
+
+// Write makes an attempt's folder afresh.
+func (j Job) Write(dir string) error {
+	if err := os.RemoveAll(dir); err != nil {
+		return err
+	} else if err := os.MkdirAll(dir, 0o700); err != nil {
+		return err
+	}
+	return writeJSON(filepath.Join(dir, jobFile), j)
+}
+
+// ReadJob reads the job in a folder.
+func ReadJob(dir string) (job Job, err error) {
+	return job, readJSON(filepath.Join(dir, jobFile), &job)
+}
+
+// ReadResult returns what a supervisor left, or nil if it never finished.
+func ReadResult(dir string) (result *Result) {
+	if readJSON(filepath.Join(dir, resultFile), &result) != nil {
+		return nil
+	}
+	return result
+}
+
+func own() (job Job, dir string, err error) {
+	if dir = os.Getenv(wire.RunVariable); dir == "" {
+		return job, dir, wire.Errorf(wire.Conflict, "This is for an agent at work in a run, and none started this shell.")
+	}
+	job, err = ReadJob(dir)
+	return job, dir, err
+}
+
+func writeJSON(path string, value any) error {
+	text, err := json.Marshal(value)
+	if err != nil {
+		return err
+	}
+	return renameio.WriteFile(path, text, 0o600, renameio.WithTempDir(filepath.Dir(path)))
+}
+
+func readJSON(path string, value any) error {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(text, value)
+}

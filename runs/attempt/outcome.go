@@ -1,0 +1,55 @@
+package attempt
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"archipelago-terminal/helper/wire"
+)
+
+// Traces are what an attempt left in the worktree. An agent's own words prove nothing.
+type Traces struct {
+	Stopped  bool // We ended it.
+	Done     bool // A new marker.
+	Question string
+	Fault    error // Of what it handed in.
+	Changed  bool  // By content, since it began.
+}
+
+// Judge gives an attempt its outcome: the first that applies. A nil result is a supervisor that never finished.
+func Judge(job Job, r *Result, t Traces) (wire.Ending, string) {
+	who := cmp.Or(job.Agent, "The check")
+	sentence := func(words string) string { return strings.TrimSuffix(strings.TrimSpace(words), ".") + "." }
+	switch {
+	case r == nil && !t.Stopped:
+		return wire.Vanished, "The attempt was lost, as in a restart; nothing was rerun. Its files are kept. Resume to carry on."
+	case r != nil && r.LaunchError != "":
+		return wire.LaunchFailed, who + " could not start: " + sentence(r.LaunchError)
+	case r != nil && r.SignedOut:
+		return wire.AuthFailed, who + " is not signed in: " + sentence(r.Error) + " Sign it in, and resume."
+	case r == nil || r.Interrupted:
+		return wire.Killed, "It was stopped before it finished."
+	case r.Stalled:
+		return wire.Stalled, fmt.Sprintf("%s was stopped after %v.", who, job.Patience)
+	case job.Agent == "" && r.ExitCode == 0:
+		return wire.Completed, "The check passed."
+	case job.Agent == "":
+		return wire.Unsuccessful, fmt.Sprintf("The check failed with status %d.", r.ExitCode)
+	case r.ExitCode == 0 && t.Done && t.Fault != nil:
+		return wire.Incomplete, "Its submission was refused: " + sentence(strings.ReplaceAll(t.Fault.Error(), "\n", "; "))
+	case r.ExitCode == 0 && t.Done:
+		return wire.Completed, ""
+	case r.AtLimit:
+		return wire.AtLimit, who + " reached its limit."
+	case t.Question != "":
+		return wire.Asked, t.Question
+	case r.ExitCode == 126 || r.ExitCode == 127 || r.ExitCode == 2 && r.Conversation == "" && !t.Changed:
+		return wire.LaunchFailed, who + " could not start: " + sentence(cmp.Or(r.Error, "it refused its command line"))
+	case r.ExitCode == 0 && t.Changed:
+		return wire.Incomplete, who + " changed files, but did not say that it was done."
+	case r.ExitCode == 0:
+		return wire.NoProgress, who + " changed nothing."
+	}
+	return wire.Unsuccessful, sentence(fmt.Sprintf("%s failed with status %d. %s", who, r.ExitCode, r.Error))
+}

@@ -1,0 +1,117 @@
+package runs_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/jmoiron/sqlx"
+
+	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/internal/proc"
+	"archipelago-terminal/internal/testrig"
+)
+
+// deadlyGit kills the helper at each command that it has not yet been killed at, told apart by the ledger's length
+// and the command's words. The command itself then runs, so each is seen to be both finished unheard and repeated.
+const deadlyGit = `#!/bin/sh
+if [ -e ~/armed ] && [ "$(cat /proc/$PPID/comm)" = archy ] && mkdir ~/kills/"$( (ls "$ARCHY_HOME"/state/runs/*/attempts; echo "$*") 2>&1 | cksum)" 2>/dev/null; then
+  kill -9 $PPID
+fi
+exec %s "$@"
+`
+
+func TestKillingTheHelperAtEachStepRepeatsNoAttemptAndLeavesTrunkWhole(t *testing.T) {
+	r := newRig(t)
+	r.Write("../bin/git", fmt.Sprintf(deadlyGit, testrig.Need(t, "git")))
+	r.Write("kills/.keep", "")
+	r.PrependPath(filepath.Join(r.Dir, "../bin"))
+	r.agent("a", `echo agent >>~/ran; play`)
+	id := r.start("--agent", "a", "--draft", "--check", "echo check >>~/ran; test -e ~/failed || ! touch ~/failed")
+	r.commit("theirs", "")
+	before := r.trunk()
+	r.Write("armed", "")
+	r.Run("resume", id)
+
+	// It is also killed as soon as each new event shows.
+	client, run, kills := r.Client(), wire.Run{}, 0
+	for deadline := time.Now().Add(4 * time.Minute); run.State.Open() && run.State != wire.RunHeld && time.Now().Before(deadline); time.Sleep(5 * time.Millisecond) {
+		seen := run.Revision
+		if now, err := client.Run(t.Context(), id); err == nil {
+			run = now
+		}
+		if status, err := client.Status(t.Context()); err == nil && run.Revision != seen {
+			_ = syscall.Kill(status.PID, syscall.SIGKILL) // Git may have got there first.
+			kills++
+		}
+		if tip := r.trunk(); tip != before && r.Git(r.repo, "rev-parse", tip+"~") != before {
+			t.Fatalf("trunk is at %s", tip)
+		}
+	}
+	run = r.Settled(id, wire.RunDone, "land", "1 file changed")
+	r.same(testrig.Outcomes(run), []string{"build a completed", "check failed", "build a completed", "check completed", "land completed"})
+	r.same(strings.Fields(r.read("ran")), []string{"agent", "check", "agent", "check", "check"})
+	r.same([]string{r.Git(r.repo, "rev-parse", "main~"), r.Git(r.repo, "status", "--porcelain"), r.Git(r.repo, "fsck", "--no-dangling")}, []string{before, "", ""})
+	byGit, _ := os.ReadDir(r.Dir + "/kills")
+	if t.Logf("killed %d times at events, and %d at Git commands", kills, len(byGit)-1); kills < 5 || len(byGit) < 30 {
+		t.Error("that is too few")
+	}
+}
+
+func TestAnAttemptOutlivesTheHelperAndIsStoppedForCertain(t *testing.T) {
+	r := newRig(t)
+	r.agent("a", `setsid nohup sh -c 'trap "" TERM HUP; echo $$ >~/child; sleep 1000' >/dev/null 2>&1 & echo at work; sleep 1000`)
+	r.agent("b", `printf %s "$prompt" >~/prompt; echo $$ >~/second; sleep 1000`)
+	id := r.start("--agent", "a", "--agent", "b")
+	alive := func(file string) bool {
+		r.await(file, "\n")
+		pid, _ := strconv.Atoi(strings.TrimSpace(r.read(file)))
+		_, found := proc.Read(pid)
+		return found
+	}
+	r.await("child", "\n")
+	r.Archy("helper", "stop")
+	session := r.Run("show", id).Attempts[0].Session
+	testrig.Eventually(t, func() error {
+		if screen := r.Archy("session", "capture", session); !strings.Contains(screen, "at work") || !alive("child") {
+			return fmt.Errorf("the attempt shows %q", screen)
+		}
+		return nil
+	})
+	r.refuses(4, "still running", "retire", id)
+	r.Run("handoff", id)
+	r.await("prompt", "Attempt 1 ended as killed")
+	r.same([]bool{alive("child"), alive("second")}, []bool{false, true})
+
+	r.KillAll()
+	r.Setenv("ARCHY_BOOT_ID", "another")
+	run := r.Settled(id, wire.RunHeld, "build", "nothing was rerun")
+	r.same(testrig.Outcomes(run), []string{"build a killed", "build b lost"})
+	r.same(r.Run("retire", id).State, wire.RunClosed)
+	r.same(slices.ContainsFunc(r.Processes(), func(p proc.Process) bool { return strings.HasPrefix(p.Name, "tmux") }), false)
+}
+
+func TestADamagedLedgerIsReportedAndLeftAndOthersGoOn(t *testing.T) {
+	r := newRig(t)
+	r.agent("a", "play")
+	damaged, whole := r.start("--agent", "a", "--draft"), r.start("--agent", "a", "--draft", "--check", "true")
+	r.KillAll()
+	db := sqlx.MustOpen("sqlite", r.ArchyHome+"/state/archy.db")
+	if _, err := db.Exec("DELETE FROM run_events"); err == nil {
+		t.Error("events can be deleted")
+	}
+	db.MustExec("INSERT INTO run_events VALUES (?, 2, '{')", damaged)
+	db.Close()
+	r.refuses(1, "was left as it is", "resume", damaged)
+	if report := r.Archy("run", "diagnose", damaged); !strings.Contains(report, "1 events read") || !strings.Contains(report, "event 2") {
+		t.Errorf("the diagnosis is:\n%s", report)
+	}
+	r.Run("resume", whole)
+	r.Settled(whole, wire.RunDone, "land", "Landed")
+}

@@ -1,0 +1,121 @@
+package runs_test
+
+import (
+	"os"
+	"strings"
+	"testing"
+
+	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/internal/testrig"
+)
+
+const untilGo = `echo >>~/begun; until [ -e ~/go ]; do sleep 0.05; done; `
+
+func TestAConflictGoesBackToBuildWithItsMarkers(t *testing.T) {
+	r := newRig(t)
+	r.agent("a", untilGo+`case $prompt in *rebase-conflict*) cp README.md ~/markers ;; *"conflict markers"*) echo both >README.md ;; *) echo ours >README.md ;; esac; touch "$folder/DONE"`)
+	id := r.start("--agent", "a", "--check", "true")
+	r.await("begun", "\n")
+	r.commit("README.md", "theirs\n")
+	moved := r.trunk()
+	r.Write("go", "")
+	r.Settled(id, wire.RunHeld, "build", "README.md still holds conflict markers")
+	r.await("markers", "theirs\n=======\nours")
+	r.same(r.trunk(), moved)
+	r.Run("resume", id)
+	r.Settled(id, wire.RunDone, "land", "Landed")
+	r.same([]string{r.read(r.repo + "/README.md"), r.Git(r.repo, "rev-parse", "main~")}, []string{"both\n", moved})
+}
+
+func TestTheThirdBounceHoldsTheRunAndTrunkIsUntouched(t *testing.T) {
+	r := newRig(t)
+	r.agent("a", untilGo+`echo ours >ours; touch "$folder/DONE"`)
+	id := r.start("--agent", "a", "--check", "touch leftover; test ! -e theirs")
+	r.await("begun", "\n")
+	r.commit("theirs", "")
+	moved := r.trunk()
+	r.Write("go", "")
+	run := r.Settled(id, wire.RunHeld, "build", "bounced 3 times, the last for tests-red")
+	r.same(testrig.Outcomes(run), []string{"build a completed", "check completed", "land failed", "build a completed", "check failed", "build a completed", "check failed"})
+	r.same(r.trunk(), moved)
+	r.Run("cancel", id)
+	r.refuses(4, "holds work that is not on main", "prune", id)
+	r.same(r.read(run.Charter.Worktree+"/ours"), "ours\n")
+}
+
+func TestRunsShareSlotsAndPathsAndLandOneAtATime(t *testing.T) {
+	r := newRig(t)
+	r.commit(".gitignore", ".env\n*.log\n")
+	r.commit(".worktreeinclude", ".env\n")
+	r.Write(r.repo+"/.env", "included\n")
+	r.Write(r.repo+"/big.log", "")
+	r.agent("a", untilGo+`cat .env *.log >"$(printf %s "$prompt" | sed -n 's/^Source: //p')/${PWD##*/}"; touch "$folder/DONE"`)
+	for _, folder := range []string{"a", "b", "c"} {
+		r.commit(folder+"/.keep", "")
+	}
+	start := func(scope string) string { return r.start("--agent", "a", "--check", "sleep 0.2", "--scope", scope) }
+	ids := []string{start("a"), start("a")}
+	r.awaitReason(ids[1], "The run "+ids[0]+" is writing the same paths")
+	ids = append(ids, start("b"), start("c"))
+	r.awaitReason(ids[3], "at most 2 attempts")
+	r.await("begun", "\n\n")
+	r.same([]string{r.read("begun"), r.Archy("session", "list", "--json")}, []string{"\n\n", "[]\n"})
+	r.Write("go", "")
+	for i, id := range ids {
+		run := r.Settled(id, wire.RunDone, "land", "1 file changed")
+		r.same([]any{len(run.Attempts), r.read(r.repo + "/" + "aabc"[i:i+1] + "/" + id), r.Git(run.Charter.Worktree, "ls-files", "--others", "*.log")}, []any{3, "included\n", ""})
+	}
+	r.same(r.Git(r.repo, "rev-list", "--merges", "main"), "")
+}
+
+func TestUntestedWorkAndADirtyTrunkWaitForTheOwner(t *testing.T) {
+	r := newRig(t)
+	r.agent("a", "play")
+	r.Write(r.repo+"/README.md", "unsaved thoughts")
+	id := r.start("--agent", "a")
+	r.Run("approve", id, pending(r.Settled(id, wire.RunReview, "check", "untested")))
+	r.Settled(id, wire.RunHeld, "land", "dirty-trunk")
+	r.same(r.read(r.repo+"/README.md"), "unsaved thoughts")
+	r.Git(r.repo, "commit", "--all", "--message=thoughts")
+	r.Run("resume", id)
+	r.same(r.Settled(id, wire.RunDone, "land", "untested").Track[1].State, "untested")
+}
+
+func TestASessionsWorktreeLandsWithItsOwnCommits(t *testing.T) {
+	r := newRig(t)
+	worktree := r.Dir + "/feature"
+	r.Git(r.repo, "worktree", "add", "-b", "feature", worktree)
+	r.Write("feature/one", "1")
+	r.Git(worktree, "add", "one")
+	r.Git(worktree, "commit", "--message=one")
+	r.Write("feature/two", "2")
+	r.commit("theirs", "")
+	r.Write(r.repo+"/README.md", "unsaved thoughts")
+	r.refuses(2, "is the main checkout", "land", "--dir", r.repo, "two")
+	id := r.Run("land", "--dir", worktree, "--check", "test -e theirs -a -e ~/go", "two").ID
+	r.Settled(id, wire.RunHeld, "land", "tests-red")
+	r.Write("go", "")
+	r.Run("resume", id)
+	r.Settled(id, wire.RunDone, "land", "2 files changed")
+	r.same(strings.Fields(r.Git(r.repo, "log", "--format=%s")), []string{"two", "one", "meanwhile", "first"})
+	r.same([]string{r.read(r.repo + "/README.md"), r.Git(worktree, "status", "--porcelain"), r.Git(worktree, "rev-parse", "HEAD")}, []string{"unsaved thoughts", "", r.trunk()})
+	r.refuses(4, "your own", "prune", id)
+}
+
+func TestAMovedRepositoryIsFollowedAndACopyIsNot(t *testing.T) {
+	r := newRig(t)
+	r.agent("a", "play")
+	id := r.start("--agent", "a")
+	digest := pending(r.Settled(id, wire.RunReview, "check", ""))
+	r.Git(r.Dir, "clone", r.repo, "copy")
+	r.refuses(4, "has not moved", "relocate", id, "copy")
+	r.same(os.Rename(r.repo, r.Dir+"/moved"), nil)
+	r.Settled(id, wire.RunHeld, "check", "is missing")
+	r.refuses(4, "another project", "relocate", id, r.Repository("other", map[string]string{"x": ""}))
+	r.refuses(4, "fresh clone", "relocate", id, "copy")
+	r.Run("relocate", id, "moved")
+	r.Run("resume", id)
+	r.Run("approve", id, digest)
+	r.Settled(id, wire.RunDone, "land", "Landed")
+	r.await("moved/src/api.ts", "nextHighTide")
+}

@@ -1,0 +1,184 @@
+package runs
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"archipelago-terminal/agents"
+	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/internal/config"
+	"archipelago-terminal/runs/attempt"
+	"archipelago-terminal/runs/ledger"
+	"archipelago-terminal/sessions"
+	"archipelago-terminal/setup/payload"
+)
+
+func (r *run) attemptDir(number int) string {
+	return filepath.Join(r.dir, "attempts", strconv.Itoa(number))
+}
+
+func (e *Engine) limits() config.Limits {
+	loaded, _ := config.Read(e.Dirs.ConfigFile()) // While it is broken the defaults apply.
+	return loaded.Limits
+}
+
+// launch records the first step that nothing is in the way of. The next round starts its scope.
+func (e *Engine) launch(r *run, steps []ledger.Step) error {
+	var obstacle string
+	i := slices.IndexFunc(steps, func(step ledger.Step) bool {
+		obstacle = e.obstacle(r, step)
+		return obstacle == ""
+	})
+	if i < 0 {
+		return e.record(r, ledger.Event{Kind: ledger.Blocked, Reason: obstacle})
+	}
+	step, a := steps[i], wire.Attempt{Task: steps[i].Task, Session: sessions.NewID()}
+	var account wire.Account
+	if step.Do == ledger.RunAgent {
+		var err error
+		if a.Entry, account, err = e.choose(r); err != nil {
+			return err
+		} else if account.WallUntil != nil {
+			e.timer.Reset(time.Until(*account.WallUntil) + time.Second)
+			return e.record(r, ledger.Event{Kind: ledger.Blocked, Reason: "Its agents are at their limits until " + account.WallUntil.Local().Format("15:04 on Mon 2 Jan") + "."})
+		}
+	}
+	tree, held, err := e.audit(r)
+	if held || err != nil {
+		return err
+	}
+	if r.Landing != nil && tree != r.Landing.Tree {
+		return errEdited
+	}
+	a.Source, a.Account = tree, account.ID
+	dir, job := r.attemptDir(len(r.Attempts)+1), r.job(step)
+	job.Patience = time.Duration(e.limits().AttemptMinutes) * time.Minute
+	if step.Do == ledger.RunCheck {
+		// The check is the owner's own command line, and is one argument.
+		job.Argv, job.Dir = []string{"/bin/sh", "-c", r.Charter.Check}, filepath.Join(job.Worktree, r.Charter.Folder)
+	} else if err := e.brief(r, &job, a, account, dir); err != nil {
+		return err
+	}
+	if err := job.Write(dir); err != nil {
+		return err
+	}
+	return e.record(r, ledger.Event{Kind: ledger.Launched, Attempt: &a})
+}
+
+// obstacle says which slot or lease a step lacks.
+func (e *Engine) obstacle(r *run, step ledger.Step) string {
+	live, holder := 0, ""
+	for _, other := range e.open {
+		for _, a := range other.Live() {
+			if live++; other != r && other.Workspace == r.Workspace && ledger.Overlap(a.Paths, r.PathsOf(step)) {
+				holder = max(holder, other.ID)
+			}
+		}
+	}
+	if holder != "" {
+		return fmt.Sprintf("The run %s is writing the same paths.", holder)
+	} else if limit := e.limits().Attempts; live >= limit {
+		return fmt.Sprintf("It waits for a slot: at most %d attempts run at once.", limit)
+	}
+	return ""
+}
+
+// choose returns the first account of the chain that can work, or else the one whose limit lifts first.
+func (e *Engine) choose(r *run) (entry int, first wire.Account, _ error) {
+	accounts, err := e.Roster.Accounts()
+	if err != nil {
+		return 0, first, err
+	}
+	rotate := e.Roster.Consents()[wire.Rotate]
+	for i, name := range r.Charter.Agents {
+		for _, account := range accounts {
+			switch {
+			case r.Spent(i) || !account.Installed || account.ID != name && (!rotate || account.Agent != name):
+			case account.WallUntil == nil:
+				return i, account, nil
+			case first.WallUntil == nil || account.WallUntil.Before(*first.WallUntil):
+				first = account
+			}
+		}
+	}
+	if first.WallUntil == nil {
+		err = wire.Errorf(wire.NotFound, "None of its agents (%s) is installed and untried. Install one, or resume with another.", strings.Join(r.Charter.Agents, ", "))
+	}
+	return 0, first, err
+}
+
+// job returns the part of a job that follows from the ledger.
+func (r *run) job(step ledger.Step) attempt.Job {
+	phase := r.Present()
+	job := attempt.Job{
+		Title: strings.TrimSpace(phase.Title+" "+step.Task) + ": " + r.Goal, Dir: r.Charter.Worktree, Worktree: r.Charter.Worktree,
+		Folder: path.Join(ledger.ControlFolder, strings.TrimSuffix(phase.Name+"-"+step.Task, "-")), Paths: r.PathsOf(step), Terms: r.Terms(),
+	}
+	if len(phase.Needs) > 0 {
+		job.Document = phase.Name + ".md"
+	}
+	return job
+}
+
+// brief gives a job its agent, and the agent its folder and contract.
+func (e *Engine) brief(r *run, job *attempt.Job, a wire.Attempt, account wire.Account, dir string) (err error) {
+	terms := contract{Run: r.Run, Phase: r.Present(), Job: *job}
+	if a.Source != r.Base.Tree {
+		terms.Changed = r.worktree().Summary(r.Base.Tree, a.Source)
+	}
+	if job.Prompt, err = terms.write(a.Task); err != nil {
+		return err
+	}
+	root, err := os.OpenRoot(job.Worktree)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	err = cmp.Or(root.MkdirAll(job.Folder, 0o755), root.WriteFile(path.Join(ledger.ControlFolder, ".gitignore"), []byte("*\n"), 0o644),
+		root.RemoveAll(path.Join(job.Folder, attempt.DoneFile)), root.RemoveAll(path.Join(job.Folder, attempt.QuestionFile)),
+		root.WriteFile(path.Join(job.Folder, attempt.ContractFile), []byte(job.Prompt), 0o644))
+	if err != nil {
+		return err
+	}
+	launch := agents.Launch{Home: account.Home, Dir: job.Worktree, Prompt: job.Prompt, Log: attempt.LogPath(dir)}
+	if yes, answered := e.Roster.Consents()[wire.Hooks]; yes || !answered {
+		launch.Hook = attempt.GateCommand
+	}
+	job.Agent = account.Agent
+	d, argv, err := e.command(account.Agent, launch)
+	if job.Argv = argv; err == nil && account.Home != d.DefaultHome() {
+		if job.Env = []string{d.HomeVariable + "=" + account.Home}; strings.HasPrefix(account.Home, e.Dirs.Accounts()+"/") {
+			d.Share(account.Home)
+		}
+	}
+	return err
+}
+
+// command returns an agent's command line, with the owner's configured flags, unless one of them lifts its guards.
+func (e *Engine) command(agent string, launch agents.Launch) (d agents.Description, argv []string, _ error) {
+	known, problem := agents.ReadConfig(e.Dirs.AgentsFile())
+	adapter := known.Adapter(agent)
+	if adapter == nil {
+		return d, nil, cmp.Or(problem, wire.Errorf(wire.NotFound, "There is no agent %q. `archy account list` shows them.", agent))
+	}
+	d, configured := adapter.Describe(), e.Sessions.Configured(agent)
+	flags := configured.Flags
+	if configured.LocalModel != "" {
+		flags = append(agents.LocalFlags(configured.LocalModel), flags...)
+	}
+	if flag := agents.Bypass(adapter.Unattended(agents.Launch{}, flags)); flag != "" {
+		return d, nil, wire.Errorf(wire.Invalid, "%s is configured with %s, which lifts its guards, and a run works unwatched. Remove that flag, or use another agent.", d.Title, flag)
+	}
+	program := cmp.Or(configured.Program, d.Program)
+	if !strings.Contains(program, "/") {
+		program = cmp.Or(payload.Find(e.Dirs, program), program)
+	}
+	return d, append([]string{program}, adapter.Unattended(launch, flags)...), nil
+}
