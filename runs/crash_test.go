@@ -21,7 +21,7 @@ import (
 // deadlyGit kills the helper at each command that it has not yet been killed at, told apart by the ledger's length
 // and the command's words. The command itself then runs, so each is seen to be both finished unheard and repeated.
 const deadlyGit = `#!/bin/sh
-if [ -e ~/armed ] && [ "$(cat /proc/$PPID/comm)" = archy ] && mkdir ~/kills/"$( (ls "$ARCHY_HOME"/state/runs/*/attempts; echo "$*") 2>&1 | cksum)" 2>/dev/null; then
+if [ -e ~/armed ] && [ "$(cat /proc/$PPID/comm)" = archy ] && mkdir ~/kills/"$( (ls "$ARCHY_HOME"/state/runs/*/attempts; echo "$*") 2>&1 | sed 's/[0-9a-f]\{40\}//g' | cksum)" 2>/dev/null; then
   kill -9 $PPID
 fi
 exec %s "$@"
