@@ -64,7 +64,7 @@ func NewRun(run wire.Run, services RunServices, controls fyne.CanvasObject) *Run
 		body.Add(d.pages[i].view())
 	}
 	d.tabs = kit.NewChoice(d.choose, options...)
-	track := kit.Grid(6, 78)
+	track := kit.Grid(6, 74)
 	for _, phase := range run.Track {
 		s := station{glyph: kit.NewGlyph(kit.IconSkip, 20, kit.Colors.Faint), state: kit.NewParagraph("", kit.Caption).Centred()}
 		s.button = kit.NewTile(phase.Title+" phase", kit.Standard, kit.Pad(2, 8, kit.Column(2, kit.Centre(s.glyph), kit.NewParagraph(phase.Title, kit.Tag.In(kit.Colors.Control)).Centred(), s.state)), func() {
@@ -111,7 +111,7 @@ func (d *Run) Show(run wire.Run, home string) {
 	look := looks[string(run.State)]
 	d.state.Set(words.Title(run.State), look.tone)
 	d.facts.SetText(words.Title(run.Route) + "  ·  " + words.Path(run.Workspace, home) + "  ·  " + run.ID + "  ·  " + words.Ago(run.CreatedAt, time.Now()))
-	d.reason.Set(run.Reason, look.tone)
+	d.reason.Set(status(run.RunSummary), look.tone) // Never empty, or what is below would jump.
 	for i, s := range d.stations {
 		look := looks[run.Track[i].State]
 		kit.SetGlyph(s.glyph, look.icon, look.tone.Text())

@@ -67,7 +67,7 @@ func (a *activity) attemptRow(attempt wire.Attempt) []fyne.CanvasObject {
 	if len(attempt.Denied) > 0 {
 		denied = "The hook denied: " + strings.Join(attempt.Denied, ", ")
 	}
-	took := "Took " + attempt.EndedAt.Sub(attempt.BeganAt).Round(time.Second).String() + ". "
+	took := "Took " + max(attempt.EndedAt.Sub(attempt.BeganAt).Round(time.Second), time.Second).String() + ". "
 	rows := []fyne.CanvasObject{entry(words.Attempt(attempt), words.Title(attempt.Outcome), tone, took+brief(attempt.Detail, 400), denied)}
 	if attempt.Log != nil && attempt.Log.Bytes > 0 {
 		rows = append(rows, a.fileButton(attempt.Log.Name, *attempt.Log))

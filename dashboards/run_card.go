@@ -33,6 +33,14 @@ func brief(text string, most int) string {
 	return text
 }
 
+func status(r wire.RunSummary) string {
+	if r.State == wire.RunDone {
+		return cmp.Or(r.Reason, "Every phase was accepted.")
+	}
+	at := slices.IndexFunc(r.Track, func(s wire.Station) bool { return s.Phase == r.Phase })
+	return cmp.Or(r.Reason, fmt.Sprintf("%s is under way: phase %d of %d.", words.Title(r.Phase), at+1, len(r.Track)))
+}
+
 // RunCard is one run in a list.
 type RunCard struct {
 	View *kit.Button
@@ -60,8 +68,7 @@ func (c *RunCard) Show(r wire.RunSummary, home string) {
 	c.plate.Set(look.icon, look.tone)
 	c.state.Set(words.Title(r.State), look.tone)
 	c.place.SetText(words.Path(r.Workspace, home))
-	at := slices.IndexFunc(r.Track, func(s wire.Station) bool { return s.Phase == r.Phase })
-	c.status.SetText(brief(cmp.Or(r.Reason, fmt.Sprintf("%s, phase %d of %d.", words.Title(r.Phase), at+1, len(r.Track))), 240) + "  ·  " + words.Ago(r.UpdatedAt, time.Now()))
+	c.status.SetText(brief(status(r), 240) + "  ·  " + words.Ago(r.UpdatedAt, time.Now()))
 	c.track.show(r.Track, func() []fyne.CanvasObject {
 		segments := kit.Grid(4, 1)
 		for _, station := range r.Track {

@@ -32,7 +32,7 @@ func (s *Stage) ShowDialog(d Dialog) *Layer {
 
 	layer.view = Custom(func(size fyne.Size) {
 		width := min(Sizes.Dialog*textScale, size.Width-16)
-		top, bottom := HeightFor(header, width)+margin, HeightFor(footer, width-2*margin)
+		top, bottom := HeightFor(header, width-margin-10)+margin, HeightFor(footer, width-2*margin)
 		height := min(top+HeightFor(body, width)+bottom+margin+16, size.Height-16)
 		x, y := round((size.Width-width)/2), round((size.Height-height)*0.4)
 		scrim.Resize(size)

@@ -1,7 +1,6 @@
 package words
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 	"time"
@@ -68,7 +67,10 @@ func Spending(s wire.Spending) string {
 
 // Attempt names one.
 func Attempt(a wire.Attempt) string {
-	return fmt.Sprintf("%d. %s, by %s", a.Number, strings.TrimSpace(Title(a.Phase)+" "+a.Task), cmp.Or(a.Account, "the check"))
+	if a.Account == "" {
+		return fmt.Sprintf("%d. The check%s", a.Number, map[string]string{"land": ", after the rebase"}[a.Phase])
+	}
+	return fmt.Sprintf("%d. %s, by %s", a.Number, strings.TrimSpace(Title(a.Phase)+" "+a.Task), a.Account)
 }
 
 // Decision says who decided what, or how a checkpoint stands without that.

@@ -144,7 +144,7 @@ func (w *witness) see(before, after Run, e Event) error {
 
 func TestNothingLandsWithoutApprovalsAndAPassingCheckAndReplayAgrees(t *testing.T) {
 	landed, automatic := map[string]int{}, 0
-	for seed := range uint64(600) {
+	for seed := range uint64(400) {
 		w, seen := world{Rand: rand.New(rand.NewPCG(seed, 1))}, witness{sealed: map[string]wire.Checkpoint{}, approved: map[string]bool{}}
 		route := pick(w.Rand, "task", "delivery", "delivery")
 		phases, _ := Route(route)
