@@ -10,6 +10,7 @@ import (
 
 	"github.com/google/renameio/v2"
 
+	"archipelago-terminal/agents"
 	"archipelago-terminal/helper/wire"
 	"archipelago-terminal/runs/attempt"
 	"archipelago-terminal/runs/ledger"
@@ -66,7 +67,7 @@ func (r *run) fault(tree string) (ledger.Event, error) {
 		if outside := ledger.Outside(changed, r.Writable()); len(outside) > 0 {
 			return strayed(outside), err
 		}
-		return ledger.Event{Kind: ledger.Drifted, Phase: phase, Reason: ledger.Listed(changed) + " changed after the source was sealed."}, err
+		return ledger.Event{Kind: ledger.Drifted, Phase: phase, Reason: agents.Scrub(ledger.Listed(changed)) + " changed after the source was sealed."}, err
 	} else if outside := ledger.Outside(changed, r.Writable()); len(outside) > 0 {
 		return strayed(outside), err
 	}
@@ -74,7 +75,7 @@ func (r *run) fault(tree string) (ledger.Event, error) {
 }
 
 func strayed(paths []string) ledger.Event {
-	return ledger.Event{Kind: ledger.Strayed, Paths: paths[:min(len(paths), maxStrays)], Reason: "Written outside the scope: " + ledger.Listed(paths) + "."}
+	return ledger.Event{Kind: ledger.Strayed, Paths: paths[:min(len(paths), maxStrays)], Reason: "Written outside the scope: " + agents.Scrub(ledger.Listed(paths)) + "."}
 }
 
 // discardStrays undoes the writes that hold a run.

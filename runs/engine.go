@@ -37,7 +37,7 @@ type Options struct {
 	Wake     chan struct{} // Has room for one, and is sent to when an attempt may have ended or a limit lifted.
 }
 
-// Engine is safe for concurrent use. With no run waiting for a reset, it sets no timer.
+// Engine is safe for concurrent use. At rest it sets no timer.
 type Engine struct {
 	Options
 	timer *time.Timer
@@ -57,7 +57,7 @@ func (r *run) repository() git.Checkout {
 }
 
 func (r *run) worktree() git.Worktree {
-	return git.Worktree{Checkout: git.Checkout{Dir: r.Charter.Worktree, Lock: r.repository().Lock}, Index: filepath.Join(r.dir, "index")}
+	return git.Worktree{Checkout: git.Checkout{Dir: r.Charter.Worktree, Lock: r.repository().Lock}, Index: filepath.Join(r.dir, "index"), Private: ledger.ControlFolder}
 }
 
 func (r *run) branch() string { return "archy/run-" + r.ID }

@@ -70,7 +70,7 @@ func TestRunsShareSlotsAndPathsAndLandOneAtATime(t *testing.T) {
 
 func TestUntestedWorkAndADirtyTrunkWaitForTheOwner(t *testing.T) {
 	r := newRig(t)
-	r.agent("a", "play")
+	r.agent("a", `git clean -fdx; mkdir -p "$folder"; play`)
 	r.Write(r.repo+"/README.md", "unsaved thoughts")
 	id := r.start("--agent", "a")
 	r.Run("approve", id, pending(r.Settled(id, wire.RunReview, "check", "untested")))
@@ -79,6 +79,16 @@ func TestUntestedWorkAndADirtyTrunkWaitForTheOwner(t *testing.T) {
 	r.Git(r.repo, "commit", "--all", "--message=thoughts")
 	r.Run("resume", id)
 	r.same(r.Settled(id, wire.RunDone, "land", "untested").Track[1].State, "untested")
+	r.same(r.Git(r.repo, "show", "--name-only", "--format="), "src/api.ts")
+}
+
+func TestTrunkMayMoveUnderOneTestButTheSecondTimeBounces(t *testing.T) {
+	r := newRig(t)
+	r.agent("a", "play")
+	id := r.start("--agent", "a", "--check", `echo >>~/checks; case $(wc -l <~/checks) in 2|3) git -C ~/the*project -c user.name=o -c user.email=o commit --allow-empty -m moved ;; esac`)
+	run := r.Settled(id, wire.RunDone, "land", "Landed")
+	r.same(testrig.Outcomes(run), []string{"build a completed", "check completed", "land completed", "land completed", "build a completed", "check completed", "land completed"})
+	r.same(r.Git(r.repo, "log", "--format=%s"), "Show the next high tide\nmoved\nmoved\nfirst")
 }
 
 func TestASessionsWorktreeLandsWithItsOwnCommits(t *testing.T) {

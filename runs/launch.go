@@ -46,7 +46,6 @@ func (e *Engine) launch(r *run, steps []ledger.Step) error {
 		if a.Entry, account, err = e.choose(r); err != nil {
 			return err
 		} else if account.WallUntil != nil {
-			e.timer.Reset(time.Until(*account.WallUntil) + time.Second)
 			return e.record(r, ledger.Event{Kind: ledger.Blocked, Reason: "Its agents are at their limits until " + account.WallUntil.Local().Format("15:04 on Mon 2 Jan") + "."})
 		}
 	}
@@ -91,11 +90,8 @@ func (e *Engine) obstacle(r *run, step ledger.Step) string {
 }
 
 // choose returns the first account of the chain that can work, or else the one whose limit lifts first.
-func (e *Engine) choose(r *run) (entry int, first wire.Account, _ error) {
-	accounts, err := e.Roster.Accounts()
-	if err != nil {
-		return 0, first, err
-	}
+func (e *Engine) choose(r *run) (entry int, first wire.Account, err error) {
+	accounts, _ := e.Roster.Accounts() // The logins are known even if their logs are not.
 	rotate := e.Roster.Consents()[wire.Rotate]
 	for i, name := range r.Charter.Agents {
 		for _, account := range accounts {
@@ -141,7 +137,7 @@ func (e *Engine) brief(r *run, job *attempt.Job, a wire.Attempt, account wire.Ac
 		return err
 	}
 	defer root.Close()
-	err = cmp.Or(root.MkdirAll(job.Folder, 0o755), root.WriteFile(path.Join(ledger.ControlFolder, ".gitignore"), []byte("*\n"), 0o644),
+	err = cmp.Or(root.MkdirAll(job.Folder, 0o755), r.worktree().Hide(),
 		root.RemoveAll(path.Join(job.Folder, attempt.DoneFile)), root.RemoveAll(path.Join(job.Folder, attempt.QuestionFile)),
 		root.WriteFile(path.Join(job.Folder, attempt.ContractFile), []byte(job.Prompt), 0o644))
 	if err != nil {

@@ -71,8 +71,9 @@ func (e *Engine) charter(request wire.NewRun) (event ledger.Event, err error) {
 	if err := locate(&s, dir); err != nil {
 		return event, err
 	}
-	top := map[bool]string{true: s.Charter.Worktree, false: s.Workspace}[s.Charter.Borrowed]
-	if s.Charter.Scope, err = scopeOf(top, dir, request.Scope); err == nil && !s.Charter.Borrowed {
+	if s.Charter.Borrowed {
+		s.Charter.Scope = []string{ledger.Everything}
+	} else if s.Charter.Scope, err = scopeOf(s.Workspace, dir, request.Scope); err == nil {
 		s.Charter.Agents, err = e.chain(request.Agents)
 	}
 	event = ledger.Event{Kind: ledger.Started, Start: &s, Phases: request.Approve}

@@ -35,10 +35,8 @@ func (e *Engine) tend(r *run, a wire.Attempt, stop bool) (over bool, _ error) {
 	if pid := survivor(dir); pid != 0 {
 		ended.Outcome, ended.Detail = wire.Vanished, fmt.Sprintf("Its process %d could not be killed. Resume once that has ended.", pid)
 	}
-	if ended.Outcome == wire.AtLimit {
-		if err := e.Roster.Wall(a.Account); err != nil {
-			return true, err
-		}
+	if ended.Outcome == wire.AtLimit && e.Roster.Wall(a.Account) != nil {
+		ended.Outcome = wire.Unsuccessful // With no wall, the same account would be chosen for ever.
 	}
 	// The stray is stored first, so that no crash can let the attempt count without it.
 	if len(strays) > 0 && r.Halt == "" {

@@ -8,7 +8,7 @@ import (
 	"unicode"
 )
 
-// ControlFolder, in a run's worktree, holds what agents are told and what they hand in. Git ignores it.
+// ControlFolder holds, in a run's worktree, what agents are told and what they hand in. Git ignores it.
 const ControlFolder = ".archy-run"
 
 // Everything is the scope of a whole repository.

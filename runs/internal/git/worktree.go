@@ -78,14 +78,29 @@ func (c Checkout) Repair(dir string) error {
 // Worktree is a checkout whose files are followed in an index of our own, so that the agent's is left alone.
 type Worktree struct {
 	Checkout
-	Index string
+	Index   string
+	Private string // A folder that no tree may hold.
+}
+
+// Hide has Git ignore the private folder, if there is one. An agent's `git clean` undoes that.
+func (w Worktree) Hide() error {
+	file, err := os.OpenFile(filepath.Join(w.Dir, w.Private, ".gitignore"), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
+	if errors.Is(err, fs.ErrExist) || errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	_, err = file.WriteString("*\n")
+	return cmp.Or(err, file.Close())
 }
 
 func (w Worktree) indexed() Checkout { return w.with("GIT_INDEX_FILE=" + w.Index) }
 
 // Snapshot returns the tree of every file that is not ignored, committed or not. Only files whose metadata changed are read.
 func (w Worktree) Snapshot() (string, error) {
-	if _, err := os.Stat(w.Index); errors.Is(err, fs.ErrNotExist) {
+	if err := w.Hide(); err != nil {
+		return "", err
+	} else if _, err := os.Stat(w.Index); errors.Is(err, fs.ErrNotExist) {
 		if _, err := w.indexed().run("read-tree", "HEAD"); err != nil {
 			return "", err
 		}
