@@ -25,7 +25,7 @@ lint:
 
 bench:
 	@scripts/install-tools bench
-	PATH="$$PATH:$(CURDIR)/.tools/starship/bin" $(GO) test -tags bench -run TestBench -timeout 60m -count 1 -p 1 -v ./internal/bench ./runs $(ARGS)
+	PATH="$$PATH:$(CURDIR)/.tools/starship/bin" $(GO) test -tags bench -run TestBench -timeout 90m -count 1 -p 1 -v ./internal/bench ./runs $(ARGS)
 
 deb: build
 	@scripts/install-tools deb
