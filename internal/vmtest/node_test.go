@@ -36,6 +36,7 @@ var steps = []struct {
 	{"ToolsAfterUpgrade", toolsWorkOffline},
 	{"Setup", setupRunsOnANode},
 	{"SystemChanges", sessionsChangeOnlyWhileAllowed},
+	{"Runs", runLandsInItsOwnSlice},
 	{"Administration", administrationIsTheOperators},
 	{"LowSpace", lowSpaceWarns},
 	{"Stranger", strangerIsRefused},
