@@ -136,7 +136,7 @@ func newest(run wire.Run, wanted func(wire.Checkpoint) bool) (wire.Checkpoint, b
 func (s RunServices) fileButton(label string, evidence wire.Evidence) *kit.Button {
 	return kit.NewTile(label, kit.Standard, kit.Pad(14, 10, kit.Row(10, kit.NewGlyph(kit.IconDocument, 20, kit.Colors.Control), kit.Grow(kit.NewListing(label, kit.Control)))), func() {
 		s.Evidence(evidence.Digest, func(text string, err error) {
-			s.Dialog(kit.Dialog{Title: "Evidence", Body: []fyne.CanvasObject{kit.NewListing(evidence.Name, kit.Caption), listing(cmp.Or(kit.Sentence(err), text, "It is empty."))}})
+			s.Dialog(kit.Dialog{Title: "Evidence", Wide: true, Body: []fyne.CanvasObject{kit.NewListing(evidence.Name, kit.Caption), listing(cmp.Or(kit.Sentence(err), text, "It is empty."))}})
 		})
 	})
 }

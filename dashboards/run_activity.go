@@ -62,7 +62,7 @@ func (a *activity) attemptRow(attempt wire.Attempt) []fyne.CanvasObject {
 		return []fyne.CanvasObject{entry(words.Attempt(attempt), "Running", kit.Info, "Since "+attempt.BeganAt.Local().Format("15:04")),
 			kit.NewButton("Watch this attempt", kit.IconTerminal, kit.Standard, func() { a.Watch(attempt) })}
 	}
-	tone := cmp.Or(map[wire.Ending]kit.Tone{wire.Completed: kit.Success, wire.AtLimit: kit.Warning, wire.Asked: kit.Warning}[attempt.Outcome], kit.Danger)
+	tone := cmp.Or(map[wire.Ending]kit.Tone{wire.Completed: kit.Success, wire.AtLimit: kit.Warning, wire.Asked: kit.Warning, wire.Killed: kit.Warning}[attempt.Outcome], kit.Danger)
 	denied := ""
 	if len(attempt.Denied) > 0 {
 		denied = "The hook denied: " + strings.Join(attempt.Denied, ", ")

@@ -24,6 +24,7 @@ type review struct {
 	digest  string
 	unread  int // Papers that are not on screen yet.
 	pending bool
+	lands   bool // Approving is the last decision before trunk moves.
 }
 
 func newReview(services RunServices) *review {
@@ -42,12 +43,17 @@ func (r *review) view() fyne.CanvasObject { return r.root }
 func (r *review) show(run wire.Run, _ bool) {
 	c, found := newest(run, func(c wire.Checkpoint) bool { return r.phase == "" || c.Phase == r.phase })
 	r.showing, r.digest, r.pending = cmp.Or(c.Phase, r.phase), c.Digest, found && run.State == wire.RunReview && c.Phase == run.Phase && c.Decision == nil && !c.Stale
+	r.lands = len(run.Track) > 1 && run.Track[len(run.Track)-2].Phase == c.Phase
+	// What was asked of this phase before is what the owner must now look for.
+	refused, _ := newest(run, func(old wire.Checkpoint) bool {
+		return old.Digest != c.Digest && old.Decision != nil && old.Decision.Ruling != wire.Approved && cmp.Or(old.Decision.BackTo, old.Phase) == c.Phase
+	})
 	c.Shown = false // Drawing it changes that, and must not draw it again.
 	r.summary.show([]any{c, r.phase, r.pending}, func() []fyne.CanvasObject {
 		if !found {
 			return []fyne.CanvasObject{kit.NewParagraph(cmp.Or(words.Title(r.phase), "The run")+" has sealed nothing. When a phase ends, its evidence appears here.", kit.Body)}
 		}
-		return r.summarise(c)
+		return r.summarise(c, refused.Decision)
 	})
 	r.papers.show(c.Digest, func() []fyne.CanvasObject { return r.read(c) })
 	kit.SetVisible(r.buttons, r.pending)
@@ -56,11 +62,17 @@ func (r *review) show(run wire.Run, _ bool) {
 
 // offer lets only what is on screen be approved.
 func (r *review) offer() {
-	r.approve.SetFace(map[bool]string{true: "Approve", false: "Evidence not read"}[r.unread == 0], kit.IconCheck, kit.Primary)
+	name := "Approve"
+	if r.unread > 0 {
+		name = "Evidence not loaded"
+	} else if r.lands {
+		name = "Approve and land"
+	}
+	r.approve.SetFace(name, kit.IconCheck, kit.Primary)
 	r.approve.SetDisabled(r.unread > 0)
 }
 
-func (r *review) summarise(c wire.Checkpoint) []fyne.CanvasObject {
+func (r *review) summarise(c wire.Checkpoint, earlier *wire.Decision) []fyne.CanvasObject {
 	state, tone := words.Decision(c), kit.Neutral
 	if r.pending {
 		state, tone = "Awaits you", kit.Warning
@@ -71,6 +83,9 @@ func (r *review) summarise(c wire.Checkpoint) []fyne.CanvasObject {
 		kit.NewListing(state, kit.Tag.In(tone.Text())), kit.NewListing(fmt.Sprintf("Visit %d, sealed as %.12s", c.Visit, c.Digest), kit.Caption))}
 	if c.Submission.Summary != "" {
 		rows = append(rows, kit.NewListing(c.Submission.Summary, kit.Body))
+	}
+	if earlier != nil {
+		rows = append(rows, kit.Inset(kit.NewListing("Done again after you said: "+cmp.Or(earlier.Reason, "rejected"), kit.Body)))
 	}
 	if c.Decision != nil && c.Decision.Reason != "" {
 		rows = append(rows, kit.Inset(kit.NewListing("You said: "+c.Decision.Reason, kit.Body)))

@@ -35,5 +35,8 @@ func (w *window) showForm(title, verb string, focus fyne.Focusable, body []fyne.
 func (f *form) submitOnEnter(fields ...*kit.Field) {
 	for _, field := range fields {
 		field.OnSubmitted = func(string) { f.submit.Tap() }
+		if field.OnChanged == nil {
+			field.OnChanged = func(string) { f.problem.SetError(nil) }
+		}
 	}
 }

@@ -46,7 +46,7 @@ func (w *window) askNewRun() {
 		} else {
 			w.startRun(f.wanted, done)
 		}
-	}).submitOnEnter(f.check)
+	}).submitOnEnter(goal, f.check)
 }
 
 func (w *window) startRun(wanted wire.NewRun, done func(error)) {

@@ -2,6 +2,7 @@ package gui
 
 import (
 	"context"
+	"path"
 	"slices"
 	"strings"
 
@@ -43,7 +44,7 @@ func (d *runDetail) actions() (actions []kit.Action) {
 		"It goes only if all its work is on "+r.Charter.Trunk+". Files that Git ignores go with it. The evidence stays.", wire.RunAction{Action: "prune"}))
 	if r.State.Open() {
 		actions = append(actions, kit.Action{}, kit.Action{Name: "Cancel the run…", Icon: kit.IconPower, Kind: kit.Destructive,
-			Do: confirm("Cancel this run?", "Cancel the run", "Whatever is running is stopped, and nothing lands. Its files are kept.", wire.RunAction{Action: "cancel"})})
+			Do: confirm("Cancel this run?", "Stop it for good", "Whatever is running is stopped, and nothing lands. Its files are kept.", wire.RunAction{Action: "cancel"})})
 	}
 	return actions
 }
@@ -78,18 +79,39 @@ func newSwitch(label, detail string, changed func(on bool)) (toggle *kit.Toggle)
 	return toggle
 }
 
+// asks reports whether the run is held for an agent's question.
+func (d *runDetail) asks() bool {
+	return len(d.run.Attempts) > 0 && d.run.Attempts[len(d.run.Attempts)-1].Outcome == wire.Asked
+}
+
 func (d *runDetail) askResume() {
 	action, message := wire.RunAction{Action: "resume"}, kit.NewField("An answer or a hint")
 	body := []fyne.CanvasObject{kit.NewListing(d.run.Reason, kit.Body)}
-	if len(d.run.Strays) > 0 {
-		body = append(body, newSwitch("Undo those writes", "They are kept as a patch, beside the run's evidence.", func(on bool) { action.Discard = on }).View)
+	if strays := d.run.Strays; len(strays) > 0 {
+		var choice *kit.Choice[bool]
+		choice = kit.NewChoice(func(discard bool) {
+			choice.Set(discard)
+			action.Discard, action.Scope = discard, nil
+			for _, stray := range strays {
+				if !discard {
+					action.Scope = append(action.Scope, path.Join(d.run.Workspace, stray))
+				}
+			}
+		}, kit.Option[bool]{Name: "Undo them", Value: true}, kit.Option[bool]{Name: "Allow them", Value: false})
+		body = append(body, kit.Labelled("Those writes; what is undone is kept as a patch", choice.View))
+	}
+	check := kit.NewField("Check command")
+	check.SetText(d.run.Charter.Check)
+	var focus fyne.Focusable
+	if d.asks() {
+		focus = message
 	}
 	agents := newAgentChoice(d.w, d.run.Charter.Agents)
 	if !d.run.Charter.Borrowed {
-		body = append(body, kit.Labelled("For the agent, if you like", message), agents.view)
+		body = append(body, kit.Labelled(map[bool]string{true: "Your answer", false: "For the agent, if you like"}[d.asks()], message), agents.view)
 	}
-	d.w.showForm("Resume the run", "Resume", nil, body, func(done func(error)) {
-		action.Reason, action.Agents = message.Text, agents.chain
+	d.w.showForm("Resume the run", "Resume", focus, append(body, kit.Labelled("Check", check)), func(done func(error)) {
+		action.Reason, action.Agents, action.Check = message.Text, agents.chain, check.Text
 		d.act(action, done)
 	}).submitOnEnter(message)
 }

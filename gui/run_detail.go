@@ -62,7 +62,7 @@ func (d *runDetail) mainAction() kit.Action {
 	case live >= 0:
 		return kit.Action{Name: "Watch live", Icon: kit.IconTerminal, Do: func() { d.watch(d.run.Attempts[live]) }}
 	case d.run.State == wire.RunHeld:
-		return kit.Action{Name: "Resume…", Icon: kit.IconPlay, Kind: kit.Primary, Do: d.askResume}
+		return kit.Action{Name: map[bool]string{true: "Answer…", false: "Resume…"}[d.asks()], Icon: kit.IconPlay, Kind: kit.Primary, Do: d.askResume}
 	case d.run.State == wire.RunReview:
 		return kit.Action{Name: "See the checkpoint", Icon: kit.IconSearch, Do: func() {
 			d.dashboard.Review()
@@ -101,7 +101,9 @@ func (d *runDetail) act(action wire.RunAction, done func(error)) {
 		if done(err); err == nil && run.ID != d.id {
 			d.w.openRun(run.ID)
 		} else if err == nil {
-			d.show(run)
+			if d.show(run); action.Action == "prune" {
+				d.w.stage.Say("The worktree was removed.", kit.Success)
+			}
 		}
 	})
 }

@@ -48,7 +48,7 @@ func (e *Engine) act(actor sessions.Actor, ref string, action wire.RunAction) (i
 	r = cmp.Or(e.open[r.ID], r)
 	if action.Revision != 0 && action.Revision != r.Revision {
 		return "", wire.Errorf(wire.Conflict, "The run has moved on, from revision %d to %d. Look at it again.", action.Revision, r.Revision)
-	} else if utf8.RuneCountInString(action.Reason+action.Decision.Reason) > ledger.MaxReason {
+	} else if utf8.RuneCountInString(action.Reason+action.Decision.Reason+action.Check) > ledger.MaxReason {
 		return "", wire.Errorf(wire.Invalid, "A reason may have at most %d characters.", ledger.MaxReason)
 	}
 	halt := func(intent ledger.Intent, words string) ledger.Event {
@@ -108,21 +108,32 @@ func (e *Engine) decision(r *run, d wire.Decision) (ledger.Event, error) {
 
 func (e *Engine) resumption(r *run, action wire.RunAction) (event ledger.Event, err error) {
 	event = ledger.Event{Kind: ledger.Resumed, Reason: strings.TrimSpace(action.Reason)}
-	if _, err := ledger.Apply(r.Run, event); err != nil {
+	if check := strings.TrimSpace(action.Check); check != r.Charter.Check {
+		event.Check = check
+	}
+	if len(action.Scope) > 0 {
+		event.Paths, err = scopeOf(r.Workspace, filepath.Join(r.Workspace, r.Charter.Folder), action.Scope)
+	}
+	if len(action.Agents) > 0 && err == nil {
+		event.Agents, err = e.chain(action.Agents)
+	}
+	resumed, refusal := ledger.Apply(r.Run, event)
+	_, secret := event.Encode()
+	if err := cmp.Or(err, refusal, secret); err != nil {
 		return event, err
+	} else if pid := survivor(r.attemptDir(len(r.Attempts))); pid != 0 {
+		return event, wire.Errorf(wire.Busy, "The process %d of its last attempt is still alive. End that first.", pid)
+	} else if len(r.Strays) == 0 {
+		return event, nil
 	}
-	if len(r.Attempts) > 0 {
-		if pid := survivor(r.attemptDir(len(r.Attempts))); pid != 0 {
-			return event, wire.Errorf(wire.Busy, "The process %d of its last attempt is still alive. End that first.", pid)
-		}
+	next := &run{resumed, r.dir}
+	if action.Discard {
+		event.Discarded = r.dir
+		return event, next.discardStrays(r.Strays)
 	}
-	if len(action.Agents) > 0 {
-		if event.Agents, err = e.chain(action.Agents); err != nil {
-			return event, err
-		}
-	}
-	if _, err = event.Encode(); err == nil && action.Discard && len(r.Strays) > 0 && !r.Charter.Borrowed {
-		err = r.discardStrays()
+	tree, err := r.worktree().Snapshot()
+	if fault, _ := next.fault(tree); err == nil && fault.Kind == ledger.Strayed {
+		err = wire.Errorf(wire.Conflict, "%s It is still there: undo it, have it discarded, or add it to the scope.", fault.Reason)
 	}
 	return event, err
 }
@@ -195,7 +206,7 @@ func (r *run) prune() (ledger.Event, error) {
 		committed, _ := worktree.Resolve("HEAD^{tree}")
 		head, _ := worktree.Resolve("HEAD")
 		if err != nil || tree != committed || !repository.Holds(r.trunk(), head) {
-			return event, cmp.Or(err, wire.Errorf(wire.Conflict, "Its worktree, %s, holds work that is not on %s, and is kept.", worktree.Dir, r.Charter.Trunk))
+			return event, cmp.Or(err, wire.Errorf(wire.Conflict, "Its worktree, %s, holds work that is not on %s, and is kept. To throw that away, use `git worktree remove --force` on it.", worktree.Dir, r.Charter.Trunk))
 		}
 	}
 	if err := os.MkdirAll(r.dir, 0o700); err != nil {

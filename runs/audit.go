@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/google/renameio/v2"
 
@@ -27,7 +28,7 @@ func (r *run) present() error {
 	if _, err := os.Stat(r.worktree().Index); errors.Is(err, fs.ErrNotExist) && !r.Charter.Borrowed && len(r.Attempts) == 0 {
 		return cmp.Or(os.MkdirAll(r.dir, 0o700), r.repository().AddWorktree(r.Charter.Worktree, r.branch(), r.Base.Commit))
 	} else if _, err := os.Stat(filepath.Join(r.Charter.Worktree, ".git")); err != nil {
-		return wire.Errorf(wire.WorkspaceMissing, "Its worktree, %s, is missing, and is never made again empty. Restore it, or replace the run.", r.Charter.Worktree)
+		return wire.Errorf(wire.WorkspaceMissing, "Its worktree, %s, is missing, and is never made again empty. Restore it and resume, or start afresh with `archy run replace`.", r.Charter.Worktree)
 	}
 	return os.MkdirAll(r.dir, 0o700)
 }
@@ -74,12 +75,22 @@ func (r *run) fault(tree string) (ledger.Event, error) {
 	return ledger.Event{}, err
 }
 
+// nested refuses a repository inside the work, which would land as an empty folder.
+func (r *run) nested(tree string, scope []string) error {
+	for _, path := range r.worktree().Nested(tree) {
+		if ledger.Within(path, scope) {
+			return fmt.Errorf("%s is a Git repository of its own, so its files would not land; remove its .git", path)
+		}
+	}
+	return nil
+}
+
 func strayed(paths []string) ledger.Event {
 	return ledger.Event{Kind: ledger.Strayed, Paths: paths[:min(len(paths), maxStrays)], Reason: "Written outside the scope: " + agents.Scrub(ledger.Listed(paths)) + "."}
 }
 
 // discardStrays undoes the writes that hold a run.
-func (r *run) discardStrays() error {
+func (r *run) discardStrays(strays []string) error {
 	tree, err := r.worktree().Snapshot()
 	if err != nil {
 		return err
@@ -88,10 +99,10 @@ func (r *run) discardStrays() error {
 	sealed, _ := r.Source()
 	base, inScope := cmp.Or(sealed, r.Base.Tree), []string(nil)
 	changed, err := r.worktree().Changed(base, tree)
-	if len(r.Attempts) > 0 && sealed == "" && err == nil {
+	if len(r.Tasks) > 0 && len(r.Attempts) > 0 && sealed == "" && err == nil {
 		found := r.Attempts[len(r.Attempts)-1].Source
 		if inScope, err = r.worktree().Changed(found, tree); err == nil {
-			inScope = ledger.Outside(ledger.Outside(inScope, ledger.Outside(inScope, r.Strays)), ledger.Outside(inScope, r.Writable()))
+			inScope = slices.DeleteFunc(inScope, func(path string) bool { return !slices.Contains(strays, path) || !ledger.Within(path, r.Writable()) })
 			err = r.discard(found, tree, inScope)
 		}
 	}

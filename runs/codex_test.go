@@ -81,7 +81,7 @@ func TestTheHookDeniesAPatchAndTheAuditCatchesTheSameWriteByShell(t *testing.T) 
 
 	r.Run("resume", id, "by shell")
 	r.Settled(id, wire.RunHeld, "build", "Written outside the scope: outside.txt")
-	r.Run("resume", id)
+	r.refuses(4, "still there", "resume", id)
 	run = r.Settled(id, wire.RunHeld, "build", "Written outside the scope: outside.txt")
 	r.same([]any{len(run.Attempts), r.read(worktree + "/outside.txt"), r.trunk()}, []any{2, "x\n", before})
 

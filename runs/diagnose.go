@@ -31,6 +31,9 @@ func (e *Engine) Diagnose(ref string) (wire.RunDiagnosis, error) {
 	if _, err := os.Stat(r.Workspace); err != nil && r.Workspace != "" {
 		d.Problems = append(d.Problems, "Its repository, "+r.Workspace+", is missing.")
 	}
+	if _, err := os.Stat(r.Charter.Worktree); err != nil && len(r.Attempts) > 0 && !r.Pruned {
+		d.Problems = append(d.Problems, "Its worktree, "+r.Charter.Worktree+", is missing.")
+	}
 	for _, c := range r.Checkpoints {
 		for _, evidence := range c.Evidence {
 			if contents, _ := os.ReadFile(r.evidencePath(evidence.Digest)); digest(contents) != evidence.Digest {

@@ -57,7 +57,8 @@ func (r *run) repository() git.Checkout {
 }
 
 func (r *run) worktree() git.Worktree {
-	return git.Worktree{Checkout: git.Checkout{Dir: r.Charter.Worktree, Lock: r.repository().Lock}, Index: filepath.Join(r.dir, "index"), Private: ledger.ControlFolder}
+	checkout := git.Checkout{Dir: r.Charter.Worktree, Lock: r.repository().Lock}
+	return git.Worktree{Checkout: checkout, Index: filepath.Join(r.dir, "index"), Base: r.Base.Tree, Private: ledger.ControlFolder}
 }
 
 func (r *run) branch() string { return "archy/run-" + r.ID }

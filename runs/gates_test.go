@@ -61,6 +61,17 @@ func TestATaskMayNotWriteAnothersFile(t *testing.T) {
 	r.Settled(id, wire.RunReview, "build", "“The check command passes” is not so")
 }
 
+func TestTheOwnerCanWidenTheScopeAndMendTheCheck(t *testing.T) {
+	r := newRig(t)
+	r.agent("a", "play")
+	id := r.start("--agent", "a", "--scope", "scr", "--check", "nosuchcheck")
+	r.Settled(id, wire.RunHeld, "build", "Written outside the scope: src/api.ts")
+	r.Run("resume", id, "--scope", "src")
+	r.Settled(id, wire.RunHeld, "build", "nosuchcheck: not found")
+	r.Run("resume", id, "--check", scripted.Check)
+	r.same(r.Settled(id, wire.RunDone, "land", "Landed").Charter.Scope, []string{"scr", "src"})
+}
+
 func TestAnAgentCanSubmitAndAskButNotDecide(t *testing.T) {
 	r := newRig(t)
 	r.agent("a", `case $prompt in
@@ -110,7 +121,7 @@ func TestBadInputIsRefusedAndChangesNothing(t *testing.T) {
 	} {
 		r.refuses(2, cause, append([]string{"start", "--dir", r.repo, "--agent", "a", "goal"}, args...)...)
 	}
-	r.refuses(3, "no account", "start", "--dir", r.repo, "--agent", "nobody", "goal")
+	r.refuses(3, "no agent or account", "start", "--dir", r.repo, "--agent", "nobody", "goal")
 	r.refuses(3, "no run", "show", "abc")
 	r.refuses(2, "more than one project", "init", "~")
 	r.same([]string{r.Archy("run", "list", "--json"), r.Git(r.repo, "branch")}, []string{"[]\n", "* main"})

@@ -48,7 +48,7 @@ func (e *Engine) carry(r *run) error {
 	tree, held, err := e.audit(r)
 	if held || err != nil {
 		return err
-	} else if err := r.trunkReady(); err != nil {
+	} else if err := cmp.Or(r.nested(tree, r.Charter.Scope), r.trunkReady()); err != nil {
 		return err
 	}
 	worktree, rebase := r.worktree(), ledger.Rebase{Before: tree}
@@ -129,7 +129,7 @@ func (e *Engine) fastForward(r *run) error {
 		} else if tip != landing.Onto.Commit {
 			return e.record(r, ledger.Event{Kind: ledger.Outpaced})
 		} else if err := repository.FastForward(landing.Commit); err != nil {
-			return wire.Errorf(wire.Conflict, "dirty-trunk: %v. Trunk is untouched. Mend that, and resume.", err)
+			return wire.Errorf(wire.Conflict, "dirty-trunk: Git would not update %s, most likely because a file of yours is in the way. Trunk is untouched. Mend that, and resume. (%v.)", r.Workspace, err)
 		}
 	}
 	return e.record(r, ledger.Event{Kind: ledger.Landed, Landed: &wire.Landed{Summary: repository.Summary(landing.Onto.Commit, landing.Commit)}})

@@ -91,6 +91,17 @@ func TestTrunkMayMoveUnderOneTestButTheSecondTimeBounces(t *testing.T) {
 	r.same(r.Git(r.repo, "log", "--format=%s"), "Show the next high tide\nmoved\nmoved\nfirst")
 }
 
+func TestANestedRepositoryNeverLandsAsAnEmptyFolder(t *testing.T) {
+	r := newRig(t)
+	r.agent("a", `case $prompt in *"of its own"*) rm -rf sub/.git ;;
+*) git init -q sub; echo x >sub/x; git -C sub add x; git -C sub -c user.name=a -c user.email=a commit -m x ;; esac; touch "$folder/DONE"`)
+	id := r.start("--agent", "a", "--check", "test -f sub/x")
+	r.Settled(id, wire.RunHeld, "build", "sub is a Git repository of its own")
+	r.Run("resume", id)
+	r.Settled(id, wire.RunDone, "land", "Landed")
+	r.same(r.read(r.repo+"/sub/x"), "x\n")
+}
+
 func TestASessionsWorktreeLandsWithItsOwnCommits(t *testing.T) {
 	r := newRig(t)
 	worktree := r.Dir + "/feature"
@@ -104,6 +115,7 @@ func TestASessionsWorktreeLandsWithItsOwnCommits(t *testing.T) {
 	r.refuses(2, "is the main checkout", "land", "--dir", r.repo, "two")
 	id := r.Run("land", "--dir", worktree, "--check", "test -e theirs -a -e ~/go", "two").ID
 	r.Settled(id, wire.RunHeld, "land", "tests-red")
+	r.refuses(4, "belongs to the open run "+id, "land", "--dir", worktree, "again")
 	r.Write("go", "")
 	r.Run("resume", id)
 	r.Settled(id, wire.RunDone, "land", "2 files changed")

@@ -57,8 +57,10 @@ func (e *Engine) charter(request wire.NewRun) (event ledger.Event, err error) {
 	switch s.Phases, err = ledger.Route(s.Route); {
 	case err != nil:
 		return event, err
-	case s.Goal == "" || utf8.RuneCountInString(s.Goal) > maxGoal || strings.ContainsRune(s.Goal+s.Charter.Check, 0):
-		return event, wire.Errorf(wire.Invalid, "A run needs a goal, of up to %d characters. Longer text can go in a file that the goal names.", maxGoal)
+	case s.Goal == "":
+		return event, wire.Errorf(wire.Invalid, "A run needs a goal. Say what should be done.")
+	case utf8.RuneCountInString(s.Goal) > maxGoal || strings.ContainsRune(s.Goal+s.Charter.Check, 0):
+		return event, wire.Errorf(wire.Invalid, "A goal is plain text of up to %d characters. Longer text can go in a file that the goal names.", maxGoal)
 	case len(request.Scope) > maxScope || len(request.RequestID) > 256 || len(request.Check) > ledger.MaxReason:
 		return event, wire.Errorf(wire.Invalid, "A run takes at most %d scope paths, a check of %d bytes and a request id of 256.", maxScope, ledger.MaxReason)
 	case len(e.open) >= maxOpenRuns:
@@ -70,6 +72,11 @@ func (e *Engine) charter(request wire.NewRun) (event ledger.Event, err error) {
 	}
 	if err := locate(&s, dir); err != nil {
 		return event, err
+	}
+	for _, other := range e.open {
+		if attempt.Real(other.Charter.Worktree) == s.Charter.Worktree {
+			return event, wire.Errorf(wire.Conflict, "That worktree belongs to the open run %s. Resume that one, or cancel it first.", other.ID)
+		}
 	}
 	if s.Charter.Borrowed {
 		s.Charter.Scope = []string{ledger.Everything}
@@ -159,6 +166,8 @@ func (e *Engine) chain(names []string) ([]string, error) {
 		account, err := e.Roster.Account(name)
 		if err == nil {
 			_, _, err = e.command(account.Agent, agents.Launch{})
+		} else {
+			err = wire.Errorf(wire.NotFound, "There is no agent or account %q. `archy account list` shows them, and %s adds others.", name, e.Dirs.AgentsFile())
 		}
 		if installed = installed || account.Installed; err != nil {
 			return nil, err

@@ -116,6 +116,7 @@ func (r *run) traces(a wire.Attempt, job attempt.Job, tree string, changed []str
 	if len(a.Paths) > 0 && a.Task == "" && tree == r.Base.Tree && len(r.Conflicts) == 0 {
 		t.Done = false // A claim with no change behind it.
 	}
+	t.Fault = errors.Join(t.Fault, r.nested(tree, a.Paths))
 	for _, file := range r.Conflicts {
 		if text, _ := attempt.ReadInside(job.Worktree, file); ledger.Within(file, a.Paths) && slices.ContainsFunc(strings.Split(string(text), "\n"), func(line string) bool {
 			return strings.HasPrefix(line, "<<<<<<< ")

@@ -126,8 +126,10 @@ func (e *Engine) Evidence(ref, wanted string) ([]byte, error) {
 
 // look returns the worktree's tree for a reader, who must not be the one to make it.
 func (r *run) look() (string, error) {
-	if _, err := os.Stat(r.worktree().Index); err != nil {
-		return "", wire.Errorf(wire.NotFound, "The run has no worktree: it has not begun, or has been pruned.")
+	if r.Pruned {
+		return "", wire.Errorf(wire.NotFound, "Its worktree has been removed, so there is no source to read.")
+	} else if _, err := os.Stat(r.worktree().Index); err != nil {
+		return "", wire.Errorf(wire.NotFound, "The run has not begun, so it has no worktree yet.")
 	}
 	return r.worktree().Snapshot()
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"strings"
 	"time"
 
@@ -25,7 +26,13 @@ func (a *app) runCommand() *cobra.Command {
 // onRun makes a command whose first argument is a run's id.
 func (a *app) onRun(use string, args cobra.PositionalArgs, do func(ctx context.Context, id string, rest []string) error) *cobra.Command {
 	return &cobra.Command{
-		Use: use, Args: args,
+		Use: use,
+		Args: func(cmd *cobra.Command, given []string) error {
+			if args(cmd, given) != nil {
+				return fmt.Errorf("write it as `archy run %s`; `archy run show ID` gives what a run needs next", use)
+			}
+			return nil
+		},
 		RunE: func(cmd *cobra.Command, args []string) error { return do(cmd.Context(), args[0], args[1:]) },
 		ValidArgsFunction: func(cmd *cobra.Command, args []string, _ string) (ids []string, _ cobra.ShellCompDirective) {
 			list, _ := a.client.Runs(cmd.Context(), finishedListed)
@@ -85,7 +92,7 @@ func (a *app) initCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return a.print(project, plain(project.Dir)+" has a commit, and is ready for a run.")
+		return a.print(project, plain(project.Dir)+" has a commit, and is ready for a run.\n`git ls-files` lists what is in it: look for keys before you push.")
 	}}
 }
 

@@ -1,8 +1,8 @@
 package main
 
 import (
+	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -46,6 +46,8 @@ func (a *app) runActions() []*cobra.Command {
 	resume, replace := act("resume ID [MESSAGE]", some, nil), act("replace ID [MESSAGE]", some, nil)
 	resume.Flags().StringArrayVar(&action.Agents, "agent", nil, "a new chain; repeat it")
 	resume.Flags().BoolVar(&action.Discard, "discard", false, "undo the writes outside the scope, and keep them as a patch")
+	resume.Flags().StringArrayVar(&action.Scope, "scope", nil, "a path to add to the scope; repeat it")
+	resume.Flags().StringVar(&action.Check, "check", "", "a new check command")
 	replace.Flags().StringVar(&action.Route, "route", "", "the new run's route (default: the same)")
 	return []*cobra.Command{
 		resume, replace, act("pause ID [REASON]", some, nil), act("handoff ID", cobra.ExactArgs(1), nil), act("cancel ID [REASON]", some, nil), act("retire ID [REASON]", some, nil),
@@ -80,15 +82,16 @@ func (a *app) prune(ctx context.Context, ids []string) error {
 			}
 		}
 	}
-	pruned := 0
 	for _, id := range ids {
-		if _, err := a.client.ActOnRun(ctx, id, wire.RunAction{Action: "prune"}); err == nil {
-			outcomes, pruned = append(outcomes, outcome{id, true, ""}), pruned+1
+		if r, err := a.client.Run(ctx, id); err == nil && r.Pruned {
+			continue
+		} else if _, err := a.client.ActOnRun(ctx, id, wire.RunAction{Action: "prune"}); err == nil {
+			outcomes, lines = append(outcomes, outcome{id, true, ""}), append(lines, id+": Its worktree was removed.")
 		} else if named {
 			return err
 		} else {
 			outcomes, lines = append(outcomes, outcome{id, false, err.Error()}), append(lines, paragraph(id+": "+err.Error()))
 		}
 	}
-	return a.print(outcomes, strings.Join(append(lines, fmt.Sprintf("Finished runs with no worktree now: %d of %d.", pruned, len(ids))), "\n"))
+	return a.print(outcomes, cmp.Or(strings.Join(lines, "\n"), "There is nothing to remove."))
 }

@@ -90,12 +90,22 @@ func (a *app) printRun(r wire.Run, err error) error {
 	add("Criteria", each(r.Criteria, func(c wire.Criterion) string { return c.ID + ": " + c.Text })...)
 	add("Tasks", each(r.Tasks, func(t wire.Task) string { return t.ID + " (" + t.State + "): " + t.Title })...)
 	add("Attempts", each(r.Attempts, func(a wire.Attempt) string { return words.Attempt(a) + ": " + cmp.Or(string(a.Outcome), "running") })...)
-	add("Tokens", each(r.Spending, func(s wire.Spending) string { return cmp.Or(s.Phase, "in all") + ": " + words.Spending(s) })...)
+	if slices.ContainsFunc(r.Spending, func(s wire.Spending) bool { return s.Tokens != nil }) {
+		add("Tokens", each(r.Spending, func(s wire.Spending) string { return cmp.Or(s.Phase, "in all") + ": " + words.Spending(s) })...)
+	} else if len(r.Spending) > 0 {
+		add("Tokens", "Unknown")
+	}
 	if r.Policy.Version > 0 {
 		add("Policy", words.Policy(r.Policy))
 	}
-	if len(r.Spending) > 0 {
+	if len(r.Spending) > 0 && r.State.Open() {
 		add("Gates", words.Gate(r.Attempts))
+	}
+	if last := len(r.Attempts) - 1; r.State == wire.RunHeld && last >= 0 && r.Attempts[last].Log != nil {
+		add("Read", fmt.Sprintf("archy run evidence %s %.12s  # %s", r.ID, r.Attempts[last].Log.Digest, r.Attempts[last].Log.Name))
+	}
+	if n := len(r.Timeline); n > 0 && strings.HasPrefix(r.Timeline[n-1].Text, "Resumed. ") {
+		add("Latest", r.Timeline[n-1].Text)
 	}
 	if r.State == wire.RunReview {
 		c := r.Checkpoints[len(r.Checkpoints)-1]
@@ -107,7 +117,7 @@ func (a *app) printRun(r wire.Run, err error) error {
 		})...)
 		add("Decide", fmt.Sprintf("archy run approve %s %.12s", r.ID, c.Digest), fmt.Sprintf("archy run request-changes %s %.12s REASON", r.ID, c.Digest))
 	} else if r.State == wire.RunHeld {
-		add("Next", "archy run resume "+r.ID+map[bool]string{true: " --discard"}[len(r.Strays) > 0])
+		add("Next", "archy run resume "+r.ID+map[bool]string{true: " --discard | --scope PATH", false: " [ANSWER OR HINT] [--check COMMAND]"}[len(r.Strays) > 0])
 	} else if r.State.Open() {
 		add("Next", "archy run watch "+r.ID, "archy run wait "+r.ID)
 	}

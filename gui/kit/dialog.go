@@ -5,11 +5,15 @@ import (
 	"fyne.io/fyne/v2/canvas"
 )
 
+const leastMenu = 220
+
 // Dialog is a question or form. Its title and buttons stay put while its body scrolls.
 type Dialog struct {
 	Title   string
 	Body    []fyne.CanvasObject
 	Buttons []fyne.CanvasObject
+	// Wide is for code, which reads badly when it wraps.
+	Wide bool
 	// Alert, if any, stays in view above the buttons.
 	Alert *Alert
 	// Focus gets the keyboard first. It may be nil.
@@ -31,7 +35,7 @@ func (s *Stage) ShowDialog(d Dialog) *Layer {
 	scrim := newShield(canvas.NewRectangle(Colors.Scrim), nil)
 
 	layer.view = Custom(func(size fyne.Size) {
-		width := min(Sizes.Dialog*textScale, size.Width-16)
+		width := min(Sizes.Dialog*textScale*map[bool]float32{true: 2, false: 1}[d.Wide], size.Width-16)
 		top, bottom := HeightFor(header, width-margin-10)+margin, HeightFor(footer, width-2*margin)
 		height := min(top+HeightFor(body, width)+bottom+margin+16, size.Height-16)
 		x, y := round((size.Width-width)/2), round((size.Height-height)*0.4)
@@ -79,7 +83,7 @@ func (s *Stage) ShowMenuAt(at fyne.Position, actions []Action) *Layer {
 	outside := newShield(Stack(), layer.Close)
 	layer.view = Custom(func(size fyne.Size) {
 		const edge = 8
-		width := min(max(panel.MinSize().Width+16, 220), Sizes.Dialog, size.Width-2*edge)
+		width := min(max(panel.MinSize().Width+16, leastMenu), Sizes.Dialog, size.Width-2*edge)
 		height := min(HeightFor(panel, width), size.Height-2*edge)
 		outside.Resize(size)
 		Place(panel, max(min(at.X, size.Width-width-edge), edge), max(min(at.Y, size.Height-height-edge), edge), width, height)
@@ -96,7 +100,7 @@ func (s *Stage) ShowMenuAt(at fyne.Position, actions []Action) *Layer {
 // ShowMenu opens a menu below a control.
 func (s *Stage) ShowMenu(below fyne.CanvasObject, actions []Action) *Layer {
 	at := fyne.CurrentApp().Driver().AbsolutePositionForObject(below)
-	return s.ShowMenuAt(at.AddXY(0, below.Size().Height+4), actions)
+	return s.ShowMenuAt(at.AddXY(max(below.Size().Width-leastMenu, 0)/2, below.Size().Height+4), actions)
 }
 
 // ScrollToTop shows the start of a dialog's body.

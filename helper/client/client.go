@@ -97,7 +97,7 @@ func (c *Client) call(ctx context.Context, again repeat, method string, args ...
 	case ctx.Err() != nil:
 		return "", ctx.Err()
 	case limited.Err() != nil:
-		return "", wire.Errorf(wire.Unavailable, "The helper did not answer within %v. Sessions keep running; see %s.", callTimeout, c.dirs.Log())
+		return "", wire.Errorf(wire.Unavailable, "The helper did not answer within %v. Sessions keep running; see %s.", callTimeout, c.log())
 	}
 	return "", err
 }

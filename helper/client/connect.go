@@ -105,6 +105,14 @@ func (c *Client) start(ctx context.Context) error {
 	return ctx.Err()
 }
 
+// log says where the helper's diagnostics are.
+func (c *Client) log() string {
+	if c.onNode() {
+		return "~" + accounts.Sessions + "/.local/state/archy/helper.log"
+	}
+	return c.dirs.Log()
+}
+
 // onNode reports whether the helper is the machine's shared one, which only systemd starts.
 func (c *Client) onNode() bool { return c.dirs.Home == "" && accounts.Shared() }
 

@@ -77,7 +77,7 @@ func (c *Client) Stop(ctx context.Context) error {
 		}
 	}
 	if ctx.Err() != nil {
-		return wire.Errorf(wire.Unavailable, "The helper has not stopped. See %s.", c.dirs.Log())
+		return wire.Errorf(wire.Unavailable, "The helper has not stopped. See %s.", c.log())
 	}
 	return nil
 }

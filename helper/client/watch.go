@@ -83,7 +83,7 @@ func (c *Client) follow(ctx context.Context, options WatchOptions, changed func(
 	conn, err := c.connect(starting)
 	if err != nil {
 		if starting.Err() != nil {
-			return wire.Errorf(wire.Unavailable, "The helper does not answer. Sessions keep running; see %s.", c.dirs.Log())
+			return wire.Errorf(wire.Unavailable, "The helper does not answer. Sessions keep running; see %s.", c.log())
 		}
 		return err
 	}

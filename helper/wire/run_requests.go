@@ -37,6 +37,8 @@ type RunAction struct {
 	Phases   []string `json:"phases"`   // For policy.
 	Agents   []string `json:"agents"`   // For resume, a new chain.
 	Discard  bool     `json:"discard"`  // For resume, undo the writes outside the scope.
+	Check    string   `json:"check"`    // For resume, a new check command.
+	Scope    []string `json:"scope"`    // For resume, paths to add, as when it was started.
 	Route    string   `json:"route"`    // For replace.
 	Dir      string   `json:"dir"`      // For relocate.
 }

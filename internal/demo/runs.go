@@ -13,9 +13,12 @@ import (
 // agentScript plays each phase at once, except for the goals that are there to show a question and live work.
 const agentScript = `folder=$(printf %s "$1" | sed -n 's/^Your folder: //p')
 case $1 in
+*"tides of other harbours"*"The owner says"*) echo "export const harbours = ['Lagos', 'Sagres']" >>src/storage.ts; "$ARCHY_PROGRAM" run submit ;;
 *"tides of other harbours"*) "$ARCHY_PROGRAM" run ask "Which harbours should it cover: this coast alone, or all that publish a table?" ;;
 *"Translate the page"*) echo "Reading src/page.ts"; echo "Found 14 phrases to translate"; exec sleep infinity ;;
-*) sh ~/.demo/play.sh "$folder" ;;
+*"Serve the next tide"* | *"Your task"* | *"No source"*) sh ~/.demo/play.sh "$folder" ;;
+*) file=$(printf %s "$1" | sed -n 's/^Source: \([^,]*\).*/\1/p'); [ ! -d "$file" ] || file=$file/NOTES.md
+   echo "The demo's agent is a script, and writes only this line." >>"$file"; "$ARCHY_PROGRAM" run submit ;;
 esac
 `
 
@@ -47,7 +50,7 @@ func (d *Demo) startRuns(ctx context.Context) error {
 		}
 	}
 	for _, run := range runs {
-		run.Dir, run.Check, run.Agents = filepath.Join(d.home(), run.Dir), scripted.Check, []string{"demo"}
+		run.Dir, run.Check, run.Agents = filepath.Join(d.home(), run.Dir), "test -s src/api.ts", []string{"demo"}
 		if _, err := d.client.FirstCommit(ctx, run.Dir); wire.KindOf(err) == wire.Unavailable {
 			return nil // Without Git the rest of the demo still works.
 		} else if err != nil {

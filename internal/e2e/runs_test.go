@@ -25,7 +25,6 @@ func TestADeliveryGoesThroughSevenPhasesByPointer(t *testing.T) {
 	for name, text := range scripted.Project {
 		d.home.Write("Work/tides/"+name, text)
 	}
-	d.home.Write("Work/tides/Makefile", "test:\n\t"+scripted.Check+"\n")
 	d.must(d.helper().SetComfort(t.Context(), wire.Comfort{TextPercent: 100, TouchKeyboard: new(true)}))
 	d.open("--screen", "runs", "--size", "1280x1000")
 	d.Tap("Start a run")
@@ -61,11 +60,13 @@ func TestADeliveryGoesThroughSevenPhasesByPointer(t *testing.T) {
 	}
 	d.See("Approves design when every check passes")
 	for _, phase := range [][2]string{
-		{"Product", "Skippers"}, {"Plan", "Serve it"}, {"Build", "+export const nextHighTide"}, {"Evaluate", "Criterion C2 is met"}, {"Engineering", "the page throws"}, {"Retro", "Deferred"},
+		{"Product", "Done again after you said: shorter"}, {"Plan", "Serve it"}, {"Build", "+export const nextHighTide"}, {"Evaluate", "C2: The page shows its time"}, {"Engineering", "the page throws"},
 	} {
 		checkpoint(phase[0], phase[1])
 		d.Tap("Approve")
 	}
+	checkpoint("Retro", "Deferred")
+	d.Tap("Approve and land")
 	d.See("Landed on main: 3 files changed")
 	d.Tap("Design phase")
 	d.See("Approved automatically")
@@ -102,8 +103,10 @@ func TestRunScreensFitEverySize(t *testing.T) {
 		}
 		d.Tap("All runs")
 		d.Tap("Add the tides of other harbours, with a way to choose one and remember it between visits")
-		d.Tap("Resume…")
+		d.Tap("Answer…")
 		d.fits("resume", "In turn: demo")
+		d.Type("this coast\n")
+		d.See("Landed on main")
 	})
 }
 

@@ -16,6 +16,7 @@ const Check = "grep -q nextHighTide src/api.ts"
 // Project holds each file by its name.
 var Project = map[string]string{
 	"package.json":   `{"name": "tides", "scripts": {"test": "vitest run"}}` + "\n",
+	"Makefile":       "test:\n\ttest -s src/api.ts\n",
 	"README.md":      "# Tides\n\nThe harbour's tide table.\n",
 	"src/main.ts":    "import { routes } from './api'\nimport { page } from './page'\n\nserve(routes, page)\n",
 	"src/api.ts":     "import { table } from './table'\n\nexport const routes = {\n  '/tides': () => table(),\n}\n",

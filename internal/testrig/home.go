@@ -127,10 +127,10 @@ func (h *Home) Archy(args ...string) string {
 	return string(output)
 }
 
-// Processes returns every process that has this home's environment.
+// Processes returns every process that has this home's environment, or that of a demo inside it.
 func (h *Home) Processes() []proc.Process {
 	return slices.DeleteFunc(proc.All(), func(p proc.Process) bool {
-		return p.PID == os.Getpid() || (p.Getenv(paths.HomeVariable) != h.ArchyHome && p.Getenv("HOME") != h.Dir)
+		return p.PID == os.Getpid() || (p.Getenv(paths.HomeVariable) != h.ArchyHome && !strings.HasPrefix(p.Getenv("HOME")+"/", h.Dir+"/"))
 	})
 }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/internal/child"
 )
 
 // Traces are what an attempt left in the worktree. An agent's own words prove nothing.
@@ -35,7 +36,7 @@ func Judge(job Job, r *Result, t Traces) (wire.Ending, string) {
 	case job.Agent == "" && r.ExitCode == 0:
 		return wire.Completed, "The check passed."
 	case job.Agent == "":
-		return wire.Unsuccessful, fmt.Sprintf("The check failed with status %d.", r.ExitCode)
+		return wire.Unsuccessful, sentence(strings.TrimSuffix(fmt.Sprintf("The check failed with status %d: %s", r.ExitCode, child.LastLine(r.Output)), ": "))
 	case r.ExitCode == 0 && t.Done && t.Fault != nil:
 		return wire.Incomplete, "Its submission was refused: " + sentence(strings.ReplaceAll(t.Fault.Error(), "\n", "; "))
 	case r.ExitCode == 0 && t.Done:

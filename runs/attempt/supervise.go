@@ -39,7 +39,7 @@ func Supervise(dir string, config agents.Config, out io.Writer) error {
 	ctx, cancel := context.WithTimeout(interruptible, job.Patience)
 	defer cancel()
 	w := &watcher{out: out, adapter: config.Adapter(job.Agent)}
-	fmt.Fprintf(out, "\x1b[1m%s\x1b[m\nYou are watching. Ctrl+C stops this attempt, and holds the run.\n\n", words.Printable(job.Title))
+	fmt.Fprintf(out, "\x1b[1m%s\x1b[m\nYou are watching. Close the window's view, or press Ctrl+B and then D, to leave it running.\nCtrl+C stops it, and holds the run.\n\n", words.Printable(job.Title))
 	defer time.AfterFunc(job.Patience/3, func() {
 		w.show(fmt.Sprintf("This has run for %v, and will be stopped at %v.", job.Patience/3, job.Patience))
 	}).Stop()

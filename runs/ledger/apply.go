@@ -124,7 +124,12 @@ func (r *Run) halted(e Event) error {
 
 func (r *Run) resumed(e Event) error {
 	if r.State != wire.RunHeld {
-		return conflict("The run is %s. Only a held one can be resumed.", r.State)
+		return conflict("The run is not held, so it needs no resuming: its state is %s.", r.State)
+	} else if len(e.Paths) > 0 && slices.ContainsFunc(r.Standing(), func(c wire.Checkpoint) bool { return c.Decision != nil }) {
+		return conflict("Its approvals were given for its present scope, which therefore cannot grow. Start a new run.")
+	}
+	if r.Charter.Check = cmp.Or(e.Check, r.Charter.Check); len(e.Paths) > 0 {
+		r.Charter.Scope = slices.Compact(slices.Sorted(slices.Values(slices.Concat(r.Charter.Scope, e.Paths))))
 	}
 	if len(e.Agents) > 0 {
 		r.Charter.Agents = e.Agents
@@ -160,14 +165,14 @@ func (r *Run) drifted(e Event) error {
 	r.enter(r.index(e.Phase))
 	r.Note = e.Reason
 	r.suspend("sealed evidence changed")
-	r.halt(Pause, e.Reason+" Its approval and all later ones are void. Resume to do "+r.Present().Title+" again.")
+	r.halt(Pause, e.Reason+" That voids its checkpoint and all later ones, approved or not. Resume to do "+r.Present().Title+" again.")
 	return nil
 }
 
 func (r *Run) strayed(e Event) error {
 	r.Strays, r.Note = e.Paths, e.Reason
 	r.suspend("something was written outside the scope")
-	r.halt(Pause, e.Reason+" Undo that, and resume.")
+	r.halt(Pause, e.Reason+" Resume with those writes undone, or added to the scope.")
 	return nil
 }
 

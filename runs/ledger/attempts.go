@@ -97,12 +97,12 @@ func (r *Run) checkEnded(a wire.Attempt, note string) {
 func (r *Run) bounce(reason, note string) {
 	if r.Bounces++; r.build() < 0 {
 		r.progress, r.Landing = progress{}, nil
-		r.halt(Trouble, reason+" Trunk is untouched. Mend that in the session, and resume.")
+		r.halt(Trouble, reason+" Trunk is untouched. Mend that in the worktree, and resume.")
 		return
 	}
 	r.enter(r.build())
 	if r.Note = reason + "\n\n" + note; r.Bounces >= MaxBounces {
-		r.halt(Trouble, fmt.Sprintf("It has bounced %d times, the last for %s Resume to try again.", r.Bounces, reason))
+		r.halt(Trouble, fmt.Sprintf("It has bounced %d times, the last for %s Resume to try again, with a hint or another check if need be.", r.Bounces, reason))
 	} else if r.Present().Gated {
 		r.halt(Trouble, reason+" Resume to go back to Build; the later approvals are void.")
 	}

@@ -66,6 +66,8 @@ type Event struct {
 	Phases     []string         `json:"phases,omitempty"`
 	Agents     []string         `json:"agents,omitempty"`
 	Paths      []string         `json:"paths,omitempty"`
+	Check      string           `json:"check,omitempty"`
+	Discarded  string           `json:"discarded,omitempty"` // Where the patch is.
 	Workspace  string           `json:"workspace,omitempty"`
 	Successor  string           `json:"successor,omitempty"`
 	Rebase     *Rebase          `json:"rebase,omitempty"`
@@ -100,7 +102,7 @@ type Rebase struct {
 }
 
 // pathFields hold file names, which may look like anything.
-var pathFields = []string{"workspace", "worktree", "folder", "trunk", "scope", "paths", "path", "name", "denied", "conflicts", "evidence"}
+var pathFields = []string{"workspace", "worktree", "folder", "trunk", "scope", "paths", "path", "name", "denied", "conflicts", "evidence", "discarded"}
 
 // Encode returns the event as it is stored. It refuses one that holds a secret.
 func (e Event) Encode() ([]byte, error) {

@@ -61,7 +61,11 @@ func (r Run) verdicts(s wire.Submission) []wire.Verdict {
 		none("No gap is known", s.Gaps)
 	}
 	for _, a := range s.Results {
-		add("Criterion "+a.ID+" is met", a.Result, a.Text)
+		name := a.ID
+		if i := slices.IndexFunc(r.Criteria, func(c wire.Criterion) bool { return c.ID == a.ID }); i >= 0 {
+			name += ": " + r.Criteria[i].Text
+		}
+		add(name, a.Result, a.Text)
 	}
 	if slices.Contains(phase.Needs, "findings") {
 		var grave []string
@@ -126,7 +130,7 @@ func (r *Run) decided(e Event) error {
 	case !found:
 		return conflict("That decision is stale: no checkpoint awaits one. The run is %s in %s.", r.State, r.Present().Title)
 	case pending.Digest != d.Digest:
-		return conflict("That decision is stale: the checkpoint that awaits one is %.12s, of %s. Look at that one first.", pending.Digest, r.Present().Title)
+		return conflict("That digest is stale or unknown: the checkpoint that awaits a decision is %.12s, of %s. Look at that one first.", pending.Digest, r.Present().Title)
 	case back < 0 || back > r.at || r.Phases[back].Kind != AgentPhase:
 		return wire.Errorf(wire.Invalid, "The run cannot go back to %q. Name a phase in which an agent has worked.", d.BackTo)
 	case d.Ruling == wire.Approved && r.State != wire.RunReview:

@@ -45,7 +45,13 @@ func describe(before, after Run, e Event) string {
 	case Allowed:
 		return "Automatic approval was set to: " + cmp.Or(strings.Join(e.Phases, ", "), "none") + "."
 	case Resumed:
-		return "Resumed. " + e.Reason
+		text := "Resumed. "
+		for _, change := range [][2]string{{"What was discarded is kept in ", e.Discarded}, {"The scope gained ", Listed(e.Paths)}, {"The check is now: ", e.Check}} {
+			if change[1] != "" {
+				text += change[0] + change[1] + ". "
+			}
+		}
+		return text + e.Reason
 	case Moved:
 		return "The workspace moved to " + e.Workspace + "."
 	case Rebased:

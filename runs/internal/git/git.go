@@ -99,7 +99,7 @@ func (c Checkout) run(args ...string) (string, error) {
 	if errors.Is(err, exec.ErrNotFound) {
 		err = wire.Errorf(wire.Unavailable, "Runs need Git 2.38 or later, which is not installed. Install it, and try again.")
 	} else if err != nil {
-		err = fmt.Errorf("git %s failed (%w): %s", args[0], err, child.LastLine(strings.ReplaceAll(read(streams[2]), "\n", " ")))
+		err = fmt.Errorf("git %s failed (%w): %s", args[0], err, child.LastLine(strings.Join(strings.Fields(read(streams[2])), " ")))
 	}
 	return read(streams[1]), err
 }

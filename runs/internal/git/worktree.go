@@ -79,6 +79,7 @@ func (c Checkout) Repair(dir string) error {
 type Worktree struct {
 	Checkout
 	Index   string
+	Base    string // The tree that it started from.
 	Private string // A folder that no tree may hold.
 }
 
@@ -114,7 +115,18 @@ func (w Worktree) Snapshot() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return w.indexed().run("write-tree")
+	tree, err := w.indexed().run("write-tree")
+	// The index goes on calling a folder a repository after its .git has been removed.
+	former := slices.DeleteFunc(w.Nested(tree), func(path string) bool {
+		_, err := os.Lstat(filepath.Join(w.Dir, path, ".git"))
+		return err == nil
+	})
+	if err != nil || len(former) == 0 {
+		return tree, err
+	} else if _, err := w.indexed().fed(former).run("update-index", "-z", "--force-remove", "--stdin"); err != nil {
+		return "", err
+	}
+	return w.Snapshot()
 }
 
 // Keep saves a tree from Git's garbage collection.
@@ -129,6 +141,22 @@ func (c Checkout) Changed(from, to string, options ...string) ([]string, error) 
 		return nil, nil
 	}
 	return c.list(slices.Concat([]string{"diff-tree", "-r", "-z", "--name-only", "--no-renames"}, options, []string{from, to})...)
+}
+
+// Nested returns the repositories that a tree has gained, and that are no declared submodule. Git keeps none of their files.
+func (w Worktree) Nested(tree string) (paths []string) {
+	if tree == w.Base {
+		return nil
+	}
+	fields, _ := w.list("diff-tree", "-r", "-z", "--no-renames", "--diff-filter=AT", w.Base, tree) // A fault in reading them stops the audit too.
+	for entry := range slices.Chunk(fields, 2) {
+		if strings.Contains(entry[0], " 160000 ") {
+			if declared, _ := w.run("config", "--blob", tree+":.gitmodules", "--get-regexp", `\.path$`); !strings.Contains(declared+"\n", " "+entry[1]+"\n") {
+				paths = append(paths, entry[1])
+			}
+		}
+	}
+	return paths
 }
 
 // Diff returns the patch between two trees.
