@@ -3,6 +3,7 @@
 package vmtest
 
 import (
+	"errors"
 	"fmt"
 	"image"
 	"strings"
@@ -16,7 +17,16 @@ func coldBoot(g guest) {
 	g.await("pgrep -u root -x Xorg")
 	time.Sleep(15 * time.Second) // The dashboard's X server asks for the screen as it starts.
 	g.want("cat /sys/class/tty/tty0/active", "tty7")
+	// Under emulation “Starting…” can stand for some time, so the picture must outlast a pause.
 	booted := g.awaitDrawing("cold-boot")
+	g.eventually(func() error {
+		time.Sleep(45 * time.Second)
+		before := booted
+		if booted = g.awaitDrawing("cold-boot"); share(booted, func(x, y int) bool { return before.At(x, y) == booted.At(x, y) }) < 0.999 {
+			return errors.New("the screen is still changing")
+		}
+		return nil
+	})
 
 	// The packaged window cannot be read, so its picture is held against that of one that can.
 	g.useInspectableWindow()
