@@ -22,7 +22,7 @@ func readString(t *testing.T, text string) (Config, error) {
 
 func TestEverySettingIsReadHoweverTheFileWasSaved(t *testing.T) {
 	want := Config{
-		Limits: Limits{Sessions: 12, HistoryLines: 20000, HistoryMemoryMB: 256, MemoryMB: 2048, Tasks: 1000, TranscriptMB: 16},
+		Limits: Limits{Sessions: 12, HistoryLines: 20000, HistoryMemoryMB: 256, MemoryMB: 2048, Tasks: 1000, TranscriptMB: 16, Attempts: 3, AttemptMinutes: 45},
 		Appearance: wire.Appearance{
 			FontFamily: "Café Mono", FontSize: 13.5,
 			Background: "#101010", Foreground: "#eeeeee", Cursor: "#f7931a", Selection: "#f7931a55", ANSI: []string{"#1f2430", "#f87171"},
@@ -59,7 +59,7 @@ func TestAMistakeNamesItsLineAndAppliesNothing(t *testing.T) {
 		"[limits]\nsessions = \"8\"":                `without quotes, in place of "8"`,
 		"[limits]\nhistory_lines = 10,000":          "line 2:",
 		"[limits]\ntasks = 64\ntasks = 65":          "once",
-		"\nlimits = { session = 1 }":                "line 2: limits.session is not a setting; [limits] has history_lines",
+		"\nlimits = { session = 1 }":                "line 2: limits.session is not a setting; [limits] has attempt_minutes, attempts, history_lines",
 		"[limits]\r\ntasks =\u00a064\r\n":           "line 2: replace the no-break space",
 		"[font]\nfamily = “Inter”":                  "line 2: replace the curly quotes",
 		"[font]\rsize = 12\r":                       "LF or CRLF",
