@@ -7,6 +7,7 @@ import (
 	"syscall"
 	"testing"
 
+	"archipelago-terminal/helper/store"
 	"archipelago-terminal/helper/wire"
 	"archipelago-terminal/internal/testrig"
 )
@@ -138,7 +139,7 @@ func TestRecordsSayWhoseTheyAre(t *testing.T) {
 	r := newRig(t)
 	r.run("")
 	var complete int
-	r.ok(r.database().Get(&complete, "SELECT count(*) FROM sessions WHERE schema_version = 1 AND owner != '' AND node != '' AND boot_id || char(10) = ?",
-		read("/proc/sys/kernel/random/boot_id")))
+	r.ok(r.database().Get(&complete, "SELECT count(*) FROM sessions WHERE schema_version = ? AND owner != '' AND node != '' AND boot_id || char(10) = ?",
+		store.SchemaVersion, read("/proc/sys/kernel/random/boot_id")))
 	r.equal("complete records", complete, 1)
 }

@@ -5,9 +5,14 @@ import (
 	"image"
 	"slices"
 	"testing"
+	"time"
 
 	"archipelago-terminal/internal/inspect"
 )
+
+func focused(view inspect.Window) int {
+	return slices.IndexFunc(view.Items, func(item inspect.Item) bool { return item.Focused })
+}
 
 // steer moves the focus to a control with the arrow keys alone, as a person would: along whichever axis is further off.
 func (d *desk) steer(name string) {
@@ -20,7 +25,7 @@ func (d *desk) steer(name string) {
 			return
 		}
 		key := "Down"
-		if i := slices.IndexFunc(view.Items, func(item inspect.Item) bool { return item.Focused }); i >= 0 {
+		if i := focused(view); i >= 0 {
 			from, to := view.Items[i].Bounds, view.Control(name).Bounds
 			sideways := to.Min.Y < from.Max.Y && from.Min.Y < to.Max.Y || slices.Contains(visited, from)
 			switch visited = append(visited, from); {
@@ -32,7 +37,11 @@ func (d *desk) steer(name string) {
 				key = "Up"
 			}
 		}
+		// A second key, sent before the first has shown, would overshoot. At an edge none shows.
 		d.Key(key)
+		for began := time.Now(); focused(d.Look()) == focused(view) && time.Since(began) < 3*time.Second; {
+			time.Sleep(10 * time.Millisecond)
+		}
 	}
 	d.t.Fatalf("the arrows do not lead to %q, but to %q", name, d.Look().Focus())
 }

@@ -74,6 +74,20 @@ func (d *desk) fits(state, text string) {
 	}
 }
 
+// chooseTextSize waits for the choice to apply, since Fyne undoes a resize that comes while its theme changes.
+func (d *desk) chooseTextSize(percent int) {
+	d.t.Helper()
+	name := fmt.Sprint(percent, " %")
+	d.Tap(name)
+	d.Wait(func(view inspect.Window) error {
+		if !view.Control(name).Selected {
+			return fmt.Errorf("%s has not been chosen", name)
+		}
+		return nil
+	})
+	d.Find(name)
+}
+
 func withEachTextSize(t *testing.T, test func(d *desk, percent int)) {
 	t.Parallel()
 	for _, percent := range []int{100, 200} {
@@ -87,7 +101,7 @@ func TestDemoScreensFitEverySize(t *testing.T) {
 		d.open("--demo", "--kiosk", "--size", "1440x900", "--screen", "settings")
 		d.Find("Sign in")
 		d.Type(demo.Passphrase + "\n")
-		d.Tap(fmt.Sprint(percent, " %"))
+		d.chooseTextSize(percent)
 		d.fits("settings", "Blank the screen")
 		d.Tap("Change passphrase")
 		d.Tap("New passphrase")
@@ -201,7 +215,7 @@ func TestRefreshesMoveNeitherScrollFocusNorSelection(t *testing.T) {
 	d.Key("Down", "Down", "Down", "Down", "Down")
 	held := func() string {
 		view := d.Look()
-		i := slices.IndexFunc(view.Items, func(item inspect.Item) bool { return item.Focused })
+		i := focused(view)
 		return fmt.Sprint(pageOffset(view), view.Items[i].Name, view.Items[i].Bounds)
 	}
 	before := held()

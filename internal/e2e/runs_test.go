@@ -84,7 +84,7 @@ func TestRunScreensFitEverySize(t *testing.T) {
 	withEachTextSize(t, func(d *desk, percent int) {
 		d.home.Setenv("TMPDIR", d.home.Dir)
 		d.open("--demo", "--size", "1440x900", "--screen", "settings")
-		d.Tap(fmt.Sprint(percent, " %"))
+		d.chooseTextSize(percent)
 		d.Tap("Runs")
 		d.See("Engineering awaits your decision")
 		d.Tap("1 finished run")

@@ -145,9 +145,13 @@ func (w *Window) Read(text string) inspect.Terminal {
 // Resize gives the window another size, as a window manager would.
 func (w *Window) Resize(size image.Point) {
 	w.t.Helper()
-	w.Run("xdotool", "search", "--name", "Archipelago", "windowsize", size.X, size.Y)
+	var asked time.Time
 	w.Wait(func(view inspect.Window) error {
 		if view.Size != size {
+			if time.Since(asked) > 3*time.Second {
+				w.Run("xdotool", "search", "--name", "Archipelago", "windowsize", size.X, size.Y)
+				asked = time.Now()
+			}
 			return fmt.Errorf("the window is %v, want %v", view.Size, size)
 		}
 		return nil

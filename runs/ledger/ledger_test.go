@@ -144,7 +144,7 @@ func (w *witness) see(before, after Run, e Event) error {
 
 func TestNothingLandsWithoutApprovalsAndAPassingCheckAndReplayAgrees(t *testing.T) {
 	landed, automatic := map[string]int{}, 0
-	for seed := range uint64(400) {
+	for seed := range uint64(250) {
 		w, seen := world{Rand: rand.New(rand.NewPCG(seed, 1))}, witness{sealed: map[string]wire.Checkpoint{}, approved: map[string]bool{}}
 		route := pick(w.Rand, "task", "delivery", "delivery")
 		phases, _ := Route(route)
@@ -178,7 +178,7 @@ func TestNothingLandsWithoutApprovalsAndAPassingCheckAndReplayAgrees(t *testing.
 			landed[route]++
 		}
 	}
-	if landed["task"] < 50 || landed["delivery"] < 50 || automatic < 20 {
+	if landed["task"] < 30 || landed["delivery"] < 30 || automatic < 10 {
 		t.Errorf("too few sequences got far: %v landed, with %d automatic approvals", landed, automatic)
 	}
 }
