@@ -14,6 +14,15 @@ func focused(view inspect.Window) int {
 	return slices.IndexFunc(view.Items, func(item inspect.Item) bool { return item.Focused })
 }
 
+// arrow presses a key and waits for the focus to move, which at an edge it does not.
+func (d *desk) arrow(key string) {
+	before := focused(d.Look())
+	d.Key(key)
+	for began := time.Now(); focused(d.Look()) == before && time.Since(began) < 3*time.Second; {
+		time.Sleep(10 * time.Millisecond)
+	}
+}
+
 // steer moves the focus to a control with the arrow keys alone, as a person would: along whichever axis is further off.
 func (d *desk) steer(name string) {
 	d.t.Helper()
@@ -37,11 +46,7 @@ func (d *desk) steer(name string) {
 				key = "Up"
 			}
 		}
-		// A second key, sent before the first has shown, would overshoot. At an edge none shows.
-		d.Key(key)
-		for began := time.Now(); focused(d.Look()) == focused(view) && time.Since(began) < 3*time.Second; {
-			time.Sleep(10 * time.Millisecond)
-		}
+		d.arrow(key)
 	}
 	d.t.Fatalf("the arrows do not lead to %q, but to %q", name, d.Look().Focus())
 }

@@ -212,7 +212,9 @@ func TestRefreshesMoveNeitherScrollFocusNorSelection(t *testing.T) {
 	}
 	d.open("--screen", "sessions", "--size", "800x480")
 	d.See("6 live")
-	d.Key("Down", "Down", "Down", "Down", "Down")
+	for range 5 {
+		d.arrow("Down")
+	}
 	held := func() string {
 		view := d.Look()
 		i := focused(view)

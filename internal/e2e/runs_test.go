@@ -125,7 +125,7 @@ command = ["sh", "-c", "sh ~/play.sh .archy-run/design"]`)
 	d.See("No cache")
 	d.Wait(func(view inspect.Window) error {
 		if view.Focus() != "design/submission.json" {
-			d.Key("Down")
+			d.arrow("Down")
 			return fmt.Errorf("the keyboard is on %q", view.Focus())
 		}
 		return nil

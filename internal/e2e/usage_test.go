@@ -29,7 +29,7 @@ func TestUsageHoldsItsPlaceAsLogsGrow(t *testing.T) {
 	d.Touch(d.Look().Control("Chart").Bounds.Min.Add(image.Pt(48, 100)))
 	oldest := time.Now().AddDate(0, 0, -29).Format("Mon 2 Jan") + ": 0 tokens"
 	d.See(oldest)
-	d.Key("Down")
+	d.arrow("Down")
 	held := func() string { return fmt.Sprint(pageOffset(d.Look()), d.Look().Focus(), d.Look().Shows(oldest)) }
 	before := held()
 	if grow(); held() != before {
