@@ -64,13 +64,10 @@ func (r *run) fault(tree string) (ledger.Event, error) {
 	}
 	sealed, phase := r.Source()
 	changed, err := r.worktree().Changed(cmp.Or(sealed, r.Base.Tree), tree)
-	if phase != "" && len(changed) > 0 {
-		if outside := ledger.Outside(changed, r.Writable()); len(outside) > 0 {
-			return strayed(outside), err
-		}
-		return ledger.Event{Kind: ledger.Drifted, Phase: phase, Reason: agents.Scrub(ledger.Listed(changed)) + " changed after the source was sealed."}, err
-	} else if outside := ledger.Outside(changed, r.Writable()); len(outside) > 0 {
+	if outside := ledger.Outside(changed, r.Writable()); len(outside) > 0 {
 		return strayed(outside), err
+	} else if phase != "" && len(changed) > 0 {
+		return ledger.Event{Kind: ledger.Drifted, Phase: phase, Reason: agents.Scrub(ledger.Listed(changed)) + " changed after the source was sealed."}, err
 	}
 	return ledger.Event{}, err
 }

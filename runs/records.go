@@ -3,7 +3,6 @@ package runs
 import (
 	"encoding/json"
 	"errors"
-	"path/filepath"
 	"time"
 
 	"archipelago-terminal/helper/store"
@@ -32,7 +31,7 @@ func (e *Engine) load(ref string) (*run, error) {
 			events[i] = ledger.Event{Kind: "unreadable"}
 		}
 	}
-	r := &run{dir: filepath.Join(e.Dirs.Runs(), ids[0])}
+	r := e.newRun(ids[0])
 	if r.Run, err = ledger.Replay(events); err != nil || len(events) == 0 {
 		err = wire.Errorf(wire.Storage, "The ledger of the run %s cannot be read (%v), and was left as it is. `archy run diagnose` says what remains.", ids[0], err)
 	}
