@@ -55,7 +55,7 @@ type station struct {
 
 // NewRun makes the dashboard of a run, with the window's own controls for it.
 func NewRun(run wire.Run, services RunServices, controls fyne.CanvasObject) *Run {
-	d := &Run{services: services, run: run, state: kit.NewBadge(), facts: kit.NewListing("", kit.Caption), reason: kit.NewAlert(), review: newReview(services)}
+	d := &Run{services: services, run: run, state: kit.NewBadge(), facts: kit.NewListing("", kit.Caption), reason: kit.NewAlert().Quoting(), review: newReview(services)}
 	d.pages = []tab{d.review, newPlan(services), newChanges(services), newActivity(services)}
 	var options []kit.Option[int]
 	body := kit.Column(0)

@@ -98,9 +98,15 @@ type Alert struct {
 
 // NewAlert makes a hidden alert.
 func NewAlert() *Alert {
-	a := &Alert{surface: new(canvas.Rectangle), label: NewListing("", Body)}
+	a := &Alert{surface: new(canvas.Rectangle), label: NewParagraph("", Body)}
 	a.View = Stack(a.surface, Pad(12, 10, a.label))
 	a.View.Hide()
+	return a
+}
+
+// Quoting marks an alert that holds somebody else's text, whose long words are expected to break, and returns a.
+func (a *Alert) Quoting() *Alert {
+	a.label.foreign = true
 	return a
 }
 
