@@ -55,17 +55,21 @@ func sessionsChangeOnlyWhileAllowed(g guest) {
 			g.t.Errorf("a session ran %q and got %q, want %q", command, output, want)
 		}
 	}
+	// A guest that still starts its window, or stops a login's user manager, is too busy to start a session in time.
+	g.awaitWindow("")
+	g.awaitDrawing("system-changes")
+	const asOperator = "runuser -u " + operator + " -- "
 	const zone = "readlink -f /etc/localtime"
 	before := g.run(zone)
 	attempt("archy system timezone Lisbon || archy system allow 5 || timedatectl --no-ask-password set-timezone Europe/Lisbon", "A session may not do that now")
 	g.want(zone, before)
 
-	g.as(operator, "archy system allow 2")
+	g.run(asOperator + "archy system allow 2")
 	attempt("archy system timezone Lisbon; archy system logs ssh | grep -m1 -o Accepted; archy system ssh add-key x", "Europe/Lisbon.\nAccepted\narchy: A session can never")
 	g.want(zone, "/usr/share/zoneinfo/Europe/Lisbon")
 
 	g.run(`systemctl start NetworkManager; nmcli connection add type dummy ifname cable con-name cable ipv4.method manual ipv4.addresses 192.0.2.2/24; nmcli connection up cable`)
-	g.as(operator, "archy system dns 192.0.2.53; archy system wifi list")
+	g.run(asOperator + "archy system dns 192.0.2.53; " + asOperator + "archy system wifi list")
 	g.want("nmcli -g IP4.DNS device show cable; nmcli connection delete cable >/dev/null; systemctl stop NetworkManager", "192.0.2.53")
 	// Root's open connection outlives the server.
 	g.want("archy system ssh off >/dev/null; systemctl is-enabled ssh || true; archy system ssh on >/dev/null; systemctl is-active ssh", "disabled\nactive")
