@@ -52,6 +52,8 @@ func newHomePage(w *window) page {
 		actionTile("New session", kit.NewParagraph("Pick a folder and a layout", kit.Caption), kit.IconPlus, w.askNewSession),
 		actionTile("Start the agent", p.agent, kit.IconSpark, w.startAgent),
 		actionTile("Set up this machine", p.setup, kit.IconSetup, func() { w.navigate(Setup) }),
+		actionTile("Build an app", kit.NewParagraph("Describe it to the agent", kit.Caption), kit.IconApps, w.askNewApp),
+		actionTile("Work on Archipelago", kit.NewParagraph("Change its own source", kit.Caption), kit.IconRuns, w.askContribution),
 		actionTile("All sessions", p.counts, kit.IconSessions, func() { w.navigate(Sessions) }),
 		actionTile("Keys and gestures", kit.NewParagraph("And every command", kit.Caption), kit.IconHelp, func() { w.navigate(Help) }))
 	last := actionTile("System settings", kit.NewParagraph("Network, apps and updates", kit.Caption), kit.IconSystem, func() { w.navigate(System) })

@@ -103,8 +103,8 @@ func (l *lock) watchIdle() {
 
 func (l *lock) blank() {
 	w := l.w
-	if w.screen == administration {
-		w.show(System)
+	if w.screen == private {
+		w.show(w.pages[private].(*privatePage).back)
 	}
 	w.terminal.console.Terminal.Hide()
 	w.stage.Blank(func() { kit.SetVisible(w.terminal.console.Terminal, w.screen == Terminal) })

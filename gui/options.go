@@ -16,18 +16,20 @@ const (
 	Terminal Screen = "terminal"
 	Sessions Screen = "sessions"
 	Runs     Screen = "runs"
+	Apps     Screen = "apps"
 	Usage    Screen = "usage"
 	Setup    Screen = "setup"
 	System   Screen = "system"
 	Settings Screen = "settings"
 	Help     Screen = "help"
 
-	// administration is reached only from System, and ends when it is left.
-	administration Screen = "administration"
+	// These are made for one visit, and end when they are left.
+	private Screen = "private"
+	preview Screen = "preview"
 )
 
 // Screens lists every screen, in the order of the navigation.
-var Screens = []Screen{Home, Terminal, Sessions, Runs, Usage, Setup, System, Settings, Help}
+var Screens = []Screen{Home, Terminal, Sessions, Runs, Apps, Usage, Setup, System, Settings, Help}
 
 // Options configure Run.
 type Options struct {

@@ -22,6 +22,7 @@ type setupPage struct {
 	upNext                *kit.Label
 	shown                 float32
 	open                  *stepView // Nil while the list is shown.
+	errand                func()    // Leads back to the screen that asked for the open step.
 }
 
 type stepRow struct {
@@ -44,6 +45,8 @@ func newSetupPage(w *window) page {
 func (p *setupPage) enter() {
 	request(func(ctx context.Context) ([]wire.Step, error) { return p.w.client.Setup(ctx, true) }, func([]wire.Step, error) {})
 }
+
+func (p *setupPage) leave() { p.errand = nil }
 
 func (p *setupPage) update() {
 	if !p.showState(false) {
@@ -89,6 +92,10 @@ func (p *setupPage) row(step wire.Step) *stepRow {
 
 // openStep shows a step's form, or for "" the list.
 func (p *setupPage) openStep(id string) {
+	if back := p.errand; back != nil {
+		p.errand, id = nil, ""
+		defer back()
+	}
 	p.open, p.stage.Objects = nil, nil
 	if id != "" {
 		p.open = newStepView(p, id)
@@ -149,21 +156,33 @@ func setupTally(steps []wire.Step) string {
 
 // startAgent opens a session with the agent, or else the step that it is waiting for.
 func (w *window) startAgent() {
+	w.launchAgent(wire.NewAgent{}, func() {}, func() { w.offerStep("codex", nil) })
+}
+
+// offerStep opens one step of setup. If there is somewhere to go back to, finishing or leaving the step leads there.
+func (w *window) offerStep(id string, back func()) {
+	if w.show(Setup); !w.locked() {
+		p := w.pages[Setup].(*setupPage)
+		p.openStep(id)
+		p.errand = back
+	}
+}
+
+func (w *window) launchAgent(wanted wire.NewAgent, started, notSignedIn func()) {
 	if w.startingAgent {
 		return
 	}
 	w.startingAgent = true
 	grid := w.terminal.console.Terminal.GridSize()
-	request(func(ctx context.Context) (wire.Session, error) {
-		return w.client.StartAgent(ctx, wire.NewAgent{Cols: grid.X, Rows: grid.Y})
-	}, func(s wire.Session, err error) {
+	wanted.Cols, wanted.Rows = grid.X, grid.Y
+	request(func(ctx context.Context) (wire.Session, error) { return w.client.StartAgent(ctx, wanted) }, func(s wire.Session, err error) {
 		switch w.startingAgent = false; {
 		case w.locked():
 		case err == nil:
+			started()
 			w.terminal.resume(s.ID)
 		case wire.KindOf(err) == wire.NotFound, wire.KindOf(err) == wire.Conflict:
-			w.show(Setup)
-			w.pages[Setup].(*setupPage).openStep("codex")
+			notSignedIn()
 		default:
 			w.stage.Report(err)
 		}

@@ -147,3 +147,19 @@ func refresh[T any](r *refresher, again func(), ask func(context.Context) (T, er
 		}
 	})
 }
+
+// every repeats something on the UI goroutine, for what the helper does not announce.
+func every(pause time.Duration, do func()) (stop func()) {
+	ctx, stop := context.WithCancel(context.Background())
+	go func() {
+		for tick := time.Tick(pause); ; {
+			select {
+			case <-tick:
+				fyne.Do(do)
+			case <-ctx.Done():
+				return
+			}
+		}
+	}()
+	return stop
+}

@@ -55,7 +55,7 @@ func newSystemPage(w *window) page {
 			kit.NewParagraph("While you allow it, any program in a session, an agent included, can do all of the above except add an SSH key.", kit.Body),
 			kit.Grid(8, 0, allow("Allow for 15 min", 15), allow("Allow for 1 hour", 60), p.revoke)),
 		kit.Section("Anything else", kit.NewParagraph("This terminal asks for the operator's own password, and runs outside the sessions' account.", kit.Body),
-			p.reason("reboot"), p.action("System administration", "reboot", func() { w.show(administration) })))
+			p.reason("reboot"), p.action("System administration", "reboot", w.administer)))
 	p.subtitle.SetText("Settings of the machine itself, and of its node.")
 	return p
 }
@@ -74,19 +74,8 @@ func (p *systemPage) reason(operation string) *kit.Label {
 }
 
 func (p *systemPage) enter() {
-	ctx, stop := context.WithCancel(context.Background())
-	p.stop = stop
 	p.reload()
-	go func() {
-		for tick := time.Tick(systemRefresh); ; {
-			select {
-			case <-tick:
-				fyne.Do(p.reload)
-			case <-ctx.Done():
-				return
-			}
-		}
-	}()
+	p.stop = every(systemRefresh, p.reload)
 }
 
 func (p *systemPage) leave() { p.stop() }

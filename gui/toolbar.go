@@ -20,6 +20,7 @@ type tool struct {
 	rank      int  // Tools with a higher rank go into the menu first.
 	group     int  // Groups are set a little apart.
 	connected bool // It needs a live session.
+	forApps   bool // It is offered only in an app's folder.
 	button    *kit.Button
 }
 
@@ -75,7 +76,13 @@ func toolsOf(p *terminalPage) []*tool {
 	add := func(group, rank int, connected bool, name string, icon kit.Icon, do func()) *tool {
 		return &tool{Action: kit.Action{Name: name, Icon: icon, Do: do}, rank: rank, group: group, connected: connected}
 	}
+	forApps := func(rank int, name string, icon kit.Icon, do func(dir string)) *tool {
+		return &tool{Action: kit.Action{Name: name, Icon: icon, Do: func() { do(p.session.Workspace) }}, rank: rank, group: -1, forApps: true}
+	}
 	tools := []*tool{
+		forApps(1, "Check the app", kit.IconCheck, func(dir string) { w.openApp(dir).check() }),
+		forApps(1, "Preview the app", kit.IconPlay, w.preview),
+		forApps(1, "Install the app", kit.IconToEnd, w.askInstall),
 		add(0, 7, true, "Split right", kit.IconSplitRight, panes(wire.PaneSplitRight)),
 		add(0, 8, true, "Split down", kit.IconSplitDown, panes(wire.PaneSplitDown)),
 		add(0, 9, true, "Next pane", kit.IconNextPane, panes(wire.PaneNext)),
@@ -95,6 +102,8 @@ func toolsOf(p *terminalPage) []*tool {
 	return append(tools, add(3, 4, false, "New session", kit.IconPlus, w.askNewSession))
 }
 
+func (t *toolbar) offers(tool *tool) bool { return !tool.forApps || t.page.session.IsApp }
+
 func (t *toolbar) height() float32 { return kit.HeightFor(t.switcher, widestName) + 7 }
 
 func (t *toolbar) layout(size fyne.Size) {
@@ -109,8 +118,10 @@ func (t *toolbar) layout(size fyne.Size) {
 	badges := t.badges.MinSize()
 	room := size.Width - 2*edge - 2*side - nameRoom - badges.Width
 	for _, tool := range slices.SortedFunc(slices.Values(t.tools), func(a, b *tool) int { return a.rank - b.rank }) {
-		room -= side + groupGap/3
-		kit.SetVisible(tool.button, room >= 0)
+		if t.offers(tool) {
+			room -= side + groupGap/3
+		}
+		kit.SetVisible(tool.button, t.offers(tool) && room >= 0)
 	}
 
 	x := size.Width - edge
@@ -168,7 +179,7 @@ func (t *toolbar) update() {
 func (t *toolbar) showMore() {
 	var actions []kit.Action
 	for _, tool := range t.tools {
-		if !tool.button.Visible() {
+		if t.offers(tool) && !tool.button.Visible() {
 			actions = append(actions, tool.Action)
 		}
 	}

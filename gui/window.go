@@ -140,7 +140,7 @@ func (w *window) show(screen Screen) {
 	if w.pages[screen] == nil {
 		w.pages[screen] = map[Screen]func(*window) page{
 			Home: newHomePage, Sessions: newSessionsPage, Runs: newRunsPage, Usage: newUsagePage, Setup: newSetupPage, System: newSystemPage,
-			Settings: newSettingsPage, Help: newHelpPage, administration: newAdministrationPage,
+			Settings: newSettingsPage, Help: newHelpPage, Apps: newAppsPage,
 		}[screen](w)
 	}
 	w.screen = screen
@@ -164,7 +164,8 @@ func (w *window) leavePage() {
 	}
 }
 
-func (s Screen) isTerminal() bool { return s == Terminal || s == administration }
+// isTerminal is also true of the screens that want as much room as it does.
+func (s Screen) isTerminal() bool { return s == Terminal || s == private || s == preview }
 
 func (w *window) layout(size fyne.Size) {
 	w.backdrop.Resize(size)
@@ -178,8 +179,11 @@ func (w *window) escape() {
 		w.lock.page.reset()
 	case w.screen == Terminal:
 		w.terminal.console.BackToLive()
-	case w.screen == administration:
-		w.pages[administration].(*administrationPage).console.BackToLive()
+	case w.screen == private:
+		w.pages[private].(*privatePage).console.BackToLive()
+	case w.screen == preview:
+		w.pages[preview].(*previewPage).back()
+	case w.screen == Apps && w.pages[Apps].(*appsPage).back():
 	case w.screen == Setup && w.pages[Setup].(*setupPage).back():
 	case w.screen == Runs && w.pages[Runs].(*runsPage).back():
 	default:

@@ -14,6 +14,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"archipelago-terminal/agents/roster"
+	"archipelago-terminal/apps/workshop"
 	"archipelago-terminal/helper/store"
 	"archipelago-terminal/helper/wire"
 	"archipelago-terminal/internal/accounts"
@@ -21,6 +22,7 @@ import (
 	"archipelago-terminal/runs"
 	"archipelago-terminal/sessions"
 	"archipelago-terminal/setup"
+	"archipelago-terminal/skills"
 )
 
 const maxLogSize = 1 << 20
@@ -112,6 +114,12 @@ func (s *service) open(ctx context.Context, program string) (err error) {
 		return err
 	}
 	s.runs = runs.Open(ctx, runs.Options{Dirs: s.dirs, Store: s.store, Sessions: s.sessions, Roster: s.roster, Changed: s.changed, Wake: s.runsWake})
+	s.workshop = &workshop.Workshop{Life: ctx, Dirs: s.dirs, Store: s.store, Sessions: s.sessions, Changed: s.changed}
+	go func() {
+		if err := skills.For(s.dirs).Refresh(); err != nil {
+			log.Printf("refreshing the skills: %v", err)
+		}
+	}()
 	return nil
 }
 

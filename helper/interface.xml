@@ -206,6 +206,46 @@
       <arg name="dir" type="s" direction="in"/>
       <arg name="project" type="s" direction="out"/>
     </method>
+    <method name="Apps">
+      <arg name="apps" type="s" direction="out"/>
+    </method>
+    <method name="App">
+      <arg name="dir" type="s" direction="in"/>
+      <arg name="app" type="s" direction="out"/>
+    </method>
+    <method name="NewApp">
+      <arg name="request" type="s" direction="in"/>
+      <arg name="app" type="s" direction="out"/>
+    </method>
+    <method name="CheckApp">
+      <arg name="dir" type="s" direction="in"/>
+    </method>
+    <method name="PreviewApp">
+      <arg name="dir" type="s" direction="in"/>
+      <arg name="on" type="b" direction="in"/>
+      <arg name="app" type="s" direction="out"/>
+    </method>
+    <method name="AppScreenshot">
+      <arg name="dir" type="s" direction="in"/>
+      <arg name="name" type="s" direction="in"/>
+      <arg name="file" type="h" direction="in"/>
+    </method>
+    <method name="AppBundle">
+      <arg name="dir" type="s" direction="in"/>
+      <arg name="file" type="h" direction="in"/>
+    </method>
+    <method name="ViewApp">
+      <arg name="dir" type="s" direction="in"/>
+      <arg name="socket" type="h" direction="in"/>
+    </method>
+    <method name="Contribute">
+      <arg name="request" type="s" direction="in"/>
+      <arg name="result" type="s" direction="out"/>
+    </method>
+    <method name="Skills">
+      <arg name="action" type="s" direction="in"/>
+      <arg name="skills" type="s" direction="out"/>
+    </method>
     <method name="WatchUsage">
       <arg name="on" type="b" direction="in"/>
     </method>

@@ -15,6 +15,7 @@ import (
 	"github.com/godbus/dbus/v5/introspect"
 
 	"archipelago-terminal/agents/roster"
+	"archipelago-terminal/apps/workshop"
 	"archipelago-terminal/helper/store"
 	"archipelago-terminal/helper/wire"
 	"archipelago-terminal/internal/accounts"
@@ -37,6 +38,7 @@ type service struct {
 	roster   *roster.Roster
 	setup    *setup.Engine
 	runs     *runs.Engine
+	workshop *workshop.Workshop
 	stop     func()
 	changes  chan struct{}
 	runsWake chan struct{}

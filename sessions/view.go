@@ -92,6 +92,8 @@ func (m *Manager) describe(r store.Session, table []proc.Process) wire.Session {
 	}
 	link, err := os.Lstat(filepath.Join(r.Workspace, ".git"))
 	view.InWorktree = err == nil && link.Mode().IsRegular()
+	_, err = os.Stat(filepath.Join(r.Workspace, wire.ProjectFile))
+	view.IsApp = err == nil
 	if r.State != store.Live {
 		return view
 	}

@@ -45,7 +45,7 @@ type step struct {
 }
 
 // steps are in the order that they are offered. None needs an earlier one to have succeeded.
-var steps = []step{keyboardStep, networkStep, hostStep, workspaceStep, gitStep, editorStep, toolsStep, toolchainsStep, codexStep, hooksStep, taskStep}
+var steps = []step{keyboardStep, networkStep, hostStep, workspaceStep, gitStep, editorStep, toolsStep, toolchainsStep, codexStep, hooksStep, appsStep, taskStep}
 
 // record is what is stored of a step.
 type record struct {

@@ -4,7 +4,12 @@
 // @expo-google-fonts/montserrat 0.4.2 and @expo-google-fonts/jetbrains-mono 0.4.1.
 package fonts
 
-import _ "embed" // The fonts are compiled in, so that a node needs none installed.
+import "embed"
+
+// Licences go wherever the fonts do.
+//
+//go:embed *-OFL.txt
+var Licences embed.FS
 
 // TrueType data for the interface (Inter, Montserrat) and the terminal (JetBrains Mono).
 var (

@@ -10,7 +10,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"archipelago-terminal/agents"
+	"archipelago-terminal/apps"
+	"archipelago-terminal/apps/workshop"
 	"archipelago-terminal/helper"
+	"archipelago-terminal/helper/wire"
 	"archipelago-terminal/internal/daemon"
 	"archipelago-terminal/internal/paths"
 	"archipelago-terminal/runs/attempt"
@@ -32,6 +35,22 @@ func (a *app) helperCommand() *cobra.Command {
 				defer a.client.Revive(cmd.Context())                          // Somebody must take the next step.
 				return attempt.Supervise(args[0], known, os.Stdout)
 			},
+		},
+		&cobra.Command{
+			Use: "preview DIR", Hidden: true, Args: cobra.ExactArgs(1),
+			RunE: func(cmd *cobra.Command, args []string) error {
+				project, err := apps.Open(args[0])
+				if err != nil {
+					return err
+				}
+				ctx, stop := signal.NotifyContext(cmd.Context(), syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP)
+				defer stop()
+				return project.Preview(ctx, os.Getenv(wire.SessionVariable), os.Stdout)
+			},
+		},
+		&cobra.Command{
+			Use: "clone", Hidden: true, Args: cobra.NoArgs,
+			RunE: func(*cobra.Command, []string) error { return workshop.Clone(paths.Resolve("")) },
 		},
 		&cobra.Command{
 			Use: "tap BYTES PANE", Hidden: true, Args: cobra.ExactArgs(2),

@@ -189,7 +189,7 @@ func (a *app) devCommand() *cobra.Command {
 		}
 		return a.print(toolchains, table(rows))
 	}}
-	return group("dev", "Install languages and their tools", list, &cobra.Command{
+	return group("dev", "Install languages, and run databases", list, a.databaseCommand(), &cobra.Command{
 		Use: "setup PROFILE...", SuggestFor: []string{"install", "add"}, Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, profiles []string) error {
 			return a.runStep(cmd.Context(), "toolchains", []string{"profiles=" + strings.Join(profiles, ",")})

@@ -152,9 +152,11 @@ func (k *Keyboard) send(sent input.Key) {
 	switch target := k.target.(type) {
 	case terminal:
 		target.Press(sent)
-	case *kit.Field:
-		if sent.Rune != 0 {
-			target.Entry.TypedRune(sent.Rune)
+	default:
+		if field, ok := target.(*kit.Field); ok && sent.Rune != 0 {
+			field.Entry.TypedRune(sent.Rune) // Its own would put the keyboard away.
+		} else if sent.Rune != 0 {
+			target.TypedRune(sent.Rune)
 		} else {
 			target.TypedKey(&fyne.KeyEvent{Name: map[input.Name]fyne.KeyName{input.Enter: fyne.KeyReturn, input.Backspace: fyne.KeyBackspace}[sent.Name]})
 		}

@@ -1,6 +1,7 @@
 package kit
 
 import (
+	"strings"
 	"unicode/utf8"
 
 	"fyne.io/fyne/v2"
@@ -8,7 +9,7 @@ import (
 	"fyne.io/fyne/v2/widget"
 )
 
-// Field is a one-line text entry that the arrow keys and Escape can leave.
+// Field is a text entry that the arrow keys and Escape can leave.
 type Field struct {
 	widget.Entry
 	// OnKey may take a key first, by returning true.
@@ -19,6 +20,13 @@ type Field struct {
 func NewField(placeholder string) *Field {
 	f := &Field{Entry: widget.Entry{PlaceHolder: placeholder, Wrapping: fyne.TextWrap(fyne.TextTruncateClip)}}
 	f.ExtendBaseWidget(f)
+	return f
+}
+
+// NewArea makes a field of several lines.
+func NewArea(placeholder string) *Field {
+	f := NewField(placeholder)
+	f.MultiLine, f.Wrapping = true, fyne.TextWrapWord
 	return f
 }
 
@@ -59,6 +67,9 @@ func (f *Field) TypedKey(event *fyne.KeyEvent) {
 	leaves := map[fyne.KeyName]bool{fyne.KeyUp: true, fyne.KeyDown: true, fyne.KeyTab: true, fyne.KeyEscape: true}
 	if f.SelectedText() == "" && !ShiftHeld() {
 		leaves[fyne.KeyLeft], leaves[fyne.KeyRight] = f.CursorColumn == 0, f.CursorColumn == utf8.RuneCountInString(f.Text)
+	}
+	if f.MultiLine && strings.Contains(f.Text, " ") {
+		leaves = map[fyne.KeyName]bool{fyne.KeyTab: true, fyne.KeyEscape: true, fyne.KeyUp: f.CursorRow == 0}
 	}
 	if leaves[event.Name] {
 		stage.typedKey(event)

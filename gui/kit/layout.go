@@ -180,3 +180,12 @@ func (fill) Layout(objects []fyne.CanvasObject, size fyne.Size) {
 		object.Resize(size)
 	}
 }
+
+// Under gives body all the room below a bar.
+func Under(bar, body fyne.CanvasObject) *fyne.Container {
+	return Custom(func(size fyne.Size) {
+		height := HeightFor(bar, size.Width)
+		Place(bar, 0, 0, size.Width, height)
+		Place(body, 0, height, size.Width, size.Height-height)
+	}, bar, body)
+}

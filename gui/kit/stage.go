@@ -76,6 +76,9 @@ func (s *Stage) Front() fyne.CanvasObject {
 	return s.content
 }
 
+// Scale is how many pixels a unit has.
+func (s *Stage) Scale() float32 { return s.window.Canvas().Scale() }
+
 // Covered reports whether a dialog or menu is open.
 func (s *Stage) Covered() bool { return len(s.layers) > 0 }
 

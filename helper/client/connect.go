@@ -81,7 +81,7 @@ func (c *Client) start(ctx context.Context) error {
 	if c.onNode() {
 		return activateHelper(ctx)
 	}
-	archy, err := c.findArchy()
+	archy, err := c.Program()
 	if err != nil {
 		return wire.Errorf(wire.Unavailable, "The archy program is neither beside this one nor on PATH. Install both programs in one folder.")
 	}
@@ -146,7 +146,8 @@ func (c *Client) helperEnv() []string {
 	return env
 }
 
-func (c *Client) findArchy() (string, error) {
+// Program returns the path of archy.
+func (c *Client) Program() (string, error) {
 	if c.options.Archy != "" {
 		return filepath.Abs(c.options.Archy)
 	}

@@ -154,7 +154,7 @@ func subscribe(ctx context.Context, conn *dbus.Conn) error {
 
 // start runs a preview's service, which reports through a pipe as the helper does.
 func (o *Owner) start(ctx context.Context) error {
-	archy, err := o.base.findArchy()
+	archy, err := o.base.Program()
 	if err != nil {
 		return wire.Errorf(wire.Unavailable, "The lock needs the archy program, beside this one or on PATH. Install both programs in one folder.")
 	}

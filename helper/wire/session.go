@@ -38,6 +38,7 @@ type Session struct {
 	Workspace        string        `json:"workspace"`
 	WorkspaceMissing bool          `json:"workspace_missing"`
 	InWorktree       bool          `json:"in_worktree"` // Its workspace is the top of a linked Git worktree.
+	IsApp            bool          `json:"is_app"`      // Its workspace is an Archipelago app.
 	State            State         `json:"state"`
 	Pinned           bool          `json:"pinned"`
 	PID              *int          `json:"pid"` // The first pane's process, while live.

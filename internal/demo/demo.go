@@ -15,6 +15,7 @@ import (
 	"archipelago-terminal/helper/wire"
 	"archipelago-terminal/internal/fakelogs"
 	"archipelago-terminal/internal/proc"
+	"archipelago-terminal/internal/tree"
 )
 
 // Passphrase unlocks a demo's kiosk.
@@ -136,5 +137,5 @@ func (d *Demo) powerOff() {
 // Close ends all that the demo started, and removes its home.
 func (d *Demo) Close() error {
 	d.powerOff()
-	return os.RemoveAll(d.root)
+	return tree.Remove(d.root)
 }

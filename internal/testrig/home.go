@@ -16,6 +16,7 @@ import (
 	"archipelago-terminal/helper/client"
 	"archipelago-terminal/internal/paths"
 	"archipelago-terminal/internal/proc"
+	"archipelago-terminal/internal/tree"
 )
 
 var builds sync.Map // Package path to a func() (string, error) that builds it once.
@@ -87,6 +88,7 @@ func NewHome(t testing.TB) *Home {
 	if err := errors.Join(os.Mkdir(h.Dir, 0o700), os.WriteFile(filepath.Join(h.Dir, ".bash_profile"), []byte(profile), 0o600)); err != nil {
 		t.Fatal(err)
 	}
+	t.Cleanup(func() { _ = tree.Remove(root) }) // Installed skills are read-only. The test reports what is left.
 	t.Cleanup(h.KillAll)
 	return h
 }

@@ -24,6 +24,7 @@ type Node struct {
 	failures []time.Time
 	params   map[string]map[string]any
 	sessions map[string]*nodeSession
+	packages map[string][]string // The entries still to come; "" is none.
 }
 
 // NodeState is how the backend is set up and behaves.
@@ -34,6 +35,9 @@ type NodeState struct {
 	Down        bool          // Answers as nginx does for a stopped backend.
 	Reply       *NodeReply    // If set, every operation gets it.
 	HoldLogins  chan struct{} // If set, auth.login waits until it is closed.
+	// InstallEntries replaces the states that an install goes through. DeleteData is called as the node would delete.
+	InstallEntries []string
+	DeleteData     func(id string)
 }
 
 type nodeSession struct {
@@ -62,7 +66,7 @@ func (h *Home) Owner() *client.Owner {
 
 // ServeNode starts a backend on the listener, until the test ends.
 func ServeNode(t testing.TB, listener net.Listener, state NodeState) *Node {
-	n := &Node{state: state, sessions: map[string]*nodeSession{}, params: map[string]map[string]any{}}
+	n := &Node{state: state, packages: map[string][]string{}, sessions: map[string]*nodeSession{}, params: map[string]map[string]any{}}
 	mux := http.NewServeMux()
 	mux.HandleFunc("POST /rpc/v1", n.serve)
 	server := &httptest.Server{Listener: listener, Config: &http.Server{Handler: mux}}
@@ -133,6 +137,8 @@ func (n *Node) serve(w http.ResponseWriter, r *http.Request) {
 	case n.state.Down:
 		w.WriteHeader(http.StatusBadGateway)
 		_, _ = w.Write([]byte(`{"error":{"code":"BACKEND_UNAVAILABLE","message":"Backend unavailable"}}`))
+	case call.Method == "health":
+		nodeResult(w, map[string]any{"status": "ok", "crash_recovery_complete": true})
 	case call.Method == "auth.isSetup":
 		nodeResult(w, n.state.Password != "")
 	case call.Method == "auth.login":

@@ -36,7 +36,7 @@ func (n *Node) operate(w http.ResponseWriter, method string, params map[string]a
 		_, _ = w.Write([]byte(reply.Body))
 	} else if result, known := nodeResults[method]; known {
 		nodeResult(w, json.RawMessage(result))
-	} else {
+	} else if !n.packaging(w, method, params) {
 		nodeError(w, -1, "Unknown method: "+method)
 	}
 }

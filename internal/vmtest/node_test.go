@@ -37,6 +37,7 @@ var steps = []struct {
 	{"Setup", setupRunsOnANode},
 	{"SystemChanges", sessionsChangeOnlyWhileAllowed},
 	{"Runs", runLandsInItsOwnSlice},
+	{"Apps", appsRunInPodman},
 	{"Administration", administrationIsTheOperators},
 	{"LowSpace", lowSpaceWarns},
 	{"Stranger", strangerIsRefused},

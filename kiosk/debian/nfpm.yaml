@@ -70,7 +70,7 @@ depends:
   - nano
   - neovim
   - ca-certificates
-recommends: [bubblewrap, libnss-myhostname, podman, uidmap, passt]
+recommends: [bubblewrap, libnss-myhostname, podman, uidmap, passt, chromium, openssh-client]
 
 scripts:
   preinstall: kiosk/debian/preinst

@@ -23,7 +23,7 @@ import (
 const (
 	defaultAddress = "127.0.0.1:5678"
 	callTimeout    = 10 * time.Second
-	maxReplyBytes  = 1 << 20
+	maxReplyBytes  = 8 << 20
 )
 
 // Backend is a node's RPC endpoint. Its failures are *wire.Error: Denied when it judged
@@ -40,13 +40,13 @@ func Find() (*Backend, error) {
 		return nil, nil
 	}
 	if setting == "" {
-		return at(defaultAddress), nil
+		return at(defaultAddress, dialTrusted), nil
 	}
 	address, ok := loopbackAddress(setting)
 	if !ok {
 		return nil, wire.Errorf(wire.Invalid, "%s must be an http address on loopback with its port, such as http://%s, or \"off\". Correct or unset it.", machine.BackendVariable, defaultAddress)
 	}
-	return at(address), nil
+	return at(address, dialTrusted), nil
 }
 
 // loopbackAddress resolves no name, so nothing can lead it off the machine.
@@ -63,9 +63,23 @@ func loopbackAddress(setting string) (string, bool) {
 	return address.String(), err == nil && address.Addr().IsLoopback() && (path == "" || path == "/rpc/v1")
 }
 
-func at(address string) *Backend {
+// Dialer makes one connection to a backend.
+type Dialer = func(ctx context.Context, network, address string) (net.Conn, error)
+
+// Through returns another machine's backend. The dialer must reach its loopback, and answers for who listens there.
+func Through(dial Dialer) *Backend { return at(defaultAddress, dial) }
+
+// Healthy reports whether the backend has finished starting.
+func (b *Backend) Healthy(ctx context.Context) bool {
+	var health struct {
+		Recovered bool `json:"crash_recovery_complete"`
+	}
+	return b.call(ctx, new(Session), "health", nil, &health) == nil && health.Recovered
+}
+
+func at(address string, dial Dialer) *Backend {
 	return &Backend{url: "http://" + address + "/rpc/v1", http: &http.Client{
-		Transport:     &http.Transport{DialContext: dialTrusted, DisableKeepAlives: true},
+		Transport:     &http.Transport{DialContext: dial, DisableKeepAlives: true},
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}}
 }

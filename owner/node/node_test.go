@@ -58,18 +58,9 @@ func TestAStrangersListenerIsToldNothing(t *testing.T) {
 	}
 	listener := listen(t, "127.0.0.1:0")
 	mock := testrig.ServeNode(t, strangers{listener}, testrig.NodeState{Password: "secret"})
-	_, err := at(listener.Addr().String()).Login(t.Context(), "secret")
+	_, err := at(listener.Addr().String(), dialTrusted).Login(t.Context(), "secret")
 	if heard := mock.Calls("auth.isSetup") + mock.Calls("auth.login"); heard > 0 || err == nil || !strings.Contains(err.Error(), "uid 54321") {
 		t.Errorf("the stranger heard %d calls, and Login = %v", heard, err)
-	}
-}
-
-func TestASocketNotYetAcceptedHasNoOwner(t *testing.T) {
-	const row = "7: 0100007F:0051 0100007F:C350 01 00000000:00000000 00:00000000 00000000 0 0 "
-	for inode, want := range map[string]bool{"0": false, "4410": true} {
-		if _, found := socketOwner(row+inode+" 1\n", "0100007F:0051", "0100007F:C350"); found != want {
-			t.Errorf("with inode %s: found %v, want %v", inode, found, want)
-		}
 	}
 }
 
@@ -78,7 +69,7 @@ func TestFiveWrongCodesEndTheSignIn(t *testing.T) {
 		t.Run(address, func(t *testing.T) {
 			listener := listen(t, address)
 			testrig.ServeNode(t, listener, testrig.NodeState{Password: "secret", TOTP: "492817"})
-			session, err := at(listener.Addr().String()).Login(t.Context(), "secret")
+			session, err := at(listener.Addr().String(), dialTrusted).Login(t.Context(), "secret")
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -117,7 +108,7 @@ func TestAnAnswerThatIsNotUnderstoodSignsNobodyIn(t *testing.T) {
 			}
 			_, _ = w.Write([]byte(body))
 		}))
-		if _, err := at(server.Listener.Addr().String()).Login(t.Context(), "secret"); wire.KindOf(err) != login.want || len(calls) != 2 {
+		if _, err := at(server.Listener.Addr().String(), dialTrusted).Login(t.Context(), "secret"); wire.KindOf(err) != login.want || len(calls) != 2 {
 			t.Errorf("%+v: %v, after %d calls", login, err, len(calls))
 		}
 		server.Close()

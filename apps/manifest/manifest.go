@@ -1,0 +1,158 @@
+// Package manifest judges an app's manifest as a node's parser, image policy and preflight do,
+// and also catches what they let through. It reports every finding at once.
+package manifest
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"archipelago-terminal/helper/wire"
+)
+
+// Revision is that of the node's parser whose rules these are.
+const Revision = "b52214f7"
+
+// File is a manifest's name in its app's folder.
+const File = "manifest.yml"
+
+// The limits on a manifest. Real ones have 3 KB, 6 levels and 200 values.
+const (
+	MaxBytes  = 256 << 10
+	maxDepth  = 32
+	maxValues = 20_000 // With every alias expanded.
+)
+
+// Manifest is one file and its verdict. The fields that could not be read are empty.
+type Manifest struct {
+	ID, Name, Version, Description string
+	Findings                       []wire.AppFinding
+
+	document yaml.Node
+	app      value
+}
+
+// Read judges a manifest. folder is the name of the one that holds it, or "" if it stands alone.
+func Read(text []byte, folder string) *Manifest {
+	m := &Manifest{Findings: []wire.AppFinding{}}
+	m.app = value{manifest: m}
+	if root, ok := m.parse(text); ok {
+		root.conform(schema)
+		m.app = root.get("app")
+	}
+	if m.app.is(yaml.MappingNode) {
+		m.ID, m.Name, m.Version, m.Description = m.app.get("id").text(), m.app.get("name").text(), m.app.get("version").text(), m.app.get("description").text()
+		checkIdentity(m.app, folder)
+		for _, rules := range []func(value){checkContainer, checkImage, checkEnvironment, checkSecrets, checkResources, checkSecurity, checkPorts, checkVolumes, checkFiles, checkLaunch, checkHooks} {
+			rules(m.app)
+		}
+	}
+	slices.SortStableFunc(m.Findings, func(a, b wire.AppFinding) int { return cmp.Compare(a.Line, b.Line) })
+	return m
+}
+
+// Failures returns the findings that would stop the app.
+func (m *Manifest) Failures() []wire.AppFinding {
+	return slices.DeleteFunc(slices.Clone(m.Findings), func(f wire.AppFinding) bool { return f.Level != wire.Failure })
+}
+
+var syntaxLine = regexp.MustCompile(`line (\d+)`)
+
+func (m *Manifest) parse(text []byte) (root value, ok bool) {
+	root = value{manifest: m, line: 1}
+	if len(text) > MaxBytes {
+		root.fail(fmt.Sprintf("The manifest is over %d KiB.", MaxBytes>>10), "Put large content in the image instead.")
+		return root, false
+	}
+	decoder := yaml.NewDecoder(bytes.NewReader(text))
+	switch err := decoder.Decode(&m.document); {
+	case errors.Is(err, io.EOF):
+		root.get("app").fail("The manifest is empty.", "Begin it with `app:`. `archy app new` writes a whole one.")
+	case err != nil:
+		if found := syntaxLine.FindStringSubmatch(err.Error()); found != nil {
+			root.line, _ = strconv.Atoi(found[1])
+		}
+		root.fail("This is not YAML: "+strings.TrimPrefix(err.Error(), "yaml: ")+".", "Indent with spaces, and quote any value that holds a colon or begins with a bracket.")
+	case !errors.Is(decoder.Decode(new(yaml.Node)), io.EOF):
+		root.fail("The file holds more than one YAML document.", "Remove the second `---` and what follows it.")
+	case !withinLimits(&m.document, 0, new(maxValues)):
+		root.fail(fmt.Sprintf("With its aliases expanded, the manifest has over %d values or %d levels.", maxValues, maxDepth), "Remove nested aliases, and flatten it.")
+	default:
+		return root.child("", m.document.Content[0], 1), true
+	}
+	return root, false
+}
+
+func withinLimits(node *yaml.Node, depth int, budget *int) bool {
+	if *budget--; *budget < 0 || depth > maxDepth {
+		return false
+	} else if node.Alias != nil {
+		return withinLimits(node.Alias, depth+1, budget)
+	}
+	return !slices.ContainsFunc(node.Content, func(child *yaml.Node) bool { return !withinLimits(child, depth+1, budget) })
+}
+
+// Image returns what the node pulls, or else the tag that it builds.
+func (m *Manifest) Image() string {
+	return cmp.Or(m.app.get("container", "image").text(), m.app.get("container", "build", "tag").text())
+}
+
+// Build returns the context and Dockerfile, or "" for an app that is pulled.
+func (m *Manifest) Build() (context, dockerfile string) {
+	build := m.app.get("container", "build")
+	return build.get("context").text(), cmp.Or(build.get("dockerfile").text(), "Dockerfile")
+}
+
+// Icon returns the icon's path on the dashboard.
+func (m *Manifest) Icon() string { return m.app.get("metadata", "icon").text() }
+
+// HealthPath returns the path that an HTTP health check asks for, and whether the app has any health check.
+func (m *Manifest) HealthPath() (path string, checked bool) {
+	health := m.app.get("health_check")
+	if health.get("type").text() == "http" {
+		path = health.get("path").text()
+	}
+	return "/" + strings.TrimPrefix(path, "/"), health.present()
+}
+
+// Access lists what the app may reach, in words, for a person who is about to install it.
+func (m *Manifest) Access() (facts []wire.Fact) {
+	for _, port := range m.app.get("ports").items() {
+		facts = append(facts, wire.Fact{Label: "Port", Value: fmt.Sprintf("%s on %s, auth %s", port.get("host").text(), cmp.Or(port.get("bind").text(), "every address"), cmp.Or(port.get("auth").text(), "not set"))})
+	}
+	for _, volume := range m.app.get("volumes").items() {
+		if source := volume.get("source").text(); source != "" {
+			facts = append(facts, wire.Fact{Label: "Data", Value: source})
+		}
+	}
+	for label, list := range map[string]value{"Capability": m.app.get("security", "capabilities"), "Device": m.app.get("devices")} {
+		for _, item := range list.items() {
+			facts = append(facts, wire.Fact{Label: label, Value: item.text()})
+		}
+	}
+	for _, secret := range m.app.get("container", "secret_env").items() {
+		facts = append(facts, wire.Fact{Label: "Secret", Value: secret.get("secret_file").text()})
+	}
+	return facts
+}
+
+// Staged returns the manifest as a node should have it: plain UTF-8 and, if it is built, with that context and tag.
+func (m *Manifest) Staged(context, tag string) ([]byte, error) {
+	if build := m.app.get("container", "build"); build.present() {
+		build.get("context").node.SetString(context)
+		build.get("tag").node.SetString(tag)
+	}
+	var text bytes.Buffer
+	encoder := yaml.NewEncoder(&text)
+	encoder.SetIndent(2)
+	err := errors.Join(encoder.Encode(&m.document), encoder.Close())
+	return text.Bytes(), err
+}

@@ -1,0 +1,80 @@
+package gui
+
+import (
+	"context"
+
+	"fyne.io/fyne/v2"
+
+	"archipelago-terminal/dashboards"
+	"archipelago-terminal/gui/kit"
+	"archipelago-terminal/helper/wire"
+)
+
+// appDetail is one app, with everything that can be done to it.
+type appDetail struct {
+	w             *window
+	page          *appsPage
+	app           wire.AppProject
+	view          *fyne.Container
+	card          *appCard
+	about         *kit.Label
+	problem       *kit.Alert
+	results       *dashboards.AppCheck
+	checking, end *kit.Button
+}
+
+func newAppDetail(p *appsPage, dir string) *appDetail {
+	w := p.w
+	d := &appDetail{w: w, page: p, app: wire.AppProject{Dir: dir}, card: newAppCard(), about: kit.NewListing("", kit.Body), problem: kit.NewAlert()}
+	d.results = dashboards.NewAppCheck(func(name string, got func(string, error)) {
+		request(func(ctx context.Context) (string, error) { return w.client.AppScreenshot(ctx, dir, name) }, got)
+	})
+	d.checking = kit.NewButton("Check", kit.IconCheck, kit.Standard, d.check)
+	d.end = kit.NewButton("Stop the preview", kit.IconPower, kit.Quiet, func() {
+		request(func(ctx context.Context) (wire.AppProject, error) { return w.client.StopPreview(ctx, dir) }, d.show)
+	})
+	d.end.Hide()
+	actions := kit.Grid(8, 150, kit.NewButton("Open the agent", kit.IconSpark, kit.Primary, d.openAgent), d.checking,
+		kit.NewButton("Preview", kit.IconPlay, kit.Standard, func() { w.preview(dir) }), kit.NewButton("Install…", kit.IconToEnd, kit.Standard, func() { w.askInstall(dir) }))
+	d.view = kit.Column(12, kit.Row(0, kit.NewButton("All apps", kit.IconLeft, kit.Quiet, func() { p.back() })), d.problem.View,
+		kit.Card(kit.Column(16, kit.Beside(12, 280, d.card.view, d.end), d.about, actions)), d.results.View)
+	return d
+}
+
+func (d *appDetail) show(app wire.AppProject, err error) {
+	if d.problem.SetError(err); err != nil {
+		return
+	}
+	d.app = app
+	d.card.show(d.w, app)
+	d.about.SetText(app.Description)
+	d.checking.SetDisabled(app.Check != nil && app.Check.Running)
+	kit.SetVisible(d.end, app.Preview != nil && app.Preview.URL != "")
+	d.results.Show(app.Check)
+}
+
+func (d *appDetail) check() {
+	if d == nil {
+		return
+	}
+	dir := d.app.Dir
+	command(func(ctx context.Context) error { return d.w.client.CheckApp(ctx, dir) }, func(err error) {
+		d.w.stage.Report(err)
+		d.page.update()
+	})
+}
+
+// openAgent goes to the agent that is at work on the app, or else starts one.
+func (d *appDetail) openAgent() {
+	w, dir := d.w, d.app.Dir
+	for _, s := range w.state.live() {
+		if s.Workspace == dir && s.Agent != nil && s.Agent.Running {
+			w.terminal.resume(s.ID)
+			return
+		}
+	}
+	w.launchAgent(wire.NewAgent{Dir: dir, Prompt: d.page.firstPrompts[dir]}, func() { delete(d.page.firstPrompts, dir) }, func() {
+		kit.SetVisible(d.page.needs["codex"], true)
+		d.page.scroller.Refresh()
+	})
+}

@@ -1,0 +1,107 @@
+package gui
+
+import (
+	"context"
+	"strings"
+
+	"fyne.io/fyne/v2"
+
+	"archipelago-terminal/gui/kit"
+	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/internal/accounts"
+	"archipelago-terminal/internal/machine"
+	"archipelago-terminal/skills"
+)
+
+// askNewApp makes an app from a name and a description, and sets the agent to work on it.
+func (w *window) askNewApp() {
+	name, description := kit.NewField("The app's name"), kit.NewArea("What should it do?")
+	starter := "vue"
+	var starters *kit.Choice[string]
+	starters = kit.NewChoice(func(chosen string) { starter = chosen; starters.Set(chosen) }, kit.Option[string]{Name: "Vue", Value: "vue"}, kit.Option[string]{Name: "Plain", Value: "plain"})
+	starters.Set(starter)
+	body := []fyne.CanvasObject{
+		kit.Labelled("Name", name), kit.Labelled("Description", description),
+		kit.Labelled("Starter", kit.Column(8, starters.View, kit.NewParagraph("Vue suits most apps. Plain has no framework, and downloads nothing.", kit.Caption))),
+	}
+	w.showForm("Build an app", "Build it", name, body, func(done func(error)) {
+		wanted := wire.NewApp{Name: name.Text, Description: description.Text, Starter: starter}
+		if strings.TrimSpace(wanted.Description) == "" {
+			done(wire.Errorf(wire.Invalid, "Say what the app should do. The agent works from that."))
+			return
+		}
+		request(func(ctx context.Context) (wire.AppProject, error) { return w.client.NewApp(ctx, wanted) }, func(app wire.AppProject, err error) {
+			if done(err); err != nil {
+				return
+			} else if d := w.openApp(app.Dir); d != nil {
+				d.page.firstPrompts[app.Dir] = skills.BuildPrompt(app.Name, app.Description)
+				d.openAgent()
+			}
+		})
+	})
+	name.OnSubmitted = func(string) { w.stage.Focus(description) }
+}
+
+func (w *window) askInstall(dir string) {
+	login := kit.NewField("user@node.local")
+	// Not the helper's word, since a session could point that at a host of its own.
+	if here := machine.Kind(); here.Installed && here.Node {
+		login.SetText(accounts.Login() + "@localhost")
+	}
+	about := kit.NewParagraph("You see the plan before anything changes. It then asks for this login's password, and the dashboard's. The app is not published anywhere.", kit.Body)
+	w.showForm("Install on a node", "See the plan", login, []fyne.CanvasObject{kit.Labelled("The operator's SSH login", login), about}, func(done func(error)) {
+		switch typed := strings.TrimSpace(login.Text); {
+		case w.options.Demo:
+			done(wire.Errorf(wire.Denied, "A demo installs nothing."))
+		case typed == "":
+			done(wire.Errorf(wire.Invalid, "Say which node, as in archipelago@node.local."))
+		default:
+			done(w.install(dir, typed))
+		}
+	}).submitOnEnter(login)
+}
+
+func (w *window) askContribution() { w.askContributionFrom(wire.Contribution{}) }
+
+func (w *window) askContributionFrom(typed wire.Contribution) {
+	topic, checkout := kit.NewField("What do you want to change?"), kit.NewField("Found or cloned for you")
+	topic.SetText(typed.Topic)
+	checkout.SetText(typed.Checkout)
+	browse := kit.NewIconButton("Browse", kit.IconFolder, func() {
+		w.pickFolder("Choose a checkout", checkout.Text, "", func(dir string) { checkout.SetText(w.shortPath(dir)) })
+	})
+	body := []fyne.CanvasObject{
+		kit.Labelled("The change", topic), kit.Labelled("Checkout", kit.Row(8, kit.Grow(checkout), browse)),
+		kit.NewParagraph("The agent works on a branch, in a separate copy. Nothing is published until you ask for that.", kit.Body),
+	}
+	w.showForm("Work on Archipelago", "Start", topic, body, func(done func(error)) {
+		w.contribute(wire.Contribution{Topic: topic.Text, Checkout: checkout.Text, Clone: true}, done)
+	}).submitOnEnter(topic, checkout)
+}
+
+// contribute shows the clone, if one is needed, and then the agent. What it lacks, it asks for and then goes on.
+func (w *window) contribute(wanted wire.Contribution, done func(error)) {
+	grid := w.terminal.console.Terminal.GridSize()
+	wanted.Cols, wanted.Rows = grid.X, grid.Y
+	request(func(ctx context.Context) (wire.Contributing, error) { return w.client.Contribute(ctx, wanted) }, func(result wire.Contributing, err error) {
+		if result.Needs != "" {
+			done(nil)
+			w.offerStep(result.Needs, func() { w.show(Apps); w.askContributionFrom(wanted) })
+			w.stage.Say(result.Because, kit.Warning)
+		} else if done(err); err == nil {
+			w.terminal.resume(result.Session.ID)
+		}
+		if result.Cloning {
+			w.terminal.whenOver = func() {
+				w.show(Apps)
+				request(func(ctx context.Context) (wire.Session, error) { return w.client.Session(ctx, result.Session.ID) }, func(clone wire.Session, _ error) {
+					if wanted.Clone = false; clone.State.Live() {
+						w.stage.Say("The clone goes on. Choose Work on Archipelago again when it is done.", kit.Neutral)
+					} else {
+						w.contribute(wanted, w.stage.Report)
+					}
+				})
+			}
+		}
+	})
+}

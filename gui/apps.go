@@ -1,0 +1,160 @@
+package gui
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"fyne.io/fyne/v2"
+
+	"archipelago-terminal/gui/kit"
+	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/internal/words"
+)
+
+// appsRefresh is the pause between looks, since an agent's edits and checks are not announced.
+const appsRefresh = 1500 * time.Millisecond
+
+// appsPage is the list of apps that are being built, or one of them.
+type appsPage struct {
+	scrollingPage
+	needs                 map[string]*fyne.Container
+	overview, list, stage *fyne.Container
+	none                  *kit.Placard
+	cards                 map[string]*appCard
+	detail                *appDetail // Nil on the list.
+	// firstPrompts holds, by folder, what a new app's agent is still to be told.
+	firstPrompts map[string]string
+	refresh      refresher
+	stop         func()
+}
+
+func newAppsPage(w *window) page {
+	p := &appsPage{list: kit.Grid(12, 320), stage: kit.Column(0), none: kit.NewPlacard(), cards: map[string]*appCard{}, firstPrompts: map[string]string{}, stop: func() {}}
+	need := func(why, action, step string) *fyne.Container {
+		card := kit.Card(kit.Beside(16, 240, kit.Row(12, kit.NewPlate(kit.IconAlert, kit.Warning, 44).View, kit.Grow(kit.NewParagraph(why, kit.Control))),
+			kit.NewButton(action, kit.IconSetup, kit.Primary, func() { w.offerStep(step, func() { w.show(Apps) }) })))
+		card.Hide()
+		return card
+	}
+	p.needs = map[string]*fyne.Container{
+		"node":     need("Apps are built and run with Node.js, which is not installed.", "Set up Node.js", "toolchains"),
+		"chromium": need("Checks and previews need Chromium, which is not installed.", "Set up Chromium", "apps"),
+		"codex":    need("The app is made. Its agent, Codex, needs to be signed in first.", "Sign in to Codex", "codex"),
+	}
+	p.none.Set(kit.IconApps, kit.Neutral, "Loading…", "Looking for your apps.", kit.Action{})
+	p.overview = kit.Column(12, p.none.View, p.list, actionTile("Work on Archipelago", kit.NewParagraph("Change the node's own software", kit.Caption), kit.IconRuns, w.askContribution))
+	p.scrollingPage = newScrollingPage(w, "Apps", kit.NewButton("Build an app", kit.IconPlus, kit.Primary, w.askNewApp), p.needs["codex"], p.needs["node"], p.needs["chromium"], p.overview, p.stage)
+	p.subtitle.SetText("Describe one, and the agent builds it here.")
+	p.stage.Hide()
+	return p
+}
+
+func (p *appsPage) enter() { p.stop = every(appsRefresh, p.update) }
+
+func (p *appsPage) leave() {
+	p.stop()
+	p.needs["codex"].Hide()
+}
+
+// openApp shows the app in a folder, and returns its view, or nil behind the lock.
+func (w *window) openApp(dir string) *appDetail {
+	if w.show(Apps); w.locked() {
+		return nil
+	}
+	p := w.pages[Apps].(*appsPage)
+	if p.detail == nil || p.detail.app.Dir != dir {
+		p.turnTo(newAppDetail(p, dir))
+	}
+	return p.detail
+}
+
+func (p *appsPage) turnTo(detail *appDetail) {
+	if p.detail, p.stage.Objects = detail, nil; detail != nil {
+		p.stage.Add(detail.view)
+	}
+	kit.SetVisible(p.overview, detail == nil)
+	kit.SetVisible(p.stage, detail != nil)
+	p.w.Canvas().Unfocus()
+	p.scroller.Refresh()
+	p.scroller.ScrollTo(0)
+	p.update()
+}
+
+// back returns to the list, and reports whether an app was open.
+func (p *appsPage) back() bool {
+	open := p.detail != nil
+	p.turnTo(nil)
+	return open
+}
+
+func (p *appsPage) update() {
+	if !p.showState(false) || p.w.state.err != nil {
+		return
+	}
+	detail := p.detail
+	var shown wire.AppProject
+	var shownErr error
+	if detail != nil {
+		shown = detail.app
+	}
+	refresh(&p.refresh, p.update, func(ctx context.Context) (wire.AppProjects, error) {
+		if detail != nil {
+			shown, shownErr = p.w.client.App(ctx, shown.Dir)
+		}
+		return p.w.client.Apps(ctx)
+	}, func(list wire.AppProjects, err error) {
+		if err != nil {
+			p.trouble.SetError(err)
+			return
+		}
+		for _, name := range []string{"node", "chromium"} {
+			kit.SetVisible(p.needs[name], slices.Contains(list.Missing, name))
+		}
+		if p.fill(list.Apps); detail != nil {
+			detail.show(shown, shownErr)
+		}
+	})
+}
+
+func (p *appsPage) fill(list []wire.AppProject) {
+	var views []fyne.CanvasObject
+	for _, app := range list {
+		if p.cards[app.Dir] == nil {
+			card := newAppCard()
+			card.view = kit.NewTile(app.Name, kit.Tile, kit.Pad(20, 20, card.view), func() { p.w.openApp(app.Dir) })
+			p.cards[app.Dir] = card
+		}
+		p.cards[app.Dir].show(p.w, app)
+		views = append(views, p.cards[app.Dir].view)
+	}
+	if !slices.Equal(views, p.list.Objects) {
+		p.list.Objects = views
+		p.list.Refresh()
+	}
+	p.none.Set(kit.IconApps, kit.Neutral, "No apps yet", "Say what you want. The agent builds it to look like Archipelago, and you check, preview and install it from here.",
+		kit.Action{Name: "Describe an app", Icon: kit.IconSpark, Kind: kit.Primary, Do: p.w.askNewApp})
+	kit.SetVisible(p.none.View, views == nil)
+	kit.SetVisible(p.list, views != nil)
+}
+
+// appCard says what an app is, and how it stands.
+type appCard struct {
+	view           fyne.CanvasObject
+	name, folder   *kit.Label
+	check, preview *kit.Badge
+}
+
+func newAppCard() *appCard {
+	c := &appCard{name: kit.NewName("Loading…", kit.CardTitle), folder: kit.NewPath("", kit.Code), check: kit.NewBadge(), preview: kit.NewBadge()}
+	c.view = kit.Row(16, kit.NewPlate(kit.IconApps, kit.Warning, 56).View, kit.Grow(kit.Column(4, kit.Tagged(8, kit.Tagged(10, c.name, c.check.View), c.preview.View), c.folder)))
+	return c
+}
+
+func (c *appCard) show(w *window, app wire.AppProject) {
+	c.name.SetText(app.Name)
+	c.folder.SetText(w.shortPath(app.Dir))
+	state := words.AppCheck(app.Check)
+	c.check.Set(state, map[string]kit.Tone{"Passed": kit.Success, "Did not pass": kit.Danger, "Checking": kit.Warning}[state])
+	c.preview.Set(map[bool]string{true: "Previewing"}[app.Preview != nil && app.Preview.URL != ""], kit.Info)
+}

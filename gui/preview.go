@@ -1,0 +1,110 @@
+package gui
+
+import (
+	"context"
+	"net"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
+
+	"archipelago-terminal/gui/kit"
+	"archipelago-terminal/gui/webview"
+	"archipelago-terminal/helper/wire"
+)
+
+// The widths that a page is laid out at.
+const phoneWidth, desktopWidth = 390, 1280
+
+// previewPage shows the live app under a bar that leads back.
+type previewPage struct {
+	w            *window
+	dir          string
+	root         *fyne.Container
+	page         *webview.View
+	notice       *fyne.Container
+	placard      *kit.Placard
+	output       *kit.Label
+	browser      *kit.Button
+	back, cancel func()
+}
+
+// preview shows an app, built from its present source. Back leads to wherever the owner came from.
+func (w *window) preview(dir string) {
+	if w.locked() || w.screen == preview {
+		return
+	}
+	session, fromTerminal := w.terminal.session.ID, w.screen == Terminal
+	back := func() {
+		if fromTerminal {
+			w.terminal.resume(session)
+		} else {
+			w.openApp(dir)
+		}
+	}
+	p := &previewPage{w: w, dir: dir, back: back, page: webview.New(w.stage), placard: kit.NewPlacard(), output: kit.NewListing("", kit.Code), cancel: func() {}}
+	var widths *kit.Choice[float32]
+	choose := func(width float32) { widths.Set(width); p.page.SetPageWidth(width) }
+	widths = kit.NewChoice(choose, kit.Option[float32]{Name: "Phone", Value: phoneWidth}, kit.Option[float32]{Name: "Desktop", Value: desktopWidth})
+	choose(map[bool]float32{true: desktopWidth, false: phoneWidth}[w.frame.Size().Width > kit.Sizes.WideAbove])
+	p.browser = kit.NewIconButton("Open in your browser", kit.IconLink, nil)
+	p.browser.Hide()
+	tools := kit.Row(4, kit.NewButton("Back", kit.IconLeft, kit.Quiet, back), kit.Grow(), p.browser, kit.NewIconButton("Rebuild and reload", kit.IconReopen, p.enter))
+	p.notice = kit.Stack(kit.NewScroller(kit.Gutter(kit.Measure(720, kit.Column(12, p.placard.View, p.output)))))
+	p.root = kit.Under(kit.Stack(canvas.NewRectangle(kit.Colors.Bar), kit.Pad(4, 4, kit.Beside(8, 170, tools, widths.View))), kit.Stack(p.page, p.notice))
+	w.pages[preview] = p
+	w.show(preview)
+}
+
+func (p *previewPage) view() fyne.CanvasObject { return p.root }
+func (p *previewPage) update()                 {}
+
+func (p *previewPage) enter() {
+	p.cancel()
+	ctx, cancel := context.WithCancel(context.Background())
+	p.cancel = cancel
+	p.placard.Set(kit.IconPlay, kit.Neutral, "Starting the app…", "Its first build can take a minute or two. That goes on if you leave.", kit.Action{})
+	p.output.SetText("")
+	p.showNotice(true)
+	go func() {
+		app, err := p.w.client.Preview(ctx, p.dir)
+		var conn net.Conn
+		if err == nil {
+			conn, err = p.w.client.ViewApp(ctx, p.dir)
+		}
+		if err == nil {
+			err = p.page.Follow(ctx, conn, func() { p.showLive(app) })
+		}
+		fyne.Do(func() {
+			if ctx.Err() == nil {
+				p.fail(err)
+			}
+		})
+	}()
+}
+
+func (p *previewPage) showNotice(shown bool) {
+	kit.SetVisible(p.notice, shown)
+	p.page.Veil(shown)
+	p.root.Refresh()
+}
+
+func (p *previewPage) showLive(app wire.AppProject) {
+	if !p.w.options.Kiosk {
+		p.browser.OnTap = func() { p.w.terminal.console.OfferLink(app.Preview.URL) }
+		p.browser.Show()
+	}
+	p.showNotice(false)
+}
+
+func (p *previewPage) fail(err error) {
+	what, output, _ := strings.Cut(err.Error(), "\n")
+	p.placard.Set(kit.IconAlert, kit.Danger, "The app cannot be shown", what, kit.Action{Name: "Try again", Icon: kit.IconReopen, Kind: kit.Primary, Do: p.enter})
+	p.output.SetText(output)
+	p.showNotice(true)
+}
+
+func (p *previewPage) leave() {
+	p.cancel()
+	delete(p.w.pages, preview)
+}

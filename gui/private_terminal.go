@@ -1,0 +1,90 @@
+package gui
+
+import (
+	"os"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
+
+	"archipelago-terminal/gui/console"
+	"archipelago-terminal/gui/kit"
+	"archipelago-terminal/internal/accounts"
+	"archipelago-terminal/internal/barepty"
+)
+
+// privateProgram is one that asks for the operator's passwords.
+type privateProgram struct {
+	title     string
+	argv, env []string
+	back      Screen
+	ended     func(status int)
+}
+
+// privatePage runs it on a PTY of the window's own, so nothing that is typed passes through the sessions' account.
+type privatePage struct {
+	privateProgram
+	w       *window
+	root    *fyne.Container
+	console *console.Console
+}
+
+func (w *window) runPrivately(program privateProgram) {
+	if w.locked() || w.screen == private {
+		return
+	}
+	p := &privatePage{privateProgram: program, w: w}
+	p.console = console.New(w.Window, w.stage, console.Options{Scrollback: bareScrollback, Kiosk: w.options.Kiosk, Ready: p.start})
+	// Nothing is taken from the helper, whose settings a session could change.
+	mark := kit.Column(0, kit.NewParagraph(p.title, kit.Strong), kit.NewParagraph("Not a session: it ends when you leave.", kit.Caption))
+	p.root = kit.Under(kit.Stack(canvas.NewRectangle(kit.Colors.Error.Alpha(35)), kit.Pad(12, 4, kit.Row(8, kit.Grow(mark),
+		kit.NewIconButton("Keyboard", kit.IconKeyboard, w.keyboard.Toggle), kit.NewIconButton("Close", kit.IconClose, func() { w.show(p.back) })))), p.console.View)
+	w.pages[private] = p
+	w.show(private)
+}
+
+// administer logs in as the operator.
+func (w *window) administer() {
+	const greeting = `printf 'Logging in as %s.\n' "$1"; exec /usr/bin/su --login --pty -- "$1"`
+	w.runPrivately(privateProgram{
+		title: "System administration", argv: []string{"/bin/sh", "-c", greeting, "sh", accounts.Login()}, env: []string{"LANG=C.UTF-8"}, back: System,
+		ended: func(status int) {
+			if w.show(System); status != 0 {
+				w.stage.Say("The login was refused, or ended with an error. It needs the operator's own password.", kit.Warning)
+			}
+		},
+	})
+}
+
+// install leaves its last words on the screen, since they are the result.
+func (w *window) install(dir, login string) error {
+	archy, err := w.client.Program()
+	if err == nil {
+		w.runPrivately(privateProgram{
+			title: "Installing an app", argv: []string{archy, "app", "install", "--node=" + login, "--", dir}, env: os.Environ(), back: Apps,
+			ended: func(int) { w.stage.Say("That is all. Close leads back to the app.", kit.Neutral) },
+		})
+	}
+	return err
+}
+
+func (p *privatePage) view() fyne.CanvasObject { return p.root }
+func (p *privatePage) update()                 {}
+func (p *privatePage) enter()                  { p.console.Focus() }
+
+func (p *privatePage) start() {
+	program, err := barepty.Start(p.argv, p.env, p.console.Terminal.GridSize())
+	if err != nil {
+		p.w.stage.Report(err)
+		return
+	}
+	p.console.Terminal.Connect(program, func() { p.ended(program.Status()) })
+}
+
+// leave hangs the program up, and keeps nothing of its screen.
+func (p *privatePage) leave() {
+	p.console.Terminal.Hide()
+	p.console.Terminal.Close()
+	p.w.stage.OnCovered = p.w.terminal.console.Terminal.SetCovered
+	p.w.stage.OnCovered(p.w.stage.Covered())
+	delete(p.w.pages, private)
+}

@@ -1,0 +1,47 @@
+// Package browser starts a headless Chromium with a throwaway profile. It is driven through a pipe, so it opens no port.
+package browser
+
+import (
+	"context"
+	"os"
+	"os/exec"
+
+	"github.com/chromedp/chromedp"
+
+	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/internal/child"
+)
+
+// Variable names the browser, where it is not one of the usual ones on PATH.
+const Variable = "ARCHY_CHROMIUM"
+
+// Find returns the browser's path.
+func Find() (string, error) {
+	names := []string{"chromium", "chromium-browser", "google-chrome"}
+	if chosen := os.Getenv(Variable); chosen != "" {
+		names = []string{chosen}
+	}
+	for _, name := range names {
+		if path, err := exec.LookPath(name); err == nil {
+			return path, nil
+		}
+	}
+	return "", wire.Errorf(wire.NotFound, "Chromium is not installed. Run `sudo apt install chromium` from your own login, or name another build in %s.", Variable)
+}
+
+// Start returns the context of a blank tab. stop ends the browser and removes its profile.
+func Start(ctx context.Context, extra ...chromedp.ExecAllocatorOption) (tab context.Context, stop func(), err error) {
+	path, err := Find()
+	if err != nil {
+		return nil, nil, err
+	}
+	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.DisableGPU,
+		chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true), chromedp.Flag("no-proxy-server", true))
+	ctx, stop = chromedp.NewExecAllocator(ctx, append(options, extra...)...)
+	tab, _ = chromedp.NewContext(ctx, chromedp.WithErrorf(func(string, ...any) {}))
+	if err := chromedp.Do(tab); err != nil {
+		stop()
+		return nil, nil, wire.Errorf(wire.Failed, "Chromium could not start (%s). Inside an agent's sandbox, ask to run this outside it.", child.LastLine(err.Error()))
+	}
+	return tab, stop, nil
+}

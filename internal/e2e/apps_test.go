@@ -1,0 +1,80 @@
+package e2e
+
+import (
+	"errors"
+	"image"
+	"image/color"
+	"slices"
+	"strings"
+	"testing"
+
+	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/internal/proc"
+	"archipelago-terminal/internal/testrig"
+)
+
+// A page that is one field, and stores what is typed into it.
+const markedPage = `<!doctype html><input><script src="typed.js"></script>`
+const markedScript = `document.querySelector("input").style.cssText = "width: 90vw; height: 90vh"
+onkeyup = (e) => e.key == "Enter" && fetch("api/items", {method: "POST", headers: {"Content-Type": "application/json"}, body: JSON.stringify({title: e.target.value + innerWidth})})`
+
+func TestAnAppIsBuiltCheckedAndPreviewedByTouch(t *testing.T) {
+	d := newDesk(t)
+	testrig.Need(t, "chromium")
+	model := d.home.InstallCodex()
+	d.must(d.home.Owner().SetPassphrase(t.Context(), "open the harbour"))
+	d.open("--kiosk", "--size", "1440x900")
+	d.Find("Sign in")
+	d.Type("open the harbour\n")
+	d.Tap("Build an app")
+	d.Tap("The app's name")
+	d.Type("Tide table\nHigh water, by harbour")
+	d.Tap("Plain")
+	d.fits("new-app", "Vue suits most apps")
+	d.Tap("Build it")
+
+	// The missing sign-in is offered in place, and leads back.
+	d.Tap("Sign in to Codex")
+	d.Tap("With an API key")
+	d.Tap("API key")
+	d.Type("sk-fake\n")
+	d.Tap("Open the agent")
+	d.Read("trust")
+	testrig.Eventually(t, func() error {
+		d.Key("Return") // Codex drops a key that comes too soon.
+		return model.Heard("High water, by harbour", "# Building an Archipelago app")
+	})
+
+	d.home.Write("Work/tide-table/public/index.html", markedPage)
+	d.home.Write("Work/tide-table/public/typed.js", markedScript)
+	d.home.Write("Work/tide-table/"+wire.ProjectFile, "[commands]\ntest = ['true']\nserve = ['node', 'server/main.js', 'public']\n[without]\nloading = 'a'\noffline = 'a'\ndenied = 'a'\nerror = 'a'\n")
+	d.Tap("Preview the app")
+	d.Tap("Phone")
+	middle := image.Pt(750, 300)
+	d.waitForColour(image.Rectangle{Min: middle, Max: middle.Add(image.Pt(1, 1))}, color.RGBA{R: 255, G: 255, B: 255}, true)
+	d.Touch(middle)
+	d.Find("Space")
+	d.Spell("ebb")
+	d.Screenshot("preview")
+	d.Tap("Enter")
+	d.waitForFile("Work/tide-table/.archy/data/data.json", func(data string) bool { return strings.Contains(data, "ebb390") })
+	d.Tap("Back")
+
+	d.Tap("Check the app")
+	d.See("Checking")
+	d.fits("app", "home, 1 of 2")
+	d.See(`No [[screen]] shows the state "empty"`)
+	testrig.Eventually(t, func() error {
+		if slices.ContainsFunc(d.home.Processes(), func(p proc.Process) bool { return p.Name == "chromium" }) {
+			return errors.New("a browser is still running")
+		}
+		return nil
+	})
+	d.Tap("Install…")
+	d.Tap("user@node.local")
+	d.Type("not a login\n")
+	d.Read("is not an SSH login")
+	d.Tap("Close")
+	d.Tap("All apps")
+	d.fits("apps", "Did not pass")
+}
