@@ -23,7 +23,7 @@ linters:
       # Imports point one way; see docs/architecture.md.
       rules:
         front-ends-use-the-client:
-          files: ["**/gui/**", "**/dashboards/**", "${base-path}/main.go", "**/cmd/archy/**", "!**/cmd/archy/services.go", "!**/cmd/archy/owner.go", "!$test"]
+          files: ["**/gui/**", "**/dashboards/**", "${base-path}/web/**", "${base-path}/main.go", "**/cmd/archy/**", "!**/cmd/archy/services.go", "!**/cmd/archy/owner.go", "!$test"]
           deny:
             - { pkg: "archipelago-terminal/helper$", desc: front ends call helper/client }
             - { pkg: archipelago-terminal/helper/store, desc: only the helper opens the database }
@@ -33,13 +33,14 @@ linters:
             - { pkg: archipelago-terminal/runs/ledger, desc: front ends call helper/client }
             - { pkg: archipelago-terminal/agents/, desc: front ends call helper/client }
             - { pkg: archipelago-terminal/owner, desc: front ends call helper/client }
+            - { pkg: archipelago-terminal/apps/workshop, desc: front ends call helper/client }
         only-the-window-uses-fyne:
-          files: ["**/helper/**", "**/sessions/**", "**/cmd/archy/**", "**/assets/**", "**/terminal/*/**", "**/setup/**", "**/agents/**", "**/owner/**", "${base-path}/runs/**"]
+          files: ["**/helper/**", "**/sessions/**", "**/cmd/archy/**", "**/assets/**", "**/terminal/*/**", "**/setup/**", "**/agents/**", "**/owner/**", "${base-path}/runs/**", "**/apps/**", "**/skills/**", "${base-path}/web/**"]
           deny:
             - { pkg: fyne.io, desc: only the window's packages know the toolkit }
             - { pkg: archipelago-terminal/gui, desc: nothing imports a front end }
         domains-know-no-client:
-          files: ["**/sessions/**", "**/terminal/**", "**/setup/**", "**/agents/**", "**/owner/**", "${base-path}/runs/**", "!$test"]
+          files: ["**/sessions/**", "**/terminal/**", "**/setup/**", "**/agents/**", "**/owner/**", "${base-path}/runs/**", "**/apps/**", "**/skills/**", "!$test"]
           deny:
             - { pkg: "archipelago-terminal/helper$", desc: the helper calls the domain packages }
             - { pkg: archipelago-terminal/helper/client, desc: the client is for front ends }

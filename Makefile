@@ -1,15 +1,21 @@
 # Given Go and make, each target installs whatever else it lacks, and says so first.
 
 GO ?= go
+PREFIX ?= $(HOME)/.local
 LINT := .tools/bin/golangci-lint
 
-.PHONY: run build test lint bench deb vmtest clean
+.PHONY: run page build test lint bench install deb vmtest clean
 
 run: build
 	@scripts/install-tools run
 	bin/archy-terminal $(ARGS)
 
-build:
+# The browser's page, with xterm.js, which archy embeds.
+page:
+	@scripts/install-tools page
+	@cd web/page && node_modules/.bin/esbuild src/main.ts --bundle --minify --format=esm --target=es2022 --legal-comments=eof --log-level=warning --outdir=built
+
+build: page
 	@scripts/install-tools build
 	CGO_ENABLED=0 $(GO) build -o bin/archy ./cmd/archy
 	$(GO) build -o bin/archy-terminal .
@@ -18,23 +24,31 @@ test: lint
 	@scripts/install-tools test
 	$(GO) test -count 1 -timeout 30m ./...
 
-lint:
+lint: page
 	@scripts/install-tools lint
+	web/page/node_modules/.bin/tsc --project web/page
 	$(LINT) run ./...
 	$(LINT) run --build-tags inspect,bench,vm ./...
 
-bench:
+bench: page
 	@scripts/install-tools bench
-	PATH="$$PATH:$(CURDIR)/.tools/starship/bin" $(GO) test -tags bench -run TestBench -timeout 90m -count 1 -p 1 -v ./internal/bench ./runs $(ARGS)
+	PATH="$$PATH:$(CURDIR)/.tools/starship/bin:$(CURDIR)/.tools/ttyd/bin" $(GO) test -tags bench -run TestBench -timeout 90m -count 1 -p 1 -v ./internal/bench ./runs $(ARGS)
+
+# Both programs carry all their files, so the checkout may go afterwards.
+install: build
+	@scripts/install-tools run
+	install -D -t "$(PREFIX)/bin" bin/archy bin/archy-terminal
+	install -D -m 644 -t "$(PREFIX)/share/applications" kiosk/system/archipelago.terminal.desktop
+	install -D -m 644 assets/icon.png "$(PREFIX)/share/icons/hicolor/256x256/apps/archipelago.terminal.png"
 
 deb: build
 	@scripts/install-tools deb
 	rm -rf dist
 	kiosk/debian/build bin dist
 
-vmtest:
+vmtest: page
 	@scripts/install-tools vmtest
 	$(GO) test -tags vm -timeout 90m -count 1 -v ./internal/vmtest $(ARGS)
 
 clean:
-	rm -rf bin dist
+	rm -rf bin dist web/page/built/main.*

@@ -19,7 +19,8 @@ const usage = `Usage:
   archy-terminal [--size WxH] -e PROGRAM [ARG...]
 
   --session ID   open attached to a session: its id, a unique prefix, or its name
-  --screen NAME  open on a screen: home, terminal, sessions, usage, setup, system, settings or help
+  --screen NAME  open on a screen: home, terminal, sessions, runs, apps, usage, tablet,
+                 setup, system, settings or help
   --size WxH     the window's size, such as 1280x800
   --kiosk        fill the display, with a lock and a touch keyboard; in a window with --size
   --demo         use a throwaway home with made-up sessions

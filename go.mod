@@ -2,6 +2,8 @@ module archipelago-terminal
 
 go 1.26.0
 
+ignore ./web/page/node_modules
+
 require (
 	aead.dev/minisign v0.3.0
 	charm.land/huh/v2 v2.0.3
@@ -12,6 +14,7 @@ require (
 	github.com/charmbracelet/x/ansi v0.12.0
 	github.com/chromedp/cdproto v0.160.1
 	github.com/chromedp/chromedp v0.24.0
+	github.com/coder/websocket v1.8.15
 	github.com/coreos/go-systemd/v22 v22.7.0
 	github.com/creack/pty v1.1.24
 	github.com/dustin/go-humanize v1.1.0

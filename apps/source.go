@@ -1,8 +1,6 @@
 package apps
 
 import (
-	"archive/tar"
-	"bytes"
 	"context"
 	"io/fs"
 	"os"
@@ -12,10 +10,11 @@ import (
 	"time"
 
 	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/internal/tree"
 )
 
-// MaxBundleBytes bounds an app's source. The starters have under 2 MB.
-const MaxBundleBytes = 128 << 20
+// maxBundleBytes bounds an app's source. The starters have under 2 MB.
+const maxBundleBytes = 128 << 20
 
 var notSource = []string{".git", ".archy", "node_modules", ".env"}
 
@@ -45,27 +44,20 @@ func (p *Project) ChangedSince(ctx context.Context, then time.Time) bool {
 
 // Bundle returns the source as a tar archive of regular files.
 func (p *Project) Bundle(ctx context.Context) ([]byte, error) {
-	var bundle bytes.Buffer
-	archive := tar.NewWriter(&bundle)
+	files, programs, size := tree.Tree{}, map[string]bool{}, int64(0)
 	for _, name := range p.sourceFiles(ctx) {
 		info, err := os.Lstat(filepath.Join(p.Dir, name))
 		if err != nil {
 			continue // Deleted, and not yet committed.
 		} else if !info.Mode().IsRegular() {
 			return nil, wire.Errorf(wire.Invalid, "%q is a link or a submodule, which is not sent to a node. Put the files themselves there, or have Git ignore it.", name)
-		} else if int64(bundle.Len())+info.Size() > MaxBundleBytes {
-			return nil, wire.Errorf(wire.Limit, "With %q, the app's source is over %d MB. Have Git ignore what is built or downloaded.", name, MaxBundleBytes>>20)
+		} else if size += info.Size(); size > maxBundleBytes {
+			return nil, wire.Errorf(wire.Limit, "With %q, the app's source is over %d MB. Have Git ignore what is built or downloaded.", name, maxBundleBytes>>20)
 		}
-		contents, err := os.ReadFile(filepath.Join(p.Dir, name))
-		if err == nil {
-			err = archive.WriteHeader(&tar.Header{Name: name, Mode: int64(info.Mode().Perm()), Size: int64(len(contents))})
-		}
-		if err != nil {
-			return nil, err
-		} else if _, err := archive.Write(contents); err != nil {
+		if files[name], err = os.ReadFile(filepath.Join(p.Dir, name)); err != nil {
 			return nil, err
 		}
+		programs[name] = info.Mode()&0o100 != 0
 	}
-	err := archive.Close()
-	return bundle.Bytes(), err
+	return files.Tar(programs), nil
 }

@@ -42,8 +42,8 @@ func (r *review) view() fyne.CanvasObject { return r.root }
 
 func (r *review) show(run wire.Run, _ bool) {
 	c, found := newest(run, func(c wire.Checkpoint) bool { return r.phase == "" || c.Phase == r.phase })
-	r.showing, r.digest, r.pending = cmp.Or(c.Phase, r.phase), c.Digest, found && run.State == wire.RunReview && c.Phase == run.Phase && c.Decision == nil && !c.Stale
-	r.lands = len(run.Track) > 1 && run.Track[len(run.Track)-2].Phase == c.Phase
+	r.showing, r.digest, r.pending = cmp.Or(c.Phase, r.phase), c.Digest, run.Awaits(c)
+	r.lands = run.LandsAfter(c.Phase)
 	// What was asked of this phase before is what the owner must now look for.
 	refused, _ := newest(run, func(old wire.Checkpoint) bool {
 		return old.Digest != c.Digest && old.Decision != nil && old.Decision.Ruling != wire.Approved && cmp.Or(old.Decision.BackTo, old.Phase) == c.Phase

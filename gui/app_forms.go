@@ -42,7 +42,10 @@ func (w *window) askNewApp() {
 	name.OnSubmitted = func(string) { w.stage.Focus(description) }
 }
 
-func (w *window) askInstall(dir string) {
+func (w *window) askInstall(dir string) { w.askNode(Apps, "app", "install", dir) }
+
+// askNode asks which node a command of archy's is to install on.
+func (w *window) askNode(back Screen, command ...string) {
 	login := kit.NewField("user@node.local")
 	// Not the helper's word, since a session could point that at a host of its own.
 	if here := machine.Kind(); here.Installed && here.Node {
@@ -56,7 +59,7 @@ func (w *window) askInstall(dir string) {
 		case typed == "":
 			done(wire.Errorf(wire.Invalid, "Say which node, as in archipelago@node.local."))
 		default:
-			done(w.install(dir, typed))
+			done(w.install(back, append(command, "--node="+typed)...))
 		}
 	}).submitOnEnter(login)
 }

@@ -48,12 +48,13 @@ func newHomePage(w *window) page {
 	})
 	p.recovery = kit.Column(12, kit.Pad(2, 0, kit.NewParagraph("Interrupted by a restart", kit.Strong)), p.interrupted.view)
 
-	tiles := kit.Grid(16, 210,
+	tiles := kit.Grid(16, 250,
 		actionTile("New session", kit.NewParagraph("Pick a folder and a layout", kit.Caption), kit.IconPlus, w.askNewSession),
 		actionTile("Start the agent", p.agent, kit.IconSpark, w.startAgent),
 		actionTile("Set up this machine", p.setup, kit.IconSetup, func() { w.navigate(Setup) }),
 		actionTile("Build an app", kit.NewParagraph("Describe it to the agent", kit.Caption), kit.IconApps, w.askNewApp),
 		actionTile("Work on Archipelago", kit.NewParagraph("Change its own source", kit.Caption), kit.IconRuns, w.askContribution),
+		actionTile("Connect a tablet", kit.NewParagraph("Carry on in a browser", kit.Caption), kit.IconTablet, func() { w.navigate(Tablet) }),
 		actionTile("All sessions", p.counts, kit.IconSessions, func() { w.navigate(Sessions) }),
 		actionTile("Keys and gestures", kit.NewParagraph("And every command", kit.Caption), kit.IconHelp, func() { w.navigate(Help) }))
 	last := actionTile("System settings", kit.NewParagraph("Network, apps and updates", kit.Caption), kit.IconSystem, func() { w.navigate(System) })

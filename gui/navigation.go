@@ -16,7 +16,8 @@ var destinations = map[Screen]struct {
 	icon  kit.Icon
 }{
 	Home: {"Home", kit.IconHome}, Terminal: {"Terminal", kit.IconTerminal},
-	Sessions: {"Sessions", kit.IconSessions}, Runs: {"Runs", kit.IconRuns}, Apps: {"Apps", kit.IconApps}, Usage: {"Usage", kit.IconUsage}, Setup: {"Setup", kit.IconSetup}, System: {"System", kit.IconSystem},
+	Sessions: {"Sessions", kit.IconSessions}, Runs: {"Runs", kit.IconRuns}, Apps: {"Apps", kit.IconApps}, Usage: {"Usage", kit.IconUsage}, Tablet: {"Tablet", kit.IconTablet},
+	Setup: {"Setup", kit.IconSetup}, System: {"System", kit.IconSystem},
 	Settings: {"Settings", kit.IconSettings}, Help: {"Help", kit.IconHelp},
 }
 

@@ -18,6 +18,7 @@ const (
 	Runs     Screen = "runs"
 	Apps     Screen = "apps"
 	Usage    Screen = "usage"
+	Tablet   Screen = "tablet"
 	Setup    Screen = "setup"
 	System   Screen = "system"
 	Settings Screen = "settings"
@@ -29,7 +30,7 @@ const (
 )
 
 // Screens lists every screen, in the order of the navigation.
-var Screens = []Screen{Home, Terminal, Sessions, Runs, Apps, Usage, Setup, System, Settings, Help}
+var Screens = []Screen{Home, Terminal, Sessions, Runs, Apps, Usage, Tablet, Setup, System, Settings, Help}
 
 // Options configure Run.
 type Options struct {

@@ -26,16 +26,17 @@ type privatePage struct {
 	w       *window
 	root    *fyne.Container
 	console *console.Console
+	note    *kit.Label
 }
 
 func (w *window) runPrivately(program privateProgram) {
 	if w.locked() || w.screen == private {
 		return
 	}
-	p := &privatePage{privateProgram: program, w: w}
+	p := &privatePage{privateProgram: program, w: w, note: kit.NewParagraph("Not a session: it ends when you leave.", kit.Caption)}
 	p.console = console.New(w.Window, w.stage, console.Options{Scrollback: bareScrollback, Kiosk: w.options.Kiosk, Ready: p.start})
 	// Nothing is taken from the helper, whose settings a session could change.
-	mark := kit.Column(0, kit.NewParagraph(p.title, kit.Strong), kit.NewParagraph("Not a session: it ends when you leave.", kit.Caption))
+	mark := kit.Column(0, kit.NewParagraph(p.title, kit.Strong), p.note)
 	p.root = kit.Under(kit.Stack(canvas.NewRectangle(kit.Colors.Error.Alpha(35)), kit.Pad(12, 4, kit.Row(8, kit.Grow(mark),
 		kit.NewIconButton("Keyboard", kit.IconKeyboard, w.keyboard.Toggle), kit.NewIconButton("Close", kit.IconClose, func() { w.show(p.back) })))), p.console.View)
 	w.pages[private] = p
@@ -56,12 +57,12 @@ func (w *window) administer() {
 }
 
 // install leaves its last words on the screen, since they are the result.
-func (w *window) install(dir, login string) error {
+func (w *window) install(back Screen, args ...string) error {
 	archy, err := w.client.Program()
 	if err == nil {
 		w.runPrivately(privateProgram{
-			title: "Installing an app", argv: []string{archy, "app", "install", "--node=" + login, "--", dir}, env: os.Environ(), back: Apps,
-			ended: func(int) { w.stage.Say("That is all. Close leads back to the app.", kit.Neutral) },
+			title: "Installing an app", argv: append([]string{archy}, args...), env: os.Environ(), back: back,
+			ended: func(int) {},
 		})
 	}
 	return err
@@ -77,7 +78,10 @@ func (p *privatePage) start() {
 		p.w.stage.Report(err)
 		return
 	}
-	p.console.Terminal.Connect(program, func() { p.ended(program.Status()) })
+	p.console.Terminal.Connect(program, func() {
+		p.note.SetText("It has finished. Close leads back.")
+		p.ended(program.Status())
+	})
 }
 
 // leave hangs the program up, and keeps nothing of its screen.

@@ -7,6 +7,7 @@ import (
 	"os/user"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/godbus/dbus/v5"
@@ -80,6 +81,13 @@ func (s *service) identify(sender dbus.Sender) (who caller, _ error) {
 }
 
 func (s *service) perform(who caller, name string, args []string) (result any, err error) {
+	if verb, forWeb := strings.CutPrefix(name, "web "); forWeb {
+		// In a preview, a session could read the gateway's files anyway. A screen that has just locked still withdraws its code.
+		if err := who.may(catalog.Command{Privilege: "operator"}); err != nil && (s.shared && who.inSession || !who.inSession && verb != "unpair") {
+			return nil, err
+		}
+		return s.gateway.Perform(verb, strings.Join(args, ""))
+	}
 	command, known := catalog.Find("system " + name)
 	if !known {
 		return nil, wire.Errorf(wire.NotFound, "There is no system operation %q. `archy system --help` lists them.", name)

@@ -17,6 +17,7 @@ import (
 	"archipelago-terminal/helper/wire"
 	"archipelago-terminal/internal/accounts"
 	"archipelago-terminal/internal/paths"
+	"archipelago-terminal/owner/gateway"
 	"archipelago-terminal/owner/node"
 	"archipelago-terminal/owner/privatebus"
 )
@@ -34,6 +35,7 @@ func Run(ctx context.Context, dirs paths.Dirs, ready func()) error {
 		stateFile: filepath.Join(cmp.Or(os.Getenv("STATE_DIRECTORY"), filepath.Dir(addressFile)), "state.json"),
 		visits:    map[dbus.Sender]*visit{},
 	}
+	s.gateway = gateway.Gateway{Files: dirs.Web(s.shared), Shared: s.shared}
 	var err error
 	if s.backend, err = node.Find(); err != nil {
 		return err
@@ -100,6 +102,9 @@ func (s *service) serve(ctx context.Context, ready func()) (err error) {
 	}
 	go s.watchMachine(ctx)
 	ready()
+	if err := s.gateway.Resume(); err != nil {
+		log.Print(err)
+	}
 	select {
 	case <-ctx.Done():
 	case <-s.conn.Context().Done():

@@ -14,6 +14,7 @@ import (
 
 	"archipelago-terminal/helper/wire"
 	"archipelago-terminal/internal/accounts"
+	"archipelago-terminal/owner/gateway"
 	"archipelago-terminal/owner/node"
 )
 
@@ -28,6 +29,7 @@ type service struct {
 	stateFile string
 	backend   *node.Backend // Nil on a plain machine.
 	logouts   sync.WaitGroup
+	gateway   gateway.Gateway
 
 	// checking is held while a secret is checked or hashed, so that tries come one at a time.
 	checking sync.Mutex

@@ -29,7 +29,7 @@ func (s *service) SetPassphrase(sender dbus.Sender, passphrase string) *dbus.Err
 			return err
 		}
 		log.Print("passphrase set")
-		return nil
+		return s.gateway.SignOutAll() // Whoever knew the old one may have a browser signed in.
 	})
 }
 

@@ -12,7 +12,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -26,6 +25,7 @@ import (
 	"archipelago-terminal/apps"
 	"archipelago-terminal/helper/wire"
 	"archipelago-terminal/internal/child"
+	"archipelago-terminal/internal/daemon"
 	"archipelago-terminal/internal/loopback"
 	"archipelago-terminal/internal/paths"
 )
@@ -113,12 +113,16 @@ func podman(ctx context.Context, env []string, args ...string) (string, error) {
 	if os.Getuid() == 0 {
 		return "", wire.Errorf(wire.Denied, "Development databases run without root. Use an ordinary account.")
 	}
-	cmd := child.Command(ctx, append([]string{"podman"}, args...)...)
-	cmd.Env = append(os.Environ(), env...)
-	output, err := child.Output(cmd)
-	if errors.Is(err, exec.ErrNotFound) {
+	argv := append([]string{"podman"}, args...)
+	cmd := child.Command(ctx, argv...)
+	if cmd.Err != nil {
 		return "", wire.Errorf(wire.Unavailable, "Podman is not installed. Run `sudo apt install podman uidmap passt` from your own login.")
-	} else if err != nil {
+	} else if args[0] == "run" {
+		// A container's monitor and network stay where it was started, and must outlive that session.
+		cmd = daemon.Command(map[bool]string{true: "archy.slice"}[daemon.Systemd()], append(os.Environ(), env...), argv...)
+	}
+	output, err := child.Output(cmd)
+	if err != nil {
 		return "", wire.Errorf(wire.Failed, "%v.", err)
 	}
 	return output, nil

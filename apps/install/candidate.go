@@ -95,14 +95,4 @@ func (c *Candidate) takeContext(source tree.Tree, programs map[string]bool) erro
 	return nil
 }
 
-func (c *Candidate) archive() []byte {
-	var packed bytes.Buffer
-	archive := tar.NewWriter(&packed)
-	// Writing to memory cannot fail, and every name has been through a tar already.
-	for _, name := range c.files.Names() {
-		_ = archive.WriteHeader(&tar.Header{Name: name, Mode: map[bool]int64{true: 0o755, false: 0o644}[c.programs[name]], Size: int64(len(c.files[name]))})
-		_, _ = archive.Write(c.files[name])
-	}
-	_ = archive.Close()
-	return packed.Bytes()
-}
+func (c *Candidate) archive() []byte { return c.files.Tar(c.programs) }

@@ -123,9 +123,9 @@ func (v *view) obey(tab context.Context, in wire.ViewInput) (err error) {
 	case "scroll":
 		_, err = chromedp.Call(tab, input.DispatchMouseEvent, input.DispatchMouseEventParams{Type: input.DispatchMouseEventTypeMouseWheel, X: in.X, Y: in.Y, DeltaY: in.Distance})
 	case "text":
-		err = chromedp.Do(tab, chromedp.KeyEvent(in.Text))
+		err = chromedp.Do(tab, browser.Type(in.Text))
 	case "key":
-		err = chromedp.Do(tab, chromedp.KeyEvent(viewKeys[in.Text]))
+		err = chromedp.Do(tab, browser.Type(viewKeys[in.Text]))
 	}
 	return err
 }

@@ -66,10 +66,16 @@ func (a *app) bundle(ctx context.Context, path string) ([]byte, error) {
 
 func (a *app) appInstallCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "install [PATH] --node TARGET", Args: cobra.MaximumNArgs(1)}
+	a.installs(cmd, func(ctx context.Context, args []string) ([]byte, error) { return a.bundle(ctx, pathOrHere(args)) })
+	return cmd
+}
+
+// installs makes cmd put the app that source gives on a node.
+func (a *app) installs(cmd *cobra.Command, source func(context.Context, []string) ([]byte, error)) {
 	node := newNodeVisit(cmd)
 	planOnly := cmd.Flags().Bool("plan", false, "show the plan, and change nothing")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		bundle, err := a.bundle(cmd.Context(), pathOrHere(args))
+		bundle, err := source(cmd.Context(), args)
 		if err != nil {
 			return err
 		}
@@ -97,7 +103,6 @@ func (a *app) appInstallCommand() *cobra.Command {
 			return a.print(result, plain(candidate.Manifest.Name)+" is ready. It is among the dashboard's apps.")
 		})
 	}
-	return cmd
 }
 
 func (a *app) appUninstallCommand() *cobra.Command {

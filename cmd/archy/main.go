@@ -40,7 +40,7 @@ func main() {
 	root.AddCommand(a.kioskCommand(), a.welcomeCommand(), manualCommand(), a.commandsCommand())
 	root.AddCommand(a.setupCommand(), a.devCommand(), a.agentCommand(), a.payloadCommand(), a.systemCommand(), a.doctorCommand())
 	root.AddCommand(append(a.paneCommands(), a.usageCommand(), a.accountCommand(), a.runCommand())...)
-	root.AddCommand(a.appCommand(), a.skillsCommand(), a.contributeCommand())
+	root.AddCommand(a.appCommand(), a.skillsCommand(), a.contributeCommand(), a.webCommand())
 	root.InitDefaultCompletionCmd()
 	describeFromCatalog(root)
 	root.Long = root.Short + ".\n\nNew here? `archy setup` prepares the machine, `archy session new` starts a\nsession, and `archy session resume` opens it."

@@ -67,6 +67,16 @@ type Run struct {
 	Spending    []Spending   `json:"spending"` // By phase, and last with no phase the run's.
 }
 
+// Awaits reports whether a checkpoint is the one that the owner is to decide now.
+func (r Run) Awaits(c Checkpoint) bool {
+	return r.State == RunReview && c.Digest != "" && c.Phase == r.Phase && c.Decision == nil && !c.Stale
+}
+
+// LandsAfter reports whether approving a phase is the last decision before trunk moves.
+func (r Run) LandsAfter(phase string) bool {
+	return len(r.Track) > 1 && r.Track[len(r.Track)-2].Phase == phase
+}
+
 // Charter is what a run was started with.
 type Charter struct {
 	Folder   string   `json:"folder"` // Within the repository: where the check runs.

@@ -6,7 +6,9 @@ import (
 	"os"
 	"os/exec"
 
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
 
 	"archipelago-terminal/helper/wire"
 	"archipelago-terminal/internal/child"
@@ -44,4 +46,22 @@ func Start(ctx context.Context, extra ...chromedp.ExecAllocatorOption) (tab cont
 		return nil, nil, wire.Errorf(wire.Failed, "Chromium could not start (%s). Inside an agent's sandbox, ask to run this outside it.", child.LastLine(err.Error()))
 	}
 	return tab, stop, nil
+}
+
+// Type presses keys as a keyboard does. chromedp's own sends each character apart from its key, so a page that handles the key gets it twice.
+func Type(keys string) chromedp.Action[chromedp.Void] {
+	return chromedp.Func(func(ctx context.Context, _ *chromedp.Target) error {
+		for _, key := range keys {
+			events := kb.Encode(key)
+			if len(events) == 3 {
+				events[0].Text, events[1] = events[1].Text, events[2]
+			}
+			for _, event := range events[:2] {
+				if _, err := chromedp.Call(ctx, input.DispatchKeyEvent, *event); err != nil {
+					return err
+				}
+			}
+		}
+		return nil
+	})
 }

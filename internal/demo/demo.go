@@ -56,6 +56,10 @@ func (d *Demo) fill(ctx context.Context) error {
 	if err := os.WriteFile(filepath.Join(d.home(), ".bash_profile"), []byte(profile), 0o600); err != nil {
 		return err
 	}
+	// A demo's gateway stays off the network.
+	if err := (tree.Tree{"web.toml": []byte("listen = '127.0.0.1:0'\n")}).Create(filepath.Join(d.root, "archy", "config"), nil); err != nil {
+		return err
+	}
 	history := fakelogs.History{Codex: filepath.Join(d.home(), ".codex"), Claude: filepath.Join(d.home(), ".claude"), Conversations: 120, Days: 30, End: time.Now()}
 	for _, session := range slices.Concat(live[2:], interrupted[1:]) {
 		history.Workspaces = append(history.Workspaces, filepath.Join(d.home(), session.Dir))

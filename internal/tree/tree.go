@@ -2,6 +2,8 @@
 package tree
 
 import (
+	"archive/tar"
+	"bytes"
 	"crypto/sha256"
 	"fmt"
 	"io/fs"
@@ -96,4 +98,17 @@ func Remove(dir string) error {
 		return nil
 	})
 	return os.RemoveAll(dir)
+}
+
+// Tar packs the files. Those among programs may be run.
+func (t Tree) Tar(programs map[string]bool) []byte {
+	var packed bytes.Buffer
+	archive := tar.NewWriter(&packed)
+	// Writing to memory cannot fail, and the format takes any file's name.
+	for _, name := range t.Names() {
+		_ = archive.WriteHeader(&tar.Header{Name: name, Mode: map[bool]int64{true: 0o755, false: 0o644}[programs[name]], Size: int64(len(t[name]))})
+		_, _ = archive.Write(t[name])
+	}
+	_ = archive.Close()
+	return packed.Bytes()
 }

@@ -25,6 +25,8 @@ func appsRunInPodman(g guest) {
 	// The query comes from outside the container, through its port and with its password.
 	const sql = `sql() { podman run --rm --network host ` + debianImage + ` psql "$url" --quiet --tuples-only --no-align --command "$1"; }; cd tide; `
 	want(sql+`url=$(archy dev db start postgres --image `+debianImage+`); echo "$url" >../url; sql "CREATE TABLE tide AS SELECT 'ebb'"; podman ps --format '{{.Ports}}' | cut -d: -f1`, "127.0.0.1")
+	// The session that started it has ended.
+	want(sql+`url=$(cat ../url); sql 'TABLE tide'`, "ebb")
 	want(sql+`archy dev db stop postgres; archy dev db list | grep -q stopped; url=$(archy dev db start postgres); test "$url" = "$(cat ../url)"; sql 'TABLE tide'; archy dev db stop postgres >/dev/null`, "ebb")
 
 	want("podman build --quiet --pull=never --build-arg BASE="+debianImage+" --tag localhost/tide:1 tide >/dev/null; echo built", "built")

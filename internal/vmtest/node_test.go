@@ -38,6 +38,7 @@ var steps = []struct {
 	{"SystemChanges", sessionsChangeOnlyWhileAllowed},
 	{"Runs", runLandsInItsOwnSlice},
 	{"Apps", appsRunInPodman},
+	{"Gateway", gatewayIsTheOwners},
 	{"Administration", administrationIsTheOperators},
 	{"LowSpace", lowSpaceWarns},
 	{"Stranger", strangerIsRefused},

@@ -92,4 +92,11 @@ func (r Request) asRoot(change string) error {
 
 var oneAsRoot sync.Mutex
 
+// AsRoot is for a fixed change that no operation here makes.
+func AsRoot(change string) error {
+	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	defer cancel()
+	return Request{ctx: ctx}.asRoot(change)
+}
+
 func changed(err error, message string) (any, error) { return wire.Changed{Message: message}, err }

@@ -21,6 +21,6 @@ type Starter struct{ Name, Title, Prompt string }
 // Starters are offered at the end of setup.
 var Starters = []Starter{
 	{"system", "Explain this machine", "Run \"archy doctor\" and \"archy system status\", and explain this machine to me in plain words. Change nothing."},
-	{"app", "Build a small app", "Help me build a small web app in a new folder of this workspace. First ask me what it should do."},
-	{"design", "Design a page", "Design a start page for my home server as one HTML file: dark glass cards, white text and a little orange."},
+	{"app", "Build a small app", "Help me build a small Archipelago app in a new folder of this workspace, with the archipelago-app skill if you have it. First ask me what it should do."},
+	{"design", "Design a page", "Design a start page for my home server as one HTML file: dark glass cards, white text and a little orange. Use the archipelago-design skill if you have it."},
 }

@@ -2,7 +2,10 @@ package scope
 
 import (
 	"context"
+	"fmt"
+	"os"
 	"slices"
+	"strings"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -34,13 +37,23 @@ func (s Scope) Members(table []proc.Process) (members []proc.Process) {
 	}
 	seen := make(map[int]bool)
 	for ; len(next) > 0; next = next[1:] {
-		if p := next[0]; !seen[p.PID] && p.Getenv(daemon.Marker) == "" {
+		if p := next[0]; !seen[p.PID] && p.Getenv(daemon.Marker) == "" && !s.left(p) {
 			seen[p.PID] = true
 			members = append(members, p)
 			next = append(next, children[p.PID]...)
 		}
 	}
 	return members
+}
+
+// left reports whether a process has moved to a unit outside the scope's slice. Podman's pause
+// process does, and every container of the account, whichever session began it, depends on that.
+func (s Scope) left(p proc.Process) bool {
+	if s.Unit == "" {
+		return false
+	}
+	groups, err := os.ReadFile(fmt.Sprintf("/proc/%d/cgroup", p.PID))
+	return err == nil && !strings.Contains(string(groups), "/"+s.Unit+"/")
 }
 
 // sweep asks every member to exit, and kills those that outstay their grace.

@@ -1,0 +1,161 @@
+// Package gateway turns the browser gateway on and off, and passes the owner's orders to it.
+package gateway
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"net"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/internal/child"
+	"archipelago-terminal/internal/daemon"
+	"archipelago-terminal/internal/paths"
+	"archipelago-terminal/owner/system"
+)
+
+const (
+	patience = 20 * time.Second
+	unitLink = "/etc/systemd/system/multi-user.target.wants/archy-web.service"
+)
+
+var (
+	errOff    = wire.Errorf(wire.Conflict, "The gateway is off. `archy web enable` turns it on, and `archy web serve` runs it in this terminal.")
+	switching sync.Mutex
+)
+
+// Gateway is this machine's: a unit of the package, or else a process that the owner service starts.
+type Gateway struct {
+	Files  paths.Web
+	Shared bool
+}
+
+func (g Gateway) mark() string {
+	if g.Shared {
+		return unitLink
+	}
+	return filepath.Join(g.Files.Folder, "enabled")
+}
+
+func (g Gateway) enabled() bool {
+	_, err := os.Lstat(g.mark())
+	return err == nil
+}
+
+// failureFile holds why the gateway last could not start.
+func (g Gateway) failureFile() string { return filepath.Join(g.Files.Folder, "failure") }
+
+func (g Gateway) order(verb, subject string) (wire.Gateway, error) {
+	var reply wire.GatewayReply
+	err := g.Files.Control(func(socket string) error {
+		conn, err := net.Dial("unix", socket)
+		if err != nil {
+			return err
+		}
+		defer conn.Close()
+		return errors.Join(conn.SetDeadline(time.Now().Add(patience)), json.NewEncoder(conn).Encode(wire.GatewayOrder{Verb: verb, Subject: subject}), json.NewDecoder(conn).Decode(&reply))
+	})
+	if reply.Gateway.Enabled = g.enabled(); err != nil {
+		reply.Gateway.URLs, reply.Gateway.Devices = []string{}, []wire.Device{}
+		return reply.Gateway, errOff
+	} else if reply.Error != nil {
+		return reply.Gateway, reply.Error
+	}
+	return reply.Gateway, nil
+}
+
+// Perform carries out what follows `archy web`, and returns how the gateway then stands.
+func (g Gateway) Perform(verb, subject string) (wire.Gateway, error) {
+	var err error
+	switch verb {
+	case "enable":
+		err = g.enable()
+	case "disable":
+		err = g.disable()
+	case "revoke":
+		if subject == "all" {
+			err = g.SignOutAll()
+			break
+		}
+		return g.order(verb, subject)
+	case "pair", "unpair":
+		return g.order(verb, subject)
+	case "status":
+	default:
+		err = wire.Errorf(wire.NotFound, "The owner service has no operation %q for the gateway.", verb)
+	}
+	status, off := g.order("status", "")
+	if why, _ := os.ReadFile(g.failureFile()); off != nil && status.Enabled {
+		status.Problem = cmp.Or(string(why), "It is turned on, and not running. Turn it on again.")
+	}
+	return status, err
+}
+
+// SignOutAll works whether or not the gateway is running.
+func (g Gateway) SignOutAll() error {
+	if _, err := g.order("revoke", "all"); !errors.Is(err, errOff) {
+		return err
+	} else if err := os.Remove(g.Files.Devices()); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
+}
+
+// Resume starts a preview's gateway if it was left on. On a node, systemd does.
+func (g Gateway) Resume() error {
+	if g.Shared || !g.enabled() {
+		return nil
+	}
+	return g.enable()
+}
+
+func (g Gateway) enable() (err error) {
+	switching.Lock()
+	defer switching.Unlock()
+	_ = os.Remove(g.failureFile())
+	if g.Shared {
+		err = system.AsRoot("web-on")
+	} else if err = errors.Join(os.MkdirAll(g.Files.Folder, 0o700), os.WriteFile(g.mark(), nil, 0o600)); err == nil {
+		err = g.startProcess()
+	}
+	for began := time.Now(); err == nil; time.Sleep(25 * time.Millisecond) {
+		if _, off := g.order("status", ""); off == nil {
+			return nil
+		} else if why, _ := os.ReadFile(g.failureFile()); len(why) > 0 || time.Since(began) > patience {
+			err = wire.Errorf(wire.Failed, "The gateway did not start. %s.", cmp.Or(child.LastLine(string(why)), "`archy web status` says when it has"))
+		}
+	}
+	return err
+}
+
+func (g Gateway) startProcess() error {
+	program, err := os.Executable()
+	if _, off := g.order("status", ""); off == nil || err != nil {
+		return err
+	}
+	return daemon.Start(daemon.Command("", os.Environ(), program, "web", "serve"))
+}
+
+// disable also signs every device out, so that turning it on again lets nobody back unseen.
+func (g Gateway) disable() error {
+	switching.Lock()
+	defer switching.Unlock()
+	if err := g.SignOutAll(); err != nil {
+		return err
+	} else if g.Shared {
+		return system.AsRoot("web-off")
+	}
+	_ = os.Remove(g.mark())
+	_, _ = g.order("stop", "") // It may be off already.
+	for began := time.Now(); time.Since(began) < patience; time.Sleep(25 * time.Millisecond) {
+		if _, off := g.order("status", ""); off != nil {
+			break
+		}
+	}
+	return nil
+}

@@ -1,0 +1,125 @@
+package web
+
+import (
+	"net/http"
+	"slices"
+	"time"
+
+	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/internal/words"
+)
+
+func (g *gateway) routes() http.Handler {
+	mux := http.NewServeMux()
+	for route, handler := range map[string]http.HandlerFunc{
+		"GET /":                           g.servePage,
+		"GET /api/hello":                  open(g, g.hello),
+		"POST /api/sign-in":               open(g, g.signIn),
+		"POST /api/sign-out":              signedIn(g, g.signOut),
+		"GET /api/state":                  signedIn(g, g.state),
+		"GET /api/usage":                  signedIn(g, g.usage),
+		"POST /api/sessions":              signedIn(g, g.newSession),
+		"POST /api/sessions/{id}/rename":  signedIn(g, g.rename),
+		"POST /api/sessions/{id}/end":     signedIn(g, g.end),
+		"POST /api/sessions/{id}/reopen":  signedIn(g, g.reopen),
+		"GET /api/sessions/{id}/history":  signedIn(g, g.history),
+		"POST /api/sessions/{id}/grant":   signedIn(g, g.issueGrant),
+		"GET /api/sessions/{id}/terminal": g.attach,
+		"GET /api/runs/{id}":              signedIn(g, g.review),
+		"POST /api/runs/{id}/shown":       signedIn(g, g.actOnRun("shown")),
+		"POST /api/runs/{id}/decision":    signedIn(g, g.actOnRun("decide")),
+		"GET /api/previews":               signedIn(g, g.listPreviews),
+		"POST /api/previews":              signedIn(g, g.openPreview),
+	} {
+		mux.Handle(route, handler)
+	}
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		for name, value := range map[string]string{
+			"Content-Security-Policy": "default-src 'none'; frame-ancestors 'none'", "X-Content-Type-Options": "nosniff", "Referrer-Policy": "same-origin",
+			"Cross-Origin-Opener-Policy": "same-origin", "Cross-Origin-Resource-Policy": "same-origin", "Cache-Control": "no-store",
+		} {
+			w.Header().Set(name, value)
+		}
+		mux.ServeHTTP(w, r)
+	})
+}
+
+// listedSession adds the words that the window uses too.
+type listedSession struct {
+	wire.Session
+	Place    string `json:"place"`
+	Used     string `json:"used"`
+	LastUsed int64  `json:"last_used"` // In Unix milliseconds.
+	Doing    string `json:"doing"`
+	NeedsYou bool   `json:"needs_you"`
+}
+
+func (g *gateway) state(c call, _ struct{}) (any, error) {
+	node, err := g.helper.Node(c.Context())
+	if err != nil {
+		return nil, err
+	}
+	sessions, err := g.helper.Sessions(c.Context())
+	if err != nil {
+		return nil, err
+	}
+	listed := []listedSession{}
+	for _, s := range sessions {
+		entry := listedSession{s, words.Path(s.Workspace, node.Home), words.Ago(s.LastUsed(), time.Now()), s.LastUsed().UnixMilli(), s.Command, s.NeedsOwner()}
+		if s.Agent != nil && s.Agent.Running {
+			entry.Doing = words.Agent(s, time.Now())
+		}
+		listed = append(listed, entry)
+	}
+	runs, err := g.helper.Runs(c.Context(), 0)
+	waiting := slices.DeleteFunc(append([]wire.RunSummary{}, runs.Runs...), func(r wire.RunSummary) bool { return !r.NeedsYou })
+	return map[string]any{"name": node.Name, "sessions": listed, "runs": waiting}, err
+}
+
+type gauge struct {
+	Name    string   `json:"name"`
+	Percent *float64 `json:"percent"` // Nil if unknown.
+	Detail  string   `json:"detail"`
+}
+
+func (g *gateway) usage(c call, _ struct{}) (any, error) {
+	usage, err := g.helper.Usage(c.Context(), wire.UsageRequest{Range: "day"})
+	gauges := []gauge{}
+	for _, account := range usage.Accounts {
+		for _, w := range account.Windows {
+			gauges = append(gauges, gauge{account.Title + ", " + words.WindowName(w), &w.Percent, words.Pace(w, time.Now())})
+		}
+		if len(account.Windows) == 0 && account.Installed {
+			gauges = append(gauges, gauge{account.Title, nil, "It has not said how much is left."})
+		}
+	}
+	return map[string]any{"verdict": usage.Verdict, "gauges": gauges}, err
+}
+
+// change holds what any change to a session may need. Repeating a request id does nothing more.
+type change struct {
+	RequestID  string `json:"request_id"`
+	Name, Dir  string
+	Force      bool
+	Cols, Rows int
+}
+
+func (g *gateway) newSession(c call, wanted change) (any, error) {
+	return g.helper.Create(c.Context(), wire.NewSession{RequestID: wanted.RequestID, Name: wanted.Name, Dir: wanted.Dir, Cols: wanted.Cols, Rows: wanted.Rows})
+}
+
+func (g *gateway) rename(c call, wanted change) (any, error) {
+	return struct{}{}, g.helper.Rename(c.Context(), c.PathValue("id"), wanted.Name)
+}
+
+func (g *gateway) end(c call, wanted change) (any, error) {
+	return struct{}{}, g.helper.End(c.Context(), c.PathValue("id"), wanted.RequestID, wanted.Force)
+}
+
+func (g *gateway) reopen(c call, _ struct{}) (any, error) {
+	return g.helper.Reopen(c.Context(), c.PathValue("id"), "")
+}
+
+func (g *gateway) history(c call, _ struct{}) (any, error) {
+	return g.helper.Capture(c.Context(), c.PathValue("id"))
+}

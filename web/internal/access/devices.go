@@ -1,0 +1,137 @@
+// Package access knows who may use the gateway: the signed-in devices, and the short-lived tickets that they are given.
+package access
+
+import (
+	"context"
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/google/renameio/v2"
+
+	"archipelago-terminal/helper/wire"
+)
+
+const maxDevices = 32
+
+// Device is a signed-in browser.
+type Device struct {
+	wire.Device
+	// Life ends at its logout, revocation or expiry.
+	Life context.Context `json:"-"`
+	end  func()
+}
+
+// Devices is safe for concurrent use. Its file holds only digests of the tokens.
+type Devices struct {
+	file     string
+	mu       sync.Mutex
+	byDigest map[string]*Device
+}
+
+func digest(secret string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(secret))) }
+
+// OpenDevices reads those that are still signed in.
+func OpenDevices(file string) (*Devices, error) {
+	d := &Devices{file: file}
+	text, err := os.ReadFile(file)
+	if errors.Is(err, fs.ErrNotExist) {
+		text, err = []byte("{}"), nil
+	}
+	if err != nil || json.Unmarshal(text, &d.byDigest) != nil || d.byDigest == nil || slices.Contains(slices.Collect(maps.Values(d.byDigest)), nil) {
+		return nil, wire.Errorf(wire.Storage, "%s cannot be read. `archy web revoke all` removes it, and devices then sign in again.", file)
+	}
+	for _, device := range d.byDigest {
+		device.begin()
+	}
+	return d, nil
+}
+
+func (d *Device) begin() { d.Life, d.end = context.WithDeadline(context.Background(), d.ExpiresAt) }
+
+// prune also goes by the wall clock, since a timer does not run while the machine sleeps. d.mu is held.
+func (d *Devices) prune() {
+	maps.DeleteFunc(d.byDigest, func(_ string, device *Device) bool {
+		if time.Now().After(device.ExpiresAt) {
+			device.end()
+		}
+		return device.Life.Err() != nil
+	})
+}
+
+func (d *Devices) save() error {
+	d.prune()
+	text, _ := json.Marshal(d.byDigest) // It holds only plain values.
+	return renameio.WriteFile(d.file, text, 0o600)
+}
+
+// Add signs a browser in, and returns its token.
+func (d *Devices) Add(browser wire.Device, life time.Duration) (token string, _ error) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.prune(); len(d.byDigest) >= maxDevices {
+		return "", wire.Errorf(wire.Limit, "%d devices are signed in already. Sign one out on the node's screen.", maxDevices)
+	}
+	now := time.Now().Round(0)
+	browser.ID, browser.SignedInAt, browser.ExpiresAt = strings.ToLower(rand.Text()[:6]), now, now.Add(life)
+	device, token := &Device{Device: browser}, rand.Text()+rand.Text()
+	device.begin()
+	d.byDigest[digest(token)] = device
+	if err := d.save(); err != nil {
+		device.end()
+		return "", wire.Errorf(wire.Storage, "The sign-in could not be stored (%v). Free some disk space, and try again.", err)
+	}
+	return token, nil
+}
+
+// Find returns the device that holds a token, if it was issued to this origin, or nil.
+func (d *Devices) Find(token, origin string) *Device {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.prune()
+	if device := d.byDigest[digest(token)]; device != nil && device.Origin == origin {
+		return device
+	}
+	return nil
+}
+
+// List returns the devices, oldest first.
+func (d *Devices) List() []wire.Device {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.prune()
+	list := []wire.Device{}
+	for _, device := range d.byDigest {
+		list = append(list, device.Device)
+	}
+	slices.SortFunc(list, func(a, b wire.Device) int { return a.SignedInAt.Compare(b.SignedInAt) })
+	return list
+}
+
+// Revoke signs out one device, or "all".
+func (d *Devices) Revoke(id string) error {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	found := id == "all"
+	for _, device := range d.byDigest {
+		if id == "all" || id == device.ID {
+			found = true
+			device.end()
+		}
+	}
+	if !found {
+		return wire.Errorf(wire.NotFound, "No device has the id %q. `archy web status` lists them.", id)
+	} else if d.save() != nil {
+		return os.Remove(d.file) // On a full disk, a restart then signs everyone out, and lets nobody back.
+	}
+	return nil
+}

@@ -1,0 +1,50 @@
+package web
+
+import (
+	"slices"
+
+	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/internal/words"
+)
+
+// review is a run, with the checkpoint that awaits the owner if there is one.
+type review struct {
+	wire.RunSummary
+	Checkpoint *wire.Checkpoint `json:"checkpoint"`
+	Papers     []paper          `json:"papers"`
+	Lands      bool             `json:"lands"` // Approving is the last decision before trunk moves.
+}
+
+type paper struct {
+	Name string `json:"name"`
+	Kind string `json:"kind"`
+	Text string `json:"text"`
+}
+
+// review fails unless it has every paper, so that nothing is approved unseen.
+func (g *gateway) review(c call, _ struct{}) (any, error) {
+	run, err := g.helper.Run(c.Context(), c.PathValue("id"))
+	r := review{RunSummary: run.RunSummary, Papers: []paper{}}
+	i := slices.IndexFunc(run.Checkpoints, run.Awaits)
+	if err != nil || i < 0 {
+		return r, err
+	}
+	r.Checkpoint, r.Lands = &run.Checkpoints[i], run.LandsAfter(run.Phase)
+	for _, evidence := range r.Checkpoint.Evidence {
+		if evidence.Kind == "document" || evidence.Kind == "diff" {
+			text, err := g.helper.RunEvidence(c.Context(), run.ID, evidence.Digest)
+			if err != nil {
+				return nil, err
+			}
+			r.Papers = append(r.Papers, paper{evidence.Name, evidence.Kind, words.Printable(text)})
+		}
+	}
+	return r, nil
+}
+
+func (g *gateway) actOnRun(action string) func(call, wire.Decision) (any, error) {
+	return func(c call, d wire.Decision) (any, error) {
+		run, err := g.helper.ActOnRun(c.Context(), c.PathValue("id"), wire.RunAction{Action: action, Decision: wire.Decision{Digest: d.Digest, Ruling: d.Ruling, Reason: d.Reason}})
+		return run.RunSummary, err
+	}
+}
