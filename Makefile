@@ -22,7 +22,7 @@ build: page
 
 test: lint
 	@scripts/install-tools test
-	$(GO) test -count 1 -timeout 30m ./...
+	$(GO) test -count 1 -timeout 30m -parallel 3 ./...
 
 lint: page
 	@scripts/install-tools lint

@@ -21,7 +21,7 @@ func TestBadUsageNamesTheFix(t *testing.T) {
 		"bash":                      "put -e before it",
 		"--size 800":                "like 1280x800",
 		"--size 99999x600":          "from 160 to 8192",
-		"--screen nowhere":          "home terminal sessions runs usage setup",
+		"--screen nowhere":          "home terminal sessions runs apps usage tablet setup",
 		"--session a -e sh":         "only with --size",
 		"--session a --screen help": "leave out --screen",
 		"--colour":                  "--help",

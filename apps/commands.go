@@ -119,7 +119,7 @@ type server struct {
 
 func (s server) stop() {
 	s.end()
-	<-s.ended
+	<-s.ended //nolint:errcheck // It stopped because we asked.
 }
 
 // serve starts the app on a port of loopback, and returns once it answers its health check.

@@ -5,6 +5,7 @@ import (
 	"io"
 	"net/http"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -26,6 +27,14 @@ func TestEachStarterPassesTheWholeCheck(t *testing.T) {
 			dir := home.NewApp("tide", starter)
 			if report := home.CheckApp(dir); !report.Passed || len(report.Findings) > 0 || len(report.Stages) != 4 || len(report.Screenshots) != 48 {
 				t.Errorf("the check gave %+v", report)
+			}
+			// The Vue starter's own build checks its types.
+			if page := filepath.Join(testrig.Root(), "web", "page", "node_modules"); starter == "plain" {
+				tsc := exec.Command(testrig.Need(t, page+"/.bin/tsc"), "--noEmit", "--strict", "--checkJs", "--allowJs", "--skipLibCheck", "--target", "es2023", "--module", "nodenext",
+					"--typeRoots", page+"/@types", "--types", "node", dir+"/public/app.js")
+				if output, err := tsc.CombinedOutput(); err != nil {
+					t.Errorf("tsc: %v\n%s", err, output)
+				}
 			}
 			if changed := home.Git(dir, "status", "--porcelain"); changed != "" {
 				t.Errorf("the check left the repository with %q", changed)

@@ -11,8 +11,13 @@ import (
 
 var appsStep = step{
 	id: "apps", title: "App building", summary: "Skills for your agents, and Chromium to check apps.",
-	describe: func(_ *Engine, _ context.Context, form *wire.Form) error {
-		form.Action, form.Note = "Install the skills", "This links three skills into ~/.agents/skills, and into Claude Code's folder if you have it. Skills of your own stay as they are."
+	describe: func(e *Engine, _ context.Context, form *wire.Form) error {
+		form.Note = "Three skills are linked into ~/.agents/skills, and into Claude Code's folder if you have it. Skills of your own stay as they are."
+		field := wire.Field{Name: "skills", Label: "Give agents the skills?", Kind: wire.ChoiceField, Required: true, Options: []wire.Option{{Value: "yes", Title: "Yes"}, {Value: "no", Title: "No"}}}
+		if skills.For(e.Dirs).Status().Declined {
+			field.Value = "no"
+		}
+		form.Fields = []wire.Field{field}
 		chromium, err := browser.Find()
 		if err != nil {
 			chromium = err.Error()
@@ -21,7 +26,11 @@ var appsStep = step{
 		return nil
 	},
 	run: func(e *Engine, r *run) (string, error) {
-		if err := skills.For(e.Dirs).Install(); err != nil {
+		change, outcome := skills.For(e.Dirs).Install, "Agents have the skills"
+		if r.answers["skills"] == "no" {
+			change, outcome = skills.For(e.Dirs).Remove, "Agents do without the skills"
+		}
+		if err := change(); err != nil {
 			return "", err
 		}
 		_, stop, err := browser.Start(r.ctx)
@@ -29,10 +38,10 @@ var appsStep = step{
 			return "", err
 		}
 		stop()
-		return "Agents have the skills, and Chromium starts.", nil
+		return outcome + ", and Chromium starts.", nil
 	},
 	holds: func(e *Engine, _ context.Context) error {
-		if !slices.ContainsFunc(skills.For(e.Dirs).Status().Links, func(l wire.SkillLink) bool { return l.State != "missing" }) {
+		if status := skills.For(e.Dirs).Status(); !status.Declined && !slices.ContainsFunc(status.Links, func(l wire.SkillLink) bool { return l.State != "missing" }) {
 			return wire.Errorf(wire.NotFound, "The skills have been removed.")
 		}
 		_, err := browser.Find()

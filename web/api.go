@@ -47,11 +47,12 @@ func (g *gateway) routes() http.Handler {
 // listedSession adds the words that the window uses too.
 type listedSession struct {
 	wire.Session
-	Place    string `json:"place"`
-	Used     string `json:"used"`
-	LastUsed int64  `json:"last_used"` // In Unix milliseconds.
-	Doing    string `json:"doing"`
-	NeedsYou bool   `json:"needs_you"`
+	Place     string `json:"place"`
+	Used      string `json:"used"`
+	LastUsed  int64  `json:"last_used"` // In Unix milliseconds.
+	Doing     string `json:"doing"`
+	NeedsYou  bool   `json:"needs_you"`
+	Resumable bool   `json:"resumable"` // It has a conversation that no agent is running.
 }
 
 func (g *gateway) state(c call, _ struct{}) (any, error) {
@@ -65,7 +66,7 @@ func (g *gateway) state(c call, _ struct{}) (any, error) {
 	}
 	listed := []listedSession{}
 	for _, s := range sessions {
-		entry := listedSession{s, words.Path(s.Workspace, node.Home), words.Ago(s.LastUsed(), time.Now()), s.LastUsed().UnixMilli(), s.Command, s.NeedsOwner()}
+		entry := listedSession{s, words.Path(s.Workspace, node.Home), words.Ago(s.LastUsed(), time.Now()), s.LastUsed().UnixMilli(), s.Command, s.NeedsOwner(), s.Resumable()}
 		if s.Agent != nil && s.Agent.Running {
 			entry.Doing = words.Agent(s, time.Now())
 		}
@@ -98,14 +99,13 @@ func (g *gateway) usage(c call, _ struct{}) (any, error) {
 
 // change holds what any change to a session may need. Repeating a request id does nothing more.
 type change struct {
-	RequestID  string `json:"request_id"`
-	Name, Dir  string
-	Force      bool
-	Cols, Rows int
+	RequestID           string `json:"request_id"`
+	Name, Dir           string
+	Force, Conversation bool
 }
 
 func (g *gateway) newSession(c call, wanted change) (any, error) {
-	return g.helper.Create(c.Context(), wire.NewSession{RequestID: wanted.RequestID, Name: wanted.Name, Dir: wanted.Dir, Cols: wanted.Cols, Rows: wanted.Rows})
+	return g.helper.Create(c.Context(), wire.NewSession{RequestID: wanted.RequestID, Name: wanted.Name, Dir: wanted.Dir})
 }
 
 func (g *gateway) rename(c call, wanted change) (any, error) {
@@ -116,7 +116,10 @@ func (g *gateway) end(c call, wanted change) (any, error) {
 	return struct{}{}, g.helper.End(c.Context(), c.PathValue("id"), wanted.RequestID, wanted.Force)
 }
 
-func (g *gateway) reopen(c call, _ struct{}) (any, error) {
+func (g *gateway) reopen(c call, wanted change) (any, error) {
+	if wanted.Conversation {
+		return g.helper.ResumeConversation(c.Context(), c.PathValue("id"))
+	}
 	return g.helper.Reopen(c.Context(), c.PathValue("id"), "")
 }
 

@@ -43,7 +43,7 @@ func (r *rig) wantState(id string, want wire.State) {
 	r.t.Helper()
 	testrig.Eventually(r.t, func() error {
 		if s, err := r.home.Client().Session(r.t.Context(), id); err != nil || s.State != want {
-			return fmt.Errorf("the session is %s (%v), want %s", s.State, err, want)
+			return fmt.Errorf("the session is %s (%w), want %s", s.State, err, want)
 		}
 		return nil
 	})

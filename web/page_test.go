@@ -81,6 +81,7 @@ func TestThePageAtEverySize(t *testing.T) {
 
 	tab.Eval(`[...document.querySelectorAll(".archy-row")].find((row) => row.innerText.includes("Review")).click()`)
 	inspect(t, tab, "run", "Request changes")
+	tab.Await(`document.querySelector(".diff .added").innerText`, "+")
 	id := strings.TrimPrefix(tab.Eval("location.hash"), "#/run/")
 	tab.Tap("Approve")
 	testrig.Eventually(t, func() error {

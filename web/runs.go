@@ -24,19 +24,24 @@ type paper struct {
 // review fails unless it has every paper, so that nothing is approved unseen.
 func (g *gateway) review(c call, _ struct{}) (any, error) {
 	run, err := g.helper.Run(c.Context(), c.PathValue("id"))
-	r := review{RunSummary: run.RunSummary, Papers: []paper{}}
-	i := slices.IndexFunc(run.Checkpoints, run.Awaits)
-	if err != nil || i < 0 {
-		return r, err
+	if err != nil {
+		return nil, err
 	}
-	r.Checkpoint, r.Lands = &run.Checkpoints[i], run.LandsAfter(run.Phase)
-	for _, evidence := range r.Checkpoint.Evidence {
-		if evidence.Kind == "document" || evidence.Kind == "diff" {
-			text, err := g.helper.RunEvidence(c.Context(), run.ID, evidence.Digest)
-			if err != nil {
-				return nil, err
-			}
-			r.Papers = append(r.Papers, paper{evidence.Name, evidence.Kind, words.Printable(text)})
+	r := review{RunSummary: run.RunSummary, Papers: []paper{}}
+	var evidence []wire.Evidence
+	if i := slices.IndexFunc(run.Checkpoints, run.Awaits); i >= 0 {
+		r.Checkpoint, r.Lands, evidence = &run.Checkpoints[i], run.LandsAfter(run.Phase), run.Checkpoints[i].Evidence
+	}
+	if run.State.Open() && !slices.ContainsFunc(evidence, func(e wire.Evidence) bool { return e.Kind == "diff" }) {
+		evidence = append(evidence, wire.Evidence{Name: "The change so far", Kind: "diff"})
+	}
+	for _, e := range evidence {
+		if e.Kind != "document" && e.Kind != "diff" {
+			continue
+		} else if text, err := g.helper.RunEvidence(c.Context(), run.ID, e.Digest); err != nil {
+			return nil, err
+		} else if text != "" {
+			r.Papers = append(r.Papers, paper{e.Name, e.Kind, words.Printable(text)})
 		}
 	}
 	return r, nil

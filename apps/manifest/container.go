@@ -156,6 +156,9 @@ func checkHooks(app value) {
 			step.fail("The step does nothing.", "Give `exec` a program and its arguments, or use `copy_from_host`.")
 		}
 		copying.get("src").must(func(path string) bool { return path != "" && path[0] != '/' && !climbs(path) }, "is not a plain relative path", "Give one such as web-ui/nostr-provider.js.")
+		if source := copying.get("src"); !strings.HasPrefix(source.text(), "web-ui/") && !strings.HasPrefix(source.text(), app.get("id").text()+"/") && source.present() {
+			source.warn("This copies a file of the node's, or of another app's, into the app.", "Copy only from web-ui/, or from the app's own folder.")
+		}
 		copying.get("dest").must(matches(`^/`), "is not an absolute path", "Begin it with /.")
 	}
 }

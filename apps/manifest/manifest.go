@@ -133,9 +133,15 @@ func (m *Manifest) Access() (facts []wire.Fact) {
 			facts = append(facts, wire.Fact{Label: "Data", Value: source})
 		}
 	}
-	for label, list := range map[string]value{"Capability": m.app.get("security", "capabilities"), "Device": m.app.get("devices")} {
-		for _, item := range list.items() {
-			facts = append(facts, wire.Fact{Label: label, Value: item.text()})
+	for _, power := range slices.Concat(m.app.get("security", "capabilities").items(), m.app.get("devices").items()) {
+		facts = append(facts, wire.Fact{Label: "Privilege", Value: power.text()})
+	}
+	if m.app.get("security", "network_policy").text() == "host" || m.app.get("container", "network").text() == "host" {
+		facts = append(facts, wire.Fact{Label: "Privilege", Value: "The node's own network, with all that listens on its loopback"})
+	}
+	for _, step := range m.app.get("hooks", "post_install").items() {
+		if source := step.get("copy_from_host", "src"); source.present() {
+			facts = append(facts, wire.Fact{Label: "Copies in", Value: source.text()})
 		}
 	}
 	for _, secret := range m.app.get("container", "secret_env").items() {

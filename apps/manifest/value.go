@@ -93,13 +93,13 @@ func (v value) must(holds func(string) bool, problem, fix string) bool {
 	return true
 }
 
-func (v value) mustBeOneOf(choices ...string) bool {
+func (v value) mustBeOneOf(choices ...string) {
 	named := slices.DeleteFunc(slices.Clone(choices), func(choice string) bool { return choice == "" })
-	return v.must(func(text string) bool { return slices.Contains(choices, text) }, "is not allowed here", "Use one of "+strings.Join(named, ", ")+".")
+	v.must(func(text string) bool { return slices.Contains(choices, text) }, "is not allowed here", "Use one of "+strings.Join(named, ", ")+".")
 }
 
-func (v value) mustBeFilled() bool {
-	return v.must(func(text string) bool { return strings.TrimSpace(text) != "" }, "is blank", "Give it a value.")
+func (v value) mustBeFilled() {
+	v.must(func(text string) bool { return strings.TrimSpace(text) != "" }, "is blank", "Give it a value.")
 }
 
 func (v value) mustBeAbsolute() bool {

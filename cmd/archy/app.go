@@ -81,13 +81,16 @@ func (a *app) appPreviewCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.print(cmp.Or(project.Preview, &wire.AppPreview{State: wire.PreviewStopped}), "No preview is running. Its data is kept.")
+			return a.print(cmp.Or(project.Preview, &wire.AppPreview{State: wire.PreviewStopped}), "The preview is stopped. Its data is kept.")
 		}
 		var line progressLine
 		line.show(wire.Progress{What: "Building and starting the app"})
 		project, err := a.client.Preview(cmd.Context(), dir)
 		if line.clear(); err != nil {
 			return err
+		}
+		if !a.json {
+			defer fmt.Fprintln(os.Stderr, "That works on this machine. Elsewhere, use Preview on the Apps screen, or a paired tablet.")
 		}
 		return a.print(project.Preview, project.Preview.URL)
 	}}

@@ -32,6 +32,7 @@ func TestTheConsoleFormEndsWithCodexAnswering(t *testing.T) {
 	answer("Scala", enter, decide, enter)
 	answer("With an API key", down+down+enter, "┃ API key", "sk-fake-console"+enter, decide, enter)
 	answer("Use the hooks?", enter, decide, enter)
+	answer("Give agents the skills?", enter, decide, enter)
 	answer("Something else", down+down+down+enter, "What should it do?", "-is the tide in?"+enter, decide, enter)
 	l.See(testrig.ModelAnswer)
 	if err := model.Heard("Bearer sk-fake-console", "-is the tide in?"); err != nil {

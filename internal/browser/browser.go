@@ -37,9 +37,15 @@ func Start(ctx context.Context, extra ...chromedp.ExecAllocatorOption) (tab cont
 	if err != nil {
 		return nil, nil, err
 	}
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.DisableGPU,
+	// Whatever its profile, Chromium keeps crash reports and certificates in the home.
+	home, err := os.MkdirTemp("", "archy-browser-")
+	if err != nil {
+		return nil, nil, err
+	}
+	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.DisableGPU, chromedp.Env("XDG_CONFIG_HOME="+home, "XDG_DATA_HOME="+home),
 		chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true), chromedp.Flag("no-proxy-server", true))
-	ctx, stop = chromedp.NewExecAllocator(ctx, append(options, extra...)...)
+	ctx, end := chromedp.NewExecAllocator(ctx, append(options, extra...)...)
+	stop = func() { end(); os.RemoveAll(home) }
 	tab, _ = chromedp.NewContext(ctx, chromedp.WithErrorf(func(string, ...any) {}))
 	if err := chromedp.Do(tab); err != nil {
 		stop()

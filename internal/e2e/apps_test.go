@@ -20,6 +20,7 @@ onkeyup = (e) => e.key == "Enter" && fetch("api/items", {method: "POST", headers
 
 func TestAnAppIsBuiltCheckedAndPreviewedByTouch(t *testing.T) {
 	d := newDesk(t)
+	d.paint()
 	testrig.Need(t, "chromium")
 	model := d.home.InstallCodex()
 	d.must(d.home.Owner().SetPassphrase(t.Context(), "open the harbour"))

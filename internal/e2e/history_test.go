@@ -21,6 +21,7 @@ func withHistory(t *testing.T, script string, test func(*desk, inspect.Terminal)
 	script += `touch ~/printed; ` + recordInput("")
 	t.Run("bare", func(t *testing.T) {
 		d := newDesk(t)
+		d.paint()
 		d.openBare(script)
 		test(d, d.Read("recording"))
 	})
@@ -196,6 +197,7 @@ func TestLinkOpensOnlyAfterItsTargetIsShown(t *testing.T) {
 
 func TestKioskShowsALinkAsAQRCode(t *testing.T) {
 	d := newDesk(t)
+	d.paint()
 	d.create(wire.NewSession{Name: "links", Program: []string{"bash", "-c", "echo https://plain.example/a; " + recordInput("")}})
 	d.openKiosk("--session", "links", "--size", "800x480")
 	d.Type(passphrase + "\n")

@@ -43,6 +43,7 @@ func (d *desk) createSecret() wire.Session {
 
 func TestLockHidesEverythingEndsTheAttachmentAndLeavesWorkRunning(t *testing.T) {
 	d := newDesk(t)
+	d.paint()
 	session := d.createSecret()
 	d.openKiosk("--session", "secret")
 	d.seeLocked(session)
@@ -114,6 +115,7 @@ func TestDashboardPasswordAndCodeUnlockAndThePassphraseServesWhileTheNodeIsDown(
 
 func TestIdleKioskLocksAndBlanksAndTheWakingTouchDoesNothingElse(t *testing.T) {
 	d := newDesk(t)
+	d.paint()
 	session := d.createSecret()
 	d.openKiosk("--session", "secret")
 	signIn := d.Find("Sign in")

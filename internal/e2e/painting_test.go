@@ -16,12 +16,14 @@ import (
 
 func TestSynchronizedOutputIsReleasedAfterATimeout(t *testing.T) {
 	d := newDesk(t)
+	d.paint()
 	d.openBare(`printf '\033[?2026h` + markerSGR + `held'; exec cat`)
 	d.waitForColour(d.Read("held").Cells, marker, true)
 }
 
 func TestTerminalStaysVisibleUnderAMenuAndAfterBeingCovered(t *testing.T) {
 	d := newDesk(t)
+	d.paint()
 	d.openBare(`read; printf '` + markerSGR + `mark\033[m'; read; clear; exec cat`)
 	d.Type("\n")
 	screen := d.Read("mark")
@@ -73,6 +75,7 @@ func TestFontSizeIsRemembered(t *testing.T) {
 
 func TestConfigFileOverridesThePalette(t *testing.T) {
 	d := newDesk(t)
+	d.paint()
 	file := paths.Resolve(d.home.ArchyHome).ConfigFile()
 	d.must(os.MkdirAll(filepath.Dir(file), 0o700))
 	d.must(os.WriteFile(file, []byte("\ufeff[palette]\r\nbackground = \"#0102fa\"\r\n"), 0o600))
@@ -110,6 +113,7 @@ func TestEverydayPrograms(t *testing.T) {
 	for _, scale := range []string{"1", "1.5"} {
 		t.Run("scale "+scale, func(t *testing.T) {
 			d := newDesk(t)
+			d.paint()
 			d.home.Setenv("FYNE_SCALE", scale)
 			d.create(wire.NewSession{Name: "tour", Dir: testrig.Root()})
 			d.open("--session", "tour", "--size", "960x680")
@@ -150,6 +154,7 @@ func TestEverydayPrograms(t *testing.T) {
 
 func TestEmojiTakeTheCellsThatTmuxGivesThem(t *testing.T) {
 	withEachTmux(t, func(d *desk) {
+		d.paint()
 		// tmux's cursor says where it believes the text to end; the marker shows where we put that end.
 		script := `read; printf 'a❤️b👍🏽c🇩🇪d` + markerSGR + ` \033[m'; stty -echo -icanon; printf '\033[6n'; read -d R; echo ${REPLY##*;} > ~/column; sleep 1000`
 		d.create(wire.NewSession{Name: "emoji", Program: []string{"bash", "-c", "echo armed; " + script}})

@@ -10,6 +10,7 @@ export interface Session {
   last_used: number;
   doing: string;
   needs_you: boolean;
+  resumable: boolean;
 }
 
 export interface Run {

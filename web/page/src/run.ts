@@ -48,7 +48,8 @@ function decisions(run: Review, { digest }: Checkpoint): HTMLElement {
 
 function draw(run: Review): Child[] {
   const { checkpoint } = run;
-  if (!checkpoint) return [placard("empty", "Nothing to decide", `${run.reason || `The run is ${run.state}.`} The node's screen and \`archy run\` have its other controls.`)];
+  const papers = run.papers.map(({ name, kind, text }) => card(name, false, el("pre", { class: kind }, ...(kind === "diff" ? diff(text) : prose(text)))));
+  if (!checkpoint) return [card(capital(run.state), false, el("p", {}, run.reason), el("small", {}, "There is no checkpoint to decide. The node's Runs screen has its other controls.")), ...papers];
   const { summary, findings, criteria, tests, tasks } = checkpoint.submission;
   const plan = [...[...(criteria ?? []), ...(tests ?? [])].map(({ id, text }) => row(id, text, false)), ...(tasks ?? []).map(({ id, title }) => row(id, title, false))];
   const results = { pass: ["Pass", "success"], fail: ["Fail", "error"], unknown: ["Unknown", "warning"] } as const;
@@ -56,7 +57,7 @@ function draw(run: Review): Child[] {
     card(`${capital(run.phase)} checkpoint`, badge("Awaits you", "warning"), summary && el("p", {}, summary),
       ...(checkpoint.checks ?? []).map(({ name, result, detail }) => row(name, detail, badge(results[result][0], results[result][1]))),
       ...(findings ?? []).map(({ severity, location, text }) => row(text, location, badge(capital(severity), "warning")))),
-    ...run.papers.map(({ name, kind, text }) => card(name, false, el("pre", { class: kind }, ...(kind === "diff" ? diff(text) : prose(text))))),
+    ...papers,
     plan.length > 0 && card("Criteria and tasks", false, ...plan),
     decisions(run, checkpoint),
   ];

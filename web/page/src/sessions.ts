@@ -22,7 +22,7 @@ export function askNewSession(): void {
   });
 }
 
-export const reopen = (id: string) => api(`sessions/${id}/reopen`, {});
+export const reopen = (id: string, conversation: boolean) => api(`sessions/${id}/reopen`, { conversation });
 
 export function sessionItems(session: Session, changed: () => void): MenuItem[] {
   function rename() {

@@ -24,7 +24,9 @@ function notice(state: LinkState, message: string, link: Link, id: string, sessi
     case "over": {
       const status = session?.exit_code ? ` with status ${session.exit_code}` : "";
       const why = session?.state === "interrupted" ? "A restart stopped it, and nothing is run again." : `It ended${status}. Its files are kept.`;
-      return placard("empty", "This session is over", why, button("New shell here", () => reopen(id).then(() => link.connect(), say), "primary"));
+      const again = (label: string, conversation: boolean, kind: string) => button(label, () => reopen(id, conversation).then(() => link.connect(), say), kind);
+      return placard("empty", "This session is over", why,
+        session?.resumable && again("Resume the conversation", true, "primary"), again("New shell here", false, session?.resumable ? "" : "primary"));
     }
     case "detached":
     case "failed":

@@ -11,9 +11,9 @@ let data;
 /** @type {import("./views.js").Change} */
 async function change(method, url, body, done) {
   data = await request(method, url, body);
-  history.pushState(null, "", "#/");
+  if (location.hash.length > 2) history.pushState(null, "", "#/");
   render();
-  main.prepend(alert("success", done));
+  main.append(Object.assign(alert("success", done), { className: "archy-alert archy-toast" }));
 }
 
 /** @param {Data} data */

@@ -18,7 +18,7 @@ run(load);
 
 <template>
   <ArchyPage :title="name" :tabs="tabs">
-    <ArchyAlert v-if="notice" state="success">{{ notice }}</ArchyAlert>
+    <ArchyAlert v-if="notice" state="success" class="archy-toast">{{ notice }}</ArchyAlert>
     <ArchyState v-if="!data" :state="failure?.state ?? 'loading'" @retry="run(load)" />
     <SettingsView v-else-if="path === '/settings'" :data="data" />
     <ItemView v-else-if="item || path === '/new'" :key="path" :item="item" />

@@ -22,8 +22,9 @@ export async function load(): Promise<void> {
 
 /** Stores a change and returns to the list. If it fails, it throws and the view stays as it is. */
 export async function change(method: string, url: string, body: unknown, done: string): Promise<void> {
+  notice.value = "";
   data.value = await request<Data>(method, url, body);
-  history.pushState(null, "", "#/");
+  if (path.value.length > 1) history.pushState(null, "", "#/");
   path.value = "/";
   notice.value = done;
 }
