@@ -97,7 +97,11 @@ func (a *app) installs(cmd *cobra.Command, source func(context.Context, []string
 				return a.print(result, wrapped(rows))
 			} else if fmt.Fprintf(os.Stderr, "%s\n\n", wrapped(rows)); !node.yes && !confirm("Install it?") {
 				return wire.Errorf(wire.Conflict, "Nothing was installed. Add --yes to go ahead without being asked.")
-			} else if err := visit.Install(ctx, candidate); err != nil {
+			}
+			// Not sooner, or Ctrl+C could not end the question. From here it still signs out.
+			ctx, stop := signal.NotifyContext(ctx, os.Interrupt)
+			defer stop()
+			if err := visit.Install(ctx, candidate); err != nil {
 				return err
 			}
 			return a.print(result, plain(candidate.Manifest.Name)+" is ready. It is among the dashboard's apps.")

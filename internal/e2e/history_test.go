@@ -26,6 +26,7 @@ func withHistory(t *testing.T, script string, test func(*desk, inspect.Terminal)
 		test(d, d.Read("recording"))
 	})
 	withEachTmux(t, func(d *desk) {
+		d.paint()
 		d.create(wire.NewSession{Name: "long", Program: []string{"bash", "-c", script}})
 		d.waitForFile("printed", is(""))
 		d.open("--session", "long")

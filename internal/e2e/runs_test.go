@@ -31,10 +31,13 @@ func TestADeliveryGoesThroughSevenPhasesByPointer(t *testing.T) {
 	d.Tap("What should be done?")
 	d.Spell("high tide")
 	d.Tap("Hide keyboard")
-	for _, control := range []string{"Choose a folder", "tides", "Choose", "Make the first commit", "Commit", "Delivery", "Everything in it", "src/", "Done"} {
+	for _, control := range []string{"Choose a folder", "tides", "Choose", "Make the first commit", "Commit"} {
 		d.Tap(control)
 	}
-	d.SeeNo("this folder has none")
+	d.SeeNo("this folder has none") // The form moves up as this goes.
+	for _, control := range []string{"Delivery", "Everything in it", "src/", "Done"} {
+		d.Tap(control)
+	}
 	release := model.Hold()
 	d.Tap("Start")
 	d.Tap("Watch live")

@@ -13,6 +13,8 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/gofrs/flock"
+
 	"archipelago-terminal/helper/client"
 	"archipelago-terminal/internal/paths"
 	"archipelago-terminal/internal/proc"
@@ -34,12 +36,17 @@ func Build(t testing.TB, pkg string) string {
 	return program
 }
 
-// build keeps one folder for each checkout and test binary. Runs reuse it, so nothing
+// build keeps one folder for each checkout. Test processes and runs reuse it, so nothing
 // piles up, and go skips the link when the program is up to date.
 func build(pkg string) (string, error) {
-	owner := sha256.Sum256([]byte(Root() + filepath.Base(os.Args[0])))
+	owner := sha256.Sum256([]byte(Root()))
 	dir := filepath.Join(os.TempDir(), fmt.Sprintf("archy-test-%d-%x", os.Getuid(), owner[:6]))
 	program := filepath.Join(dir, strings.Replace(path.Base(pkg), "archipelago-", "archy-", 1))
+	turn := flock.New(dir + ".lock")
+	defer turn.Close()
+	if err := turn.Lock(); err != nil {
+		return "", err
+	}
 	cmd := exec.Command("go", "build", "-buildvcs=false", "-o", program, pkg)
 	cmd.Dir, cmd.Env = Root(), buildEnv
 	if path.Base(pkg) == "archy" {

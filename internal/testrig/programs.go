@@ -55,15 +55,16 @@ const patience = 20 * time.Second
 // Eventually polls until check returns nil, and fails the test with its last error otherwise.
 func Eventually(t testing.TB, check func() error) {
 	t.Helper()
-	deadline := time.Now().Add(patience)
+	began := time.Now()
 	for {
 		err := check()
 		if err == nil {
 			return
 		}
-		if time.Now().After(deadline) {
+		if time.Since(began) > patience {
 			t.Fatalf("still failing after %v: %v", patience, err)
 		}
-		time.Sleep(20 * time.Millisecond)
+		// Looking costs the processor that the awaited thing needs, so a long wait looks less often.
+		time.Sleep(min(20*time.Millisecond+time.Since(began)/6, 300*time.Millisecond))
 	}
 }

@@ -8,12 +8,21 @@ import { signInView } from "./signin";
 import { terminalView } from "./terminal";
 
 let visit = new AbortController();
+/** Kept for a moment, since the token that this browser holds may turn out to be revoked. */
+let code: string | undefined;
 
 function choose(): View {
   // A code leaves the address, and so the browser's history, before it is used.
-  const code = /^#pair=(.*)/.exec(location.hash)?.[1];
-  if (code) history.replaceState(null, "", location.pathname);
-  if (!token.get()) return signInView(code);
+  if (location.hash.startsWith("#pair=")) {
+    code = location.hash.slice("#pair=".length);
+    history.replaceState(null, "", location.pathname);
+    setTimeout(() => (code = undefined), 3000);
+  }
+  if (!token.get()) {
+    const view = signInView(code);
+    code = undefined;
+    return view;
+  }
   const [, screen, id] = /^#\/(\w+)\/(\w+)$/.exec(location.hash) ?? [];
   if (screen === "session") return terminalView(id);
   return screen === "run" ? runView(id) : homeView;
