@@ -20,7 +20,7 @@ import (
 )
 
 // patience only bounds a failure, so it allows for software emulation on a busy host.
-const patience = 5 * time.Minute
+const patience = 10 * time.Minute
 
 // The display adapters that the guest can boot with, and the kernel arguments for each.
 type adapter struct{ device, kernelArgs string }
