@@ -1,7 +1,6 @@
 package agents
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -14,9 +13,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/pelletier/go-toml/v2"
-
 	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/internal/tomlfile"
 )
 
 // Config is agents.toml, with what is built in.
@@ -88,11 +86,7 @@ func ReadConfig(path string) (Config, error) {
 	if errors.Is(err, fs.ErrNotExist) {
 		return config, nil
 	} else if err == nil {
-		err = toml.NewDecoder(bytes.NewReader(bytes.TrimPrefix(stored, []byte("\uFEFF")))).DisallowUnknownFields().Decode(&file)
-	}
-	if syntax, located := errors.AsType[*toml.DecodeError](err); located {
-		line, _ := syntax.Position()
-		err = fmt.Errorf("line %d: %w", line, syntax)
+		err = tomlfile.Decode(stored, &file)
 	}
 	extended := config
 	for _, custom := range file.Agent {

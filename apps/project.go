@@ -12,11 +12,11 @@ import (
 	"strings"
 
 	"github.com/google/renameio/v2"
-	"github.com/pelletier/go-toml/v2"
 
 	"archipelago-terminal/apps/design"
 	"archipelago-terminal/apps/manifest"
 	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/internal/tomlfile"
 )
 
 const (
@@ -89,11 +89,7 @@ func (p *Project) recipe() (r recipe, _ error) {
 	} else if err != nil {
 		return r, err
 	}
-	err = toml.NewDecoder(strings.NewReader(strings.TrimPrefix(string(text), "\uFEFF"))).DisallowUnknownFields().Decode(&r)
-	if mistake, ok := errors.AsType[*toml.DecodeError](err); ok {
-		line, _ := mistake.Position()
-		return r, wire.Errorf(wire.Invalid, "Line %d of %s cannot be read (%v). Correct it.", line, wire.ProjectFile, strings.TrimSpace(strings.Join(mistake.Key(), ".")+" "+mistake.Error()))
-	} else if err != nil {
+	if err := tomlfile.Decode(text, &r); err != nil {
 		return r, wire.Errorf(wire.Invalid, "%s cannot be read (%v). Correct it.", wire.ProjectFile, err)
 	} else if len(r.Screens) > maxScreens {
 		return r, wire.Errorf(wire.Invalid, "%s has over %d screens. Keep those that look different.", wire.ProjectFile, maxScreens)

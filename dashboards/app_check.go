@@ -19,6 +19,7 @@ import (
 const (
 	maxFindingsShown = 40
 	maxPicturePixels = 32 << 20
+	tallestPicture   = 560 // So that its buttons stay in view.
 )
 
 var levelTones = map[wire.Level]kit.Tone{"": kit.Warning, wire.Passed: kit.Success, wire.Warning: kit.Warning, wire.Failure: kit.Danger}
@@ -48,7 +49,7 @@ func NewAppCheck(fetch func(name string, got func(png string, err error))) *AppC
 	}
 	var widths []kit.Option[string]
 	for _, width := range []string{"320", "390", "768", "1440"} {
-		widths = append(widths, kit.Option[string]{Name: width, Value: width})
+		widths = append(widths, kit.Option[string]{Name: width + " px", Value: width})
 	}
 	c.widths = kit.NewChoice(func(width string) { c.width = width; c.turn(0) }, widths...)
 	pager := kit.Row(4, kit.NewIconButton("Earlier screen", kit.IconLeft, func() { c.turn(-1) }), kit.Grow(c.caption), kit.NewIconButton("Later screen", kit.IconRight, func() { c.turn(1) }))
@@ -63,7 +64,7 @@ func (c *AppCheck) pictureHeight(room float32) float32 {
 		return 0
 	}
 	size := c.picture.Image.Bounds().Size()
-	return float32(size.Y) * min(room/float32(size.X), 1)
+	return min(float32(size.Y)*min(room/float32(size.X), 1), tallestPicture)
 }
 
 // Show changes nothing on screen unless the check has changed.
@@ -128,7 +129,7 @@ func (c *AppCheck) fileName() string { return c.screens[c.screen] + "-" + c.widt
 func (c *AppCheck) turn(by int) {
 	c.screen = (c.screen + by + len(c.screens)) % len(c.screens)
 	c.widths.Set(c.width)
-	c.caption.SetText(fmt.Sprintf("%s, %d of %d", c.screens[c.screen], c.screen+1, len(c.screens)))
+	c.caption.SetText(fmt.Sprintf("Screen “%s”, %d of %d", c.screens[c.screen], c.screen+1, len(c.screens)))
 	name := c.fileName()
 	c.fetch(name, func(data string, err error) {
 		if c.screens == nil || name != c.fileName() {

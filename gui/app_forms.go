@@ -51,8 +51,8 @@ func (w *window) askNode(back Screen, command ...string) {
 	if here := machine.Kind(); here.Installed && here.Node {
 		login.SetText(accounts.Login() + "@localhost")
 	}
-	about := kit.NewParagraph("You see the plan before anything changes. It then asks for this login's password, and the dashboard's. The app is not published anywhere.", kit.Body)
-	w.showForm("Install on a node", "See the plan", login, []fyne.CanvasObject{kit.Labelled("The operator's SSH login", login), about}, func(done func(error)) {
+	about := kit.NewParagraph("A node is your Archipelago server. You are asked for the password of this login, shown the plan, and then asked for the password of its web dashboard. The app is not published anywhere.", kit.Body)
+	w.showForm("Install on a node", "See the plan", login, []fyne.CanvasObject{kit.Labelled("How you log in to it over SSH", login), about}, func(done func(error)) {
 		switch typed := strings.TrimSpace(login.Text); {
 		case w.options.Demo:
 			done(wire.Errorf(wire.Denied, "A demo installs nothing."))

@@ -33,8 +33,8 @@ type tabletPage struct {
 
 func newTabletPage(w *window) page {
 	p := &tabletPage{
-		picture: kit.Column(0), devices: kit.Column(8), address: kit.NewListing("", kit.Code.In(kit.Colors.Title)), typed: kit.NewListing("", kit.DialogTitle),
-		trust: kit.NewParagraph("", kit.Body), sum: kit.NewListing("", kit.Code), stop: func() {},
+		picture: kit.Column(0), devices: kit.Column(8), address: kit.NewListing("", kit.Code.In(kit.Colors.Title)), typed: kit.NewListing("", kit.LargeCode),
+		trust: kit.NewListing("", kit.Body), sum: kit.NewListing("", kit.Code), stop: func() {},
 	}
 	p.off = kit.NewButton("Turn off", kit.IconPower, kit.Standard, func() {
 		w.stage.Ask("Turn tablet access off?", kit.Action{Name: "Turn it off", Kind: kit.Destructive, Do: func() { p.order("disable") }},
@@ -46,7 +46,7 @@ func newTabletPage(w *window) page {
 		kit.Grid(8, 0, kit.NewButton("Add the tile…", kit.IconDashboard, kit.Standard, func() { w.askNode(Tablet, "web", "tile") })))
 	p.scrollingPage = newScrollingPage(w, "Tablet", p.off, kit.Section("Connect a tablet", kit.Grid(20, 240, p.picture, kit.Middle(steps))),
 		kit.Section("Trusting the certificate", p.trust, kit.Inset(kit.Labelled("SHA-256 fingerprint", p.sum))), kit.Section("Signed in", p.devices), p.tile)
-	p.subtitle.SetText("The same sessions, in a browser.")
+	p.subtitle.SetText("The same sessions, in a browser." + map[bool]string{true: " A demo's address works only on this computer."}[w.options.Demo])
 	return p
 }
 
@@ -113,7 +113,7 @@ func (p *tabletPage) show(status wire.Gateway) {
 	}
 	p.trust.SetText(map[bool]string{
 		true: "This machine made its own certificate, so the browser warns you the first time. Open the warning's details, and go on only if the fingerprint is this one. " +
-			"If the page then cannot connect, install the certificate from /certificate.crt at that address.",
+			"If the page then cannot connect, install the certificate from " + p.address.Text() + "/certificate.crt",
 		false: "The gateway uses your own certificate. If the browser warns you all the same, go on only if the fingerprint is this one.",
 	}[status.Generated])
 	if p.known && len(status.Devices) > len(p.status.Devices) {

@@ -9,9 +9,8 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/pelletier/go-toml/v2"
-
 	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/internal/tomlfile"
 )
 
 // DefaultPort is the gateway's, and the next one is its previews'.
@@ -50,13 +49,10 @@ func ReadSettings(file string) (Settings, error) {
 	s := Settings{SignInDays: 30}
 	text, err := os.ReadFile(file)
 	if err == nil || errors.Is(err, fs.ErrNotExist) {
-		err = toml.NewDecoder(strings.NewReader(strings.TrimPrefix(string(text), "\uFEFF"))).DisallowUnknownFields().Decode(&s)
+		err = tomlfile.Decode(text, &s)
 	}
 	s.Listen, s.Origin, s.PreviewOrigin = cmp.Or(s.Listen, ":"+DefaultPort), strings.TrimSuffix(s.Origin, "/"), strings.TrimSuffix(s.PreviewOrigin, "/")
-	switch mistake, located := errors.AsType[*toml.DecodeError](err); {
-	case located:
-		line, _ := mistake.Position()
-		return s, wire.Errorf(wire.Invalid, "Line %d of %s cannot be read (%v). Correct it.", line, file, mistake)
+	switch {
 	case err != nil:
 		return s, wire.Errorf(wire.Invalid, "%s cannot be read (%v). Correct it.", file, err)
 	case !(s.SignInDays > 0 && s.SignInDays <= 365):

@@ -37,7 +37,7 @@ type Plan struct {
 
 var (
 	sizes = [][2]int64{{320, 568}, {390, 844}, {768, 1024}, {1440, 900}}
-	// The check brings these about by itself, at the first page.
+	// The check brings these about by itself, at the first page. Their screenshots come last.
 	troubles = []struct {
 		state   string
 		weather weather
@@ -88,8 +88,11 @@ func Review(ctx context.Context, origin string, plan Plan, folder string) (findi
 	defer stop()
 	r := &review{tab: openTab(ctx, origin), plan: plan, folder: folder, places: map[fault]*place{}, shown: map[string]bool{}}
 	r.weatherTroubles()
+	simulated := r.screenshots
+	r.screenshots = nil
 	r.walk()
 	r.embed()
+	r.screenshots = append(r.screenshots, simulated...)
 	if r.err != nil {
 		err = wire.Errorf(wire.Failed, "Chromium could not finish with the page (%.200v). See whether it works with `archy app preview`.", r.err)
 	}
@@ -109,7 +112,7 @@ func (r *review) weatherTroubles() {
 		r.setWeather(trouble.weather)
 		r.open("")
 		reached := r.await(func() bool { return r.shows(trouble.state) })
-		if r.look(trouble.state); !reached {
+		if r.look("simulated-" + trouble.state); !reached {
 			r.note(fault{"state", fmt.Sprintf("The state %q is not shown when it applies", trouble.state)}, "", "")
 		} else if trouble.state == "error" && r.plan.Without["retry"] == "" {
 			r.setWeather(fair)

@@ -121,7 +121,9 @@ func (v *view) obey(tab context.Context, in wire.ViewInput) (err error) {
 		editing, _ := chromedp.Run(tab, chromedp.Evaluate[bool](takesText)) // The tap may have left the page.
 		v.send(wire.ViewOutput{Editing: &editing})
 	case "scroll":
-		_, err = chromedp.Call(tab, input.DispatchMouseEvent, input.DispatchMouseEventParams{Type: input.DispatchMouseEventTypeMouseWheel, X: in.X, Y: in.Y, DeltaY: in.Distance})
+		// The typed command leaves a zero out, and Chromium wants both distances.
+		wheel := map[string]any{"type": "mouseWheel", "x": in.X, "y": in.Y, "deltaX": 0, "deltaY": in.Distance}
+		err = chromedp.FromContext(tab).Target.Call(tab, input.CommandDispatchMouseEvent, wheel, nil)
 	case "text":
 		err = chromedp.Do(tab, browser.Type(in.Text))
 	case "key":

@@ -41,6 +41,7 @@ var (
 	Control     = TextStyle{font: mediumFont, size: assets.Tokens.Text.Body, color: Colors.Control}
 	Body        = TextStyle{font: regularFont, size: assets.Tokens.Text.Body, color: Colors.Body}
 	Code        = TextStyle{font: monoFont, size: float32(assets.Tokens.Terminal.FontSize), color: Colors.Body}
+	LargeCode   = TextStyle{font: monoFont, size: assets.Tokens.Text.DialogTitle, color: Colors.Title}
 	Caption     = TextStyle{font: regularFont, size: assets.Tokens.Text.Caption, color: Colors.Secondary}
 	Tag         = TextStyle{font: mediumFont, size: assets.Tokens.Text.Caption, color: Colors.Secondary}
 )

@@ -29,6 +29,7 @@ func (v *View) sendAt(kind string, at fyne.Position, distance float32) {
 // Tapped implements fyne.Tappable.
 func (v *View) Tapped(event *fyne.PointEvent) {
 	v.tapped = true
+	v.stage.Focus(v)
 	v.sendAt("tap", event.Position, 0)
 }
 
@@ -70,7 +71,7 @@ func (*View) FocusGained() {}
 // FocusLost implements fyne.Focusable.
 func (*View) FocusLost() {}
 
-// AcceptsTab implements fyne.Tabbable. Escape leaves the page.
+// AcceptsTab implements fyne.Tabbable. Escape gives the keys back to the window.
 func (*View) AcceptsTab() bool { return true }
 
 // TypedRune implements fyne.Focusable.
@@ -79,7 +80,7 @@ func (v *View) TypedRune(r rune) { v.send(wire.ViewInput{Kind: "text", Text: str
 // TypedKey implements fyne.Focusable.
 func (v *View) TypedKey(event *fyne.KeyEvent) {
 	if event.Name == fyne.KeyEscape {
-		v.stage.OnEscape()
+		fyne.CurrentApp().Driver().CanvasForObject(v).Unfocus()
 	} else if name, known := keys[event.Name]; known {
 		v.send(wire.ViewInput{Kind: "key", Text: name})
 	}

@@ -12,6 +12,9 @@ import (
 
 // agentScript plays each phase at once, except for the goals that are there to show a question and live work.
 const agentScript = `folder=$(printf %s "$1" | sed -n 's/^Your folder: //p')
+if [ -z "${ARCHY_ATTEMPT-}" ]; then
+  echo "The demo's agent is a script, and only plays runs. Outside the demo, Codex works here."; exec bash --login
+fi
 case $1 in
 *"tides of other harbours"*"The owner says"*) echo "export const harbours = ['Lagos', 'Sagres']" >>src/storage.ts; "$ARCHY_PROGRAM" run submit ;;
 *"tides of other harbours"*) "$ARCHY_PROGRAM" run ask "Which harbours should it cover: this coast alone, or all that publish a table?" ;;

@@ -13,10 +13,13 @@ import (
 	"archipelago-terminal/internal/testrig"
 )
 
-// A page that is one field, and stores what is typed into it.
+// A page that is one field, and stores what is done to it.
 const markedPage = `<!doctype html><input><script src="typed.js"></script>`
 const markedScript = `document.querySelector("input").style.cssText = "width: 90vw; height: 90vh"
-onkeyup = (e) => e.key == "Enter" && fetch("api/items", {method: "POST", headers: {"Content-Type": "application/json"}, body: JSON.stringify({title: e.target.value + innerWidth})})`
+const store = (title) => fetch("api/items", {method: "POST", headers: {"Content-Type": "application/json"}, body: JSON.stringify({title})})
+document.body.style.height = "200vh"
+onscroll = () => store("scrolled")
+onkeyup = (e) => e.key == "Enter" && store(e.target.value + innerWidth)`
 
 func TestAnAppIsBuiltCheckedAndPreviewedByTouch(t *testing.T) {
 	d := newDesk(t)
@@ -59,11 +62,16 @@ func TestAnAppIsBuiltCheckedAndPreviewedByTouch(t *testing.T) {
 	d.Screenshot("preview")
 	d.Tap("Enter")
 	d.waitForFile("Work/tide-table/.archy/data/data.json", func(data string) bool { return strings.Contains(data, "ebb390") })
+	// A drag scrolls, and a physical keyboard types too.
+	d.Touch(middle, middle.Sub(image.Pt(0, 60)), middle.Sub(image.Pt(0, 120)))
+	d.waitForFile("Work/tide-table/.archy/data/data.json", func(data string) bool { return strings.Contains(data, "scrolled") })
+	d.Type("flow\n")
+	d.waitForFile("Work/tide-table/.archy/data/data.json", func(data string) bool { return strings.Contains(data, "ebbflow390") })
 	d.Tap("Back")
 
 	d.Tap("Check the app")
 	d.See("Checking")
-	d.fits("app", "home, 1 of 2")
+	d.fits("app", "Screen “home”, 1 of 2")
 	d.See(`No [[screen]] shows the state "empty"`)
 	testrig.Eventually(t, func() error {
 		if slices.ContainsFunc(d.home.Processes(), func(p proc.Process) bool { return p.Name == "chromium" }) {
