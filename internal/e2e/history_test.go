@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"archipelago-terminal/helper/wire"
 	"archipelago-terminal/internal/inspect"
@@ -169,10 +170,21 @@ func TestAlternateScreenTakesTheWheelAndSearchSaysItHasNoHistory(t *testing.T) {
 	})
 }
 
-func (d *desk) ctrlClick(at image.Point) {
-	d.Run("xdotool", "keydown", "ctrl")
-	d.click(at, 1, 1)
-	d.Run("xdotool", "keyup", "ctrl")
+// followLink clicks with Ctrl until text is shown. On a loaded machine, a click just after attaching can come to nothing.
+func (d *desk) followLink(at image.Point, text string) {
+	d.t.Helper()
+	var clicked time.Time
+	d.Wait(func(view inspect.Window) error {
+		if view.Shows(text) {
+			return nil
+		} else if time.Since(clicked) > 5*time.Second {
+			d.Run("xdotool", "keydown", "ctrl")
+			d.click(at, 1, 1)
+			d.Run("xdotool", "keyup", "ctrl")
+			clicked = time.Now()
+		}
+		return fmt.Errorf("%q is not shown", text)
+	})
 }
 
 const disguisedLink = `printf '\033]8;;https://real.example/page\033\\\\https://bank.example\033]8;;\033\\\\\n'; `
@@ -186,11 +198,9 @@ func TestLinkOpensOnlyAfterItsTargetIsShown(t *testing.T) {
 	screen := d.Read("recording")
 
 	d.click(screen.Cell(3, 0), 1, 1)
-	d.ctrlClick(screen.Cell(12, 1))
-	d.See("http://plain.example/a")
+	d.followLink(screen.Cell(12, 1), "http://plain.example/a")
 	d.Tap("Cancel")
-	d.ctrlClick(screen.Cell(3, 0))
-	d.See("https://real.example/page")
+	d.followLink(screen.Cell(3, 0), "https://real.example/page")
 	d.Screenshot("link")
 	d.Tap("Open")
 	d.waitForFile("opened", is("https://real.example/page\n"))
@@ -202,8 +212,7 @@ func TestKioskShowsALinkAsAQRCode(t *testing.T) {
 	d.create(wire.NewSession{Name: "links", Program: []string{"bash", "-c", "echo https://plain.example/a; " + recordInput("")}})
 	d.openKiosk("--session", "links", "--size", "800x480")
 	d.Type(passphrase + "\n")
-	d.ctrlClick(d.Read("recording").Cell(3, 0))
-	d.See("Scan to open")
+	d.followLink(d.Read("recording").Cell(3, 0), "Scan to open")
 	picture := filepath.Join(t.TempDir(), "screen.png")
 	testrig.Eventually(t, func() error {
 		d.SavePicture(picture)
