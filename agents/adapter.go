@@ -4,11 +4,14 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/google/renameio/v2"
 
 	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/internal/paths"
 )
 
 // Adapter is all that the product knows of one agent's command line.
@@ -51,8 +54,18 @@ func (d Description) DefaultHome() string {
 	return folder
 }
 
-// Share gives a named login the default one's settings afresh, and links to its skills. What cannot be shared is done without.
-func (d Description) Share(home string) {
+// Enter readies the login in a config folder, and returns the variables that select it.
+func (d Description) Enter(dirs paths.Dirs, home string) map[string]string {
+	if home == d.DefaultHome() {
+		return nil
+	} else if strings.HasPrefix(home, dirs.Accounts()+"/") {
+		d.share(home)
+	}
+	return map[string]string{d.HomeVariable: home}
+}
+
+// share gives a named login the default one's settings afresh, and links to its skills. What cannot be shared is done without.
+func (d Description) share(home string) {
 	for _, name := range d.Shared {
 		from, to := filepath.Join(d.DefaultHome(), name), filepath.Join(home, name)
 		source, err := os.Stat(from)
@@ -108,6 +121,13 @@ const Wall = "wall"
 // usualWall is how long a limit is taken to last if nothing says.
 const usualWall = 5 * time.Hour
 
+// Past these a figure is damage. One such would overflow every sum, or make a report that JSON cannot hold.
+const (
+	maxTokens  = 1 << 36
+	maxPercent = 1000
+	maxReset   = 400 * 24 * time.Hour
+)
+
 // Response is one answer of a model.
 type Response struct {
 	ID                             string // The same in every copy of it.
@@ -118,7 +138,7 @@ type Response struct {
 
 // answered reports whether a response makes sense. Claude Code writes one again for each block of it.
 func (f *Findings) answered(r Response) bool {
-	if r.At.IsZero() || r.Input < 0 || r.Output < 0 {
+	if counts := []int64{r.Input, r.CachedInput, r.CacheWrite, r.Output, r.Reasoning}; r.At.IsZero() || slices.Min(counts) < 0 || slices.Max(counts) > maxTokens {
 		return false
 	}
 	if last := len(f.Responses) - 1; last < 0 || f.Responses[last].ID != r.ID {
@@ -132,7 +152,7 @@ func (f *Findings) answered(r Response) bool {
 
 func (f *Findings) walled(at time.Time, reset int64) {
 	wall := WallFrom(at)
-	if reset > at.Unix() {
+	if reset > at.Unix() && reset < at.Add(maxReset).Unix() {
 		wall.ResetsAt = time.Unix(reset, 0)
 	}
 	f.read(wall)
@@ -143,8 +163,11 @@ func WallFrom(at time.Time) wire.Window {
 	return wire.Window{Limit: Wall, ResetsAt: at.Add(usualWall), ObservedAt: at}
 }
 
-// read keeps the newest reading of each window.
+// read keeps the newest reading of each window that makes sense.
 func (f *Findings) read(w wire.Window) {
+	if _, err := w.ResetsAt.MarshalJSON(); err != nil || w.ResetsAt.Sub(w.ObservedAt) > maxReset || w.Percent < 0 || w.Percent > maxPercent {
+		return
+	}
 	for i, old := range f.Windows {
 		if old.Limit == w.Limit && old.Minutes == w.Minutes {
 			if !w.ObservedAt.Before(old.ObservedAt) {

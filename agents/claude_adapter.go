@@ -98,13 +98,13 @@ func ReadHook(input []byte) (event wire.AgentEvent) {
 	if event.Name = gjson.GetBytes(input, "hook_event_name").Str; event.Name != "" {
 		return event
 	}
-	event.Name = "StatusLine"
+	var found Findings
 	for name, minutes := range map[string]int{"five_hour": 300, "seven_day": 10080} {
 		if window := gjson.GetBytes(input, "rate_limits."+name); window.Get("used_percentage").Type == gjson.Number {
-			event.Windows = append(event.Windows, wire.Window{
+			found.read(wire.Window{
 				Limit: ClaudeName, Minutes: minutes, Percent: window.Get("used_percentage").Num, ResetsAt: time.Unix(window.Get("resets_at").Int(), 0), ObservedAt: time.Now(),
 			})
 		}
 	}
-	return event
+	return wire.AgentEvent{Name: "StatusLine", Windows: found.Windows}
 }

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/internal/paths"
 	"archipelago-terminal/internal/tomlfile"
 )
 
@@ -73,6 +74,15 @@ func (c Config) Adapter(name string) Adapter {
 		return c.Adapters[i]
 	}
 	return nil
+}
+
+// Named returns an agent that is built in or that the owner has described.
+func Named(dirs paths.Dirs, name string) (Adapter, error) {
+	known, problem := ReadConfig(dirs.AgentsFile())
+	if adapter := known.Adapter(name); adapter != nil {
+		return adapter, nil
+	}
+	return nil, cmp.Or(problem, wire.Errorf(wire.NotFound, "There is no agent %q. `archy account list` shows them, and %s can describe another.", name, dirs.AgentsFile()))
 }
 
 // ReadConfig reads the owner's file, which need not exist. With an error it returns what is built in.

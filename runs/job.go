@@ -50,22 +50,22 @@ func (e *Engine) brief(r *run, job *attempt.Job, a wire.Attempt, account wire.Ac
 	if yes, answered := e.Roster.Consents()[wire.Hooks]; yes || !answered {
 		launch.Hook = attempt.GateCommand
 	}
-	job.Agent = account.Agent
 	d, argv, err := e.command(account.Agent, launch)
-	if job.Argv = argv; err == nil && account.Home != d.DefaultHome() {
-		if job.Env = []string{d.HomeVariable + "=" + account.Home}; strings.HasPrefix(account.Home, e.Dirs.Accounts()+"/") {
-			d.Share(account.Home)
-		}
+	if err != nil {
+		return err
 	}
-	return err
+	job.Agent, job.Argv = account.Agent, argv
+	for name, value := range d.Enter(e.Dirs, account.Home) {
+		job.Env = append(job.Env, name+"="+value)
+	}
+	return nil
 }
 
 // command returns an agent's command line, with the owner's configured flags, unless one of them lifts its guards.
 func (e *Engine) command(agent string, launch agents.Launch) (d agents.Description, argv []string, _ error) {
-	known, problem := agents.ReadConfig(e.Dirs.AgentsFile())
-	adapter := known.Adapter(agent)
-	if adapter == nil {
-		return d, nil, cmp.Or(problem, wire.Errorf(wire.NotFound, "There is no agent %q. `archy account list` shows them.", agent))
+	adapter, err := agents.Named(e.Dirs, agent)
+	if err != nil {
+		return d, nil, err
 	}
 	d, configured := adapter.Describe(), e.Sessions.Configured(agent)
 	flags := configured.Flags
@@ -76,8 +76,5 @@ func (e *Engine) command(agent string, launch agents.Launch) (d agents.Descripti
 		return d, nil, wire.Errorf(wire.Invalid, "%s is configured with %s, which lifts its guards, and a run works unwatched. Remove that flag, or use another agent.", d.Title, flag)
 	}
 	program := cmp.Or(configured.Program, d.Program)
-	if !strings.Contains(program, "/") {
-		program = cmp.Or(payload.Find(e.Dirs, program), program)
-	}
-	return d, append([]string{program}, adapter.Unattended(launch, flags)...), nil
+	return d, append([]string{cmp.Or(payload.Find(e.Dirs, program), program)}, adapter.Unattended(launch, flags)...), nil
 }

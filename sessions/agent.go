@@ -114,7 +114,7 @@ func (m *Manager) StartAgent(actor Actor, request wire.NewAgent, account wire.Ac
 			return wire.Session{}, err
 		}
 	} else if adapter != nil {
-		if program := cmp.Or(choice.launch.Program, adapter.Describe().Program); !Installed(program) && payload.Find(m.Dirs, program) == "" {
+		if program := cmp.Or(choice.launch.Program, adapter.Describe().Program); payload.Find(m.Dirs, program) == "" {
 			return wire.Session{}, wire.Errorf(wire.NotFound, "%s is not installed. Put it on PATH or in ~/.local/bin.", adapter.Describe().Title)
 		}
 	}

@@ -75,7 +75,7 @@ func (r *Roster) logins() (accounts []wire.Account) {
 	others := readMap[string](r, homesSetting)
 	for _, adapter := range config.Adapters {
 		d := adapter.Describe()
-		installed := payload.Find(r.Dirs, d.Program) != "" || strings.Contains(d.Program, "/") && sessions.Installed(d.Program)
+		installed := payload.Find(r.Dirs, d.Program) != ""
 		add := func(name, home string) {
 			account := wire.Account{ID: d.Name, Agent: d.Name, Title: d.Title, Home: home, Installed: installed, Coverage: wire.NotMeasured, Windows: []wire.Window{}}
 			if name != "" {

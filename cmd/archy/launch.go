@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -74,19 +73,15 @@ func (a *app) tell(event wire.AgentEvent) wire.Consents {
 }
 
 // launch becomes an agent. It returns only if that cannot be run.
-func (a *app) launch(request wire.Launch, typed []string) (err error) {
+func (a *app) launch(request wire.Launch, typed []string) error {
 	dirs := paths.Resolve("")
-	config, problem := agents.ReadConfig(dirs.AgentsFile())
-	adapter := config.Adapter(request.Agent)
-	if adapter == nil {
-		return cmp.Or(problem, wire.Errorf(wire.NotFound, "There is no agent %q. Describe it in %s.", request.Agent, dirs.AgentsFile()))
+	adapter, err := agents.Named(dirs, request.Agent)
+	if err != nil {
+		return err
 	}
 	d := adapter.Describe()
-	program := cmp.Or(request.Program, d.Program)
-	if !strings.Contains(program, "/") {
-		program = payload.Find(dirs, program)
-	}
-	if program, err = exec.LookPath(program); err != nil {
+	program := payload.Find(dirs, cmp.Or(request.Program, d.Program))
+	if program == "" {
 		return wire.Errorf(wire.NotFound, "%s is not installed. `archy setup` offers Codex; other agents go on PATH or in ~/.local/bin.", d.Title)
 	} else if len(typed) > 0 && typed[0] == "update" && payload.Holds(dirs, program) {
 		return wire.Errorf(wire.Conflict, "This Codex is pinned, and is updated with Archipelago Terminal. One that you put in ~/.local/bin comes before it.")
@@ -123,11 +118,8 @@ func prepare(request wire.Launch, d agents.Description, dirs paths.Dirs) (l agen
 			return l, err
 		}
 	}
-	if l.Home != d.DefaultHome() {
-		if strings.HasPrefix(l.Home, dirs.Accounts()+"/") {
-			d.Share(l.Home)
-		}
-		if err := os.Setenv(d.HomeVariable, l.Home); err != nil {
+	for name, value := range d.Enter(dirs, l.Home) {
+		if err := os.Setenv(name, value); err != nil {
 			return l, err
 		}
 	}

@@ -41,9 +41,16 @@ func Own(dirs paths.Dirs) Root { return Root(filepath.Join(dirs.Data, "payload")
 // Bin returns the folder of a tool's current programs.
 func (r Root) Bin(tool string) string { return filepath.Join(string(r), tool, current, "bin") }
 
-// Find returns the path of a program, or "". One that the owner installed comes before ours.
+// Find returns the path of a program, given its name or path, or "". One that the owner installed comes before ours.
 func Find(dirs paths.Dirs, program string) string {
 	home, _ := os.UserHomeDir()
+	if rest, inHome := strings.CutPrefix(program, "~/"); inHome {
+		program = filepath.Join(home, rest)
+	}
+	if strings.Contains(program, "/") {
+		path, _ := exec.LookPath(program)
+		return path
+	}
 	for _, dir := range append(filepath.SplitList(os.Getenv("PATH")), filepath.Join(home, ".local", "bin"), Own(dirs).Bin(program), System.Bin(program)) {
 		path, err := exec.LookPath(filepath.Join(dir, program))
 		// A link to archy is our launcher, which is what is looking.
