@@ -19,12 +19,13 @@ import (
 	"archipelago-terminal/helper/wire"
 	"archipelago-terminal/internal/browser"
 	"archipelago-terminal/internal/paths"
+	"archipelago-terminal/internal/poll"
 	"archipelago-terminal/sessions"
 	"archipelago-terminal/setup/toolchain"
 	"archipelago-terminal/skills"
 )
 
-// appsSetting lists the apps outside the default workspace that have been made or previewed.
+// appsSetting lists the apps that have been made or previewed, wherever they are. One whose folder is away may come back, so it stays.
 const appsSetting = "apps"
 
 // startPatience is how long a check or preview has to say that it has begun.
@@ -44,7 +45,7 @@ type Workshop struct {
 func (w *Workshop) remembered() (dirs []string) {
 	text, _ := w.Store.Setting(appsSetting)
 	_ = json.Unmarshal([]byte(text), &dirs) // There may be none yet.
-	return slices.DeleteFunc(dirs, func(dir string) bool { _, err := os.Stat(dir); return err != nil })
+	return dirs
 }
 
 func (w *Workshop) remember(entry store.Change, dir string) error {
@@ -133,13 +134,9 @@ func (w *Workshop) Check(dir string) error {
 	}
 	over := make(chan error, 1)
 	go func() { over <- cmd.Wait(); w.Changed() }()
-	for ended := false; time.Since(began) < startPatience; time.Sleep(20 * time.Millisecond) {
-		if last := p.LastCheck(w.Life); last != nil && last.At.After(began) {
-			return nil
-		} else if ended {
-			break
-		}
-		ended = len(over) > 0
+	begun := func() bool { last := p.LastCheck(w.Life); return last != nil && last.At.After(began) }
+	if poll.Until(startPatience, func() bool { return len(over) > 0 || begun() }) && begun() {
+		return nil
 	}
 	return wire.Errorf(wire.Failed, "The check did not begin. Run `archy app check` in the app's folder to see why.")
 }
@@ -198,10 +195,8 @@ func (w *Workshop) startPreview(actor sessions.Actor, p *apps.Project) error {
 		return err
 	}
 	_ = w.Sessions.Rename(actor, s.ID, filepath.Base(p.Dir)+" preview") // If that is taken, the usual name will do.
-	for began := time.Now(); time.Since(began) < startPatience; time.Sleep(20 * time.Millisecond) {
-		if note := p.LastPreview(); note != nil && note.Session == s.ID {
-			return w.remember(actor.Entry("preview", s.ID), p.Dir)
-		}
+	if poll.Until(startPatience, func() bool { note := p.LastPreview(); return note != nil && note.Session == s.ID }) {
+		return w.remember(actor.Entry("preview", s.ID), p.Dir)
 	}
 	return wire.Errorf(wire.Failed, "The preview did not begin. See that %s can be written to.", p.Dir)
 }

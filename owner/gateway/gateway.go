@@ -16,6 +16,7 @@ import (
 	"archipelago-terminal/internal/child"
 	"archipelago-terminal/internal/daemon"
 	"archipelago-terminal/internal/paths"
+	"archipelago-terminal/internal/poll"
 	"archipelago-terminal/owner/system"
 )
 
@@ -123,19 +124,20 @@ func (g Gateway) enable() (err error) {
 	} else if err = errors.Join(os.MkdirAll(g.Files.Folder, 0o700), os.WriteFile(g.mark(), nil, 0o600)); err == nil {
 		err = g.startProcess()
 	}
-	for began := time.Now(); err == nil; time.Sleep(25 * time.Millisecond) {
-		if _, off := g.order("status", ""); off == nil {
-			return nil
-		} else if why, _ := os.ReadFile(g.failureFile()); len(why) > 0 || time.Since(began) > patience {
-			err = wire.Errorf(wire.Failed, "The gateway did not start. %s.", cmp.Or(child.LastLine(string(why)), "`archy web status` says when it has"))
-		}
+	if err != nil {
+		return err
 	}
-	return err
+	var why []byte
+	poll.Until(patience, func() bool { why, _ = os.ReadFile(g.failureFile()); return len(why) > 0 || g.serving() })
+	if !g.serving() {
+		return wire.Errorf(wire.Failed, "The gateway did not start. %s.", cmp.Or(child.LastLine(string(why)), "`archy web status` says when it has"))
+	}
+	return nil
 }
 
 func (g Gateway) startProcess() error {
 	program, err := os.Executable()
-	if _, off := g.order("status", ""); off == nil || err != nil {
+	if err != nil || g.serving() {
 		return err
 	}
 	return daemon.Start(daemon.Command("", os.Environ(), program, "web", "serve"))
@@ -152,10 +154,11 @@ func (g Gateway) disable() error {
 	}
 	_ = os.Remove(g.mark())
 	_, _ = g.order("stop", "") // It may be off already.
-	for began := time.Now(); time.Since(began) < patience; time.Sleep(25 * time.Millisecond) {
-		if _, off := g.order("status", ""); off != nil {
-			break
-		}
-	}
+	poll.Until(patience, func() bool { return !g.serving() })
 	return nil
+}
+
+func (g Gateway) serving() bool {
+	_, off := g.order("status", "")
+	return off == nil
 }

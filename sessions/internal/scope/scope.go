@@ -16,6 +16,7 @@ import (
 
 	"archipelago-terminal/helper/wire"
 	"archipelago-terminal/internal/daemon"
+	"archipelago-terminal/internal/poll"
 	"archipelago-terminal/internal/proc"
 	"archipelago-terminal/sessions/internal/tmux"
 )
@@ -28,10 +29,7 @@ const (
 	manifestFile = "manifest.json"
 )
 
-const (
-	startTimeout = 26 * time.Second
-	pollInterval = 2 * time.Millisecond
-)
+const startTimeout = 26 * time.Second
 
 // Scope identifies a started scope. Its processes mean something only in the boot that started them.
 type Scope struct {
@@ -140,24 +138,20 @@ func (s Scope) supervisors() (found []proc.ID) {
 
 // await waits for the manifest, unless the supervisor is gone.
 func await(dir string, gone <-chan struct{}) (manifest Manifest, err error) {
-	deadline := time.After(startTimeout)
-	for last := false; ; {
-		switch err := readJSON(filepath.Join(dir, manifestFile), &manifest); {
-		case err == nil && manifest.Failure != "":
-			return manifest, wire.Errorf(wire.Failed, "The session could not be started. %s", manifest.Failure)
-		case !errors.Is(err, fs.ErrNotExist):
-			return manifest, err
-		case last:
-			return manifest, wire.Errorf(wire.Failed, "The session did not start. Check that %s has free space, and try again.", filepath.Dir(dir))
-		}
+	poll.Until(startTimeout, func() bool {
 		select {
-		case <-time.After(pollInterval):
 		case <-gone:
-			last = true
-		case <-deadline:
-			last = true
+			return true
+		default:
+			return exists(dir, manifestFile)
 		}
+	})
+	if err = readJSON(filepath.Join(dir, manifestFile), &manifest); errors.Is(err, fs.ErrNotExist) {
+		err = wire.Errorf(wire.Failed, "The session did not start. The machine may be overloaded, or %s out of space. Try again.", filepath.Dir(dir))
+	} else if err == nil && manifest.Failure != "" {
+		err = wire.Errorf(wire.Failed, "The session could not be started. %s", manifest.Failure)
 	}
+	return manifest, err
 }
 
 // Stop ends every process of the scope, and returns when they have gone.

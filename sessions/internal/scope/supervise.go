@@ -17,6 +17,7 @@ import (
 
 	"archipelago-terminal/internal/daemon"
 	"archipelago-terminal/internal/paths"
+	"archipelago-terminal/internal/poll"
 	"archipelago-terminal/internal/proc"
 	"archipelago-terminal/sessions/internal/tmux"
 )
@@ -136,12 +137,7 @@ func (s *Scope) open(request Request) error {
 
 // awaitSocket reports whether the server has come to accept connections.
 func awaitSocket(dir string, server proc.ID, patience time.Duration) bool {
-	for deadline := time.Now().Add(patience); server.Alive() && time.Now().Before(deadline); time.Sleep(time.Millisecond) {
-		if listening(dir) {
-			return true
-		}
-	}
-	return false
+	return poll.Until(patience, func() bool { return !server.Alive() || listening(dir) }) && server.Alive()
 }
 
 // listening connects, because the socket's file appears a moment before the server listens.
