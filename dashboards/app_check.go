@@ -22,7 +22,7 @@ const (
 	tallestPicture   = 560 // So that its buttons stay in view.
 )
 
-var levelTones = map[wire.Level]kit.Tone{"": kit.Warning, wire.Passed: kit.Success, wire.Warning: kit.Warning, wire.Failure: kit.Danger}
+var levelTones = map[wire.Level]kit.Tone{"": kit.Info, wire.Passed: kit.Success, wire.Warning: kit.Warning, wire.Failure: kit.Danger}
 
 // AppCheck shows an app's check: its stages, what it found, and its screenshots.
 type AppCheck struct {
@@ -117,7 +117,7 @@ func checkNote(check *wire.AppCheck) string {
 func findingView(f wire.AppFinding) fyne.CanvasObject {
 	level := kit.NewBadge()
 	level.Set(map[bool]string{true: "Fail", false: "Warning"}[f.Level == wire.Failure], levelTones[f.Level])
-	parts := kit.Column(4, kit.Tagged(10, kit.NewListing(words.FindingPlace(f), kit.Code), level.View), kit.NewListing(f.Message, kit.Control), kit.NewListing(f.Fix, kit.Body))
+	parts := kit.Column(4, kit.Tagged(8, kit.NewListing(words.FindingPlace(f), kit.Code), level.View), kit.NewListing(f.Message, kit.Control), kit.NewListing(f.Fix, kit.Body))
 	if f.Output != "" {
 		parts.Add(kit.NewListing(f.Output, kit.Code))
 	}

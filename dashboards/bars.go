@@ -64,7 +64,7 @@ func cacheShare(t wire.Tokens) []fyne.CanvasObject {
 // allowance draws an account's windows, or says that there are none to draw.
 func allowance(account wire.Account, now time.Time) fyne.CanvasObject {
 	state := kit.NewBadge()
-	body := kit.Column(12, kit.Tagged(10, kit.NewParagraph(account.Title, kit.CardTitle), state.View))
+	body := kit.Column(12, kit.Tagged(8, kit.NewParagraph(account.Title, kit.CardTitle), state.View))
 	switch fullest, _ := account.Fullest(); {
 	case account.WallUntil != nil:
 		state.Set("At its limit", kit.Danger)

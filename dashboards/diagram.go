@@ -75,7 +75,7 @@ func diagram(boxes []box) fyne.CanvasObject {
 	var faces []fyne.CanvasObject
 	for _, b := range boxes {
 		glass := &canvas.Rectangle{FillColor: kit.Colors.Menu, StrokeColor: b.tone.Text().Alpha(map[bool]int{true: 25, false: 70}[b.tone == kit.Neutral]), StrokeWidth: 1, CornerRadius: kit.Radii.Input}
-		faces = append(faces, kit.Stack(glass, kit.Pad(10, 6, kit.Column(0, kit.NewName(b.name, kit.Control.Fixed()), kit.NewName(b.state, kit.Tag.Fixed().In(b.tone.Text()))))))
+		faces = append(faces, kit.Stack(glass, kit.Pad(8, 4, kit.Column(0, kit.NewName(b.name, kit.Control.Fixed()), kit.NewName(b.state, kit.Tag.Fixed().In(b.tone.Text()))))))
 	}
 	var plot *fyne.Container
 	plot = kit.Custom(func(size fyne.Size) {

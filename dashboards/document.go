@@ -32,7 +32,7 @@ func document(markdown string) fyne.CanvasObject {
 	for block := root.FirstChild(); block != nil; block = block.NextSibling() {
 		blocks = append(blocks, block)
 	}
-	return paged(10, len(blocks), 40, func(from, to int) (views []fyne.CanvasObject) {
+	return paged(12, len(blocks), 40, func(from, to int) (views []fyne.CanvasObject) {
 		for _, block := range blocks[from:to] {
 			views = append(views, markup(source).block(block, 0))
 		}
@@ -62,7 +62,7 @@ func (m markup) block(node ast.Node, depth int) fyne.CanvasObject {
 		return kit.Divider()
 	case *ast.Blockquote:
 		rule := canvas.NewRectangle(kit.Colors.Accent)
-		return kit.Stack(kit.Custom(func(size fyne.Size) { kit.Place(rule, 0, 0, 2, size.Height) }, rule), kit.Pad(14, 2, kit.Column(8, m.children(n, depth)...)))
+		return kit.Stack(kit.Custom(func(size fyne.Size) { kit.Place(rule, 0, 0, 2, size.Height) }, rule), kit.Pad(12, 2, kit.Column(8, m.children(n, depth)...)))
 	case *ast.List:
 		items := kit.Column(4)
 		for i, item := 0, n.FirstChild(); item != nil; i, item = i+1, item.NextSibling() {
@@ -71,7 +71,7 @@ func (m markup) block(node ast.Node, depth int) fyne.CanvasObject {
 		}
 		return items
 	case *tables.Table:
-		rows := kit.Column(6)
+		rows := kit.Column(8)
 		for row := n.FirstChild(); row != nil; row = row.NextSibling() {
 			cells := kit.Grid(12, 70)
 			for cell := row.FirstChild(); cell != nil; cell = cell.NextSibling() {

@@ -45,7 +45,7 @@ func badge(text string, tone kit.Tone) fyne.CanvasObject {
 
 // entry is a heading with a badge, above those of its details that are not empty.
 func entry(heading, state string, tone kit.Tone, details ...string) *fyne.Container {
-	rows := kit.Column(2, kit.Tagged(10, kit.NewListing(heading, kit.Control), badge(state, tone)))
+	rows := kit.Column(2, kit.Tagged(8, kit.NewListing(heading, kit.Control), badge(state, tone)))
 	for _, detail := range details {
 		if detail != "" {
 			rows.Add(kit.NewListing(detail, kit.Caption))

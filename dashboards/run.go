@@ -64,7 +64,7 @@ func NewRun(run wire.Run, services RunServices, controls fyne.CanvasObject) *Run
 		body.Add(d.pages[i].view())
 	}
 	d.tabs = kit.NewChoice(d.choose, options...)
-	track := kit.Grid(6, 74)
+	track := kit.Grid(4, 74)
 	for _, phase := range run.Track {
 		s := station{glyph: kit.NewGlyph(kit.IconSkip, 20, kit.Colors.Faint), state: kit.NewParagraph("", kit.Caption).Centred()}
 		s.button = kit.NewTile(phase.Title+" phase", kit.Standard, kit.Pad(2, 8, kit.Column(2, kit.Centre(s.glyph), kit.NewParagraph(phase.Title, kit.Tag.In(kit.Colors.Control)).Centred(), s.state)), func() {
@@ -74,8 +74,8 @@ func NewRun(run wire.Run, services RunServices, controls fyne.CanvasObject) *Run
 		d.stations = append(d.stations, s)
 		track.Add(s.button)
 	}
-	heading := kit.Column(2, kit.Tagged(10, kit.NewListing(brief(run.Goal, 600), kit.CardTitle), d.state.View), d.facts)
-	d.View = kit.Column(16, kit.Card(kit.Column(14, heading, track, d.reason.View, controls)), d.tabs.View, body)
+	heading := kit.Column(2, kit.Tagged(8, kit.NewListing(brief(run.Goal, 600), kit.CardTitle), d.state.View), d.facts)
+	d.View = kit.Column(16, kit.Card(kit.Column(16, heading, track, d.reason.View, controls)), kit.Tray(d.tabs.View), body)
 	d.choose(map[bool]int{true: 0, false: 3}[len(run.Checkpoints) > 0 || len(run.Attempts) == 0])
 	return d
 }
@@ -134,7 +134,7 @@ func newest(run wire.Run, wanted func(wire.Checkpoint) bool) (wire.Checkpoint, b
 
 // fileButton opens a piece of evidence in a dialog.
 func (s RunServices) fileButton(label string, evidence wire.Evidence) *kit.Button {
-	return kit.NewTile(label, kit.Standard, kit.Pad(14, 10, kit.Row(10, kit.NewGlyph(kit.IconDocument, 20, kit.Colors.Control), kit.Grow(kit.NewListing(label, kit.Control)))), func() {
+	return kit.NewTile(label, kit.Standard, kit.Pad(12, 8, kit.Row(8, kit.NewGlyph(kit.IconDocument, 20, kit.Colors.Control), kit.Grow(kit.NewListing(label, kit.Control)))), func() {
 		s.Evidence(evidence.Digest, func(text string, err error) {
 			s.Dialog(kit.Dialog{Title: "Evidence", Wide: true, Body: []fyne.CanvasObject{kit.NewListing(evidence.Name, kit.Caption), listing(cmp.Or(kit.Sentence(err), text, "It is empty."))}})
 		})

@@ -25,7 +25,7 @@ type activity struct {
 
 func newActivity(services RunServices) *activity {
 	a := &activity{
-		RunServices: services, attempts: kit.Column(14), timeline: kit.Column(8), tokens: newPart(0),
+		RunServices: services, attempts: kit.Column(16), timeline: kit.Column(8), tokens: newPart(0),
 		gate: kit.NewParagraph("", kit.Caption), disk: kit.NewListing("Measuring…", kit.Body),
 	}
 	a.root = kit.Column(16, kit.Section("Attempts", a.attempts, a.gate), a.tokens.view, kit.Section("Disk", a.disk), kit.Section("Timeline", a.timeline))

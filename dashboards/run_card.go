@@ -21,7 +21,7 @@ var looks = map[string]struct {
 	tone kit.Tone
 }{
 	"pending": {kit.IconSkip, kit.Neutral}, "accepted": {kit.IconCheck, kit.Success}, "untested": {kit.IconAlert, kit.Warning}, "stale": {kit.IconReopen, kit.Neutral},
-	"queued": {kit.IconMore, kit.Info}, "working": {kit.IconSpark, kit.Info}, "review": {kit.IconSearch, kit.Warning}, "held": {kit.IconAlert, kit.Danger},
+	"queued": {kit.IconMore, kit.Info}, "working": {kit.IconSpark, kit.Info}, "review": {kit.IconSearch, kit.Warning}, "held": {kit.IconAlert, kit.Warning},
 	"done": {kit.IconCheck, kit.Success}, "closed": {kit.IconClose, kit.Neutral},
 }
 
@@ -57,8 +57,8 @@ func NewRunCard(goal string, open func()) *RunCard {
 		plate: kit.NewPlate(kit.IconRuns, kit.Neutral, 44), state: kit.NewBadge(), track: newPart(0),
 		goal: kit.NewListing(brief(words.LogLine(goal), 140), kit.CardTitle), place: kit.NewPath("", kit.Code), status: kit.NewListing("", kit.Caption),
 	}
-	c.View = kit.NewTile(c.goal.Text(), kit.Tile, kit.Pad(20, 18, kit.Column(12,
-		kit.Row(14, c.plate.View, kit.Grow(kit.Column(2, kit.Tagged(10, c.goal, c.state.View), c.place))), c.track.view, c.status)), open)
+	c.View = kit.NewTile(c.goal.Text(), kit.Tile, kit.Pad(20, 16, kit.Column(12,
+		kit.Row(12, c.plate.View, kit.Grow(kit.Column(2, kit.Tagged(8, c.goal, c.state.View), c.place))), c.track.view, c.status)), open)
 	return c
 }
 

@@ -75,7 +75,7 @@ func (r *review) offer() {
 func (r *review) summarise(c wire.Checkpoint, earlier *wire.Decision) []fyne.CanvasObject {
 	state, tone := words.Decision(c), kit.Neutral
 	if r.pending {
-		state, tone = "Awaits you", kit.Warning
+		state, tone = "Needs you", kit.Warning
 	} else if c.Decision != nil && c.Decision.Ruling == wire.Approved && !c.Stale {
 		tone = kit.Success
 	}
@@ -129,7 +129,7 @@ func (r *review) read(c wire.Checkpoint) (cards []fyne.CanvasObject) {
 	}
 	var criteria []fyne.CanvasObject
 	for _, criterion := range append(c.Submission.Criteria, c.Submission.Tests...) {
-		criteria = append(criteria, kit.Hanging(10, kit.NewLabel(criterion.ID, kit.Strong), kit.NewListing(criterion.Text, kit.Body)))
+		criteria = append(criteria, kit.Hanging(8, kit.NewLabel(criterion.ID, kit.Strong), kit.NewListing(criterion.Text, kit.Body)))
 	}
 	cards = append(cards, section(map[bool]string{true: "Criteria", false: "A test for each criterion"}[c.Submission.Tests == nil], criteria...)...)
 	if files != nil {

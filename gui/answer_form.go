@@ -19,7 +19,7 @@ type answerForm struct {
 }
 
 func newAnswerForm(w *window, fields []wire.Field, submit func()) *answerForm {
-	f := &answerForm{view: kit.Column(14), fields: fields, typed: map[string]*kit.Field{}, choices: map[string][]string{}}
+	f := &answerForm{view: kit.Column(16), fields: fields, typed: map[string]*kit.Field{}, choices: map[string][]string{}}
 	for _, field := range fields {
 		var control fyne.CanvasObject
 		switch field.Kind {
@@ -70,7 +70,7 @@ func (f *answerForm) options(field wire.Field) fyne.CanvasObject {
 		}
 		// The tick says what the colour says.
 		tick := kit.NewGlyph(kit.IconCheck, 20, kit.Colors.AccentText)
-		tile := kit.NewTile(option.Title, kit.Standard, kit.Pad(14, 12, kit.Row(8, kit.Grow(about), kit.AtLeast(fyne.NewSquareSize(20), tick))), func() {
+		tile := kit.NewTile(option.Title, kit.Standard, kit.Pad(12, 12, kit.Row(8, kit.Grow(about), kit.AtLeast(fyne.NewSquareSize(20), tick))), func() {
 			f.choose(field, option.Value)
 			for _, show := range refresh {
 				show()

@@ -2,6 +2,7 @@ package gui
 
 import (
 	"context"
+	"slices"
 
 	"fyne.io/fyne/v2"
 
@@ -39,6 +40,16 @@ func newAppDetail(p *appsPage, dir string) *appDetail {
 	d.view = kit.Column(12, kit.Row(0, kit.NewButton("All apps", kit.IconLeft, kit.Quiet, func() { p.back() })), d.problem.View,
 		kit.Card(kit.Column(16, kit.Beside(12, 280, d.card.view, d.end), d.about, actions)), d.results.View)
 	return d
+}
+
+// follow finds the app in a fresh list. One that is not there is asked for, which also says what is wrong with it.
+func (d *appDetail) follow(list []wire.AppProject) {
+	dir := d.app.Dir
+	if i := slices.IndexFunc(list, func(app wire.AppProject) bool { return app.Dir == dir }); i >= 0 {
+		d.show(list[i], nil)
+	} else {
+		request(func(ctx context.Context) (wire.AppProject, error) { return d.w.client.App(ctx, dir) }, d.show)
+	}
 }
 
 func (d *appDetail) show(app wire.AppProject, err error) {

@@ -1,7 +1,6 @@
 package gui
 
 import (
-	"context"
 	"slices"
 	"time"
 
@@ -43,7 +42,7 @@ func newAppsPage(w *window) page {
 		"codex":    need("The app is made. Its agent, Codex, needs to be signed in first.", "Sign in to Codex", "codex"),
 	}
 	p.none.Set(kit.IconApps, kit.Neutral, "Loading…", "Looking for your apps.", kit.Action{})
-	p.overview = kit.Column(12, p.none.View, p.list, actionTile("Work on Archipelago", kit.NewParagraph("Change the node's own software", kit.Caption), kit.IconRuns, w.askContribution))
+	p.overview = kit.Column(12, p.none.View, p.list, actionTile("Work on Archipelago", kit.NewParagraph("Change the node's software", kit.Caption), kit.IconRuns, w.askContribution))
 	p.scrollingPage = newScrollingPage(w, "Apps", kit.NewButton("Build an app", kit.IconPlus, kit.Primary, w.askNewApp), p.needs["codex"], p.needs["node"], p.needs["chromium"], p.overview, p.stage)
 	p.subtitle.SetText("Describe one, and the agent builds it here.")
 	p.stage.Hide()
@@ -92,18 +91,7 @@ func (p *appsPage) update() {
 	if !p.showState(false) || p.w.state.err != nil {
 		return
 	}
-	detail := p.detail
-	var shown wire.AppProject
-	var shownErr error
-	if detail != nil {
-		shown = detail.app
-	}
-	refresh(&p.refresh, p.update, func(ctx context.Context) (wire.AppProjects, error) {
-		if detail != nil {
-			shown, shownErr = p.w.client.App(ctx, shown.Dir)
-		}
-		return p.w.client.Apps(ctx)
-	}, func(list wire.AppProjects, err error) {
+	refresh(&p.refresh, p.update, p.w.client.Apps, func(list wire.AppProjects, err error) {
 		if err != nil {
 			p.trouble.SetError(err)
 			return
@@ -111,8 +99,8 @@ func (p *appsPage) update() {
 		for _, name := range []string{"node", "chromium"} {
 			kit.SetVisible(p.needs[name], slices.Contains(list.Missing, name))
 		}
-		if p.fill(list.Apps); detail != nil {
-			detail.show(shown, shownErr)
+		if p.fill(list.Apps); p.detail != nil {
+			p.detail.follow(list.Apps)
 		}
 	})
 }
@@ -147,7 +135,7 @@ type appCard struct {
 
 func newAppCard() *appCard {
 	c := &appCard{name: kit.NewName("Loading…", kit.CardTitle), folder: kit.NewPath("", kit.Code), check: kit.NewBadge(), preview: kit.NewBadge()}
-	c.view = kit.Row(16, kit.NewPlate(kit.IconApps, kit.Warning, 56).View, kit.Grow(kit.Column(4, kit.Tagged(8, kit.Tagged(10, c.name, c.check.View), c.preview.View), c.folder)))
+	c.view = kit.Row(16, kit.NewPlate(kit.IconApps, kit.Warning, 56).View, kit.Grow(kit.Column(4, kit.Tagged(8, kit.Tagged(8, c.name, c.check.View), c.preview.View), c.folder)))
 	return c
 }
 
@@ -155,6 +143,6 @@ func (c *appCard) show(w *window, app wire.AppProject) {
 	c.name.SetText(app.Name)
 	c.folder.SetText(w.shortPath(app.Dir))
 	state := words.AppCheck(app.Check)
-	c.check.Set(state, map[string]kit.Tone{"Passed": kit.Success, "Did not pass": kit.Danger, "Checking": kit.Warning}[state])
+	c.check.Set(state, map[string]kit.Tone{"Passed": kit.Success, "Did not pass": kit.Danger, "Checking": kit.Info}[state])
 	c.preview.Set(map[bool]string{true: "Previewing"}[app.Preview != nil && app.Preview.URL != ""], kit.Info)
 }

@@ -37,7 +37,7 @@ func newAttentionButton(w *window, brief bool) attentionButton {
 
 func (b attentionButton) update() {
 	n := len(b.w.state.waiting()) + len(b.w.state.waitingRuns())
-	name := fmt.Sprint(n, map[bool]string{true: " needs you", false: " need you"}[n == 1])
+	name := fmt.Sprint(n, needYou(n))
 	if b.brief {
 		b.SetFace(fmt.Sprint(n), kit.NoIcon, kit.Primary)
 	} else {

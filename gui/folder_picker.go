@@ -66,9 +66,9 @@ func (p *folderPicker) show(folder wire.Folder, limit int) {
 	case len(folder.Children) > limit:
 		p.list.Add(kit.NewButton("Show more", kit.IconDown, kit.Quiet, func() { p.show(folder, limit+foldersAtOnce) }))
 	case len(folder.Children) == 0:
-		p.list.Add(kit.Pad(14, 12, kit.NewLabel("No folders in here.", kit.Caption)))
+		p.list.Add(kit.Pad(12, 12, kit.NewLabel("No folders in here.", kit.Caption)))
 	case folder.Truncated:
-		p.list.Add(kit.Pad(14, 12, kit.NewParagraph("There are more folders than can be listed. Type the path instead.", kit.Caption)))
+		p.list.Add(kit.Pad(12, 12, kit.NewParagraph("There are more folders than can be listed. Type the path instead.", kit.Caption)))
 	}
 	p.list.Refresh()
 	if moved {

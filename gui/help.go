@@ -79,7 +79,7 @@ func (p *helpPage) commandRow(command catalog.Command) fyne.CanvasObject {
 }
 
 func (p *helpPage) explain(command catalog.Command) {
-	obstacle, effects := kit.NewAlert(), kit.Column(10)
+	obstacle, effects := kit.NewAlert(), kit.Column(12)
 	if node := p.w.state.node; p.w.state.loaded {
 		obstacle.Set(command.Obstacle(catalog.Machine{Installed: node.Installed, Node: node.Backend}), kit.Warning)
 	}

@@ -40,7 +40,7 @@ func newHomePage(w *window) page {
 		badge: kit.NewBadge(), space: kit.NewAlert(), counts: kit.NewParagraph("", kit.Caption), node: newNodeCard(), interrupted: newSessionList(w),
 		call: kit.NewButton("", kit.IconPlay, kit.Primary, w.terminal.openShell),
 	}
-	about := kit.Column(4, kit.Tagged(10, p.title, p.badge.View), p.workspace, p.detail)
+	about := kit.Column(4, kit.Tagged(8, p.title, p.badge.View), p.workspace, p.detail)
 	p.resume = kit.NewTile("Open the terminal", kit.Tile, kit.Pad(20, 24,
 		kit.Beside(16, 300, kit.Row(16, kit.NewPlate(kit.IconTerminal, kit.Warning, 56).View, kit.Grow(about)), p.call)), w.terminal.openShell)
 	p.skip = kit.NewToggle("Skip this welcome", "Open straight into your most recent session.", func(on bool) {
@@ -53,7 +53,7 @@ func newHomePage(w *window) page {
 		actionTile("Start the agent", p.agent, kit.IconSpark, w.startAgent),
 		actionTile("Set up this machine", p.setup, kit.IconSetup, func() { w.navigate(Setup) }),
 		actionTile("Build an app", kit.NewParagraph("Describe it to the agent", kit.Caption), kit.IconApps, w.askNewApp),
-		actionTile("Work on Archipelago", kit.NewParagraph("Change its own source", kit.Caption), kit.IconRuns, w.askContribution),
+		actionTile("Work on Archipelago", kit.NewParagraph("Change the node's software", kit.Caption), kit.IconRuns, w.askContribution),
 		actionTile("Connect a tablet", kit.NewParagraph("Carry on in a browser", kit.Caption), kit.IconTablet, func() { w.navigate(Tablet) }),
 		actionTile("All sessions", p.counts, kit.IconSessions, func() { w.navigate(Sessions) }),
 		actionTile("Keys and gestures", kit.NewParagraph("And every command", kit.Caption), kit.IconHelp, func() { w.navigate(Help) }))

@@ -53,8 +53,8 @@ func newLockPage(l *lock) *lockPage {
 	if hint := l.w.options.DemoPassphrase; hint != "" {
 		demo.Set("This is a demo. Its passphrase is "+quoted(hint)+".", kit.Info)
 	}
-	p.claim = kit.Column(10, p.reason, kit.Inset(p.claimCommand))
-	p.greeting = kit.Pad(0, 8, kit.Column(20, kit.Centre(kit.NewLogo(88)), kit.Column(6, p.name, p.address), p.claim, p.begin))
+	p.claim = kit.Column(12, p.reason, kit.Inset(p.claimCommand))
+	p.greeting = kit.Pad(0, 8, kit.Column(20, kit.Centre(kit.NewLogo(88)), kit.Column(8, p.name, p.address), p.claim, p.begin))
 	p.form = kit.Column(12, kit.Labelled("Keyboard layout", p.layout.View), p.detail, kit.Beside(8, 140, p.secret, p.submit))
 	cancel := kit.NewButton("Cancel", kit.NoIcon, kit.Standard, p.reset)
 	p.form.Add(p.problem.View)

@@ -112,10 +112,10 @@ func (n *navigation) build(form navigationForm) *fyne.Container {
 	case bottomBar:
 		n.more = kit.NewTab("More", kit.IconMore, kit.Destination, func() { n.w.stage.ShowMenu(n.more, overflow) })
 		items = append(items, n.more)
-		return kit.Stack(glass, kit.Column(0, edge, kit.Pad(4, 6, kit.Grid(0, 1, items...))))
+		return kit.Stack(glass, kit.Column(0, edge, kit.Pad(4, 4, kit.Grid(0, 1, items...))))
 	case rail:
 		glass.FillColor = kit.Colors.Bar
-		return sidePanel(glass, kit.Pad(8, 8, kit.Column(14, kit.Centre(kit.NewLogo(36)), kit.Column(6, items...))), kit.Stack())
+		return sidePanel(glass, kit.Pad(8, 8, kit.Column(12, kit.Centre(kit.NewLogo(36)), kit.Column(4, items...))), kit.Stack())
 	default:
 		brand := kit.Row(12, kit.NewLogo(52), kit.Grow(kit.Column(0, n.nodeName, kit.NewParagraph(appName, kit.Caption))))
 		return sidePanel(glass, kit.Pad(20, 24, kit.Column(28, brand, kit.Column(8, items...))),

@@ -28,7 +28,7 @@ func newNodeCard() *nodeCard {
 		f := &fact{value: kit.NewParagraph("", kit.Strong), detail: kit.NewParagraph("", kit.Caption), meter: kit.NewMeter()}
 		var last fyne.CanvasObject = f.detail
 		if metered {
-			last = kit.Pad(0, 6, f.meter.View)
+			last = kit.Pad(0, 4, f.meter.View)
 		}
 		c.view.Add(kit.Inset(kit.Column(2, kit.NewLabel(caption, kit.Tag), f.value, last)))
 		return f

@@ -132,7 +132,7 @@ func runTally(list wire.RunList) string {
 	var parts []string
 	for i, count := range []int{waiting, len(list.Runs) - waiting, list.Finished} {
 		if count > 0 {
-			parts = append(parts, fmt.Sprint(count, []string{" waiting for you", " under way", " finished"}[i]))
+			parts = append(parts, fmt.Sprint(count, []string{needYou(count), " under way", " finished"}[i]))
 		}
 	}
 	if parts == nil {

@@ -59,8 +59,8 @@ func newSessionCard(w *window) *sessionCard {
 	c.pin = kit.NewIconButton("Pin", kit.IconPin, func() { w.togglePin(c.session) })
 	more := kit.NewIconButton("More actions", kit.IconMore, nil)
 	more.OnTap = func() { w.stage.ShowMenu(more, w.sessionActions(c.session)) }
-	about := kit.Row(14, c.plate.View, kit.Grow(kit.Column(2,
-		kit.Tagged(10, c.name, c.state.View), kit.Tagged(10, c.workspace, c.flag.View), c.detail)))
+	about := kit.Row(12, c.plate.View, kit.Grow(kit.Column(2,
+		kit.Tagged(8, c.name, c.state.View), kit.Tagged(8, c.workspace, c.flag.View), c.detail)))
 	c.view = kit.Card(kit.Column(12, kit.Beside(12, 340, about, kit.Beside(4, 100, c.open, kit.Row(4, c.pin, more))), c.advice.View))
 	return c
 }

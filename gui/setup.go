@@ -33,10 +33,10 @@ type stepRow struct {
 
 func newSetupPage(w *window) page {
 	p := &setupPage{
-		list: kit.Grid(12, 400), stage: kit.Stack(), rows: map[string]*stepRow{}, meter: kit.NewMeter(), upNext: kit.NewParagraph("", kit.CardTitle),
+		list: kit.Grid(12, 360), stage: kit.Stack(), rows: map[string]*stepRow{}, meter: kit.NewMeter(), upNext: kit.NewParagraph("", kit.CardTitle),
 	}
 	p.next = kit.NewButton("Continue", kit.IconRight, kit.Primary, nil)
-	p.overview = kit.Column(16, kit.Card(kit.Column(14, kit.Beside(16, 240, p.upNext, p.next), p.meter.View)), p.list)
+	p.overview = kit.Column(16, kit.Card(kit.Column(16, kit.Beside(16, 240, p.upNext, p.next), p.meter.View)), p.list)
 	p.scrollingPage = newScrollingPage(w, "Setup", nil, p.overview, p.stage)
 	return p
 }
@@ -83,8 +83,8 @@ func (p *setupPage) update() {
 func (p *setupPage) row(step wire.Step) *stepRow {
 	if p.rows[step.ID] == nil {
 		row := &stepRow{plate: kit.NewPlate(kit.IconRight, kit.Neutral, 44), state: kit.NewBadge(), detail: kit.NewParagraph("", kit.Caption)}
-		about := kit.Column(2, kit.Tagged(10, kit.NewParagraph(step.Title, kit.Strong), row.state.View), row.detail)
-		p.list.Add(kit.NewTile(step.Title, kit.Tile, kit.Pad(16, 14, kit.Row(14, row.plate.View, kit.Grow(about))), func() { p.openStep(step.ID) }))
+		about := kit.Column(2, kit.Tagged(8, kit.NewParagraph(step.Title, kit.Strong), row.state.View), row.detail)
+		p.list.Add(kit.NewTile(step.Title, kit.Tile, kit.Pad(16, 12, kit.Row(12, row.plate.View, kit.Grow(about))), func() { p.openStep(step.ID) }))
 		p.rows[step.ID] = row
 	}
 	return p.rows[step.ID]
@@ -131,13 +131,13 @@ func stepLook(state wire.StepState) (string, kit.Tone, kit.Icon) {
 	case wire.StepDone:
 		return "Done", kit.Success, kit.IconCheck
 	case wire.StepRunning:
-		return "Running", kit.Warning, kit.IconReopen
+		return "Running", kit.Info, kit.IconReopen
 	case wire.StepFailed:
 		return "Failed", kit.Danger, kit.IconAlert
 	case wire.StepSkipped:
 		return "Skipped", kit.Neutral, kit.IconSkip
 	}
-	return "To do", kit.Info, kit.IconRight
+	return "To do", kit.Neutral, kit.IconRight
 }
 
 func countSteps(steps []wire.Step, state wire.StepState) int {

@@ -37,7 +37,7 @@ func newStepView(page *setupPage, id string) *stepView {
 	w := page.w
 	v := &stepView{
 		page: page, w: w, id: id, position: kit.NewParagraph("", kit.Tag), title: kit.NewParagraph("", kit.DialogTitle),
-		summary: kit.NewParagraph("", kit.Body), state: kit.NewBadge(), result: kit.NewAlert(), content: kit.Column(14, kit.NewLabel("Loading…", kit.Caption)),
+		summary: kit.NewParagraph("", kit.Body), state: kit.NewBadge(), result: kit.NewAlert(), content: kit.Column(16, kit.NewLabel("Loading…", kit.Caption)),
 	}
 	v.progress = newProgressView(w, func() {
 		command(func(ctx context.Context) error { return w.client.CancelStep(ctx, id) }, w.stage.Report)
@@ -52,8 +52,8 @@ func newStepView(page *setupPage, id string) *stepView {
 	})
 	v.buttons = kit.Grid(8, 0, v.skip, v.run)
 	heading := kit.Row(8, kit.NewIconButton("All steps", kit.IconLeft, func() { page.back() }),
-		kit.Grow(kit.Column(0, v.position, kit.Tagged(10, v.title, v.state.View))))
-	v.view = kit.Card(kit.Column(14, heading, v.summary, v.content, v.result.View, v.progress.view, v.buttons))
+		kit.Grow(kit.Column(0, v.position, kit.Tagged(8, v.title, v.state.View))))
+	v.view = kit.Card(kit.Column(16, heading, v.summary, v.content, v.result.View, v.progress.view, v.buttons))
 	v.load()
 	return v
 }
@@ -83,7 +83,7 @@ func describeForm(form wire.Form) (parts []fyne.CanvasObject) {
 }
 
 func factList(facts []wire.Fact) *fyne.Container {
-	list := kit.Column(10)
+	list := kit.Column(12)
 	for _, fact := range facts {
 		list.Add(kit.Labelled(fact.Label, kit.NewParagraph(fact.Value, kit.Control)))
 	}

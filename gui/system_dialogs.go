@@ -90,7 +90,7 @@ func orElse(rows []fyne.CanvasObject, empty string) []fyne.CanvasObject {
 }
 
 func listRow(name, detail string, open func()) *kit.Button {
-	return kit.NewTile(name, kit.Standard, kit.Pad(14, 10, kit.Column(0, kit.NewParagraph(name, kit.Strong), kit.NewParagraph(detail, kit.Caption))), open)
+	return kit.NewTile(name, kit.Standard, kit.Pad(12, 8, kit.Column(0, kit.NewParagraph(name, kit.Strong), kit.NewParagraph(detail, kit.Caption))), open)
 }
 
 func (p *systemPage) showWiFi() {

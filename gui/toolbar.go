@@ -44,10 +44,10 @@ func newToolbar(p *terminalPage) *toolbar {
 		page: p, glass: canvas.NewRectangle(kit.Colors.Bar), edge: kit.Divider(), tools: toolsOf(p),
 		name: kit.NewLabel("", kit.Strong), workspace: kit.NewPath("", kit.Caption), state: kit.NewBadge(), recording: kit.NewBadge(),
 	}
-	t.switcher = kit.NewTile("Switch session", kit.Quiet, kit.Pad(10, 2,
+	t.switcher = kit.NewTile("Switch session", kit.Quiet, kit.Pad(8, 2,
 		kit.Row(8, kit.Grow(kit.Column(0, t.name, t.workspace)), kit.NewGlyph(kit.IconDown, 16, kit.Colors.Secondary))), t.showSwitcher)
 	t.attention = newAttentionButton(p.w, true)
-	t.badges = kit.Row(6, t.state.View, t.recording.View, t.attention.Button)
+	t.badges = kit.Row(4, t.state.View, t.recording.View, t.attention.Button)
 	t.more = kit.NewIconButton("More", kit.IconMore, t.showMore)
 	t.close = kit.NewIconButton("Close, and keep it running", kit.IconClose, func() {
 		if p.whenOver != nil {

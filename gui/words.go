@@ -74,3 +74,11 @@ func times(s wire.Session, now time.Time) string {
 func (w *window) shortPath(path string) string { return words.Path(path, w.state.node.Home) }
 
 func quoted(name string) string { return "“" + name + "”" }
+
+// needYou follows a count.
+func needYou(count int) string {
+	if count == 1 {
+		return " needs you"
+	}
+	return " need you"
+}

@@ -43,7 +43,7 @@ func newCopyPrompt(c *Console) *copyPrompt {
 		}
 	}
 	p.accept = kit.NewButton("Allow copy", kit.IconCopy, kit.Primary, answer(true))
-	p.view = kit.Panel(14, kit.Column(10, p.question, p.preview,
+	p.view = kit.Panel(12, kit.Column(12, p.question, p.preview,
 		kit.Grid(8, 0, kit.NewButton("Ignore", kit.NoIcon, kit.Standard, answer(false)), p.accept)))
 	p.view.Hide()
 	p.expiry = time.AfterFunc(copyOfferTime, func() { fyne.Do(p.withdraw) })

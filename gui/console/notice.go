@@ -29,7 +29,7 @@ func newNotice() *notice {
 		action: kit.NewButton("", kit.NoIcon, kit.Primary, nil), other: kit.NewButton("", kit.NoIcon, kit.Standard, nil),
 	}
 	n.buttons = kit.Grid(8, 0, n.other, n.action)
-	n.view = kit.Panel(20, kit.Column(14, kit.Row(14, n.plate.View, kit.Grow(n.title)), n.detail, n.buttons))
+	n.view = kit.Panel(20, kit.Column(16, kit.Row(12, n.plate.View, kit.Grow(n.title)), n.detail, n.buttons))
 	n.view.Hide()
 	return n
 }

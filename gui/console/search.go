@@ -22,7 +22,7 @@ func newSearchBar(c *Console) *searchBar {
 	s := &searchBar{console: c, slot: kit.Grow(), count: kit.NewLabel("", kit.Tag)}
 	s.note = kit.NewParagraph("This program keeps no history. Only its screen, and what came before it, are searched.", kit.Caption)
 	s.status = kit.Pad(8, 4, kit.Column(2, s.count, s.note))
-	s.view = kit.Panel(6, kit.Column(2,
+	s.view = kit.Panel(4, kit.Column(2,
 		kit.Row(2, s.slot,
 			kit.NewIconButton("Previous match", kit.IconUp, func() { c.Terminal.StepSearch(-1) }),
 			kit.NewIconButton("Next match", kit.IconDown, func() { c.Terminal.StepSearch(1) }),

@@ -80,7 +80,7 @@ func NewIconButton(name string, icon Icon, onTap func()) *Button {
 // NewListItem makes a row of a menu, list or sidebar.
 func NewListItem(label string, icon Icon, kind Kind, style TextStyle, onTap func()) *Button {
 	return newFaced(label, icon, kind, style, onTap, func(glyph, label fyne.CanvasObject) fyne.CanvasObject {
-		return Pad(14, 12, Row(12, glyph, Grow(label)))
+		return Pad(12, 12, Row(12, glyph, Grow(label)))
 	})
 }
 
@@ -94,7 +94,7 @@ func NewPicker(label string, icon Icon, onTap func()) *Button {
 // NewTab makes a button with its icon above a small label.
 func NewTab(label string, icon Icon, kind Kind, onTap func()) *Button {
 	return newFaced(label, icon, kind, Tag.Fixed(), onTap, func(glyph, label fyne.CanvasObject) fyne.CanvasObject {
-		return Pad(4, 6, Centre(Column(2, Centre(glyph), Centre(label))))
+		return Pad(4, 4, Centre(Column(2, Centre(glyph), Centre(label))))
 	})
 }
 

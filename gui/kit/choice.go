@@ -19,7 +19,7 @@ func NewChoice[T comparable](choose func(T), options ...Option[T]) *Choice[T] {
 	c := &Choice[T]{View: Grid(8, 0), buttons: map[T]*Button{}}
 	for _, option := range options {
 		c.buttons[option.Value] = newFaced(option.Name, NoIcon, Standard, Control, func() { choose(option.Value) },
-			func(_, label fyne.CanvasObject) fyne.CanvasObject { return Pad(6, 8, Centre(label)) })
+			func(_, label fyne.CanvasObject) fyne.CanvasObject { return Pad(4, 8, Centre(label)) })
 		c.View.Add(c.buttons[option.Value])
 	}
 	return c

@@ -79,7 +79,7 @@ func (s *Stage) ShowMenuAt(at fyne.Position, actions []Action) *Layer {
 		item.restyle()
 		items.Add(item)
 	}
-	panel := Panel(6, NewScroller(items))
+	panel := Panel(4, NewScroller(items))
 	outside := newShield(Stack(), layer.Close)
 	layer.view = Custom(func(size fyne.Size) {
 		const edge = 8

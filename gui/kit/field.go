@@ -97,5 +97,5 @@ func (f *Field) SelectAll() { f.TypedShortcut(&fyne.ShortcutSelectAll{}) }
 
 // Labelled puts a caption above a control.
 func Labelled(caption string, control fyne.CanvasObject) *fyne.Container {
-	return Column(6, NewParagraph(caption, Tag), control)
+	return Column(8, NewParagraph(caption, Tag), control)
 }

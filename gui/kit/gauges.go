@@ -68,7 +68,7 @@ func NewToggle(label, detail string, onChange func(on bool)) *Toggle {
 		Place(t.knob, map[bool]float32{false: 4, true: 20}[t.on], 4, 16, 16)
 	}, t.knob))
 	words := Column(2, NewParagraph(label, Control), NewParagraph(detail, Caption))
-	t.View = NewTile(label, Quiet, Pad(14, 8, Row(16, Grow(words), t.slider)), func() { onChange(!t.on) })
+	t.View = NewTile(label, Quiet, Pad(12, 8, Row(16, Grow(words), t.slider)), func() { onChange(!t.on) })
 	return t
 }
 

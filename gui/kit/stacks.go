@@ -87,8 +87,8 @@ func arrangerOf(object fyne.CanvasObject) arranger {
 	return nil
 }
 
-// Grid sets objects in as many equal columns, at least minWidth wide, as fit
-// and leave its rows evenly filled. With minWidth 0, each needs its own width.
+// Grid sets objects in as few full rows as give each minWidth, spread as evenly
+// as they can be. With minWidth 0, each needs its own width.
 func Grid(gap, minWidth float32, objects ...fyne.CanvasObject) *fyne.Container {
 	return arrange(grid{gap, minWidth}, objects...)
 }
@@ -99,14 +99,12 @@ func (g grid) arrange(objects []fyne.CanvasObject, size fyne.Size) (float32, []b
 	if len(objects) == 0 {
 		return 0, nil
 	}
-	columns := min(max(int((size.Width+g.gap)/(g.cellWidth(objects)+g.gap)), 1), len(objects))
-	for len(objects)%columns != 0 {
-		columns--
-	}
-	pitch := (size.Width + g.gap) / float32(columns)
+	most := max(int((size.Width+g.gap)/(g.cellWidth(objects)+g.gap)), 1)
 	var y float32
 	boxes := make([]box, len(objects))
-	for first := 0; first < len(objects); first += columns {
+	for first, rows := 0, (len(objects)+most-1)/most; rows > 0; rows-- {
+		columns := (len(objects) - first + rows - 1) / rows
+		pitch := (size.Width + g.gap) / float32(columns)
 		var height float32
 		for i := range columns {
 			left := round(pitch * float32(i))
@@ -116,7 +114,7 @@ func (g grid) arrange(objects []fyne.CanvasObject, size fyne.Size) (float32, []b
 		for i := range columns {
 			boxes[first+i].size.Height = height
 		}
-		y += height + g.gap
+		first, y = first+columns, y+height+g.gap
 	}
 	return y - g.gap, boxes
 }

@@ -16,9 +16,14 @@ func Card(content fyne.CanvasObject) *fyne.Container {
 	return Stack(surface(Colors.Card, Colors.Border, Radii.Card), Pad(20, 20, content))
 }
 
+// Tray holds controls that stand outside any card, where the backdrop would shine through them.
+func Tray(content fyne.CanvasObject) *fyne.Container {
+	return Stack(surface(Colors.Card, Colors.Border, Radii.Card), Pad(4, 4, content))
+}
+
 // Inset is a lighter patch inside a card.
 func Inset(content fyne.CanvasObject) *fyne.Container {
-	return Stack(surface(Colors.Inset, Colors.Divider, Radii.Button), Pad(14, 12, content))
+	return Stack(surface(Colors.Inset, Colors.Divider, Radii.Button), Pad(12, 12, content))
 }
 
 // Panel is an opaque surface that floats above other content.
@@ -99,7 +104,7 @@ type Alert struct {
 // NewAlert makes a hidden alert.
 func NewAlert() *Alert {
 	a := &Alert{surface: new(canvas.Rectangle), label: NewParagraph("", Body)}
-	a.View = Stack(a.surface, Pad(12, 10, a.label))
+	a.View = Stack(a.surface, Pad(12, 8, a.label))
 	a.View.Hide()
 	return a
 }
@@ -135,7 +140,7 @@ func NewPlacard() *Placard {
 		plate: NewPlate(IconTerminal, Neutral, 64), action: NewButton("", IconPlus, Primary, nil),
 		title: NewParagraph("", CardTitle).Centred(), detail: NewParagraph("", Body).Centred(),
 	}
-	p.View = Card(Pad(0, 20, Measure(384, Column(16, Centre(p.plate.View), Column(6, p.title, p.detail), Centre(p.action)))))
+	p.View = Card(Pad(0, 20, Measure(384, Column(16, Centre(p.plate.View), Column(8, p.title, p.detail), Centre(p.action)))))
 	return p
 }
 
@@ -171,5 +176,5 @@ func Room(height float32) fyne.CanvasObject { return AtLeast(fyne.NewSize(0, hei
 
 // Section is a card with a title.
 func Section(title string, content ...fyne.CanvasObject) *fyne.Container {
-	return Card(Column(14, append([]fyne.CanvasObject{NewParagraph(title, CardTitle)}, content...)...))
+	return Card(Column(16, append([]fyne.CanvasObject{NewParagraph(title, CardTitle)}, content...)...))
 }

@@ -138,7 +138,7 @@ command = ["sh", "-c", "sh ~/play.sh .archy-run/design"]`)
 	before := held()
 	d.home.Run("policy", id, "none")
 	d.home.Run("start", "--dir", d.path("tides"), "--agent", "a", "--draft", "Another")
-	if d.See("2 waiting for you"); held() != before || pageOffset(d.Look()) == 0 {
+	if d.See("2 need you"); held() != before || pageOffset(d.Look()) == 0 {
 		t.Errorf("scroll and focus were %s, and are %s", before, held())
 	}
 	if run := d.home.Run("show", id); !run.Checkpoints[0].Shown {

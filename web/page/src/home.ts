@@ -25,7 +25,7 @@ function sessionLink(session: Session, section: string): HTMLElement {
 function waiting({ sessions, runs }: { sessions: Session[]; runs: Run[] }): Child[] {
   const runLink = (run: Run) => el("a", { class: "archy-row", id: run.id, href: `#/run/${run.id}` }, words(run.goal, run.reason), badge(run.state === "review" ? "Review" : "Held", "warning"));
   const rows = [...sessions.map((session) => [sessionLink(session, "waiting")]), ...runs.map((run) => [runLink(run)])];
-  return [rows.length > 0 && card("Waiting for you", false, list(rows))];
+  return [rows.length > 0 && card("Needs you", false, list(rows))];
 }
 
 function resume(sessions: Session[]): Child[] {

@@ -54,7 +54,7 @@ function draw(run: Review): Child[] {
   const plan = [...[...(criteria ?? []), ...(tests ?? [])].map(({ id, text }) => row(id, text, false)), ...(tasks ?? []).map(({ id, title }) => row(id, title, false))];
   const results = { pass: ["Pass", "success"], fail: ["Fail", "error"], unknown: ["Unknown", "warning"] } as const;
   return [
-    card(`${capital(run.phase)} checkpoint`, badge("Awaits you", "warning"), summary && el("p", {}, summary),
+    card(`${capital(run.phase)} checkpoint`, badge("Needs you", "warning"), summary && el("p", {}, summary),
       ...(checkpoint.checks ?? []).map(({ name, result, detail }) => row(name, detail, badge(results[result][0], results[result][1]))),
       ...(findings ?? []).map(({ severity, location, text }) => row(text, location, badge(capital(severity), "warning")))),
     ...papers,

@@ -8,8 +8,8 @@ import { followScrolling } from "./scrolling";
 import { reopen, sessionItems } from "./sessions";
 
 const stateWords: Record<LinkState, [words: string, tone: string]> = {
-  connecting: ["Connecting", "warning"], attached: ["Connected", "success"], reconnecting: ["Reconnecting", "warning"], elsewhere: ["In use", "warning"],
-  taken: ["In use", "warning"], over: ["Ended", ""], detached: ["Detached", "info"], failed: ["Failed", "error"],
+  connecting: ["Connecting", ""], attached: ["Connected", "success"], reconnecting: ["Reconnecting", "warning"], elsewhere: ["Open elsewhere", "info"],
+  taken: ["Open elsewhere", "info"], over: ["Ended", ""], detached: ["Detached", "info"], failed: ["Failed", "error"],
 };
 
 function notice(state: LinkState, message: string, link: Link, id: string, session?: Session): Child {
@@ -94,7 +94,7 @@ export const terminalView = (id: string): View => (signal) => {
     name.textContent = session?.name ?? "Terminal";
     place.textContent = session?.place ?? "";
     const count = runs.length + sessions.filter((other) => other.needs_you && other !== session).length;
-    Object.assign(waiting, { textContent: String(count), ariaLabel: `${count} waiting for you`, hidden: count === 0 });
+    Object.assign(waiting, { textContent: String(count), ariaLabel: `${count} ${count === 1 ? "needs" : "need"} you`, hidden: count === 0 });
     if (shown[0] === "over" && wasLive) showState();
   }, () => {})); // The link says it, if the node is away.
 
