@@ -4,7 +4,7 @@ GO ?= go
 PREFIX ?= $(HOME)/.local
 LINT := .tools/bin/golangci-lint
 
-.PHONY: run page build test lint bench install deb vmtest clean
+.PHONY: run page build test lint race fuzz soak bench install deb vmtest clean
 
 run: build
 	@scripts/install-tools run
@@ -28,7 +28,19 @@ lint: page
 	@scripts/install-tools lint
 	web/page/node_modules/.bin/tsc --project web/page
 	$(LINT) run ./...
-	$(LINT) run --build-tags inspect,bench,vm ./...
+	$(LINT) run --build-tags inspect,bench,soak,vm ./...
+
+# The programs that the tests start are built with the same flags.
+race: page
+	@scripts/install-tools test
+	GOFLAGS=-race $(GO) test -count 1 -timeout 90m -p 1 -parallel 2 $(or $(ARGS),./...)
+
+fuzz:
+	scripts/fuzz 5m $(ARGS)
+
+soak: page
+	@scripts/install-tools test
+	GOFLAGS=-tags=soak,inspect $(GO) test -count 1 -timeout 0 -v ./internal/soak $(ARGS)
 
 bench: page
 	@scripts/install-tools bench
@@ -48,7 +60,7 @@ deb: build
 
 vmtest: page
 	@scripts/install-tools vmtest
-	$(GO) test -tags vm -timeout 90m -count 1 -v ./internal/vmtest $(ARGS)
+	$(GO) test -tags vm -timeout 3h -count 1 -v ./internal/vmtest $(ARGS)
 
 clean:
 	rm -rf bin dist web/page/built/main.*

@@ -51,12 +51,29 @@ type Item struct {
 	Disabled bool
 }
 
+// Middle returns the centre of a rectangle.
+func Middle(r image.Rectangle) image.Point { return r.Min.Add(r.Size().Div(2)) }
+
+// Reach reports whether the item is scrolled out of view, and gives the swipe that brings it nearer.
+func (i Item) Reach() (from image.Point, down int, hidden bool) {
+	from = Middle(i.View)
+	return from, min(max(from.Y-Middle(i.Bounds).Y, -i.View.Dy()/2), i.View.Dy()/2), !Middle(i.Bounds).In(i.View.Inset(4))
+}
+
 // Terminal is the terminal widget.
 type Terminal struct {
 	Text    string // The live screen.
 	Grid    image.Point
 	Cells   image.Rectangle
 	Focused bool
+}
+
+// Names lists the items, for a failed test's message.
+func (w Window) Names() (all []string) {
+	for _, item := range w.Items {
+		all = append(all, item.Name)
+	}
+	return slices.Compact(all)
 }
 
 // Shows reports whether any item's name contains text.

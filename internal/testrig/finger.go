@@ -23,14 +23,13 @@ func (w *Window) Find(name string) image.Point {
 		if last = item.Bounds; moving {
 			return fmt.Errorf("%q is still moving", name)
 		}
-		if !middle(last).In(item.View.Inset(4)) {
-			from := middle(item.View)
-			w.Pan(from, min(max(from.Y-middle(last).Y, -item.View.Dy()/2), item.View.Dy()/2))
+		if from, down, hidden := item.Reach(); hidden {
+			w.Pan(from, down)
 			return fmt.Errorf("%q is out of view", name)
 		}
 		return nil
 	})
-	return middle(last)
+	return inspect.Middle(last)
 }
 
 // Pan drags a finger down by some pixels, and rests it before lifting, so that nothing is flung.
@@ -45,8 +44,6 @@ func (w *Window) Tap(name string) {
 	w.t.Helper()
 	w.Touch(w.Find(name))
 }
-
-func middle(r image.Rectangle) image.Point { return r.Min.Add(r.Size().Div(2)) }
 
 // Spell types text by touching the on-screen keyboard's keys, turning its pages as needed.
 func (w *Window) Spell(text string) {

@@ -1,65 +1,20 @@
 package testrig
 
 import (
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
-
-	"github.com/gofrs/flock"
 
 	"archipelago-terminal/helper/client"
 	"archipelago-terminal/internal/paths"
 	"archipelago-terminal/internal/proc"
 	"archipelago-terminal/internal/tree"
 )
-
-var builds sync.Map // Package path to a func() (string, error) that builds it once.
-
-// Build compiles a program, once in each test process, and returns its path. pkg is
-// "./cmd/archy" or "." for the window, or the import path of either. All land in one folder.
-func Build(t testing.TB, pkg string) string {
-	t.Helper()
-	pkg = path.Join("archipelago-terminal", strings.TrimPrefix(pkg, "archipelago-terminal"))
-	once, _ := builds.LoadOrStore(pkg, sync.OnceValues(func() (string, error) { return build(pkg) }))
-	program, err := once.(func() (string, error))()
-	if err != nil {
-		t.Fatal(err)
-	}
-	return program
-}
-
-// build keeps one folder for each checkout. Test processes and runs reuse it, so nothing
-// piles up, and go skips the link when the program is up to date.
-func build(pkg string) (string, error) {
-	owner := sha256.Sum256([]byte(Root()))
-	dir := filepath.Join(os.TempDir(), fmt.Sprintf("archy-test-%d-%x", os.Getuid(), owner[:6]))
-	program := filepath.Join(dir, strings.Replace(path.Base(pkg), "archipelago-", "archy-", 1))
-	turn := flock.New(dir + ".lock")
-	defer turn.Close()
-	if err := turn.Lock(); err != nil {
-		return "", err
-	}
-	cmd := exec.Command("go", "build", "-buildvcs=false", "-o", program, pkg)
-	cmd.Dir, cmd.Env = Root(), buildEnv
-	if path.Base(pkg) == "archy" {
-		cmd.Env = append(slices.Clone(buildEnv), "CGO_ENABLED=0")
-	}
-	if output, err := cmd.CombinedOutput(); err != nil {
-		return "", fmt.Errorf("building %s: %w\n%s", pkg, err, output)
-	}
-	return program, nil
-}
-
-// buildEnv is read before a test can change HOME, and with it go's caches.
-var buildEnv = os.Environ()
 
 // Home is a throwaway account: nothing started with its environment touches the real one.
 type Home struct {
@@ -96,6 +51,9 @@ func NewHome(t testing.TB) *Home {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = tree.Remove(root) }) // Installed skills are read-only. The test reports what is left.
+	if racing {
+		h.watchForRaces()
+	}
 	t.Cleanup(h.KillAll)
 	return h
 }

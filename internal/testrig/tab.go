@@ -99,10 +99,14 @@ func (b *Tab) See(text string) {
 	b.Await(`document.body.innerText.replaceAll("\u00a0", " ")`, text)
 }
 
-const findControl = `((name) => {
+// findControl waits two frames, since a control that is about to move would be missed.
+const findControl = `(async (name) => {
 	const control = [...(document.querySelector(":modal") ?? document).querySelectorAll("a, button, label")].find((e) => e.checkVisibility() && (e.ariaLabel ?? e.innerText).trim().startsWith(name))
 	control.scrollIntoView({block: "nearest", inline: "nearest"})
+	const before = control.getBoundingClientRect()
+	await new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)))
 	const {x, y, width, height} = control.getBoundingClientRect()
+	if (x != before.x || y != before.y) return "moving"
 	return control.contains(document.elementFromPoint(x + width / 2, y + height / 2)) ? [x + width / 2, y + height / 2] : "covered"
 })(%s)`
 

@@ -9,9 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
-	"sync"
 	"syscall"
 	"testing"
 	"time"
@@ -22,11 +20,6 @@ import (
 
 // screenshotsVariable names a folder in which Window.Screenshot keeps its pictures.
 const screenshotsVariable = "ARCHY_SCREENSHOTS"
-
-var (
-	inspectable      sync.Once
-	inspectableError error
-)
 
 // Window is the real window program, driven through X and read through its inspection socket.
 type Window struct {
@@ -39,17 +32,7 @@ type Window struct {
 // OpenWindow starts archy-terminal in a home, at the display's top left, and waits until it takes keys.
 func OpenWindow(t testing.TB, display *Display, home *Home, args ...string) *Window {
 	t.Helper()
-	program := filepath.Join(filepath.Dir(home.Program), "archy-terminal-inspect")
-	inspectable.Do(func() {
-		build := exec.Command("go", "build", "-buildvcs=false", "-tags", "inspect", "-o", program, ".")
-		build.Dir, build.Env = Root(), buildEnv
-		if output, err := build.CombinedOutput(); err != nil {
-			inspectableError = fmt.Errorf("building the window: %w\n%s", err, output)
-		}
-	})
-	if inspectableError != nil {
-		t.Fatal(inspectableError)
-	}
+	program := buildOnce(t, "archy-terminal-inspect", "-tags", "inspect", ".")
 	// An abstract socket, since a test's folder may be too deep for a path.
 	w := &Window{Display: display, t: t, socket: fmt.Sprintf("@archy-inspect-%d-%d", os.Getpid(), time.Now().UnixNano())}
 	w.Process = exec.Command(program, args...)
@@ -61,7 +44,7 @@ func OpenWindow(t testing.TB, display *Display, home *Home, args ...string) *Win
 	Start(t, w.Process, syscall.SIGKILL)
 	t.Cleanup(func() {
 		if view, err := w.look(); t.Failed() && err == nil {
-			t.Logf("the window showed %q", names(view))
+			t.Logf("the window showed %q", view.Names())
 			w.Screenshot("failed")
 		}
 	})
@@ -100,13 +83,6 @@ func (w *Window) Wait(check func(inspect.Window) error) (view inspect.Window) {
 		return check(view)
 	})
 	return view
-}
-
-func names(view inspect.Window) (all []string) {
-	for _, item := range view.Items {
-		all = append(all, item.Name)
-	}
-	return slices.Compact(all)
 }
 
 // See waits for a label or control whose name contains text.

@@ -1,0 +1,5 @@
+//go:build inspect
+
+package main
+
+import _ "archipelago-terminal/internal/inspect" // It tells the soak what each service holds on to.
