@@ -17,9 +17,6 @@ func appsRunInPodman(g guest) {
 			g.t.Fatalf("a session ran %q and got %q (status %s), want %q", script, output, status, want)
 		}
 	}
-	// One emulated processor cannot draw the kiosk, run a database, and start a session in time.
-	g.run("systemctl stop archy-kiosk")
-	defer g.run("systemctl start archy-kiosk")
 	g.send(filepath.Join(g.base, "image.tar"), "/opt/image.tar")
 	want("podman import --change 'CMD start-database' --change 'STOPSIGNAL SIGINT' /opt/image.tar "+debianImage+" >/dev/null; archy app new tide --starter plain; echo made", "made")
 

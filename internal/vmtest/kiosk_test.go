@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"image"
-	"strings"
 	"time"
 
 	"archipelago-terminal/internal/inspect"
@@ -58,12 +57,7 @@ func (g guest) unlockByTouch() {
 func touchAlone(g guest) {
 	g.unlockByTouch()
 	g.tap("Open")
-	g.look(func(view inspect.Window) error {
-		if view.Terminal == nil || !strings.Contains(view.Terminal.Text, "archy@node") {
-			return fmt.Errorf("there is no prompt in %v", view.Terminal)
-		}
-		return nil
-	})
+	g.read("archy@node")
 	g.tapOut("touch made")
 	g.await("stat -c %U " + home + "/Work/made | grep -x archy")
 	g.screendump("terminal")

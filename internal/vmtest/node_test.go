@@ -29,6 +29,7 @@ var steps = []struct {
 	{"Touch", touchAlone},
 	{"Dashboard", visitDashboard},
 	{"Logins", logins},
+	{"FirstDay", firstDay},
 	{"Tools", toolsWorkOffline},
 	{"Survival", counterSurvives},
 	{"End", endRemovesGrandchild},

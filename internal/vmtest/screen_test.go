@@ -10,7 +10,7 @@ import (
 	"net"
 	"os"
 	"path/filepath"
-	"slices"
+	"strings"
 	"time"
 
 	"archipelago-terminal/internal/inspect"
@@ -110,17 +110,21 @@ func (g guest) see(text string) {
 	g.t.Helper()
 	g.look(func(view inspect.Window) error {
 		if !view.Shows(text) {
-			return fmt.Errorf("%q is not among %q", text, names(view))
+			return fmt.Errorf("%q is not among %q", text, view.Names())
 		}
 		return nil
 	})
 }
 
-func names(view inspect.Window) (all []string) {
-	for _, item := range view.Items {
-		all = append(all, item.Name)
-	}
-	return all
+// read waits for text in the terminal.
+func (g guest) read(text string) {
+	g.t.Helper()
+	g.look(func(view inspect.Window) error {
+		if view.Terminal == nil || !strings.Contains(view.Terminal.Text, text) {
+			return fmt.Errorf("there is no %q in %v", text, view.Terminal)
+		}
+		return nil
+	})
 }
 
 // tap touches controls by name, each once it has come to rest.
@@ -129,19 +133,19 @@ func (g guest) tap(controls ...string) {
 	for _, name := range controls {
 		var last image.Rectangle
 		g.look(func(view inspect.Window) error {
-			i := slices.IndexFunc(view.Items, func(item inspect.Item) bool {
-				return item.Name == name && item.Front && !item.Disabled && item.Kind != inspect.Label
-			})
-			if i < 0 {
-				return fmt.Errorf("there is no control %q among %q", name, names(view))
-			}
-			if bounds := view.Items[i].Bounds; bounds != last {
-				last = bounds
+			item := view.Control(name)
+			if item == nil {
+				return fmt.Errorf("there is no control %q among %q", name, view.Names())
+			} else if item.Bounds != last {
+				last = item.Bounds
 				return fmt.Errorf("%q is still moving", name)
+			} else if from, down, hidden := item.Reach(); hidden {
+				g.slide(from, down, 2*time.Second)
+				return fmt.Errorf("%q is out of view", name)
 			}
 			return nil
 		})
-		g.touch(last.Min.Add(last.Size().Div(2)), 80*time.Millisecond)
+		g.touch(inspect.Middle(last), 80*time.Millisecond)
 	}
 }
 
@@ -161,5 +165,11 @@ func (g guest) tapOut(line string) {
 // touch puts a finger on the guest's simulated touch screen, and returns when it has lifted.
 func (g guest) touch(at image.Point, long time.Duration) {
 	g.t.Helper()
-	g.run(fmt.Sprintf("echo %d %d %f | socat -t 60 - UNIX-CONNECT:/run/touchscreen", at.X, at.Y, long.Seconds()))
+	g.slide(at, 0, long)
+}
+
+// slide moves the finger down by some pixels, and rests it before it lifts.
+func (g guest) slide(from image.Point, down int, rest time.Duration) {
+	g.t.Helper()
+	g.run(fmt.Sprintf("echo %d %d %f %d | socat -t 60 - UNIX-CONNECT:/run/touchscreen", from.X, from.Y, rest.Seconds(), down))
 }

@@ -3,10 +3,8 @@
 package vmtest
 
 import (
-	"fmt"
 	"strings"
 
-	"archipelago-terminal/internal/inspect"
 	"archipelago-terminal/setup/catalog"
 )
 
@@ -80,32 +78,13 @@ func sessionsChangeOnlyWhileAllowed(g guest) {
 }
 
 func administrationIsTheOperators(g guest) {
-	read := func(text string) {
-		g.look(func(view inspect.Window) error {
-			if view.Terminal == nil || !strings.Contains(view.Terminal.Text, text) {
-				return fmt.Errorf("there is no %q in %v", text, view.Terminal)
-			}
-			return nil
-		})
-	}
 	g.run("echo " + operator + ":tide | chpasswd")
 	g.unlockByTouch()
 	g.tap("System")
-	g.see("System administration")
-	// The button is below the fold, and the focus scrolls to it.
-	g.eventually(func() error {
-		g.press("tab")
-		var focused string
-		g.look(func(view inspect.Window) error { focused = view.Focus(); return nil })
-		if focused != "System administration" {
-			return fmt.Errorf("the keyboard is on %q", focused)
-		}
-		return nil
-	})
 	g.tap("System administration")
-	read("Password:")
+	g.read("Password:")
 	g.tapOut("tide")
-	read(operator + "@node")
+	g.read(operator + "@node")
 	g.screendump("administration")
 	const shell = "pgrep -u " + operator + " -P $(pgrep -x su) -x bash"
 	pid := g.await(shell)

@@ -3,6 +3,7 @@
 package vmtest
 
 import (
+	"fmt"
 	"strings"
 )
 
@@ -20,12 +21,16 @@ func gatewayIsTheOwners(g guest) {
 	g.refused(stranger, "archy web pair", "may not use")
 
 	session := g.start("web", "echo seen from afar; sleep 9999")
-	const curl = `call() { curl -fsSk --max-time 60 -H "Origin: https://$host" -H "Authorization: Bearer $token" "https://$host/api/$@"; }; `
 	for _, host := range []string{"127.0.0.1:7443", "[::1]:7443"} {
-		g.want(curl+"host='"+host+"' code=$("+asOperator+`archy web pair --json | jq -r .code)
-			token=$(call sign-in -d "{\"proof\":\"pairing\",\"secret\":\"$code\"}" | jq -r .token)
-			call sessions/`+session.ID+"/history", `"seen from afar"`)
+		g.want(asTablet(host, g.run(asOperator+"archy web pair --json | jq -r .code"), session.ID), `"seen from afar"`)
 	}
 	g.run(asOperator + "archy web disable")
 	g.want("systemctl is-active archy-web || true", "inactive")
+}
+
+// asTablet returns a script that pairs with a code, and prints a session's history.
+func asTablet(host, code, session string) string {
+	return fmt.Sprintf(`call() { curl -fsSk --max-time 60 -H "Origin: https://%s" -H "Authorization: Bearer $token" "https://%[1]s/api/$@"; }
+		token=$(call sign-in -d '{"proof":"pairing","secret":"%s"}' | jq -r .token)
+		call sessions/%s/history`, host, code, session)
 }
