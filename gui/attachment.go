@@ -110,6 +110,15 @@ func (p *terminalPage) detach() {
 	p.connection = disconnected
 }
 
+// goBack leaves the session running.
+func (p *terminalPage) goBack() {
+	if p.whenOver != nil {
+		p.whenOver()
+	} else {
+		p.w.show(Home)
+	}
+}
+
 func (p *terminalPage) setConnection(c connection) {
 	p.connection = c
 	p.toolbar.update()
@@ -160,10 +169,8 @@ func (p *terminalPage) closed(ctx context.Context, a *client.Attachment, pause t
 		case outcome == wire.TakenOver:
 			p.showElsewhere("Taken over", "Another screen has taken this session. It is still running there.", "Take it back")
 			p.w.Canvas().Unfocus() // The owner may be typing, and a space must not take it back.
-		case p.whenOver != nil && outcome == wire.DetachedByUser:
-			p.whenOver()
 		case outcome == wire.DetachedByUser:
-			p.w.show(Home)
+			p.goBack()
 		case outcome == wire.SessionOver:
 			p.showOver(ctx)
 		case err != nil && wire.KindOf(err) != wire.Unavailable:

@@ -49,13 +49,7 @@ func newToolbar(p *terminalPage) *toolbar {
 	t.attention = newAttentionButton(p.w, true)
 	t.badges = kit.Row(4, t.state.View, t.recording.View, t.attention.Button)
 	t.more = kit.NewIconButton("More", kit.IconMore, t.showMore)
-	t.close = kit.NewIconButton("Close, and keep it running", kit.IconClose, func() {
-		if p.whenOver != nil {
-			p.whenOver()
-		} else {
-			p.w.show(Home)
-		}
-	})
+	t.close = kit.NewIconButton("Close, and keep it running", kit.IconClose, p.goBack)
 	t.more.OnHint, t.close.OnHint = t.setHint, t.setHint
 
 	objects := []fyne.CanvasObject{t.glass, t.edge, t.switcher, t.badges}

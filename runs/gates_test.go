@@ -126,6 +126,10 @@ func TestBadInputIsRefusedAndChangesNothing(t *testing.T) {
 	r.refuses(2, "more than one project", "init", "~")
 	r.same([]string{r.Archy("run", "list", "--json"), r.Git(r.repo, "branch")}, []string{"[]\n", "* main"})
 
+	r.Write("empty/.git/index.lock", "")
+	r.refuses(1, "index.lock", "init", "empty")
+	r.same(strings.Contains(r.Archy("audit"), "first-commit"), false)
+
 	r.Archy("run", "init", "plain")
 	r.same(r.Git(r.Dir+"/plain", "ls-tree", "--name-only", "HEAD"), "file")
 	id := r.start("--agent", "a", "--draft", "--request-id", "once")

@@ -68,7 +68,10 @@ func (e *Engine) FirstCommit(actor sessions.Actor, dir string) (wire.Project, er
 	case p.Dir == home || p.Dir == "/" || p.Dir == workspaces && !p.Repository:
 		return p, wire.Errorf(wire.Invalid, "%s holds more than one project, so it is not made a repository. Choose or make a folder inside it.", p.Dir)
 	}
-	if err := cmp.Or(git.Checkout{Dir: p.Dir}.FirstCommit(p.Repository), e.Store.Apply(actor.Entry("first-commit", ""))); err != nil {
+	if err := (git.Checkout{Dir: p.Dir}).FirstCommit(p.Repository); err != nil {
+		return p, err
+	}
+	if err := e.Store.Apply(actor.Entry("first-commit", "")); err != nil {
 		return p, err
 	}
 	return Project(p.Dir)

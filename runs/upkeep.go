@@ -57,5 +57,8 @@ func (r *run) prune() (ledger.Event, error) {
 	if branch, err := repository.Resolve("refs/heads/" + r.branch()); err == nil && !repository.Holds(r.trunk(), branch) {
 		return event, wire.Errorf(wire.Conflict, "Its branch, %s, holds commits that are not on %s, and is kept.", r.branch(), r.Charter.Trunk)
 	}
-	return event, cmp.Or(repository.RemoveWorktree(worktree.Dir), repository.Forget(r.branch(), r.keeper()), os.RemoveAll(worktree.Index))
+	if err := repository.RemoveWorktree(worktree.Dir); err != nil {
+		return event, err
+	}
+	return event, cmp.Or(repository.Forget(r.branch(), r.keeper()), os.RemoveAll(worktree.Index))
 }

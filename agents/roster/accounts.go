@@ -147,8 +147,11 @@ func (r *Roster) AddAccount(actor sessions.Actor, id string) error {
 	if err != nil {
 		return err
 	}
+	if err := os.MkdirAll(folder, 0o700); err != nil {
+		return err
+	}
 	defer r.Refresh()
-	return cmp.Or(os.MkdirAll(folder, 0o700), r.Store.Apply(actor.Entry("account-add", "")))
+	return r.Store.Apply(actor.Entry("account-add", ""))
 }
 
 // RemoveAccount deletes a named login's folder, with its sign-in and conversations, and follows no link out of it. Its counts stay.
@@ -165,8 +168,11 @@ func (r *Roster) RemoveAccount(actor sessions.Actor, id string) error {
 	if slices.ContainsFunc(r.runs, func(run *run) bool { return run.Home == folder && !run.over }) {
 		return wire.Errorf(wire.Busy, "An agent is running as %s. Quit it first.", id)
 	}
+	if err := r.Store.Apply(actor.Entry("account-remove", "")); err != nil {
+		return err
+	}
 	defer r.Refresh()
-	return cmp.Or(r.Store.Apply(actor.Entry("account-remove", "")), os.RemoveAll(folder))
+	return os.RemoveAll(folder)
 }
 
 // Usage reports on a range.

@@ -2,7 +2,6 @@ package main
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -13,8 +12,6 @@ import (
 	"archipelago-terminal/helper/wire"
 	"archipelago-terminal/terminal/screen"
 )
-
-const maxReplaySize = 1000 // Columns or rows.
 
 // replayed is what `debug replay --json` prints.
 type replayed struct {
@@ -30,18 +27,17 @@ func (a *app) debugCommand() *cobra.Command {
 	}
 	size := replay.Flags().String("size", "80x24", "the screen's `COLSxROWS`")
 	replay.RunE = func(_ *cobra.Command, args []string) error {
-		var result replayed
-		_, err := fmt.Sscanf(*size+"\n", "%dx%d\n", &result.Cols, &result.Rows)
-		if err != nil || min(result.Cols, result.Rows) < 1 || max(result.Cols, result.Rows) > maxReplaySize {
-			return wire.Errorf(wire.Invalid, "%q is not a size. Write it like 80x24, with each number from 1 to %d.", *size, maxReplaySize)
+		cols, rows, err := screen.ParseSize(*size)
+		if err != nil {
+			return wire.Errorf(wire.Invalid, "%v", err)
 		}
-		model := screen.New(screen.Options{Cols: result.Cols, Rows: result.Rows})
+		model := screen.New(screen.Options{Cols: cols, Rows: rows})
 		if err := feed(model, args[0]); errors.Is(err, fs.ErrNotExist) {
 			return wire.Errorf(wire.NotFound, "The file %q does not exist.", args[0])
 		} else if err != nil {
 			return err
 		}
-		result.Lines = make([]string, result.Rows)
+		result := replayed{Cols: cols, Rows: rows, Lines: make([]string, rows)}
 		copy(result.Lines, strings.Split(model.Text(), "\n"))
 		return a.print(result, strings.Join(result.Lines, "\n"))
 	}

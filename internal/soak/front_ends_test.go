@@ -15,13 +15,14 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"archipelago-terminal/internal/inspect"
 	"archipelago-terminal/internal/proc"
 	"archipelago-terminal/internal/testrig"
 )
 
-// Each screen, and something that it shows only once it has heard from the helper.
-var screens = [][2]string{
-	{"Home", "Resume “job"}, {"Sessions", "8 live"}, {"Runs", "Count on"}, {"Usage", "tokens"}, {"Apps", "No apps yet"}, {"Setup", "steps done"}, {"Help", "Resume from anywhere"},
+// Each screen, and then texts of which it shows one only once it has heard from the helper.
+var screens = [][]string{
+	{"Home", "Resume “job"}, {"Sessions", "8 live"}, {"Runs", "under way", "finished"}, {"Usage", "tokens"}, {"Apps", "No apps yet"}, {"Setup", "steps done"}, {"Help", "Resume from anywhere"},
 }
 
 // frontEnds are the window and the gateway, with a tablet that is paired once.
@@ -50,7 +51,12 @@ func (f *frontEnds) openWindow() {
 func (f *frontEnds) switchScreen() {
 	screen := screens[f.dice.IntN(len(screens))]
 	f.window.Tap(screen[0])
-	f.window.See(screen[1])
+	f.window.Wait(func(view inspect.Window) error {
+		if !slices.ContainsFunc(screen[1:], view.Shows) {
+			return fmt.Errorf("none of %q is shown", screen[1:])
+		}
+		return nil
+	})
 	if f.dice.IntN(2) == 0 {
 		f.window.Tap("Terminal")
 		testrig.Eventually(f.t, func() error {

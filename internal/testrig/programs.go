@@ -50,7 +50,7 @@ func Mise(t testing.TB) string {
 }
 
 // patience is how long Eventually waits. It only bounds a failure, so it allows for a loaded machine.
-const patience = 20 * time.Second
+const patience = time.Minute
 
 // Eventually polls until check returns nil, and fails the test with its last error otherwise.
 func Eventually(t testing.TB, check func() error) {

@@ -1,4 +1,4 @@
-import { api, isLive, type Session, type State } from "./api";
+import { api, type Session, type State } from "./api";
 import { ask, badge, button, el, field, fill, iconButton, placard, poll, say, showMenu, type Child, type Icon, type MenuItem, type View } from "./dom";
 import { History } from "./history";
 import { KeyStrip } from "./keys";
@@ -89,13 +89,13 @@ export const terminalView = (id: string): View => (signal) => {
   }, signal);
 
   const refresh = poll(signal, 4000, () => api<State>("state").then(({ sessions, runs }) => {
-    const wasLive = !session || isLive(session);
     session = sessions.find((other) => other.id === id);
     name.textContent = session?.name ?? "Terminal";
     place.textContent = session?.place ?? "";
     const count = runs.length + sessions.filter((other) => other.needs_you && other !== session).length;
     Object.assign(waiting, { textContent: String(count), ariaLabel: `${count} ${count === 1 ? "needs" : "need"} you`, hidden: count === 0 });
-    if (shown[0] === "over" && wasLive) showState();
+    // A notice that is replaced under a finger loses the tap.
+    if (shown[0] === "over" && !notice(...shown, link, id, session)?.isEqualNode(cover.firstChild)) showState();
   }, () => {})); // The link says it, if the node is away.
 
   terminal.onData((typed) => link.send(new TextEncoder().encode(strip.modify(typed))));
