@@ -1,5 +1,5 @@
 import { api, type Session, type State } from "./api";
-import { ask, badge, button, el, field, fill, iconButton, placard, poll, say, showMenu, type Child, type Icon, type MenuItem, type View } from "./dom";
+import { ask, badge, button, el, field, fill, iconButton, placard, poll, say, showMenu, type Icon, type MenuItem, type View } from "./dom";
 import { History } from "./history";
 import { KeyStrip } from "./keys";
 import { Link, type LinkState } from "./link";
@@ -12,7 +12,7 @@ const stateWords: Record<LinkState, [words: string, tone: string]> = {
   taken: ["Open elsewhere", "info"], over: ["Ended", ""], detached: ["Detached", "info"], failed: ["Failed", "error"],
 };
 
-function notice(state: LinkState, message: string, link: Link, id: string, session?: Session): Child {
+function notice(state: LinkState, message: string, link: Link, id: string, session?: Session): Node | undefined {
   const takeOver = (label: string) => button(label, () => link.connect(true), "primary");
   switch (state) {
     case "reconnecting":
