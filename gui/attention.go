@@ -37,12 +37,11 @@ func newAttentionButton(w *window, brief bool) attentionButton {
 
 func (b attentionButton) update() {
 	n := len(b.w.state.waiting()) + len(b.w.state.waitingRuns())
-	name := fmt.Sprint(n, needYou(n))
-	if b.brief {
-		b.SetFace(fmt.Sprint(n), kit.NoIcon, kit.Primary)
-	} else {
-		b.SetFace(name, kit.IconAlert, kit.Primary)
+	name := fmt.Sprint(n)
+	if !b.brief {
+		name += needYou(n)
 	}
+	b.SetFace(name, kit.IconAlert, kit.Primary)
 	kit.SetVisible(b.Button, n > 0)
 }
 

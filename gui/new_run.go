@@ -27,7 +27,7 @@ type runForm struct {
 func (w *window) askNewRun() {
 	// One id for the whole form: a second try after a lost answer makes no second run.
 	f := &runForm{w: w, wanted: wire.NewRun{RequestID: rand.Text()}, check: kit.NewField("Check command"), advice: kit.NewAlert()}
-	goal, agents := kit.NewField("What should be done?"), newAgentChoice(w, nil)
+	goal, agents := kit.NewArea("What should be done?"), newAgentChoice(w, nil)
 	f.folder = kit.NewPicker("Choose a folder", kit.IconFolder, func() { w.pickFolder("Choose a folder", f.wanted.Dir, "", f.choose) })
 	f.scope = kit.NewPicker("Everything in it", kit.IconSetup, func() { w.pickScope(f.wanted.Dir, f.wanted.Scope, f.setScope) })
 	f.init = kit.NewButton("Make the first commit", kit.IconCheck, kit.Standard, f.askFirstCommit)
