@@ -68,17 +68,22 @@ func (w *Workshop) Contribute(actor sessions.Actor, request wire.Contribution) (
 	if slug == "" {
 		return result, wire.Errorf(wire.Invalid, "Say in a few words what you want to change. They name the branch.")
 	}
+	// The session is read first: a clone that ends between the two looks must not pass for a failed one.
+	clone, err := w.Sessions.Get(cloneSession)
+	cloning, cloned := err == nil && clone.State.Live(), err == nil && !clone.State.Live()
 	checkout, err := w.findCheckout(request.Checkout)
 	if err != nil {
 		return result, err
 	} else if checkout == "" && payload.Find(w.Dirs, "ngit") == "" {
 		return wire.Contributing{Needs: "tools", Because: "Cloning needs ngit, which setup's step “Shell and tools” can download."}, nil
+	} else if checkout == "" && cloning {
+		return wire.Contributing{Cloning: true, Session: clone}, nil
 	} else if checkout == "" {
 		result.Cloning = true
 		result.Session, err = w.startClone(actor, request)
 		return result, err
 	}
-	if clone, err := w.Sessions.Get(cloneSession); err == nil && !clone.State.Live() {
+	if cloned {
 		_ = w.Sessions.Forget(actor, clone.ID) // It is only clutter.
 	}
 	worktree := filepath.Join(w.Sessions.DefaultWorkspace(), "archy-"+slug)
@@ -98,9 +103,7 @@ func (w *Workshop) Contribute(actor sessions.Actor, request wire.Contribution) (
 }
 
 func (w *Workshop) startClone(actor sessions.Actor, request wire.Contribution) (wire.Session, error) {
-	if running, err := w.Sessions.Get(cloneSession); err == nil && running.State.Live() {
-		return running, nil
-	} else if !request.Clone {
+	if !request.Clone {
 		why, _ := os.ReadFile(cloneLog(w.Dirs))
 		return wire.Session{}, wire.Errorf(wire.Failed, "The clone did not finish (%s). Check the network and try again, or name a checkout.", cmp.Or(string(why), "it was stopped"))
 	}
