@@ -24,6 +24,7 @@ func newWindow(size fyne.Size) (fyne.Window, *kit.Stage) {
 	// With an id, Fyne would keep and watch a preferences file, and the window owns no state.
 	app.SetMetadata(fyne.AppMetadata{Name: appName, Migrations: map[string]bool{"fyneDo": true}})
 	application := app.New()
+	fyne.SetCurrentApp(kit.Still(application))
 	application.Settings().SetTheme(kit.Theme{})
 	window := application.NewWindow(appName)
 	window.SetIcon(fyne.NewStaticResource("icon.png", assets.Icon))

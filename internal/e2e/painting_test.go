@@ -1,6 +1,8 @@
 package e2e
 
 import (
+	"bytes"
+	"errors"
 	"fmt"
 	"image"
 	"image/color"
@@ -8,6 +10,7 @@ import (
 	"path/filepath"
 	"syscall"
 	"testing"
+	"time"
 
 	"archipelago-terminal/helper/wire"
 	"archipelago-terminal/internal/paths"
@@ -166,5 +169,25 @@ func TestEmojiTakeTheCellsThatTmuxGivesThem(t *testing.T) {
 		d.must(err)
 		at := screen.Cell(column-2, 2)
 		d.waitForColour(image.Rectangle{Min: at, Max: at.Add(image.Pt(1, 1))}, marker, true)
+	})
+}
+
+// Without a GPU, each change of a field's caret would cost a repaint of the whole window.
+func TestAFocusedFieldIsStill(t *testing.T) {
+	d := newDesk(t)
+	d.paint()
+	d.open()
+	d.Tap("New session")
+	d.See("Layout")
+	whole := image.Rect(0, 0, 900, 600)
+	testrig.Eventually(t, func() error {
+		first := d.Pixels(whole)
+		for range 12 {
+			time.Sleep(100 * time.Millisecond)
+			if !bytes.Equal(first.Pix, d.Pixels(whole).Pix) {
+				return errors.New("the window keeps changing")
+			}
+		}
+		return nil
 	})
 }
