@@ -51,7 +51,7 @@ func (w *window) preview(dir string) {
 	p.browser.Hide()
 	tools := kit.Row(4, kit.NewButton("Back", kit.IconLeft, kit.Quiet, back), kit.Grow(), p.browser, kit.NewIconButton("Rebuild and reload", kit.IconReopen, p.enter))
 	p.notice = kit.Stack(kit.NewScroller(kit.Gutter(kit.Measure(720, kit.Column(12, p.placard.View, p.output)))))
-	p.root = kit.Under(kit.Stack(canvas.NewRectangle(kit.Colors.Bar), kit.Pad(8, 4, kit.Beside(8, 170, tools, kit.AtLeast(fyne.NewSize(200, 0), widths.View)))), kit.Stack(p.page, p.notice))
+	p.root = kit.Under(kit.Stack(canvas.NewRectangle(kit.Colors.Bar), kit.Pad(8, 4, kit.Beside(8, 170, tools, kit.Grid(8, 96, widths.View.Objects...)))), kit.Stack(p.page, p.notice))
 	w.pages[preview] = p
 	w.show(preview)
 }

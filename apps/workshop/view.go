@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"context"
 	"encoding/json"
+	"errors"
 	"net"
 	"sync"
 	"time"
@@ -21,6 +22,8 @@ const (
 	maxViews     = 3
 	maxViewSide  = 4096
 	viewPatience = 20 * time.Second
+	// A cold Chromium on a small, busy node is far slower to load a page than to answer a tap.
+	loadPatience = 3 * time.Minute
 )
 
 var views = make(chan struct{}, maxViews)
@@ -86,12 +89,18 @@ func (v *view) serve(ctx context.Context) error {
 	for lines := bufio.NewScanner(v.conn); err == nil && lines.Scan(); {
 		var in wire.ViewInput
 		if err = json.Unmarshal(lines.Bytes(), &in); err == nil {
-			limited, cancel := context.WithTimeout(tab, viewPatience)
+			patience := viewPatience
+			if !v.opened {
+				patience = loadPatience
+			}
+			limited, cancel := context.WithTimeout(tab, patience)
 			err = v.obey(limited, in)
 			cancel()
 		}
 	}
-	if err != nil {
+	if errors.Is(err, context.DeadlineExceeded) {
+		return wire.Errorf(wire.Failed, "The page stopped answering. Its script may be in a loop, or this machine too busy. Start the preview again.")
+	} else if err != nil {
 		return wire.Errorf(wire.Failed, "The page could not be shown (%.200v). Start the preview again.", err)
 	}
 	return nil

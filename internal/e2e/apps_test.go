@@ -53,6 +53,9 @@ func TestAnAppIsBuiltCheckedAndPreviewedByTouch(t *testing.T) {
 	d.home.Write("Work/tide-table/public/typed.js", markedScript)
 	d.home.Write("Work/tide-table/"+wire.ProjectFile, "[commands]\ntest = ['true']\nserve = ['node', 'server/main.js', 'public']\n[without]\nloading = 'a'\noffline = 'a'\ndenied = 'a'\nerror = 'a'\n")
 	d.Tap("Preview the app")
+	if back, phone := d.Find("Back"), d.Find("Phone"); back.Y != phone.Y {
+		t.Errorf("the bar's buttons are out of line, at %v and %v", back, phone)
+	}
 	d.Tap("Phone")
 	middle := image.Pt(750, 300)
 	d.waitForColour(image.Rectangle{Min: middle, Max: middle.Add(image.Pt(1, 1))}, color.RGBA{R: 255, G: 255, B: 255}, true)
@@ -67,6 +70,7 @@ func TestAnAppIsBuiltCheckedAndPreviewedByTouch(t *testing.T) {
 	d.waitForFile("Work/tide-table/.archy/data/data.json", func(data string) bool { return strings.Contains(data, "scrolled") })
 	d.Type("flow\n")
 	d.waitForFile("Work/tide-table/.archy/data/data.json", func(data string) bool { return strings.Contains(data, "ebbflow390") })
+	d.fits("preview", "Desktop")
 	d.Tap("Back")
 
 	d.Tap("Check the app")

@@ -18,7 +18,7 @@ const (
 	operator   = "archipelago"
 	stranger   = "stranger"
 	home       = "/var/lib/archipelago/terminal"
-	passphrase = "open the harbour"
+	passphrase = "open sea"
 )
 
 var steps = []struct {
