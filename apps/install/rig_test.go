@@ -2,16 +2,15 @@ package install
 
 import (
 	"fmt"
+	"net"
 	"net/url"
 	"os"
 	"os/exec"
 	"os/user"
 	"path/filepath"
 	"strings"
-	"syscall"
 	"testing"
 
-	"archipelago-terminal/internal/loopback"
 	"archipelago-terminal/internal/testrig"
 )
 
@@ -54,21 +53,39 @@ func newRig(t *testing.T) *rig {
 	} {
 		r.Write(name, text)
 	}
-	port, _ := loopback.FreePort(0)
 	me, _ := user.Current()
-	if err := exec.Command(testrig.Need(t, "ssh-keygen"), "-q", "-t", "ed25519", "-N", "", "-f", r.path("key")).Run(); err != nil {
-		t.Fatal(err)
+	backend, _ := url.Parse(r.node.URL)
+	r.flags = []string{"--node", me.Username + "@" + r.serveSSH(), "--ssh-config", r.path("ssh_config"), "--backend-port", backend.Port()}
+	return r
+}
+
+// serveSSH hands each connection to an sshd of its own, so the port is ours from the start and there is no daemon to wait for.
+func (r *rig) serveSSH() (address string) {
+	sshd := testrig.Need(r.t, "/usr/sbin/sshd")
+	if err := exec.Command(testrig.Need(r.t, "ssh-keygen"), "-q", "-t", "ed25519", "-N", "", "-f", r.path("key")).Run(); err != nil {
+		r.t.Fatal(err)
 	}
-	r.Write("sshd_config", fmt.Sprintf("ListenAddress 127.0.0.1:%d\nHostKey %s\nAuthorizedKeysFile %[2]s.pub\nStrictModes no\nPidFile none\nForceCommand %s\n", port, r.path("key"), r.path("login")))
+	r.Write("sshd_config", fmt.Sprintf("HostKey %s\nAuthorizedKeysFile %[1]s.pub\nStrictModes no\nForceCommand %s\n", r.path("key"), r.path("login")))
 	r.Write("ssh_config", fmt.Sprintf("IdentityFile %s\nIdentityAgent none\nUserKnownHostsFile %s\nStrictHostKeyChecking accept-new\n", r.path("key"), r.path("known_hosts")))
 	_ = os.Mkdir("/run/sshd", 0o755) // Only root's server needs it.
-	testrig.Start(t, exec.Command(testrig.Need(t, "/usr/sbin/sshd"), "-D", "-q", "-f", r.path("sshd_config")), syscall.SIGTERM)
-	testrig.Eventually(t, func() error {
-		return exec.Command("ssh", "-F", r.path("ssh_config"), "-p", fmt.Sprint(port), "127.0.0.1", "true").Run()
-	})
-	backend, _ := url.Parse(r.node.URL)
-	r.flags = []string{"--node", fmt.Sprintf("%s@127.0.0.1:%d", me.Username, port), "--ssh-config", r.path("ssh_config"), "--backend-port", backend.Port()}
-	return r
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		r.t.Fatal(err)
+	}
+	r.t.Cleanup(func() { listener.Close() })
+	go func() {
+		for conn, err := listener.Accept(); err == nil; conn, err = listener.Accept() {
+			socket, _ := conn.(*net.TCPConn).File()
+			conn.Close()
+			server := exec.Command(sshd, "-i", "-q", "-f", r.path("sshd_config"))
+			server.Stdin, server.Stdout, server.Stderr = socket, socket, os.Stderr
+			go func() {
+				defer socket.Close()
+				_ = server.Run() // The client reports a failure.
+			}()
+		}
+	}()
+	return listener.Addr().String()
 }
 
 func (r *rig) path(name string) string { return filepath.Join(r.Dir, name) }
