@@ -17,6 +17,9 @@ import (
 // Variable names the browser, where it is not one of the usual ones on PATH.
 const Variable = "ARCHY_CHROMIUM"
 
+// Even headless, Chromium renders parts of its toolbar as pages, which costs more than an app's own page.
+const unusedFeatures = "Translate,WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIReloadButton,InitialWebUI"
+
 // Find returns the browser's path.
 func Find() (string, error) {
 	names := []string{"chromium", "chromium-browser", "google-chrome"}
@@ -43,7 +46,7 @@ func Start(ctx context.Context, extra ...chromedp.ExecAllocatorOption) (tab cont
 		return nil, nil, err
 	}
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.DisableGPU, chromedp.Env("XDG_CONFIG_HOME="+home, "XDG_DATA_HOME="+home),
-		chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true), chromedp.Flag("no-proxy-server", true))
+		chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true), chromedp.Flag("no-proxy-server", true), chromedp.Flag("disable-features", unusedFeatures))
 	ctx, end := chromedp.NewExecAllocator(ctx, append(options, extra...)...)
 	stop = func() { end(); os.RemoveAll(home) }
 	tab, _ = chromedp.NewContext(ctx, chromedp.WithErrorf(func(string, ...any) {}))
