@@ -8,8 +8,11 @@ import (
 	"github.com/jmoiron/sqlx"
 )
 
-// maxAuditEntries is how many entries the audit trail keeps.
-const maxAuditEntries = 10_000
+// How many of the newest are kept.
+const (
+	maxAuditEntries = 10_000
+	maxRequests     = 10_000
+)
 
 // State is what a record last knew of its session.
 type State string
@@ -114,9 +117,14 @@ func Put(session Session) Change {
 // Delete removes a record.
 func Delete(id string) Change { return statement("DELETE FROM sessions WHERE id = ?", id) }
 
-// PutRequest notes which session a request was applied to. An empty id notes nothing.
+// PutRequest notes which session a request was applied to, and drops what no longer fits. An empty id notes nothing.
 func PutRequest(action Action, id, session string) Change {
-	return statement("INSERT INTO requests (action, id, session) SELECT ?1, ?2, ?3 WHERE ?2 != ''", action, id, session)
+	return func(tx *sqlx.Tx) error {
+		if _, err := tx.Exec("INSERT INTO requests (action, id, session) SELECT ?1, ?2, ?3 WHERE ?2 != ''", action, id, session); err != nil {
+			return err
+		}
+		return statement("DELETE FROM requests WHERE rowid <= (SELECT max(rowid) FROM requests) - ?", maxRequests)(tx)
+	}
 }
 
 // DeleteRequests lets the requests for a session that never started be tried again.

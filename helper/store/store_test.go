@@ -75,6 +75,20 @@ func TestTheAuditTrailKeepsTheNewestEntries(t *testing.T) {
 	}
 }
 
+func TestOnlyTheNewestRequestsAreRemembered(t *testing.T) {
+	s := fresh(t)
+	var changes []Change
+	for n := range maxRequests + 5 {
+		changes = append(changes, PutRequest(Create, strconv.Itoa(n), "session"), PutRequest(Create, "", "session"))
+	}
+	check(t, s.Apply(changes...))
+	for id, want := range map[int]string{0: "", 4: "", 5: "session", maxRequests + 4: "session"} {
+		if got, err := s.Request(Create, strconv.Itoa(id)); err != nil || got != want {
+			t.Errorf("request %d is for %q (%v), want %q", id, got, err, want)
+		}
+	}
+}
+
 func TestANewerDatabaseIsUntouchedEvenAfterACrash(t *testing.T) {
 	s := fresh(t)
 	check(t, s.Apply(statement("PRAGMA user_version = 999")))
