@@ -3,7 +3,6 @@
 package soak
 
 import (
-	"database/sql"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -12,15 +11,11 @@ import (
 	"slices"
 	"testing"
 
-	_ "modernc.org/sqlite"
-
 	"archipelago-terminal/internal/inspect"
-	"archipelago-terminal/internal/paths"
-	"archipelago-terminal/internal/testrig"
 )
 
 // slack is how far each measure may rise, beyond a tenth, and still be level. SQLite reuses its log from 4 MB on.
-var slack = map[string]float64{"goroutines": 4, "descriptors": 3, "heap, MB": 2, "resident, MB": 8, "size less ledgers, kB": 16, "log, MB": 1}
+var slack = map[string]float64{"goroutines": 4, "descriptors": 3, "heap, MB": 2, "resident, MB": 8, "growth, kB": 16, "growth, rows": 8, "log, MB": 1}
 
 // gauges are series of readings, by measure.
 type gauges map[string][]float64
@@ -43,21 +38,6 @@ func (g gauges) readProcess(t *testing.T, pid int) {
 	g.add("descriptors", float64(len(descriptors)))
 	g.add("heap, MB", float64(vitals.HeapBytes)/1e6)
 	g.add("resident, MB", float64(resident*os.Getpagesize())/1e6)
-}
-
-// readDatabase sets the runs' ledgers apart, since they are kept for good.
-func (g gauges) readDatabase(t *testing.T, home *testrig.Home, runs int) {
-	file := paths.Resolve(home.ArchyHome).Database()
-	db, err := sql.Open("sqlite", "file:"+file+"?mode=ro&_pragma=busy_timeout(5000)")
-	must(t, err)
-	defer db.Close()
-	var size, ledgers float64
-	must(t, db.QueryRow("SELECT sum(pgsize), sum(pgsize * (name LIKE '%run%')) FROM dbstat").Scan(&size, &ledgers))
-	log, err := os.Stat(file + "-wal")
-	must(t, err)
-	g.add("size less ledgers, kB", (size-ledgers)/1e3)
-	g.add("log, MB", float64(log.Size())/1e6)
-	g.add("ledgers, kB a run", ledgers/1e3/float64(runs))
 }
 
 // judge compares the medians of the second and the last quarter. In the first, caches fill.

@@ -30,9 +30,10 @@ var rounds = []struct {
 
 func TestSoak(t *testing.T) {
 	home, dice := testrig.NewHome(t), rand.New(rand.NewPCG(*seed, 0))
+	storage := newAgedDatabase(t, home)
 	counters, runs, logs := startCounters(t, home), startRuns(t, home), newLogs(t, home)
 	front := openFrontEnds(t, home, dice)
-	kills, storage := map[string]int{}, gauges{}
+	kills := map[string]int{}
 	for _, round := range rounds {
 		pid, held := front.pid(round.spared), gauges{}
 		for began := time.Now(); time.Since(began) < *length/time.Duration(len(rounds)); {
@@ -44,7 +45,7 @@ func TestSoak(t *testing.T) {
 				time.Sleep(time.Duration(dice.IntN(2000)) * time.Millisecond)
 			}
 			held.readProcess(t, pid)
-			storage.readDatabase(t, home, runs.count())
+			storage.read(runs.count())
 			victim := round.victims[dice.IntN(len(round.victims))]
 			front.killAndReplace(victim)
 			kills[victim]++
