@@ -164,6 +164,11 @@ Server.prototype.emit = function (name, request, response) {
 	return emit.apply(this, arguments);
 };`
 
+const slowSessions = `window.fetch = ((real) => async (url, options) => {
+	if (url.endsWith("state")) await new Promise((later) => setTimeout(later, 1000))
+	return real(url, options)
+})(fetch)`
+
 func TestAPreviewGetsNeitherTheTokenNorTheNodesCookies(t *testing.T) {
 	t.Parallel()
 	testrig.NeedPage(t)
@@ -189,9 +194,13 @@ func TestAPreviewGetsNeitherTheTokenNorTheNodesCookies(t *testing.T) {
 	tab := testrig.NewTab(t)
 	tab.Eval(fmt.Sprintf("location.assign(%q)", dashboard.URL+"/tile"))
 	tab.See("Pairing code")
+	tab.Eval(slowSessions)
 	tab.Tap("Pairing code")
 	tab.Type(g.Code() + "\r")
 	tab.See("App previews")
+	if text := tab.Eval("document.body.innerText"); !strings.Contains(text, "New session") {
+		t.Errorf("the previews came before the sessions, which will push them down: %q", text)
+	}
 	token := tab.Eval("localStorage.token")
 	tab.Eval("window.open = () => null") // It then stays in this tab, where the test can follow.
 	tab.Tap("Tide")

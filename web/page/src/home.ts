@@ -75,16 +75,21 @@ export const homeView: View = (signal) => {
     sessions: part((sessions: Session[]) => picker(sessions, refresh)), previews: part(previews), usage: part(gauges),
   };
 
+  // These stand below the sessions, and wait for them so as not to jump from under a finger.
+  let pollTheRest: (() => void) | undefined = () => {
+    pollTheRest = undefined;
+    // The line above says it, if the node is away.
+    poll(signal, 5000, () => api<Preview[]>("previews").then(parts.previews.show, () => {}));
+    poll(signal, 30_000, () => api<Usage>("usage").then(parts.usage.show, () => {}));
+  };
   const refresh = poll(signal, 2500, () => api<State>("state").then(({ name, sessions, runs }) => {
     report();
     heading.textContent = name;
     parts.resume.show(sessions);
     parts.waiting.show({ sessions: sessions.filter((session) => session.needs_you), runs });
     parts.sessions.show(sessions);
+    pollTheRest?.();
   }, report));
-  // The line above says it, if the node is away.
-  poll(signal, 5000, () => api<Preview[]>("previews").then(parts.previews.show, () => {}));
-  poll(signal, 30_000, () => api<Usage>("usage").then(parts.usage.show, () => {}));
 
   const signOut = button("Sign out", () => api("sign-out", {}).then(() => token.set(), report), "quiet");
   return el("main", { class: "archy-page" }, el("div", { class: "archy-header" }, el("p", { class: "archy-brand" }, "Archipelago Terminal"), signOut), heading, problem,
