@@ -1,8 +1,10 @@
 package web
 
 import (
+	"cmp"
 	"net/http"
 	"slices"
+	"strings"
 	"time"
 
 	"archipelago-terminal/helper/wire"
@@ -68,7 +70,7 @@ func (g *gateway) state(c call, _ struct{}) (any, error) {
 	for _, s := range sessions {
 		entry := listedSession{s, words.Path(s.Workspace, node.Home), words.Ago(s.LastUsed(), time.Now()), s.LastUsed().UnixMilli(), s.Command, s.NeedsOwner(), s.Resumable()}
 		if s.Agent != nil && s.Agent.Running {
-			entry.Doing = words.Agent(s, time.Now())
+			entry.Doing = cmp.Or(words.Agent(s, time.Now()), s.Agent.Title+": "+strings.ToLower(s.Agent.Attention.Words()))
 		}
 		listed = append(listed, entry)
 	}

@@ -91,6 +91,10 @@ func TestStatesChangeWhileDetachedForATypedAgent(t *testing.T) {
 	session, err := d.client.Create(t.Context(), wire.NewSession{Program: []string{"bash", "-lic", "codex -a on-request 'please escalate'; exec bash"}})
 	d.must(err)
 	d.await(session.ID, is(wire.Working))
+	gateway := d.ServeWeb("127.0.0.1:0", "")
+	if _, state := gateway.Call(gateway.Pair(), "state", ""); state.Get("sessions.0.doing").Str != "Codex: working" {
+		t.Errorf("a browser is told %q", state.Get("sessions.0.doing"))
+	}
 	d.Archy("helper", "stop")
 	release()
 	d.await(session.ID, is(wire.NeedsYou))
