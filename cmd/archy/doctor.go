@@ -58,14 +58,14 @@ func (a *app) examine(ctx context.Context) []wire.Finding {
 	var display []wire.Finding
 	var looking sync.WaitGroup
 	looking.Go(func() { display = doctor.Display(ctx) })
-	ctx, cancel := context.WithTimeout(ctx, doctor.Patience+300*time.Millisecond)
+	bounded, cancel := context.WithTimeout(ctx, doctor.Patience+300*time.Millisecond)
 	defer cancel()
 	var findings []wire.Finding
 	var err error
-	if dirs := paths.Resolve(""); accounts.Shared() || a.client.Running(ctx) {
-		findings, err = a.client.Diagnose(ctx)
+	if dirs := paths.Resolve(""); accounts.Shared() || a.client.Running(bounded) {
+		findings, err = a.client.Diagnose(bounded)
 	} else {
-		findings = doctor.Account(ctx, dirs, agents.FindCodex(dirs))
+		findings = doctor.Account(bounded, dirs, agents.FindCodex(dirs))
 	}
 	if err != nil {
 		findings = []wire.Finding{{
