@@ -40,15 +40,20 @@ func Supervise(dir string, config agents.Config, out io.Writer) error {
 	defer cancel()
 	w := &watcher{out: out, adapter: config.Adapter(job.Agent)}
 	fmt.Fprintf(out, "\x1b[1m%s\x1b[m\nYou are watching. Close the window's view, or press Ctrl+B and then D, to leave it running.\nCtrl+C stops it, and holds the run.\n\n", words.Printable(job.Title))
-	defer time.AfterFunc(job.Patience/3, func() {
-		w.show(fmt.Sprintf("This has run for %v, and will be stopped at %v.", job.Patience/3, job.Patience))
-	}).Stop()
+	var writers sync.WaitGroup
+	over := make(chan struct{})
+	writers.Go(func() {
+		select {
+		case <-time.After(job.Patience / 3):
+			w.show(fmt.Sprintf("This has run for %v, and will be stopped at %v.", job.Patience/3, job.Patience))
+		case <-over:
+		}
+	})
 
 	cmd := child.Command(ctx, job.Argv...)
 	cmd.Dir, cmd.Stdin = job.Dir, strings.NewReader(job.Prompt)
 	cmd.Env = append(agents.CleanEnvironment(os.Environ()), append(job.Env, wire.RunVariable+"="+dir, "PWD="+job.Dir)...)
-	var readers sync.WaitGroup
-	stdout, stderr := lines(&readers, w.output), lines(&readers, w.diagnostic)
+	stdout, stderr := lines(&writers, w.output), lines(&writers, w.diagnostic)
 	if cmd.Stdout, cmd.Stderr = stdout, stderr; job.Agent == "" {
 		cmd.Stderr = stdout
 	}
@@ -60,7 +65,8 @@ func Supervise(dir string, config agents.Config, out io.Writer) error {
 	}
 	stdout.Close()
 	stderr.Close()
-	readers.Wait()
+	close(over)
+	writers.Wait()
 
 	result := w.result
 	result.ExitCode, result.Interrupted, result.Stalled = cmd.ProcessState.ExitCode(), interruptible.Err() != nil, errors.Is(ctx.Err(), context.DeadlineExceeded)
@@ -86,6 +92,7 @@ func lines(readers *sync.WaitGroup, take func([]byte)) io.WriteCloser {
 
 // watcher turns a program's output into words on the terminal and facts in the result.
 type watcher struct {
+	writing sync.Mutex // Both streams and the timer show lines.
 	out     io.Writer
 	adapter agents.Adapter // Nil for the check.
 
@@ -97,6 +104,8 @@ type watcher struct {
 
 func (w *watcher) show(text string) {
 	if text = strings.TrimRight(words.Printable(text), "\n"); text != "" {
+		w.writing.Lock()
+		defer w.writing.Unlock()
 		fmt.Fprintln(w.out, text)
 	}
 }
