@@ -97,8 +97,7 @@ func withEachTextSize(t *testing.T, test func(d *desk, percent int)) {
 
 func TestDemoScreensFitEverySize(t *testing.T) {
 	withEachTextSize(t, func(d *desk, percent int) {
-		d.home.Setenv("TMPDIR", d.home.Dir)
-		d.open("--demo", "--kiosk", "--size", "1440x900", "--screen", "settings")
+		d.openDemo("--kiosk", "--size", "1440x900", "--screen", "settings")
 		d.Find("Sign in")
 		d.Type(demo.Passphrase + "\n")
 		d.chooseTextSize(percent)

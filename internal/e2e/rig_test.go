@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 
 	"archipelago-terminal/helper/client"
@@ -62,6 +63,23 @@ func (d *desk) helper() *client.Client {
 func (d *desk) open(args ...string) {
 	d.t.Helper()
 	d.Window = testrig.OpenWindow(d.t, d.display, d.home, args...)
+}
+
+// openDemo ends as a closed terminal would end it, and checks that the demo's home goes too.
+func (d *desk) openDemo(args ...string) {
+	d.t.Helper()
+	d.home.Setenv("TMPDIR", d.home.Dir)
+	d.open(append([]string{"--demo"}, args...)...)
+	d.t.Cleanup(func() {
+		if d.t.Failed() {
+			return // The rig describes the window first.
+		}
+		d.must(d.Process.Process.Signal(syscall.SIGHUP))
+		err := d.Process.Wait()
+		if left, _ := filepath.Glob(d.path("archy-demo-*")); err != nil || len(left) > 0 {
+			d.t.Errorf("the demo ended with %v, and left %q", err, left)
+		}
+	})
 }
 
 // openSession starts a shell in a session and shows it.

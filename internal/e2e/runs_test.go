@@ -85,8 +85,7 @@ func TestADeliveryGoesThroughSevenPhasesByPointer(t *testing.T) {
 
 func TestRunScreensFitEverySize(t *testing.T) {
 	withEachTextSize(t, func(d *desk, percent int) {
-		d.home.Setenv("TMPDIR", d.home.Dir)
-		d.open("--demo", "--size", "1440x900", "--screen", "settings")
+		d.openDemo("--size", "1440x900", "--screen", "settings")
 		d.chooseTextSize(percent)
 		d.Tap("Runs")
 		d.See("Engineering awaits your decision")

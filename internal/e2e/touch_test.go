@@ -142,7 +142,7 @@ func pageOffset(view inspect.Window) float32 {
 
 func TestListsFlingUnlessMotionIsReducedAndAWobblingTapCounts(t *testing.T) {
 	d := newDesk(t)
-	d.open("--demo", "--screen", "settings", "--size", "390x844")
+	d.openDemo("--screen", "settings", "--size", "390x844")
 	const swiped = 200
 	swipe := func() {
 		d.Tap("Sessions")
