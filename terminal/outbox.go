@@ -64,6 +64,13 @@ func (o *outbox) reset(hold bool) {
 	o.changed.Broadcast()
 }
 
+// hold keeps input from now on, with any that is kept already.
+func (o *outbox) hold() {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.holding = true
+}
+
 // open starts writing to a connection, beginning with what was held for it.
 func (o *outbox) open(to io.Writer) {
 	o.mu.Lock()

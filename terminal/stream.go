@@ -50,6 +50,8 @@ func (t *Terminal) Connect(conn Connection, closed func()) {
 	})
 	if s.backlog == nil {
 		t.outbox.open(conn)
+	} else {
+		t.outbox.hold() // Until it draws.
 	}
 	go func() {
 		t.read(s)

@@ -201,6 +201,20 @@ func TestTakeoverIsSaidAndNeverUndoneUnasked(t *testing.T) {
 	})
 }
 
+func TestKeysAreKeptOnceTheWindowSaysConnected(t *testing.T) {
+	d := newDesk(t)
+	d.home.Write("slow/tmux", fmt.Sprintf("#!/bin/sh\ncase $* in *attach-session*) sleep 2; esac\nexec %q \"$@\"", testrig.Need(t, "tmux")))
+	d.home.PrependPath(d.path("slow"))
+	d.openSession("work")
+	other, err := d.helper().Attach(t.Context(), "work", client.AttachOptions{Takeover: true})
+	d.must(err)
+	defer other.Close()
+	d.Tap("Take it back")
+	d.See("Connected")
+	d.Type("echo whole > ~/typed\n")
+	d.waitForFile("typed", is("whole\n"))
+}
+
 func TestExitedShellShowsItsStatusAndOffersAnother(t *testing.T) {
 	d := newDesk(t)
 	first := d.openSession("work")
