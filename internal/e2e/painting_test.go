@@ -128,12 +128,13 @@ func TestEverydayPrograms(t *testing.T) {
 			d.Read("漢字")
 			d.Screenshot("sampler")
 
-			d.Type("clear; nvim --clean -n -R -c 'set nu tgc cul | colo slate' main.go\n")
+			d.Type("clear; nvim --clean -n -R -c 'set nu tgc cul | colo slate' main.go; echo left-$?\n")
 			d.Read("package main")
 			d.Key("ctrl+w", "v", "G")
 			d.Read("│")
 			d.Screenshot("neovim")
 			d.Type(":qa\n")
+			d.Read("left-0") // Neovim swallows what is typed before it has gone.
 
 			d.Type("htop\n")
 			d.Read("F10Quit")
