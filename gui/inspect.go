@@ -55,7 +55,7 @@ func describe(window fyne.Window, stage *kit.Stage) inspect.Window {
 		case *kit.Scroller:
 			item.Kind, item.Offset = inspect.Scroller, o.Offset()
 		case *terminal.Terminal:
-			view.Terminal = &inspect.Terminal{Text: o.Text(), Grid: o.GridSize(), Cells: o.CellArea(), Focused: item.Focused}
+			view.Terminal = &inspect.Terminal{Text: o.Text(), Grid: o.GridSize(), Bounds: item.Bounds, Cells: o.CellArea(), Focused: item.Focused}
 			continue
 		default:
 			continue

@@ -57,6 +57,7 @@ func TestADeliveryGoesThroughSevenPhasesByPointer(t *testing.T) {
 	d.Tap("Activity")
 	d.See("Attempt 2 ended")
 	d.must(model.Heard("requested changes to Product. shorter"))
+	d.See("Product awaits your decision") // The page moves down as this comes.
 	d.Tap("Plan")
 	for _, control := range []string{"Choose phases", "Approve Design", "Save"} {
 		d.Tap(control)

@@ -64,6 +64,7 @@ func (i Item) Reach() (from image.Point, down int, hidden bool) {
 type Terminal struct {
 	Text    string // The live screen.
 	Grid    image.Point
+	Bounds  image.Rectangle
 	Cells   image.Rectangle
 	Focused bool
 }

@@ -2,6 +2,7 @@ package testrig
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"image"
 	"image/png"
@@ -113,6 +114,8 @@ func (w *Window) Read(text string) inspect.Terminal {
 	return *w.Wait(func(view inspect.Window) error {
 		if view.Terminal == nil || !strings.Contains(view.Terminal.Text, text) {
 			return fmt.Errorf("the terminal does not show %q: %v", text, view.Terminal)
+		} else if !view.Terminal.Cells.Min.In(view.Terminal.Bounds) {
+			return errors.New("the terminal is not in its place yet") // Fyne can say where only after a first frame.
 		}
 		return nil
 	}).Terminal
