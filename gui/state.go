@@ -76,7 +76,7 @@ func (w *window) watch(usage bool) {
 		for event := range w.client.Watch(ctx, client.WatchOptions{Usage: usage}) {
 			next := state{err: event.Err}
 			if event.Err == nil {
-				next = fetchState(ctx, w.client)
+				next = fetchState(client.Unasked(ctx), w.client)
 			}
 			fyne.DoAndWait(func() {
 				if ctx.Err() == nil {

@@ -82,6 +82,8 @@ func TestAWatcherRestartsADeadHelperButNotAStoppedOne(t *testing.T) {
 
 	check(t, c.Stop(t.Context()))
 	await(t, events, "the stop", away)
+	_, err = c.Sessions(client.Unasked(t.Context()))
+	same(t, wire.KindOf(err), wire.Unavailable)
 	time.Sleep(500 * time.Millisecond) // Several of the watcher's pauses.
 	same(t, len(home.Processes()), 0)
 	home.Archy("session", "list")

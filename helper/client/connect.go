@@ -37,6 +37,8 @@ func (c *Client) connect(ctx context.Context) (*dbus.Conn, error) {
 		}
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
+		} else if ctx.Value(unaskedKey{}) != nil && c.stoppedOnPurpose() {
+			return nil, errStopped
 		}
 		switch err := c.start(ctx); wire.KindOf(err) {
 		case "":

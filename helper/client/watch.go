@@ -62,7 +62,7 @@ func (c *Client) watch(ctx context.Context, options WatchOptions, send func(erro
 			}
 		}
 		if err == nil && c.stoppedOnPurpose() {
-			err = wire.Errorf(wire.Unavailable, "The helper was stopped. Sessions keep running, and the next action starts it again.")
+			err = errStopped
 		} else if err == nil {
 			err = wire.Errorf(wire.Unavailable, "The helper went away and is being restarted. Sessions keep running.")
 		}
@@ -109,6 +109,13 @@ func (c *Client) follow(ctx context.Context, options WatchOptions, changed func(
 	}
 	return nil
 }
+
+var errStopped = wire.Errorf(wire.Unavailable, "The helper was stopped. Sessions keep running, and the next action starts it again.")
+
+type unaskedKey struct{}
+
+// Unasked marks calls that no person made, such as those that follow an Event. They leave a stopped helper stopped.
+func Unasked(ctx context.Context) context.Context { return context.WithValue(ctx, unaskedKey{}, true) }
 
 func (c *Client) stoppedOnPurpose() bool {
 	_, err := os.Stat(c.dirs.Stopped())
