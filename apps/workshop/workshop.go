@@ -149,6 +149,10 @@ func (w *Workshop) preview(p *apps.Project) *wire.AppPreview {
 	}
 	if s, err := w.Sessions.Get(note.Session); (err != nil || !s.State.Live() || !s.Busy || s.Workspace != p.Dir) && note.State != wire.PreviewFailed {
 		note.State = wire.PreviewStopped
+		// It may have failed since the note was read.
+		if last := p.LastPreview(); last != nil && last.Session == note.Session && last.State == wire.PreviewFailed {
+			note = last
+		}
 	}
 	if note.URL = ""; note.State == wire.PreviewRunning {
 		note.URL = fmt.Sprintf("http://127.0.0.1:%d/", note.Port)
