@@ -3,6 +3,7 @@ package terminal
 import (
 	"image"
 	"image/color"
+	"slices"
 	"sync"
 	"time"
 
@@ -49,8 +50,18 @@ func (t *Terminal) Hide() {
 
 // CreateRenderer implements fyne.Widget.
 func (t *Terminal) CreateRenderer() fyne.WidgetRenderer {
-	probe := &frameProbe{Rectangle: canvas.Rectangle{FillColor: color.Transparent}, beforeFrame: t.follow}
+	probe := &frameProbe{Rectangle: canvas.Rectangle{FillColor: color.Transparent}}
+	probe.beforeFrame = func() {
+		// Fyne can place only what it has measured, and it comes to the probe before the terminal and its controls.
+		if t.follow(probe); slices.ContainsFunc(t.floating, unplaced) {
+			fyne.Do(func() { t.follow(probe) })
+		}
+	}
 	return &renderer{t: t, objects: []fyne.CanvasObject{probe, t.raster}}
+}
+
+func unplaced(object fyne.CanvasObject) bool {
+	return object.Visible() && fyne.CurrentApp().Driver().CanvasForObject(object) == nil
 }
 
 // frameProbe gives the notice of a coming frame that Fyne lacks: it measures
@@ -77,11 +88,11 @@ func (r *renderer) Refresh()                     { canvas.Refresh(r.t) }
 func (r *renderer) Destroy()                     {}
 
 // follow brings the painter's idea of place, scale and font up to date with the window.
-func (t *Terminal) follow() {
+func (t *Terminal) follow(corner fyne.CanvasObject) {
 	c := t.window.Canvas()
 	place := placement{
 		window:  NativeWindow(t.window),
-		bounds:  t.pixelBounds(t),
+		bounds:  t.pixelBounds(corner, t.Size()),
 		margin:  image.Pt(c.PixelCoordinateForPosition(fyne.NewPos(marginX, marginY))),
 		scale:   c.Scale(),
 		shown:   t.Visible(),
@@ -91,8 +102,8 @@ func (t *Terminal) follow() {
 		return
 	}
 	for _, control := range t.floating {
-		if control.Visible() {
-			place.holes = append(place.holes, t.pixelBounds(control).Sub(place.bounds.Min))
+		if control.Visible() && !unplaced(control) {
+			place.holes = append(place.holes, t.pixelBounds(control, control.Size()).Sub(place.bounds.Min))
 		}
 	}
 	font := t.fontFor(c.Scale())
@@ -140,12 +151,12 @@ func (t *Terminal) cellSize() image.Point {
 	return image.Pt(t.look.font.CellSize())
 }
 
-func (t *Terminal) pixelBounds(object fyne.CanvasObject) image.Rectangle {
+func (t *Terminal) pixelBounds(corner fyne.CanvasObject, size fyne.Size) image.Rectangle {
 	c := t.window.Canvas()
-	at := fyne.CurrentApp().Driver().AbsolutePositionForObject(object)
+	at := fyne.CurrentApp().Driver().AbsolutePositionForObject(corner)
 	return image.Rectangle{
 		Min: image.Pt(c.PixelCoordinateForPosition(at)),
-		Max: image.Pt(c.PixelCoordinateForPosition(at.Add(object.Size()))),
+		Max: image.Pt(c.PixelCoordinateForPosition(at.Add(size))),
 	}
 }
 

@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 
 	"archipelago-terminal/helper/wire"
 	"archipelago-terminal/internal/inspect"
@@ -170,21 +169,13 @@ func TestAlternateScreenTakesTheWheelAndSearchSaysItHasNoHistory(t *testing.T) {
 	})
 }
 
-// followLink clicks with Ctrl until text is shown. On a loaded machine, a click just after attaching can come to nothing.
+// followLink clicks with Ctrl, and waits until text is shown.
 func (d *desk) followLink(at image.Point, text string) {
 	d.t.Helper()
-	var clicked time.Time
-	d.Wait(func(view inspect.Window) error {
-		if view.Shows(text) {
-			return nil
-		} else if time.Since(clicked) > 5*time.Second {
-			d.Run("xdotool", "keydown", "ctrl")
-			d.click(at, 1, 1)
-			d.Run("xdotool", "keyup", "ctrl")
-			clicked = time.Now()
-		}
-		return fmt.Errorf("%q is not shown", text)
-	})
+	d.Run("xdotool", "keydown", "ctrl")
+	d.click(at, 1, 1)
+	d.Run("xdotool", "keyup", "ctrl")
+	d.See(text)
 }
 
 const disguisedLink = `printf '\033]8;;https://real.example/page\033\\\\https://bank.example\033]8;;\033\\\\\n'; `

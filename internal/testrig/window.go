@@ -2,7 +2,6 @@ package testrig
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"image"
 	"image/png"
@@ -115,7 +114,7 @@ func (w *Window) Read(text string) inspect.Terminal {
 		if view.Terminal == nil || !strings.Contains(view.Terminal.Text, text) {
 			return fmt.Errorf("the terminal does not show %q: %v", text, view.Terminal)
 		} else if !view.Terminal.Cells.Min.In(view.Terminal.Bounds) {
-			return errors.New("the terminal is not in its place yet") // Fyne can say where only after a first frame.
+			w.t.Fatalf("the cells are at %v, outside the terminal's %v", view.Terminal.Cells, view.Terminal.Bounds)
 		}
 		return nil
 	}).Terminal
