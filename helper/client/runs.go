@@ -64,7 +64,5 @@ func (c *Client) FirstCommit(ctx context.Context, dir string) (wire.Project, err
 
 // Revive starts a helper that has died, but not one that was stopped on purpose.
 func (c *Client) Revive(ctx context.Context) {
-	if !c.stoppedOnPurpose() {
-		_, _ = c.Runs(ctx, 0) // The next client starts it otherwise.
-	}
+	_, _ = c.Runs(Unasked(ctx), 0) // On a failure, the next client starts it.
 }
