@@ -16,6 +16,7 @@ const callTimeout = 30 * time.Second
 
 // state is the helper's last answer. When a later request fails, it stays, beside the error.
 type state struct {
+	asked    time.Time
 	loaded   bool
 	sessions []wire.Session
 	node     wire.Node
@@ -28,7 +29,7 @@ type state struct {
 func fetchState(ctx context.Context, c *client.Client) state {
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
-	var s state
+	s := state{asked: time.Now()}
 	var failures [5]error
 	var requests sync.WaitGroup
 	requests.Go(func() { s.sessions, failures[0] = c.Sessions(ctx) })
@@ -39,7 +40,7 @@ func fetchState(ctx context.Context, c *client.Client) state {
 	requests.Wait()
 	for _, err := range failures {
 		if err != nil {
-			return state{err: err}
+			return state{asked: s.asked, err: err}
 		}
 	}
 	s.loaded = true
@@ -74,7 +75,7 @@ func (w *window) watch(usage bool) {
 	w.stopWatching, w.watching, w.watchingUsage = cancel, true, usage
 	go func() {
 		for event := range w.client.Watch(ctx, client.WatchOptions{Usage: usage}) {
-			next := state{err: event.Err}
+			next := state{asked: time.Now(), err: event.Err}
 			if event.Err == nil {
 				next = fetchState(client.Unasked(ctx), w.client)
 			}
@@ -87,13 +88,17 @@ func (w *window) watch(usage bool) {
 	}()
 }
 
-// reload asks again at once, which also starts a helper that was stopped.
+// reload asks again at once, which also starts a helper that was stopped. Answers already on their way are dropped.
 func (w *window) reload() {
+	w.state.asked = time.Now()
 	request(func(ctx context.Context) (state, error) { return fetchState(ctx, w.client), nil },
 		func(next state, _ error) { w.apply(next) })
 }
 
 func (w *window) apply(next state) {
+	if next.asked.Before(w.state.asked) {
+		return
+	}
 	if next.loaded {
 		w.applyComfort(next.settings.Comfort)
 	}
@@ -102,7 +107,7 @@ func (w *window) apply(next state) {
 	}
 	first := next.loaded && !w.state.loaded
 	if next.loaded {
-		w.terminal.applySettings(w.state.settings, next.settings)
+		w.terminal.applyAppearance(next.settings.Appearance)
 		w.announce(w.state.sessions, next.sessions)
 		w.announceRuns(w.state.runs.Runs, next.runs.Runs)
 		w.state = next

@@ -3,7 +3,6 @@ package gui
 import (
 	"context"
 	"crypto/rand"
-	"reflect"
 
 	"fyne.io/fyne/v2"
 
@@ -109,11 +108,12 @@ func (p *terminalPage) changePanes(action wire.PaneAction) {
 	command(func(ctx context.Context) error { return p.w.client.ChangePanes(ctx, id, action, "") }, p.w.stage.Report)
 }
 
-// applySettings follows a changed appearance. While our own font size is being saved, older ones may still arrive.
-func (p *terminalPage) applySettings(before, now wire.Settings) {
-	if !p.savingSize && !reflect.DeepEqual(before.Appearance, now.Appearance) {
-		p.console.Terminal.SetAppearance(now.Appearance)
+// applyAppearance follows the helper, but keeps a font size that it has not stored yet.
+func (p *terminalPage) applyAppearance(appearance wire.Appearance) {
+	if p.savingSize {
+		appearance.FontSize = p.console.Terminal.ChosenFontSize()
 	}
+	p.console.Terminal.SetAppearance(appearance)
 }
 
 // saveFontSize has one request in flight at most, so that the last size chosen is the last one stored.
@@ -127,6 +127,8 @@ func (p *terminalPage) saveFontSize() {
 		p.savingSize = false
 		if p.w.stage.Report(err); size != p.console.Terminal.ChosenFontSize() {
 			p.saveFontSize()
+		} else {
+			p.w.reload() // An earlier answer would bring an earlier size back.
 		}
 	})
 }

@@ -3,6 +3,7 @@ package terminal
 import (
 	"cmp"
 	"image/color"
+	"reflect"
 
 	"archipelago-terminal/assets"
 	"archipelago-terminal/helper/wire"
@@ -52,6 +53,9 @@ func packed(c assets.Color) uint32 { return uint32(c.R)<<16 | uint32(c.G)<<8 | u
 
 // SetAppearance applies the owner's font and palette.
 func (t *Terminal) SetAppearance(a wire.Appearance) {
+	if reflect.DeepEqual(a, t.appearance) {
+		return
+	}
 	t.appearance = a
 	next := newLook(a)
 	t.change(func() {

@@ -50,6 +50,7 @@ type Button struct {
 	view *fyne.Container
 
 	alarming bool    // A quiet button whose action is destructive.
+	on       bool    // It is a Toggle that is on, which its slider shows.
 	gap      float32 // Around the surface, and still part of the target.
 
 	hovered, focused, selected, disabled bool
@@ -148,8 +149,8 @@ func (b *Button) SetSelected(selected bool) { b.set(&b.selected, selected) }
 // SetDisabled makes the button faint and deaf.
 func (b *Button) SetDisabled(disabled bool) { b.set(&b.disabled, disabled) }
 
-// IsSelected reports what SetSelected set.
-func (b *Button) IsSelected() bool { return b.selected }
+// IsSelected reports what SetSelected, or a Toggle's Set, set.
+func (b *Button) IsSelected() bool { return b.selected || b.on }
 
 // IsDisabled reports what SetDisabled set.
 func (b *Button) IsDisabled() bool { return b.disabled }

@@ -54,7 +54,6 @@ type Toggle struct {
 	View        *Button
 	track, knob *canvas.Rectangle
 	slider      *fyne.Container
-	on          bool
 }
 
 // NewToggle makes a switch that is off. A tap asks for the other state, which Set then shows.
@@ -64,18 +63,19 @@ func NewToggle(label, detail string, onChange func(on bool)) *Toggle {
 		knob:  &canvas.Rectangle{FillColor: Colors.Title, CornerRadius: 8},
 	}
 	t.track.SetMinSize(fyne.NewSize(40, 24))
-	t.slider = Stack(t.track, Custom(func(fyne.Size) {
-		Place(t.knob, map[bool]float32{false: 4, true: 20}[t.on], 4, 16, 16)
-	}, t.knob))
+	t.slider = Stack(t.track)
 	words := Column(2, NewParagraph(label, Control), NewParagraph(detail, Caption))
-	t.View = NewTile(label, Quiet, Pad(12, 8, Row(16, Grow(words), t.slider)), func() { onChange(!t.on) })
+	t.View = NewTile(label, Quiet, Pad(12, 8, Row(16, Grow(words), t.slider)), func() { onChange(!t.View.on) })
+	t.slider.Add(Custom(func(fyne.Size) {
+		Place(t.knob, map[bool]float32{false: 4, true: 20}[t.View.on], 4, 16, 16)
+	}, t.knob))
 	return t
 }
 
 // Set shows the switch as on or off.
 func (t *Toggle) Set(on bool) {
-	if on != t.on {
-		t.on, t.track.FillColor = on, map[bool]assets.Color{false: Colors.Border, true: Colors.Toggle}[on]
+	if on != t.View.on {
+		t.View.on, t.track.FillColor = on, map[bool]assets.Color{false: Colors.Border, true: Colors.Toggle}[on]
 		t.slider.Refresh()
 	}
 }

@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"fmt"
 	"image"
 	"slices"
 	"testing"
@@ -70,12 +69,8 @@ func TestArrowsEnterAndEscapeAloneSignInAndReachTheControls(t *testing.T) {
 	d.waitForFocus("Browse")
 	d.Key("Escape")
 	d.choose("Settings", "Deutsch", "5 min")
-	d.Wait(func(view inspect.Window) error {
-		if !view.Control("Deutsch").Selected || !view.Control("5 min").Selected {
-			return fmt.Errorf("the choices are not shown")
-		}
-		return nil
-	})
+	d.waitForSelected("Deutsch", true)
+	d.waitForSelected("5 min", true)
 	d.Key("Escape")
 	d.choose("Lock")
 	d.Find("Sign in")

@@ -79,12 +79,7 @@ func (d *desk) chooseTextSize(percent int) {
 	d.t.Helper()
 	name := fmt.Sprint(percent, " %")
 	d.Tap(name)
-	d.Wait(func(view inspect.Window) error {
-		if !view.Control(name).Selected {
-			return fmt.Errorf("%s has not been chosen", name)
-		}
-		return nil
-	})
+	d.waitForSelected(name, true)
 	d.Find(name)
 }
 

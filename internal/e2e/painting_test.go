@@ -62,18 +62,34 @@ func TestFontSizeIsRemembered(t *testing.T) {
 	usual := d.Read("$").Grid
 	d.Key("ctrl+plus", "ctrl+plus")
 	d.Tap("Larger text")
-	testrig.Eventually(t, func() error {
-		if settings, err := d.helper().Settings(t.Context()); settings.Appearance.FontSize != 16 {
-			return fmt.Errorf("the settings are %+v (%w)", settings, err)
-		}
-		return nil
-	})
+	d.waitForFontSize(16)
 	d.Kill()
 
 	d.open("--session", "font")
 	d.waitForGrid(func(grid image.Point) bool { return grid.X < usual.X*9/10 })
 	d.Key("ctrl+0")
 	d.waitForGrid(func(grid image.Point) bool { return grid == usual })
+}
+
+func TestALateAnswerDoesNotUndoAFontSize(t *testing.T) {
+	d := newDesk(t)
+	d.slowTmux("list-panes", 0.5) // The list of sessions then comes long after the settings that were read with it.
+	d.openSession("font")
+	for range 8 {
+		d.Key("ctrl+plus")
+		time.Sleep(200 * time.Millisecond)
+	}
+	d.waitForFontSize(21)
+}
+
+func (d *desk) waitForFontSize(size float64) {
+	d.t.Helper()
+	testrig.Eventually(d.t, func() error {
+		if settings, err := d.helper().Settings(d.t.Context()); settings.Appearance.FontSize != size {
+			return fmt.Errorf("the settings are %+v (%w)", settings, err)
+		}
+		return nil
+	})
 }
 
 func TestConfigFileOverridesThePalette(t *testing.T) {

@@ -203,8 +203,7 @@ func TestTakeoverIsSaidAndNeverUndoneUnasked(t *testing.T) {
 
 func TestKeysAreKeptOnceTheWindowSaysConnected(t *testing.T) {
 	d := newDesk(t)
-	d.home.Write("slow/tmux", fmt.Sprintf("#!/bin/sh\ncase $* in *attach-session*) sleep 2; esac\nexec %q \"$@\"", testrig.Need(t, "tmux")))
-	d.home.PrependPath(d.path("slow"))
+	d.slowTmux("attach-session", 2)
 	d.openSession("work")
 	other, err := d.helper().Attach(t.Context(), "work", client.AttachOptions{Takeover: true})
 	d.must(err)

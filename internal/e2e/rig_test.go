@@ -226,6 +226,22 @@ func withEachTmux(t *testing.T, test func(*desk)) {
 	})
 }
 
+// slowTmux has one of tmux's commands start late.
+func (d *desk) slowTmux(command string, seconds float64) {
+	d.home.Write("slow/tmux", fmt.Sprintf("#!/bin/sh\ncase $* in *%s*) sleep %g; esac\nexec %q \"$@\"", command, seconds, testrig.Need(d.t, "tmux")))
+	d.home.PrependPath(d.path("slow"))
+}
+
+func (d *desk) waitForSelected(name string, want bool) {
+	d.t.Helper()
+	d.Wait(func(view inspect.Window) error {
+		if control := view.Control(name); control == nil || control.Selected != want {
+			return fmt.Errorf("%q is %+v, want it selected: %v", name, control, want)
+		}
+		return nil
+	})
+}
+
 func (d *desk) waitForGrid(wanted func(image.Point) bool) image.Point {
 	d.t.Helper()
 	return d.Wait(func(view inspect.Window) error {

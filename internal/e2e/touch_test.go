@@ -4,13 +4,11 @@ import (
 	"fmt"
 	"image"
 	"image/color"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
 	"archipelago-terminal/assets"
-	"archipelago-terminal/helper/client"
 	"archipelago-terminal/helper/wire"
 	"archipelago-terminal/internal/inspect"
 	"archipelago-terminal/internal/testrig"
@@ -157,16 +155,7 @@ func TestListsFlingUnlessMotionIsReducedAndAWobblingTapCounts(t *testing.T) {
 	}
 	at := d.Find("Reduce motion")
 	d.Touch(at, at.Add(image.Pt(3, 4)), at.Add(image.Pt(-2, 7)))
-	// The choice takes effect by way of the demo's helper.
-	homes, _ := filepath.Glob(d.path("archy-demo-*/archy"))
-	helper := client.New(client.Options{Home: homes[0]})
-	defer helper.Close()
-	testrig.Eventually(t, func() error {
-		if settings, err := helper.Settings(t.Context()); settings.Comfort.ReducedMotion == nil {
-			return fmt.Errorf("the tap stored nothing (%w)", err)
-		}
-		return nil
-	})
+	d.waitForSelected("Reduce motion", true)
 	swipe()
 	d.Find("Unpin") // Which waits for the page to rest.
 	rested := pageOffset(d.Look())
@@ -177,6 +166,7 @@ func TestListsFlingUnlessMotionIsReducedAndAWobblingTapCounts(t *testing.T) {
 	d.Tap("More")
 	d.Tap("Settings")
 	d.Tap("Reduce motion")
+	d.waitForSelected("Reduce motion", false)
 	testrig.Eventually(t, func() error {
 		before := pageOffset(d.Look())
 		swipe()
