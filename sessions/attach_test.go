@@ -38,6 +38,13 @@ func TestAnAttachmentWorksWithoutTheHelper(t *testing.T) {
 	})
 }
 
+func TestShiftedKeysThatArriveTogetherStayLetters(t *testing.T) {
+	_, v := rigWith(t, testrig.NewerTmux(t)).shell()
+	// A, B and C as this tmux asks a terminal to send them, in one read, as after any delay.
+	v.Type("echo \x1b[27;2;65~\x1b[27;2;66~\x1b[27;2;67~-$((6*7))\r")
+	v.See("ABC-42")
+}
+
 func TestDetachingIsToldFromALostConnection(t *testing.T) {
 	onBothTmuxes(t, func(r *rig) {
 		s, v := r.shell()
