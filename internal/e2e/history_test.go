@@ -101,8 +101,7 @@ func TestSelection(t *testing.T) {
 		d.copies("say " + long + " twice")
 
 		// A finger selects by resting on a word.
-		word := screen.Cell(x+1, y)
-		d.Run("xdotool", "mousemove", word.X, word.Y, "mousedown", 1, "sleep", 1.2, "mouseup", 1)
+		d.hold(screen.Cell(x+1, y))
 		d.See("Paste")
 		d.Tap("Copy")
 		d.WaitForClipboard("beta")
@@ -116,7 +115,7 @@ func TestSelection(t *testing.T) {
 			}
 			return nil
 		})
-		d.Run("xdotool", "mouseup", 1)
+		d.lift()
 	})
 }
 

@@ -195,11 +195,11 @@ var marker = color.RGBA{R: 1, G: 2, B: 250}
 
 const markerSGR = `\033[48;2;1;2;250m`
 
-// click presses a mouse button at a point some times.
+// click presses a mouse button at a point some times. The presses go together, since the window times them as it takes them.
 func (d *desk) click(at image.Point, button, times int) {
 	d.t.Helper()
 	d.Hover(at)
-	d.Run("xdotool", "click", "--repeat", times, "--delay", 30, button)
+	d.Run("xdotool", "click", "--repeat", times, "--delay", 1, button)
 }
 
 // drag drags the mouse with its left button.

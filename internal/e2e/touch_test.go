@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"archipelago-terminal/assets"
 	"archipelago-terminal/helper/wire"
@@ -14,8 +15,18 @@ import (
 	"archipelago-terminal/internal/testrig"
 )
 
+func (d *desk) land(at image.Point) { d.Run("xdotool", "mousemove", at.X, at.Y, "mousedown", 1) }
+
+func (d *desk) lift() { d.Run("xdotool", "mouseup", 1) }
+
+// hold makes a long press. It waits in steps that the window must answer, so time in which that is stalled does not count.
 func (d *desk) hold(at image.Point) {
-	d.Run("xdotool", "mousemove", at.X, at.Y, "mousedown", 1, "sleep", 1.2, "mouseup", 1)
+	d.land(at)
+	for range 10 {
+		d.Look()
+		time.Sleep(100 * time.Millisecond)
+	}
+	d.lift()
 }
 
 func TestAFingerAloneUnlocksStartsASessionAndMakesAFile(t *testing.T) {
@@ -55,7 +66,9 @@ func TestKeyStripLatchesLocksAndRepeats(t *testing.T) {
 	want += "\x01\x05e"
 	d.waitForFile("input", is(want))
 
-	d.hold(d.Find("Backspace"))
+	d.land(d.Find("Backspace"))
+	d.waitForFile("input", endsWith("\x7f\x7f\x7f"))
+	d.lift()
 	d.Spell("k")
 	d.waitForFile("input", func(got string) bool {
 		return strings.HasPrefix(got, want+"\x7f\x7f\x7f") && strings.TrimLeft(got[len(want):], "\x7f") == "k"
