@@ -12,10 +12,10 @@ import (
 	"path/filepath"
 	"strconv"
 
-	"github.com/jezek/xgb"
 	"github.com/jezek/xgb/xproto"
 	"golang.org/x/sys/unix"
 
+	"archipelago-terminal/internal/xconn"
 	"archipelago-terminal/kiosk/internal/vt"
 )
 
@@ -59,7 +59,7 @@ func RunWindow() error {
 	if err := useOneOutput(); err != nil {
 		log.Printf("leaving the outputs as X set them: %v", err)
 	}
-	conn, err := xgb.NewConn()
+	conn, err := xconn.Open("")
 	if err != nil {
 		return err
 	}

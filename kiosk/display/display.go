@@ -5,7 +5,6 @@ package display
 import (
 	"errors"
 	"fmt"
-	"io"
 	"os/exec"
 	"time"
 
@@ -13,6 +12,8 @@ import (
 	"github.com/jezek/xgb/dpms"
 	"github.com/jezek/xgb/screensaver"
 	"github.com/jezek/xgb/xproto"
+
+	"archipelago-terminal/internal/xconn"
 )
 
 // Display is a connection to the X server that DISPLAY names.
@@ -23,8 +24,7 @@ type Display struct {
 
 // Open connects, for the rest of the program's life.
 func Open() (*Display, error) {
-	xgb.Logger.SetOutput(io.Discard) // It reports a display without a cookie as a problem.
-	conn, err := xgb.NewConn()
+	conn, err := xconn.Open("")
 	if err == nil {
 		err = screensaver.Init(conn)
 	}

@@ -2,15 +2,13 @@ package doctor
 
 import (
 	"context"
-	"io"
 	"os"
 	"strings"
-
-	"github.com/jezek/xgb"
 
 	"archipelago-terminal/helper/wire"
 	"archipelago-terminal/internal/accounts"
 	"archipelago-terminal/internal/child"
+	"archipelago-terminal/internal/xconn"
 )
 
 // Display checks the kiosk, or in a preview the caller's own display.
@@ -31,8 +29,7 @@ func display(ctx context.Context) wire.Finding {
 	if !strings.HasPrefix(name, ":") {
 		return found(wire.NotChecked, "This login has no local X display. Only the window needs one.", "")
 	}
-	xgb.Logger.SetOutput(io.Discard) // It reports a display without a cookie as a problem.
-	conn, err := xgb.NewConnDisplay(name)
+	conn, err := xconn.Open(name)
 	if err != nil {
 		return found(wire.Warning, "The display "+name+" cannot be opened.", "Check DISPLAY and XAUTHORITY. On Wayland, install Xwayland.")
 	}

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"image"
-	"io"
 	"unsafe"
 
 	"github.com/jezek/xgb"
@@ -14,6 +13,8 @@ import (
 	"github.com/jezek/xgb/shm"
 	"github.com/jezek/xgb/xproto"
 	"golang.org/x/sys/unix"
+
+	"archipelago-terminal/internal/xconn"
 )
 
 // Surface is a child window that shows a frame held in shared memory. It asks
@@ -32,8 +33,7 @@ type Surface struct {
 // OpenSurface makes a hidden surface inside parent. It calls exposed, on
 // another goroutine, when the server has lost some of the pixels.
 func OpenSurface(parent uintptr, exposed func()) (*Surface, error) {
-	xgb.Logger.SetOutput(io.Discard) // It reports a display without a cookie as a problem.
-	conn, err := xgb.NewConn()
+	conn, err := xconn.Open("")
 	if err != nil {
 		return nil, fmt.Errorf("connect to the display: %w", err)
 	}
