@@ -34,6 +34,7 @@ type Run struct {
 	state    *kit.Badge
 	facts    *kit.Label
 	reason   *kit.Alert
+	sandbox  *kit.Label
 	stations []station
 	tabs     *kit.Choice[int]
 	tab      int
@@ -74,7 +75,9 @@ func NewRun(run wire.Run, services RunServices, controls fyne.CanvasObject) *Run
 		d.stations = append(d.stations, s)
 		track.Add(s.button)
 	}
-	heading := kit.Column(2, kit.Tagged(8, kit.NewListing(brief(run.Goal, 600), kit.CardTitle), d.state.View), d.facts)
+	d.sandbox = kit.NewParagraph(words.Unconfined, kit.Caption.In(kit.Warning.Text()))
+	goal := kit.NewListing(brief(run.Goal, 600), kit.CardTitle)
+	heading := kit.Column(2, kit.Tagged(8, goal, d.state.View), d.facts, d.sandbox)
 	d.View = kit.Column(16, kit.Card(kit.Column(16, heading, track, d.reason.View, controls)), kit.Tray(d.tabs.View), body)
 	d.choose(map[bool]int{true: 0, false: 3}[len(run.Checkpoints) > 0 || len(run.Attempts) == 0])
 	return d
@@ -111,6 +114,7 @@ func (d *Run) Show(run wire.Run, home string) {
 	look := looks[string(run.State)]
 	d.state.Set(words.Title(run.State), look.tone)
 	d.facts.SetText(words.Title(run.Route) + "  ·  " + words.Path(run.Workspace, home) + "  ·  " + run.ID + "  ·  " + words.Ago(run.CreatedAt, time.Now()))
+	kit.SetVisible(d.sandbox, run.Charter.Unconfined)
 	d.reason.Set(status(run.RunSummary), look.tone) // Never empty, or what is below would jump.
 	for i, s := range d.stations {
 		look := looks[run.Track[i].State]

@@ -106,6 +106,7 @@ func (e *Engine) decision(r *run, d wire.Decision) (ledger.Event, error) {
 
 func (e *Engine) resumption(r *run, action wire.RunAction) (event ledger.Event, err error) {
 	event = ledger.Event{Kind: ledger.Resumed, Reason: strings.TrimSpace(action.Reason)}
+	event.Prepare, event.Unconfined = action.Prepare, action.Unconfined
 	if check := strings.TrimSpace(action.Check); check != r.Charter.Check {
 		event.Check = check
 	}
@@ -113,7 +114,7 @@ func (e *Engine) resumption(r *run, action wire.RunAction) (event ledger.Event, 
 		event.Paths, err = scopeOf(r.Workspace, filepath.Join(r.Workspace, r.Charter.Folder), action.Scope)
 	}
 	if len(action.Agents) > 0 && err == nil {
-		event.Agents, err = e.chain(action.Agents)
+		event.Agents, event.Models, err = e.chainWithModels(action.Agents)
 	}
 	resumed, refusal := ledger.Apply(r.Run, event)
 	_, secret := event.Encode()
@@ -138,7 +139,8 @@ func (e *Engine) resumption(r *run, action wire.RunAction) (event ledger.Event, 
 
 // replace starts the same goal afresh from trunk, with no decision or policy. A finished review goes on as a delivery that has its findings.
 func (e *Engine) replace(actor sessions.Actor, old *run, action wire.RunAction) (string, error) {
-	request := wire.NewRun{Goal: old.Goal, Route: cmp.Or(action.Route, old.Route), Dir: filepath.Join(old.Workspace, old.Charter.Folder), Check: old.Charter.Check, Agents: old.Charter.Agents}
+	request := wire.NewRun{Goal: old.Goal, Route: cmp.Or(action.Route, old.Route), Dir: filepath.Join(old.Workspace, old.Charter.Folder), Check: old.Charter.Check, Agents: old.Charter.Chain()}
+	request.Prepare, request.Unconfined = &old.Charter.Prepare, old.Charter.Unconfined
 	for _, path := range old.Charter.Scope {
 		request.Scope = append(request.Scope, filepath.Join(old.Workspace, path))
 	}

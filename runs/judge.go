@@ -36,7 +36,7 @@ func (e *Engine) judge(r *run, a wire.Attempt, job attempt.Job, result *attempt.
 	if result != nil && a.Account == "" && err == nil {
 		log, keepErr := r.keep(wire.Evidence{Name: "Output of the check", Kind: "log"}, []byte(result.Output))
 		a.Log, err = &log, keepErr
-		if edited, tidyErr := r.tidy(a.Source, tree, changed); len(edited) > 0 || tidyErr != nil {
+		if edited, tidyErr := r.tidy(a.Source, tree, changed); a.Outcome != wire.LaunchFailed && (len(edited) > 0 || tidyErr != nil) {
 			a.Outcome, a.Detail, err = wire.Incomplete, ledger.Listed(edited)+" changed while the check ran, so its result does not count. A check must not edit source.", tidyErr
 		}
 	}

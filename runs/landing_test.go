@@ -113,7 +113,7 @@ func TestASessionsWorktreeLandsWithItsOwnCommits(t *testing.T) {
 	r.commit("theirs", "")
 	r.Write(r.repo+"/README.md", "unsaved thoughts")
 	r.refuses(2, "is the main checkout", "land", "--dir", r.repo, "two")
-	id := r.Run("land", "--dir", worktree, "--check", "test -e theirs -a -e ~/go", "two").ID
+	id := r.Run("land", "--unconfined", "--dir", worktree, "--check", "test -e theirs -a -e ~/go", "two").ID
 	r.Settled(id, wire.RunHeld, "land", "tests-red")
 	r.refuses(4, "belongs to the open run "+id, "land", "--dir", worktree, "again")
 	r.Write("go", "")

@@ -51,6 +51,9 @@ func (e *Engine) launch(r *run, steps []ledger.Step) error {
 		return errEdited
 	}
 	a.Source, a.Account = tree, account.ID
+	if step.Do == ledger.RunAgent && a.Entry < len(r.Charter.Models) {
+		a.Model = r.Charter.Models[a.Entry]
+	}
 	dir, job := r.attemptDir(len(r.Attempts)+1), r.job(step)
 	job.Patience = time.Duration(e.limits().AttemptMinutes) * time.Minute
 	if step.Do == ledger.RunCheck {

@@ -33,7 +33,7 @@ func newRig(t *testing.T) *rig {
 
 // agent describes one. Its script has $folder, $prompt, and play to do the phase as it should be done.
 func (r *rig) agent(name, script string) {
-	r.Write(name+".sh", `prompt=$1; folder=$(printf %s "$1" | sed -n 's/^Your folder: //p'); play() { sh ~/play.sh "$folder"; }`+"\n"+script)
+	r.Write(name+".sh", `prompt=$(cat); folder=$(printf %s "$prompt" | sed -n 's/^Your folder: //p'); play() { sh ~/play.sh "$folder"; }`+"\n"+script)
 	file := filepath.Join(r.ArchyHome, "config", "agents.toml")
 	known, _ := os.ReadFile(file)
 	r.Write(file, fmt.Sprintf("%s[[agent]]\nname = %q\ncommand = [\"sh\", %q]\n", known, name, filepath.Join(r.Dir, name+".sh")))
@@ -41,7 +41,7 @@ func (r *rig) agent(name, script string) {
 
 func (r *rig) start(args ...string) string {
 	r.t.Helper()
-	return r.Run(append([]string{"start", "--dir", r.repo, "Show the next high tide"}, args...)...).ID
+	return r.Run(append([]string{"start", "--unconfined", "--dir", r.repo, "Show the next high tide"}, args...)...).ID
 }
 
 func (r *rig) trunk() string { return r.Git(r.repo, "rev-parse", "main") }

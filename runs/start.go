@@ -54,6 +54,10 @@ func (e *Engine) charter(request wire.NewRun) (event ledger.Event, err error) {
 	s.Charter = wire.Charter{
 		Check: strings.TrimSpace(request.Check), Borrowed: s.Route == wire.SessionRoute, Worktree: filepath.Join(e.Dirs.Worktrees(), s.ID), Agents: []string{},
 	}
+	s.Charter.Unconfined = request.Unconfined
+	if request.Prepare != nil {
+		s.Charter.Prepare = strings.TrimSpace(*request.Prepare)
+	}
 	switch s.Phases, err = ledger.Route(s.Route); {
 	case err != nil:
 		return event, err
@@ -81,7 +85,7 @@ func (e *Engine) charter(request wire.NewRun) (event ledger.Event, err error) {
 	if s.Charter.Borrowed {
 		s.Charter.Scope = []string{ledger.Everything}
 	} else if s.Charter.Scope, err = scopeOf(s.Workspace, dir, request.Scope); err == nil {
-		s.Charter.Agents, err = e.chain(request.Agents)
+		s.Charter.Agents, s.Charter.Models, err = e.chainWithModels(request.Agents)
 	}
 	event = ledger.Event{Kind: ledger.Started, Start: &s, Phases: request.Approve}
 	if request.Draft {
@@ -145,6 +149,17 @@ func scopeOf(top, dir string, typed []string) (scope []string, _ error) {
 	}
 	slices.Sort(scope)
 	return slices.Compact(scope), nil
+}
+
+// chainWithModels splits each entry of a chain into its agent and its model, and checks the agents.
+func (e *Engine) chainWithModels(entries []string) (names, models []string, err error) {
+	for _, entry := range entries {
+		name, model, _ := strings.Cut(entry, ":")
+		names = append(names, name)
+		models = append(models, model)
+	}
+	names, err = e.chain(names)
+	return names, models, err
 }
 
 // chain checks the agents that were named. With none it is the chosen agent, and the others only if the owner lets work switch by itself.

@@ -64,7 +64,8 @@ func (a *app) startRunCommand() *cobra.Command {
 	flags.StringVar(&request.Dir, "dir", "", "a folder in the repository (default: this one)")
 	flags.StringArrayVar(&request.Scope, "scope", nil, "a file or folder that may change; repeat it (default: all of --dir)")
 	flags.StringVar(&request.Check, "check", "", "the shell command that must pass")
-	flags.StringArrayVar(&request.Agents, "agent", nil, "an agent or account; repeat it for a fallback chain")
+	flags.StringArrayVar(&request.Agents, "agent", nil, "an agent or account, as NAME or NAME:MODEL; repeat it for a fallback chain")
+	jobFlags(cmd, &request.Prepare, &request.Unconfined)
 	flags.StringSliceVar(&request.Approve, "auto-approve", nil, "phases to approve when all their checks pass")
 	flags.BoolVar(&request.Draft, "draft", false, "hold it until it is resumed")
 	flags.StringVar(&request.RequestID, "request-id", "", "repeating one starts no second run")
@@ -79,7 +80,18 @@ func (a *app) landCommand() *cobra.Command {
 	}}
 	cmd.Flags().StringVar(&request.Dir, "dir", "", "the worktree (default: this folder)")
 	cmd.Flags().StringVar(&request.Check, "check", "", "the shell command that must pass")
+	jobFlags(cmd, &request.Prepare, &request.Unconfined)
 	return cmd
+}
+
+// jobFlags adds the flags that say how a run's jobs start. Without --prepare, *prepare stays nil.
+func jobFlags(cmd *cobra.Command, prepare **string, unconfined *bool) {
+	const usage = "the shell `command` that installs dependencies; '' for none (default: from the lock file)"
+	cmd.Flags().Func("prepare", usage, func(command string) error {
+		*prepare = &command
+		return nil
+	})
+	cmd.Flags().BoolVar(unconfined, "unconfined", false, "let agents and checks work outside the sandbox")
 }
 
 func (a *app) initCommand() *cobra.Command {

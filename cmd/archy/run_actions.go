@@ -48,6 +48,7 @@ func (a *app) runActions() []*cobra.Command {
 	resume.Flags().BoolVar(&action.Discard, "discard", false, "undo the writes outside the scope, and keep them as a patch")
 	resume.Flags().StringArrayVar(&action.Scope, "scope", nil, "a path to add to the scope; repeat it")
 	resume.Flags().StringVar(&action.Check, "check", "", "a new check command")
+	jobFlags(resume, &action.Prepare, &action.Unconfined)
 	replace.Flags().StringVar(&action.Route, "route", "", "the new run's route (default: the same)")
 	return []*cobra.Command{
 		resume, replace, act("pause ID [REASON]", some, nil), act("handoff ID", cobra.ExactArgs(1), nil), act("cancel ID [REASON]", some, nil), act("retire ID [REASON]", some, nil),

@@ -86,7 +86,11 @@ func (a *app) printRun(r wire.Run, err error) error {
 	}
 	add("Scope", strings.Join(r.Charter.Scope, ", "))
 	add("Check", cmp.Or(r.Charter.Check, "None, so the change is untested"))
-	add("Agents", strings.Join(r.Charter.Agents, ", "))
+	add("Prepare", r.Charter.Prepare)
+	add("Agents", strings.Join(r.Charter.Chain(), ", "))
+	if r.Charter.Unconfined {
+		add("Sandbox", words.Unconfined)
+	}
 	add("Criteria", each(r.Criteria, func(c wire.Criterion) string { return c.ID + ": " + c.Text })...)
 	add("Tasks", each(r.Tasks, func(t wire.Task) string { return t.ID + " (" + t.State + "): " + t.Title })...)
 	add("Attempts", each(r.Attempts, func(a wire.Attempt) string { return words.Attempt(a) + ": " + cmp.Or(string(a.Outcome), "running") })...)

@@ -1,6 +1,9 @@
 package wire
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // RunState says who moves a run next.
 type RunState string
@@ -88,6 +91,22 @@ type Charter struct {
 	Check    string   `json:"check"`
 	Agents   []string `json:"agents"`
 	Replaces string   `json:"replaces"`
+	// Prepare installs what the project depends on, before the first agent and before each check.
+	Prepare string `json:"prepare"`
+	// Models has an entry for each of Agents. An empty one is that agent's usual model.
+	Models     []string `json:"models"`
+	Unconfined bool     `json:"unconfined"` // The owner lets it work outside the sandbox.
+}
+
+// Chain returns the agents as a request names them: each as NAME, or as NAME:MODEL.
+func (c Charter) Chain() []string {
+	chain := slices.Clone(c.Agents)
+	for i, model := range c.Models {
+		if model != "" {
+			chain[i] += ":" + model
+		}
+	}
+	return chain
 }
 
 // Policy is the owner's standing yes, for one run.
@@ -142,6 +161,7 @@ type Attempt struct {
 	Visit        int        `json:"visit"`
 	Task         string     `json:"task"`
 	Account      string     `json:"account"`
+	Model        string     `json:"model"` // Empty for the agent's usual one.
 	Entry        int        `json:"entry"` // In the chain of agents.
 	Paths        []string   `json:"paths"` // What it may write.
 	Session      string     `json:"session"`

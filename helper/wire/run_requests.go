@@ -20,11 +20,14 @@ type NewRun struct {
 	Goal      string   `json:"goal"`
 	Route     string   `json:"route"`
 	Dir       string   `json:"dir"`
-	Scope     []string `json:"scope"` // From Dir; none is all of it.
-	Check     string   `json:"check"` // A command line for sh.
-	Agents    []string `json:"agents"`
+	Scope     []string `json:"scope"`   // From Dir; none is all of it.
+	Check     string   `json:"check"`   // A command line for sh.
+	Agents    []string `json:"agents"`  // Each is NAME or NAME:MODEL.
 	Approve   []string `json:"approve"` // The phases of the policy.
 	Draft     bool     `json:"draft"`   // It is held until it is resumed.
+	// Prepare is a command line for sh. Nil asks for the project's usual one, and "" for none.
+	Prepare    *string `json:"prepare,omitempty"`
+	Unconfined bool    `json:"unconfined"`
 }
 
 // RunAction is something that the owner does to a run.
@@ -41,6 +44,9 @@ type RunAction struct {
 	Scope    []string `json:"scope"`    // For resume, paths to add, as when it was started.
 	Route    string   `json:"route"`    // For replace.
 	Dir      string   `json:"dir"`      // For relocate.
+	// Prepare is, for resume, a new prepare command. Nil keeps the present one.
+	Prepare    *string `json:"prepare,omitempty"`
+	Unconfined bool    `json:"unconfined"` // For resume, go on outside the sandbox.
 }
 
 // Project is what the form for a run needs to know of a folder.
@@ -49,6 +55,7 @@ type Project struct {
 	Repository bool     `json:"repository"`
 	Committed  bool     `json:"committed"`
 	Check      string   `json:"check"`   // A suggestion.
+	Prepare    string   `json:"prepare"` // A suggestion.
 	Entries    []string `json:"entries"` // Its files and, with a final slash, its folders.
 }
 

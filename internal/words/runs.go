@@ -29,6 +29,9 @@ func Title[T ~string](name T) string {
 	return strings.ToUpper(string(name[:1])) + strings.ReplaceAll(string(name[1:]), "_", " ")
 }
 
+// Unconfined is what a run says of itself when it works outside the sandbox.
+const Unconfined = "Unconfined: its agents and checks can reach all of this account's files and sign-ins."
+
 // Policy says how a run's automatic approval is understood.
 func Policy(p wire.Policy) string {
 	switch phases := strings.Join(p.Phases, ", "); {

@@ -71,8 +71,7 @@ func (j Job) HandedIn() (s wire.Submission, files []string, _ error) {
 			files = append(files, path.Clean(a.Evidence))
 		}
 	}
-	_, secret := ledger.Event{Checkpoint: &wire.Checkpoint{Submission: s}}.Encode()
-	faults := []error{secret}
+	faults := []error{ledger.RefuseSecrets(s)}
 	for _, file := range files {
 		if text, err := ReadInside(j.Worktree, file); err != nil || len(bytes.TrimSpace(text)) == 0 {
 			faults = append(faults, cmp.Or(err, fmt.Errorf("%s is empty", file)))

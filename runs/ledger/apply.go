@@ -132,7 +132,13 @@ func (r *Run) resumed(e Event) error {
 		r.Charter.Scope = slices.Compact(slices.Sorted(slices.Values(slices.Concat(r.Charter.Scope, e.Paths))))
 	}
 	if len(e.Agents) > 0 {
-		r.Charter.Agents = e.Agents
+		r.Charter.Agents, r.Charter.Models = e.Agents, e.Models
+	}
+	if e.Prepare != nil {
+		r.Charter.Prepare = *e.Prepare
+	}
+	if e.Unconfined {
+		r.Charter.Unconfined = true
 	}
 	if e.Reason != "" {
 		r.Note += "\n\nThe owner says: " + e.Reason

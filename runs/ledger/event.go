@@ -67,6 +67,9 @@ type Event struct {
 	Agents     []string         `json:"agents,omitempty"`
 	Paths      []string         `json:"paths,omitempty"`
 	Check      string           `json:"check,omitempty"`
+	Models     []string         `json:"models,omitempty"`
+	Prepare    *string          `json:"prepare,omitempty"`
+	Unconfined bool             `json:"unconfined,omitempty"`
 	Discarded  string           `json:"discarded,omitempty"` // Where the patch is.
 	Workspace  string           `json:"workspace,omitempty"`
 	Successor  string           `json:"successor,omitempty"`
@@ -111,6 +114,12 @@ func (e Event) Encode() ([]byte, error) {
 		err = wire.Errorf(wire.Invalid, "That text holds what looks like a key or a password, and a run's ledger is kept for good. Take it out, and name a file or a variable instead.")
 	}
 	return text, err
+}
+
+// RefuseSecrets returns an error if a submission holds something that a ledger would refuse.
+func RefuseSecrets(s wire.Submission) error {
+	_, err := Event{Checkpoint: &wire.Checkpoint{Submission: s}}.Encode()
+	return err
 }
 
 func holdsSecret(value gjson.Result) (found bool) {
