@@ -16,6 +16,7 @@ import (
 
 	"archipelago-terminal/helper/wire"
 	"archipelago-terminal/internal/child"
+	"archipelago-terminal/internal/login"
 	"archipelago-terminal/internal/paths"
 	"archipelago-terminal/setup/payload"
 )
@@ -84,7 +85,7 @@ func (c Codex) version(ctx context.Context) (string, error) {
 	}
 	defer os.RemoveAll(scratch)
 	cmd := child.Command(ctx, c.Path, "--version")
-	cmd.Env = append(os.Environ(), "CODEX_HOME="+scratch)
+	cmd.Env = append(login.Environ(), "CODEX_HOME="+scratch)
 	output, err := child.Output(cmd)
 	return strings.TrimPrefix(output, "codex-cli "), err
 }
@@ -93,7 +94,9 @@ func (c Codex) signIn(ctx context.Context) (state wire.AgentState, detail string
 	if _, err := os.Stat(codexHome()); errors.Is(err, fs.ErrNotExist) {
 		return wire.AgentSignIn, "", nil
 	}
-	output, err := child.Command(ctx, c.Path, "login", "status").CombinedOutput()
+	cmd := child.Command(ctx, c.Path, "login", "status")
+	cmd.Env = login.Environ()
+	output, err := cmd.CombinedOutput()
 	switch said := string(output); {
 	case err != nil && strings.Contains(said, "Not logged in"):
 		return wire.AgentSignIn, "", nil

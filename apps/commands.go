@@ -18,9 +18,9 @@ import (
 
 	"archipelago-terminal/helper/wire"
 	"archipelago-terminal/internal/child"
+	"archipelago-terminal/internal/login"
 	"archipelago-terminal/internal/loopback"
 	"archipelago-terminal/internal/tree"
-	"archipelago-terminal/setup/toolchain"
 )
 
 const (
@@ -59,14 +59,14 @@ func (o *output) failure(format string, args ...any) error {
 func (p *Project) command(ctx context.Context, argv []string, out *output) (*exec.Cmd, error) {
 	program := argv[0]
 	if !strings.Contains(program, "/") {
-		if program = toolchain.Find(program); program == "" && (argv[0] == "node" || argv[0] == "npm") {
+		if program = login.Find(program); program == "" && (argv[0] == "node" || argv[0] == "npm") {
 			return nil, wire.Errorf(wire.NotFound, "Node.js is not installed. `archy dev setup node` installs it.")
 		} else if program == "" {
 			return nil, wire.Errorf(wire.NotFound, "%q is not installed. `archy dev list` shows the toolchains.", argv[0])
 		}
 	}
 	cmd := child.Command(ctx, append([]string{program}, argv[1:]...)...)
-	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.Env = p.Dir, out, out, append(os.Environ(), "PATH="+toolchain.Path(), "CI=true", "NO_COLOR=1")
+	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.Env = p.Dir, out, out, append(login.Environ(), "CI=true", "NO_COLOR=1")
 	return cmd, nil
 }
 

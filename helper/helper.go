@@ -13,11 +13,14 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"golang.org/x/sys/unix"
+
 	"archipelago-terminal/agents/roster"
 	"archipelago-terminal/apps/workshop"
 	"archipelago-terminal/helper/store"
 	"archipelago-terminal/helper/wire"
 	"archipelago-terminal/internal/accounts"
+	"archipelago-terminal/internal/login"
 	"archipelago-terminal/internal/paths"
 	"archipelago-terminal/runs"
 	"archipelago-terminal/sessions"
@@ -40,6 +43,7 @@ func run(ctx context.Context, dirs paths.Dirs, ready func()) error {
 	if shared(dirs) && !accounts.Is(os.Getuid(), accounts.Sessions) {
 		return wire.Errorf(wire.Conflict, "This machine has one helper, archy-helper.service, which starts when it is needed. For sessions of your own, set ARCHY_HOME.")
 	}
+	unix.Umask(login.DefaultUmask)
 	program, err := os.Executable()
 	if err != nil {
 		return err
@@ -116,11 +120,34 @@ func (s *service) open(ctx context.Context, program string) (err error) {
 	s.runs = runs.Open(ctx, runs.Options{Dirs: s.dirs, Store: s.store, Sessions: s.sessions, Roster: s.roster, Changed: s.changed, Wake: s.runsWake})
 	s.workshop = &workshop.Workshop{Life: ctx, Dirs: s.dirs, Store: s.store, Sessions: s.sessions, Changed: s.changed}
 	go func() {
+		s.adoptProfile()
 		if err := skills.For(s.dirs).Refresh(); err != nil {
 			log.Printf("refreshing the skills: %v", err)
 		}
 	}()
 	return nil
+}
+
+// adoptProfile takes from the owner's profile what the helper's own work must share with sessions:
+// the modes of new files, and where the agents keep their logins.
+func (s *service) adoptProfile() {
+	profile := login.Current()
+	if profile.Problem != nil {
+		log.Printf("reading the profile: %v", profile.Problem)
+	}
+	unix.Umask(profile.Umask)
+	for _, name := range []string{"CODEX_HOME", "CLAUDE_CONFIG_DIR"} {
+		value := profile.Getenv(name)
+		if value == os.Getenv(name) {
+			continue
+		}
+		// The name is valid, so neither call can fail.
+		_ = os.Unsetenv(name)
+		if value != "" {
+			_ = os.Setenv(name, value)
+		}
+		s.roster.Refresh()
+	}
 }
 
 // openLog sends diagnostics and any crash to a file, which starts afresh once it is large.

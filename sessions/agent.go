@@ -3,20 +3,14 @@ package sessions
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/google/renameio/v2"
-
 	"archipelago-terminal/agents"
 	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/sessions/internal/scope"
 	"archipelago-terminal/setup/payload"
-	"archipelago-terminal/setup/shell"
 )
 
 // The names in the database of what the owner chose in setup. config.toml comes before each.
@@ -126,24 +120,4 @@ func (m *Manager) StartAgent(actor Actor, request wire.NewAgent, account wire.Ac
 		argv = append(m.launcher(wire.Launch{Agent: choice.launch.Agent, Home: account.Home}), adapter.Describe().SignIn...)
 	}
 	return m.Create(actor, wire.NewSession{RequestID: request.RequestID, Dir: request.Dir, Program: argv, Cols: request.Cols, Rows: request.Rows})
-}
-
-// toolEnvironment sends a typed agent through our launcher. Debian's /etc/profile resets PATH,
-// so Bash gets a function as well. An editor that a layout starts gets setup's profile.
-func (m *Manager) toolEnvironment() []string {
-	env := []string{"PATH=" + m.Dirs.Launchers() + ":" + os.Getenv("PATH")}
-	known, _ := agents.ReadConfig(m.Dirs.AgentsFile())
-	for _, adapter := range known.Adapters {
-		name := adapter.Describe().Name
-		if _, custom := adapter.(*agents.Custom); name == agents.ClaudeName && payload.Find(m.Dirs, name) == "" {
-			continue
-		} else if !custom && os.MkdirAll(m.Dirs.Launchers(), 0o700) == nil {
-			_ = renameio.Symlink(m.Program, filepath.Join(m.Dirs.Launchers(), name)) // Without it the function still works.
-		}
-		env = append(env, fmt.Sprintf(`BASH_FUNC_%s%%%%=() { "$%s" launch %[1]s "$@"; }`, name, scope.ProgramVariable))
-	}
-	if profile := (shell.Profile{Dirs: m.Dirs}); profile.Written() {
-		env = append(env, "XDG_CONFIG_DIRS="+cmp.Or(os.Getenv("XDG_CONFIG_DIRS"), "/etc/xdg")+":"+profile.Folder())
-	}
-	return env
 }

@@ -140,7 +140,7 @@ func (m *Manager) awaitExit(process proc.ID) {
 }
 
 func (m *Manager) startClient(r store.Session, request wire.Attach, tty *os.File) (proc.ID, error) {
-	argv, err := tmux.AttachArgv(request)
+	argv, err := m.server(r).AttachArgv(request)
 	if err != nil {
 		return proc.ID{}, err
 	}
@@ -148,7 +148,7 @@ func (m *Manager) startClient(r store.Session, request wire.Attach, tty *os.File
 	if !tmux.HasTerminfo(term) {
 		term = tmux.WindowTerm // Also the best guess at a terminal that this machine has never heard of.
 	}
-	cmd := daemon.Command(r.ScopeUnit, append(slices.Clone(m.env), "TERM="+term, "COLORTERM="), argv...)
+	cmd := daemon.Command(r.ScopeUnit, append(slices.Clone(m.clientEnv), "TERM="+term, "COLORTERM="), argv...)
 	cmd.Dir, cmd.Stdin, cmd.SysProcAttr.Setctty = r.ScopeDir, tty, true
 	// tmux draws on its standard input, and prints only its parting words. A full disk costs just those.
 	farewell := filepath.Join(r.ScopeDir, "client.new")

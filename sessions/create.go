@@ -5,7 +5,6 @@ import (
 	"crypto/rand"
 	"encoding/hex"
 	"path/filepath"
-	"slices"
 
 	"archipelago-terminal/helper/store"
 	"archipelago-terminal/helper/wire"
@@ -25,6 +24,9 @@ func (m *Manager) Create(actor Actor, request wire.NewSession) (wire.Session, er
 	r, err := m.create(actor, request)
 	if err != nil {
 		return wire.Session{}, err
+	}
+	if r.State == store.Live && (len(request.Program) > 0 || r.Layout != string(wire.LayoutShell)) {
+		m.awaitPrograms(r)
 	}
 	return m.Get(r.ID)
 }
@@ -60,7 +62,7 @@ func (m *Manager) create(actor Actor, request wire.NewSession) (store.Session, e
 	if r.Name == "" {
 		r.Name = m.freeName(nameFor(r.Workspace), r.ID)
 	}
-	return m.start(r, programs, request.Cols, request.Rows, store.PutRequest(store.Create, request.RequestID, r.ID), actor.Entry("create", r.ID))
+	return m.start(actor, r, programs, request.Cols, request.Rows, store.PutRequest(store.Create, request.RequestID, r.ID), actor.Entry("create", r.ID))
 }
 
 // Reopen starts a fresh shell in a session that is over. A dir other than "" becomes its workspace.
@@ -86,7 +88,7 @@ func (m *Manager) reopen(actor Actor, ref, dir string, program []string) (wire.S
 		}
 		// Reopening counts as use, so that this is the session to resume next.
 		ref, r.Pending, r.Layout, r.LastAttachedAt = r.ID, store.Reopen, string(wire.LayoutShell), new(now())
-		_, err = m.start(r, [][]string{program}, 0, 0, actor.Entry("reopen", r.ID))
+		_, err = m.start(actor, r, [][]string{program}, 0, 0, actor.Entry("reopen", r.ID))
 		return err
 	})
 	if err != nil {
@@ -96,7 +98,11 @@ func (m *Manager) reopen(actor Actor, ref, dir string, program []string) (wire.S
 }
 
 // start stores the intention, and only then starts anything.
-func (m *Manager) start(r store.Session, programs [][]string, cols, rows int, with ...store.Change) (store.Session, error) {
+func (m *Manager) start(actor Actor, r store.Session, programs [][]string, cols, rows int, with ...store.Change) (store.Session, error) {
+	program, err := tmux.Find()
+	if err != nil {
+		return r, err
+	}
 	// Each start has a folder of its own, so nothing left by an earlier one can be mistaken for it.
 	r.BootID, r.ScopeDir = m.bootID, filepath.Join(m.Dirs.Scopes(), NewID())
 	r.ScopeUnit, r.ScopePID, r.TmuxPID = scope.Unit(r.ScopeDir), 0, 0
@@ -107,10 +113,8 @@ func (m *Manager) start(r store.Session, programs [][]string, cols, rows int, wi
 	limits := m.config().Limits
 	started, err := scope.Start(scope.Request{
 		Label: labelOf(r), Dir: r.ScopeDir, Unit: r.ScopeUnit, Cols: cols, Rows: rows, Programs: programs,
-		Program: m.Program,
-		Env: append(slices.Concat(m.env, m.toolEnvironment()),
-			wire.SessionVariable+"="+r.ID, scope.ProgramVariable+"="+m.Program,
-			tmux.ScopeVariable+"="+r.ScopeDir, tmux.WorkspaceVariable+"="+r.Workspace),
+		Program: m.Program, Tmux: program,
+		Env:      m.environment(actor, r),
 		Config:   tmux.Config(limits.HistoryLines, limits.HistoryMemoryMB<<20, cols),
 		MemoryMB: limits.MemoryMB, Tasks: limits.Tasks,
 	})

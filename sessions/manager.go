@@ -19,6 +19,7 @@ import (
 	"archipelago-terminal/helper/store"
 	"archipelago-terminal/helper/wire"
 	"archipelago-terminal/internal/config"
+	"archipelago-terminal/internal/login"
 	"archipelago-terminal/internal/paths"
 	"archipelago-terminal/internal/proc"
 	"archipelago-terminal/sessions/internal/scope"
@@ -52,7 +53,7 @@ type Manager struct {
 	ctx          context.Context
 	self         Actor
 	node, bootID string
-	env          []string
+	clientEnv    []string // For tmux's clients.
 	meter        meter
 
 	// lifecycle is held through every change, so changes happen one at a time. Readers do without.
@@ -71,14 +72,14 @@ func Open(ctx context.Context, options Options) (*Manager, error) {
 	}
 	hostname, _ := os.Hostname()
 	m := &Manager{
-		Options:  options,
-		ctx:      ctx,
-		self:     Actor{Account: AccountName(os.Getuid()), Program: "helper"},
-		node:     cmp.Or(firstLine("/etc/machine-id"), hostname),
-		bootID:   cmp.Or(os.Getenv(BootIDVariable), firstLine("/proc/sys/kernel/random/boot_id")),
-		env:      sessionEnvironment(),
-		records:  make(map[string]store.Session),
-		followed: make(map[proc.ID]bool),
+		Options:   options,
+		ctx:       ctx,
+		self:      Actor{Account: AccountName(os.Getuid()), Program: "helper"},
+		node:      cmp.Or(firstLine("/etc/machine-id"), hostname),
+		bootID:    cmp.Or(os.Getenv(BootIDVariable), firstLine("/proc/sys/kernel/random/boot_id")),
+		clientEnv: login.Bare(),
+		records:   make(map[string]store.Session),
+		followed:  make(map[proc.ID]bool),
 	}
 	for _, r := range records {
 		m.records[r.ID] = r
@@ -222,5 +223,5 @@ func (m *Manager) alive(r store.Session) bool {
 // server returns the way to a live session's tmux.
 func (m *Manager) server(r store.Session) tmux.Server {
 	scopeOf(r).RestoreSocket()
-	return tmux.Server{Dir: r.ScopeDir, Env: m.env}
+	return tmux.Server{Dir: r.ScopeDir, Env: m.clientEnv}
 }

@@ -1,17 +1,12 @@
 package sessions
 
 import (
-	"cmp"
-	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/daemon"
-	"archipelago-terminal/sessions/internal/scope"
-	"archipelago-terminal/sessions/internal/tmux"
+	"archipelago-terminal/internal/login"
 )
 
 // maxCommandBytes leaves room for our own words in the 16 KiB that tmux accepts.
@@ -19,7 +14,9 @@ const maxCommandBytes = 14 << 10
 
 // Editor returns the command that layouts start as the editor, or nil if none is installed.
 func (m *Manager) Editor() []string {
-	return chosen(m.config().Editor, os.Getenv("VISUAL"), os.Getenv("EDITOR"), m.setting(EditorSetting), "nvim", "vim", "nano", "vi")
+	profile := login.Current()
+	preferred := []string{profile.Getenv("VISUAL"), profile.Getenv("EDITOR"), m.setting(EditorSetting)}
+	return chosen(m.config().Editor, append(preferred, "nvim", "vim", "nano", "vi")...)
 }
 
 func chosen(configured []string, candidates ...string) []string {
@@ -35,22 +32,17 @@ func chosen(configured []string, candidates ...string) []string {
 }
 
 // locate returns the full path of a program, or "". A relative path starts from the workspace.
-// The helper has not read the owner's profile, so it also looks where user installs go.
 func locate(program, workspace string) string {
-	places := []string{program}
+	if !strings.Contains(program, "/") {
+		return login.Find(program)
+	}
 	if rest, inHome := strings.CutPrefix(program, "~/"); inHome {
-		places = []string{filepath.Join(Home(), rest)}
-	} else if !strings.Contains(program, "/") {
-		places = append(places, filepath.Join(Home(), ".local", "bin", program))
+		program = filepath.Join(Home(), rest)
 	} else if !filepath.IsAbs(program) {
-		places = []string{filepath.Join(workspace, program)}
+		program = filepath.Join(workspace, program)
 	}
-	for _, place := range places {
-		if path, err := exec.LookPath(place); err == nil {
-			return path
-		}
-	}
-	return ""
+	path, _ := exec.LookPath(program) // It is "" on any error.
+	return path
 }
 
 // programs returns what each pane of a new session runs; nil is a shell.
@@ -81,33 +73,14 @@ func (m *Manager) programs(layout wire.Layout, program []string, workspace strin
 			return nil, wire.Errorf(wire.NotFound, "The program %q was not found, or may not be run. Install it, or give its path in full or from the workspace.", argv[0])
 		}
 		// A name on PATH stays as typed, which is how the program sees itself.
-		if _, err := exec.LookPath(argv[0]); err != nil || len(argv) == 1 || strings.Contains(argv[0], "/") {
-			panes[i] = append([]string{path}, argv[1:]...)
+		if strings.Contains(argv[0], "/") {
+			argv = append([]string{path}, argv[1:]...)
 		}
+		panes[i] = m.afterProfile(argv)
 		size += len(strings.Join(panes[i], "   "))
 	}
 	if size > maxCommandBytes {
 		return nil, wire.Errorf(wire.Invalid, "The command is over %d KiB, more than tmux accepts. Put it in a script, and run that.", maxCommandBytes>>10)
 	}
 	return panes, nil
-}
-
-// foreign are variables that describe whichever terminal, session or unit started the helper.
-var foreign = []string{
-	"TMUX", "TMUX_PANE", "STY", "TERM", "TERM_PROGRAM", "TERM_PROGRAM_VERSION", "COLORTERM", "VTE_VERSION", "WINDOWID",
-	"COLUMNS", "LINES", "PWD", "OLDPWD", "SHLVL", "_", "SSH_TTY", "INVOCATION_ID", "JOURNAL_STREAM", "NOTIFY_SOCKET",
-	daemon.Marker, wire.SessionVariable, wire.RunVariable, scope.ProgramVariable, tmux.ScopeVariable, tmux.WorkspaceVariable,
-}
-
-// sessionEnvironment is the helper's own, without what is foreign, and with a UTF-8 locale.
-func sessionEnvironment() []string {
-	drop, add := slices.Clone(foreign), []string{"COLORTERM=truecolor"}
-	locale := strings.ToUpper(cmp.Or(os.Getenv("LC_ALL"), os.Getenv("LC_CTYPE"), os.Getenv("LANG")))
-	if !strings.Contains(locale, "UTF-8") && !strings.Contains(locale, "UTF8") {
-		drop, add = append(drop, "LC_ALL", "LC_CTYPE", "LANG"), append(add, "LANG=C.UTF-8")
-	}
-	return append(slices.DeleteFunc(os.Environ(), func(entry string) bool {
-		name, _, _ := strings.Cut(entry, "=")
-		return slices.Contains(drop, name)
-	}), add...)
 }

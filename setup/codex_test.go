@@ -92,7 +92,7 @@ func TestOllamaIsUsedOnlyWithAModelThatItHas(t *testing.T) {
 	a.InstallCodex()
 	ollama := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, `{"models":[{"name":"small:latest"}]}`) }))
 	defer ollama.Close()
-	a.Setenv("CODEX_OSS_BASE_URL", ollama.URL+"/v1")
+	a.Export("CODEX_OSS_BASE_URL", ollama.URL+"/v1")
 	a.runs("codex", wire.Answers{"method": "ollama", "model": "huge"}, wire.StepFailed, "it has small:latest")
 	a.runs("codex", wire.Answers{"method": "ollama"}, wire.StepDone, "Using small:latest")
 	same(t, strings.HasPrefix(a.codexIs(wire.AgentReady).Provider, "Ollama"), true)

@@ -18,10 +18,10 @@ import (
 	"archipelago-terminal/helper/store"
 	"archipelago-terminal/helper/wire"
 	"archipelago-terminal/internal/browser"
+	"archipelago-terminal/internal/login"
 	"archipelago-terminal/internal/paths"
 	"archipelago-terminal/internal/poll"
 	"archipelago-terminal/sessions"
-	"archipelago-terminal/setup/toolchain"
 	"archipelago-terminal/skills"
 )
 
@@ -70,7 +70,7 @@ func (w *Workshop) List() wire.AppProjects {
 		}
 	}
 	slices.SortFunc(list.Apps, func(a, b wire.AppProject) int { return cmp.Compare(a.Name+a.Dir, b.Name+b.Dir) })
-	if toolchain.Find("node") == "" {
+	if login.Find("node") == "" {
 		list.Missing = append(list.Missing, "node")
 	}
 	if _, err := browser.Find(); err != nil {

@@ -29,6 +29,10 @@ func (a *app) helperCommand() *cobra.Command {
 			RunE: func(*cobra.Command, []string) error { return sessions.Supervise() },
 		},
 		&cobra.Command{
+			Use: "enter PROGRAM ARG...", Hidden: true, DisableFlagParsing: true, Args: cobra.MinimumNArgs(1),
+			RunE: func(_ *cobra.Command, args []string) error { return runAfterProfile(args) },
+		},
+		&cobra.Command{
 			Use: "attempt DIR", Hidden: true, Args: cobra.ExactArgs(1),
 			RunE: func(cmd *cobra.Command, args []string) error {
 				known, _ := agents.ReadConfig(paths.Resolve("").AgentsFile()) // The helper has reported any mistake.

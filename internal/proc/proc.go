@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -147,4 +148,9 @@ func All() []Process {
 		}
 	}
 	return all
+}
+
+// Children returns the processes whose parent this is.
+func (id ID) Children() []Process {
+	return slices.DeleteFunc(All(), func(p Process) bool { return p.Parent != id.PID })
 }

@@ -21,10 +21,10 @@ func (h *Home) NewApp(id, starter string) string {
 // ShareNpm lets npm in this home use the account's own registry settings and cache.
 func (h *Home) ShareNpm() {
 	own, _ := os.UserHomeDir()
-	h.Setenv("npm_config_prefer_offline", "true")
+	h.Export("npm_config_prefer_offline", "true")
 	for name, usual := range map[string]string{"npm_config_userconfig": filepath.Join(own, ".npmrc"), "npm_config_cache": filepath.Join(own, ".npm"), "npm_config_registry": "", "NODE_EXTRA_CA_CERTS": ""} {
 		if value := cmp.Or(os.Getenv(name), usual); value != "" {
-			h.Setenv(name, value)
+			h.Export(name, value)
 		}
 	}
 }

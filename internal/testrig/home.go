@@ -62,9 +62,19 @@ func NewHome(t testing.TB) *Home {
 func (h *Home) Env() []string { return slices.Clone(h.env) }
 
 // Setenv changes the environment of what is started from now on, new clients' helpers included.
+// Sessions and runs get only a login's variables; see Export.
 func (h *Home) Setenv(name, value string) {
 	h.env = slices.DeleteFunc(h.env, func(entry string) bool { return strings.HasPrefix(entry, name+"=") })
 	h.env = append(h.env, name+"="+value)
+}
+
+// Export sets a variable as an owner does, in the profile, so that sessions and runs get it too.
+func (h *Home) Export(name, value string) {
+	h.t.Helper()
+	h.Setenv(name, value)
+	profile, _ := os.ReadFile(filepath.Join(h.Dir, ".bash_profile"))
+	quoted := "'" + strings.ReplaceAll(value, "'", `'\''`) + "'"
+	h.Write(".bash_profile", fmt.Sprintf("%sexport %s=%s\n", profile, name, quoted))
 }
 
 // Client returns a new client of this home's helper, which the test's cleanup closes.

@@ -19,6 +19,7 @@ import (
 	"github.com/google/renameio/v2"
 
 	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/internal/login"
 	"archipelago-terminal/internal/paths"
 	"archipelago-terminal/internal/proc"
 )
@@ -43,6 +44,11 @@ func (r Root) Bin(tool string) string { return filepath.Join(string(r), tool, cu
 
 // Find returns the path of a program, given its name or path, or "". One that the owner installed comes before ours.
 func Find(dirs paths.Dirs, program string) string {
+	return FindOn(login.Path(), dirs, program)
+}
+
+// FindOn is Find with a PATH other than the login's.
+func FindOn(searchPath string, dirs paths.Dirs, program string) string {
 	home, _ := os.UserHomeDir()
 	if rest, inHome := strings.CutPrefix(program, "~/"); inHome {
 		program = filepath.Join(home, rest)
@@ -51,7 +57,7 @@ func Find(dirs paths.Dirs, program string) string {
 		path, _ := exec.LookPath(program)
 		return path
 	}
-	for _, dir := range append(filepath.SplitList(os.Getenv("PATH")), filepath.Join(home, ".local", "bin"), Own(dirs).Bin(program), System.Bin(program)) {
+	for _, dir := range append(filepath.SplitList(searchPath), Own(dirs).Bin(program), System.Bin(program)) {
 		path, err := exec.LookPath(filepath.Join(dir, program))
 		// A link to archy is our launcher, which is what is looking.
 		if target, _ := filepath.EvalSymlinks(path); err == nil && filepath.IsAbs(path) && filepath.Base(target) != "archy" {

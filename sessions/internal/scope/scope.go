@@ -57,6 +57,8 @@ type Request struct {
 	Cols     int        `json:"cols"`
 	Rows     int        `json:"rows"`
 	Programs [][]string `json:"programs"` // One for each pane; nil is a shell.
+	// Tmux is the helper's. The login's PATH may lead to another version, which the helper could not talk to.
+	Tmux string `json:"tmux"`
 
 	Program  string   `json:"-"` // archy.
 	Env      []string `json:"-"`

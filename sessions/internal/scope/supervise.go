@@ -102,10 +102,7 @@ func (s *Scope) open(request Request) error {
 	if err := unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0); err != nil {
 		return fmt.Errorf("becoming a subreaper: %w", err)
 	}
-	program, err := tmux.Find()
-	if err != nil {
-		return err
-	}
+	program := request.Tmux
 	if agent := os.Getenv("SSH_AUTH_SOCK"); agent != "" {
 		_ = os.Symlink(agent, AgentLink)
 	}
@@ -128,7 +125,7 @@ func (s *Scope) open(request Request) error {
 		restoreBus = tmux.Command{"set-environment", "-g", busVariable, bus}
 	}
 	commands := slices.Concat([]tmux.Command{restoreBus}, s.announcePanes(), tmux.Open(request.Cols, request.Rows, request.Programs))
-	_, err = tmux.Server{Dir: s.Dir, Env: env}.Run(commands...)
+	_, err := tmux.Server{Dir: s.Dir, Env: env, Program: program}.Run(commands...)
 	if _, exited := tmux.ExitStatus(s.Dir); exited {
 		return nil // The program was so quick that the server left before it answered.
 	}

@@ -71,17 +71,14 @@ func (s Server) Snapshot() (Snapshot, error) {
 }
 
 // Open returns the commands that make the session. The first program takes the left of the window, and
-// the others share the right; nil means a shell. The server exits once the session has closed.
+// the others share the right; nil means a shell. A program has two or more words, since tmux would hand
+// a lone one to a shell. The server exits once the session has closed.
 func Open(cols, rows int, programs [][]string) []Command {
 	first := Command{"new-session", "-d", "-s", "archy", "-x", strconv.Itoa(cols), "-y", strconv.Itoa(rows)}
 	starts := []Command{first, {"split-window", "-h", "-l", "40%"}, {"split-window", "-v", "-l", "35%"}}
 	var commands []Command
 	for i, program := range programs {
 		command := append(starts[i], "-c", inWorkspace)
-		if len(program) == 1 {
-			// tmux would hand a lone word to a shell to interpret.
-			program = []string{"/bin/sh", "-c", `exec "$0"`, program[0]}
-		}
 		commands = append(commands, append(append(command, "--"), program...))
 	}
 	return append(commands, Command{"select-pane", "-t", "%0"}, Command{"set", "-s", "exit-empty", "on"})

@@ -23,6 +23,8 @@ const patience = 5 * time.Second
 type Server struct {
 	Dir string
 	Env []string // For the clients that talk to it.
+	// Program is the client to use; by default the one that Find returns.
+	Program string
 }
 
 // Command is a tmux command and its arguments.
@@ -39,8 +41,11 @@ func Find() (string, error) {
 
 // argv joins commands into one invocation, which tmux runs without reading a pane in between.
 // It must run in the server's folder: the socket's path is relative, so its length never matters.
-func argv(flags []string, commands ...Command) ([]string, error) {
-	program, err := Find()
+func (s Server) argv(flags []string, commands ...Command) (_ []string, err error) {
+	program := s.Program
+	if program == "" {
+		program, err = Find()
+	}
 	args := append([]string{program, "-u", "-N", "-S", SocketName}, flags...)
 	for i, command := range commands {
 		if i > 0 {
@@ -58,7 +63,7 @@ func argv(flags []string, commands ...Command) ([]string, error) {
 
 // Run runs commands and returns what they print.
 func (s Server) Run(commands ...Command) (string, error) {
-	args, err := argv(nil, commands...)
+	args, err := s.argv(nil, commands...)
 	if err != nil {
 		return "", err
 	}
@@ -97,7 +102,7 @@ const (
 )
 
 // AttachArgv returns the command line, to run in the server's folder, of a client that displaces any other.
-func AttachArgv(terminal wire.Attach) ([]string, error) {
+func (s Server) AttachArgv(terminal wire.Attach) ([]string, error) {
 	// There is one client at a time, so a server-wide option can follow the terminal.
 	flags, override := []string{"-T", windowFeatures}, Command{"set", "-s", overrideSlot, keepLastScreen}
 	if terminal.Term != "" {
@@ -106,7 +111,7 @@ func AttachArgv(terminal wire.Attach) ([]string, error) {
 			flags = []string{"-T", "RGB"}
 		}
 	}
-	return argv(flags, override, Command{"attach-session", "-d"})
+	return s.argv(flags, override, Command{"attach-session", "-d"})
 }
 
 // DetachAll returns once the server takes keys from no terminal. Killing a client is not enough:
