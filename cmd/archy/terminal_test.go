@@ -14,13 +14,13 @@ import (
 	"archipelago-terminal/internal/testrig"
 )
 
-// login is a shell on an 80x24 PTY, as over SSH.
-type login struct {
+// terminalLogin is a shell on an 80x24 PTY, as over SSH.
+type terminalLogin struct {
 	*testrig.Viewer
 	master *os.File
 }
 
-func logIn(t *testing.T, home *testrig.Home) login {
+func logIn(t *testing.T, home *testrig.Home) terminalLogin {
 	shell := exec.Command("bash", "--norc")
 	shell.Dir, shell.Env = home.Dir, append(home.Env(), "PS1=[login $?] ", "HISTFILE=")
 	master, err := pty.StartWithSize(shell, &pty.Winsize{Cols: 80, Rows: 24})
@@ -28,13 +28,13 @@ func logIn(t *testing.T, home *testrig.Home) login {
 		t.Fatal(err)
 	}
 	go func() { _ = shell.Wait() }()
-	l := login{testrig.NewViewer(t, master), master}
+	l := terminalLogin{testrig.NewViewer(t, master), master}
 	l.See("[login 0]")
 	return l
 }
 
 // resume runs the command, and proves that keys reach the session called name.
-func (l login) resume(arguments, name string) {
+func (l terminalLogin) resume(arguments, name string) {
 	l.Type("clear; archy session resume " + arguments + "\n")
 	l.See("inside " + name)
 }
