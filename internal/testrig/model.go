@@ -4,7 +4,6 @@ import (
 	"encoding/base64"
 	"fmt"
 	"io"
-	"net"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -20,7 +19,7 @@ const (
 	DeviceCode  = "TIDE-40404"
 )
 
-// Model stands in for the model API, and for the service that signs Codex in.
+// Model stands in for both vendors' model APIs, and for the service that signs Codex in.
 type Model struct {
 	// Approved is set once the owner has entered the device code.
 	Approved atomic.Bool
@@ -34,19 +33,8 @@ type Model struct {
 	mu       sync.Mutex
 	requests []string
 	act      func(key, prompt string) string
+	use      func(prompt string) []Tool
 }
-
-// isolatedCodex runs the real Codex where the only network is a loopback, on which socat leads to the mock.
-const isolatedCodex = `#!/bin/sh
-[ "$*" != "login --device-auth" ] || set -- "$@" --experimental_issuer http://127.0.0.1:18080
-exec unshare --user --map-current-user --keep-caps --net sh -ec '
-  PATH=$PATH:/usr/sbin:/sbin ip link set lo up
-  setpriv --pdeathsig KILL socat TCP-LISTEN:18080,bind=127.0.0.1,fork,reuseaddr UNIX-CONNECT:%[1]s </dev/null >/dev/null 2>&1 &
-  until grep -q ":46A0 " /proc/net/tcp; do sleep 0.02; done
-  exec setpriv --inh-caps=-all --ambient-caps=-all env -i HOME="$HOME" TMPDIR="$HOME/../tmp" TERM="${TERM-dumb}" ${TMUX:+TMUX="$TMUX" TMUX_PANE="$TMUX_PANE"} \
-    ARCHY_HOME="$ARCHY_HOME" ARCHY_SESSION="${ARCHY_SESSION-}" ARCHY_PROGRAM="${ARCHY_PROGRAM-}" ${ARCHY_ATTEMPT:+ARCHY_ATTEMPT="$ARCHY_ATTEMPT"} ${CODEX_HOME:+CODEX_HOME="$CODEX_HOME"} \
-    PATH=/usr/bin:/bin LANG=C.UTF-8 BROWSER=true %[2]s "$@"' sh "$@"
-`
 
 const modelConfig = `model_provider = "mock"
 analytics = { enabled = false }
@@ -61,27 +49,8 @@ requires_openai_auth = true
 // InstallCodex gives the home the real Codex, signed out and configured for a mock.
 func (h *Home) InstallCodex() *Model {
 	h.t.Helper()
-	for _, program := range []string{"unshare", "socat", "setpriv"} {
-		Need(h.t, program)
-	}
-	dir, err := os.MkdirTemp("", "archy-model-") // A test's own folder may be too deep for a socket.
-	if err != nil {
-		h.t.Fatal(err)
-	}
-	listener, err := net.Listen("unix", filepath.Join(dir, "socket"))
-	if err != nil {
-		h.t.Fatal(err)
-	}
-	m := new(Model)
-	server := &http.Server{Handler: m}
-	go func() { _ = server.Serve(listener) }()
-	h.t.Cleanup(func() { server.Close(); os.RemoveAll(dir) })
-	h.Write("../tmp/.keep", "")
-	h.Write("../agents/codex", fmt.Sprintf(isolatedCodex, listener.Addr(), Codex(h.t)))
 	h.Write(".codex/config.toml", modelConfig)
-	// First on PATH, so that no Codex of the machine's is ever run.
-	h.PrependPath(filepath.Join(filepath.Dir(h.Dir), "agents"))
-	return m
+	return h.installAgent("codex", Codex(h.t))
 }
 
 // PrependPath puts a folder first for the helper, and for login shells.
@@ -122,6 +91,8 @@ func (m *Model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		fmt.Fprintf(w, `{"id_token":"e30.%s.c2ln","access_token":"e30.%[1]s.c2ln","refresh_token":"fake"}`, claims)
 	case path == "/v1/responses":
 		m.respond(w, r)
+	case path == "/v1/messages":
+		m.message(w, r)
 	default:
 		w.WriteHeader(http.StatusNotFound)
 	}
