@@ -2,28 +2,21 @@
 
 package vmtest
 
-import (
-	"path/filepath"
-	"strings"
-)
+import "path/filepath"
 
 const debianImage = "localhost/debian-tools:1"
 
 // appsRunInPodman works as a session does: without root, and inside its account's mount namespace.
 func appsRunInPodman(g guest) {
-	want := func(script, want string) {
-		g.t.Helper()
-		if output, status := g.inSession(script); status != "0" || !strings.HasSuffix(output, want) {
-			g.t.Fatalf("a session ran %q and got %q (status %s), want %q", script, output, status, want)
-		}
-	}
+	want := g.wantInSession
 	g.send(filepath.Join(g.base, "image.tar"), "/opt/image.tar")
 	want("podman import --change 'CMD start-database' --change 'STOPSIGNAL SIGINT' /opt/image.tar "+debianImage+" >/dev/null; archy app new tide --starter plain; echo made", "made")
 
 	// The query comes from outside the container, through its port and with its password.
 	const sql = `sql() { podman run --rm --network host ` + debianImage + ` psql "$url" --quiet --tuples-only --no-align --command "$1"; }; cd tide; `
 	want(sql+`url=$(archy dev db start postgres --image `+debianImage+`); echo "$url" >../url; sql "CREATE TABLE tide AS SELECT 'ebb'"; podman ps --format '{{.Ports}}' | cut -d: -f1`, "127.0.0.1")
-	// The session that started it has ended.
+	// The session that started it has ended, and the node's doctor has been round.
+	g.run("systemctl start archipelago-doctor.service")
 	want(sql+`url=$(cat ../url); sql 'TABLE tide'`, "ebb")
 	want(sql+`archy dev db stop postgres; archy dev db list | grep -q stopped; url=$(archy dev db start postgres); test "$url" = "$(cat ../url)"; sql 'TABLE tide'; archy dev db stop postgres >/dev/null`, "ebb")
 

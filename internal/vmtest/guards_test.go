@@ -23,7 +23,7 @@ func (g guest) refused(account, script, reason string) {
 // inSession runs a script as an agent would, and returns its output and exit status.
 func (g guest) inSession(script string) (output, status string) {
 	g.t.Helper()
-	const result = home + "/Work/probe"
+	result := g.home + "/Work/probe"
 	g.run("rm -f " + result + ".*")
 	session := g.start("probe", "(set -e\n"+script+"\n) >probe.out 2>&1 </dev/null; echo $? >probe.status; sleep 9999")
 	status = g.await("grep . " + result + ".status")
@@ -70,6 +70,7 @@ func sessionsAreConfined(g guest) {
 		{operator, "socat -u /dev/null UNIX-CONNECT:/run/user/1000/podman/podman.sock", "Permission denied"},
 		{operator, listener, "Connection refused"},
 		{operator, "socat -u TCP6:[::1]:9222 -", "Connection refused"},
+		{operator, "echo '# planted' | crontab -", "Permission denied"},
 		{operator, "sudo -n true", "password is required"},
 	} {
 		g.as(probe.allowed, probe.script)
@@ -109,6 +110,28 @@ func lockedConsoleStays(g guest) {
 	stays("while the window restarts")
 	g.run("systemctl kill --signal KILL archy-owner archy-kiosk-guard")
 	stays("while the guard and the owner service restart")
+}
+
+// wantInSession runs a script that must succeed, with output that ends as given.
+func (g guest) wantInSession(script, want string) {
+	g.t.Helper()
+	if output, status := g.inSession(script); status != "0" || !strings.HasSuffix(output, want) {
+		g.t.Fatalf("a session ran %q and got %q (status %s), want %q", script, output, status, want)
+	}
+}
+
+// finding returns the level and the message of one of the doctor's checks, once that has had time to answer.
+func (g guest) finding(check string) string {
+	g.t.Helper()
+	return g.await(`{ archy doctor --json || true; } |
+		jq -r '.findings[] | select(.check == "` + check + `") | .level + ": " + .message' | grep -v 'No answer within'`)
+}
+
+func (g guest) wantFinding(check, want string) {
+	g.t.Helper()
+	if got := g.finding(check); !strings.HasPrefix(got, want) {
+		g.t.Errorf("the doctor's %s check says %q, want %q", check, got, want)
+	}
 }
 
 // withoutDashboard turns the stand-in off, and returns how to turn it on again.

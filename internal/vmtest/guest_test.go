@@ -16,6 +16,8 @@ import (
 	"testing"
 	"time"
 
+	"archipelago-terminal/internal/daemon"
+	"archipelago-terminal/internal/proc"
 	"archipelago-terminal/internal/testrig"
 )
 
@@ -34,8 +36,10 @@ var (
 // machine is a QEMU guest whose only link to the outside is SSH on a loopback port.
 type machine struct {
 	base, dir string // The built guest, and this run's files.
+	home      string // That of the sessions' account.
+	kept      bool   // It outlives the test.
 	port      int
-	qemu      *exec.Cmd
+	qemu      proc.ID
 }
 
 // guest is the machine as one test sees it.
@@ -44,16 +48,23 @@ type guest struct {
 	t *testing.T
 }
 
-func newGuest(t *testing.T) guest {
-	g := guest{t: t, machine: &machine{base: filepath.Join(testrig.Root(), ".tools", "guest"), dir: t.TempDir()}}
+// newGuest returns a machine that is switched off, with fresh disks in dir.
+func newGuest(t *testing.T, dir string) guest {
+	g := guest{t: t, machine: &machine{base: builtGuest(), dir: dir, home: home}}
 	if _, err := os.Stat(filepath.Join(g.base, "recipe")); err != nil {
 		t.Fatal("the guest has not been built; `make vmtest` builds it")
 	}
 	g.host("qemu-img", "create", "-q", "-f", "qcow2", "-b", filepath.Join(g.base, "disk"), "-F", "raw", g.file("root.qcow2"))
-	g.host("qemu-img", "create", "-q", "-f", "qcow2", g.file("data.qcow2"), "512M")
-	t.Cleanup(g.cutPower)
+	g.host("qemu-img", "create", "-q", "-f", "qcow2", g.file("data.qcow2"), "4G")
+	t.Cleanup(func() {
+		if !g.kept {
+			g.cutPower()
+		}
+	})
 	return g
 }
+
+func builtGuest() string { return filepath.Join(testrig.Root(), ".tools", "guest") }
 
 func (m *machine) file(name string) string { return filepath.Join(m.dir, name) }
 
@@ -81,25 +92,36 @@ func (g guest) boot(display adapter) {
 	g.port = free.Addr().(*net.TCPAddr).Port
 	free.Close()
 	// One CPU: with two, QEMU 7.2 can panic the kernel while that patches its own code.
-	g.qemu = exec.Command("qemu-system-x86_64", "-M", "q35", "-accel", "tcg", "-smp", "1", "-m", "2G",
+	qemu := exec.Command("qemu-system-x86_64", "-M", "q35", "-accel", "tcg", "-smp", "1", "-m", "2G",
 		"-display", "none", "-vga", "none", "-device", display.device, "-device", "virtio-rng",
 		"-kernel", filepath.Join(g.base, "kernel"), "-initrd", filepath.Join(g.base, "initrd"),
 		"-append", "root=/dev/vda rw console=ttyS0 quiet mitigations=off "+display.kernelArgs,
-		"-drive", "file=root.qcow2,if=virtio", "-drive", "file=data.qcow2,if=virtio",
+		// The host's own cache outlives a cut of the guest's power, so it need not be flushed.
+		"-drive", "file=root.qcow2,if=virtio,cache=unsafe", "-drive", "file=data.qcow2,if=virtio,cache=unsafe",
 		"-nic", fmt.Sprintf("user,model=virtio-net-pci,restrict=on,hostfwd=tcp:127.0.0.1:%d-:22", g.port),
 		"-serial", "file:console.log", "-qmp", "unix:qmp,server=on,wait=off")
-	g.qemu.Dir, g.qemu.Stderr = g.dir, os.Stderr
-	g.qemu.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL}
-	g.check(g.qemu.Start())
+	qemu.Dir = g.dir
+	if g.kept {
+		qemu.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	} else {
+		qemu.Stderr = os.Stderr
+		qemu.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL}
+	}
+	g.check(daemon.Start(qemu))
+	process, running := proc.Read(qemu.Process.Pid)
+	if !running {
+		g.t.Fatal("QEMU ended as soon as it started")
+	}
+	g.qemu = process.ID
+	g.remember()
 	g.await("test ! -e /run/nologin")
 }
 
 // cutPower loses the guest's memory, and with it whatever was not yet written.
 func (m *machine) cutPower() {
-	if m.qemu != nil {
-		_ = m.qemu.Process.Kill() // It may have powered off.
-		_ = m.qemu.Wait()
-		m.qemu = nil
+	if m.qemu.Alive() {
+		m.qemu.Signal(syscall.SIGKILL)
+		_ = m.qemu.Wait(context.Background()) // It cannot be cancelled.
 	}
 }
 

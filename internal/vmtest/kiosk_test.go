@@ -140,6 +140,7 @@ func drawsWithoutGPU(g guest) {
 	g.run("mkdir -p /etc/archipelago; echo ARCHIPELAGO_KIOSK_SCALE=1.25 >/etc/archipelago/kiosk-display.conf; sync")
 	g.cutPower()
 	g.boot(noGPU)
+	g.run("grep modesetting /etc/X11/xorg.conf.d/20-archipelago-kiosk-tearfree.conf")
 	g.want("test ! -e /dev/dri; grep -z FYNE_SCALE /proc/"+g.awaitWindow("")+"/environ | tr -d '\\0'", "FYNE_SCALE=1.25")
 	g.useInspectableWindow()
 	g.see("10.0.2.15")

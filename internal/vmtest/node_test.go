@@ -17,7 +17,7 @@ import (
 const (
 	operator   = "archipelago"
 	stranger   = "stranger"
-	home       = "/var/lib/archipelago/terminal"
+	home       = "/var/lib/archipelago/terminal_home"
 	passphrase = "open sea"
 )
 
@@ -39,13 +39,18 @@ var steps = []struct {
 	{"SystemChanges", sessionsChangeOnlyWhileAllowed},
 	{"Runs", runLandsInItsOwnSlice},
 	{"Apps", appsRunInPodman},
+	{"ContainerDoctor", containersOutliveTheDoctor},
+	{"Uninstall", noUninstallReachesTheHome},
 	{"Gateway", gatewayIsTheOwners},
+	{"GatewayPort", gatewayPortIsReserved},
 	{"Administration", administrationIsTheOperators},
 	{"LowSpace", lowSpaceWarns},
 	{"Stranger", strangerIsRefused},
 	{"Confinement", sessionsAreConfined},
 	{"LockedConsole", lockedConsoleStays},
+	{"LoginPrompt", failedXOffersALogin},
 	{"EnableAndDisable", enableAndDisable},
+	{"Firewall", noSessionWithoutTheRule},
 	{"Reboot", rebootsOnRequest},
 	{"PowerCut", powerCut},
 	{"NoGPU", drawsWithoutGPU},
@@ -54,14 +59,7 @@ var steps = []struct {
 
 // TestNode follows one node from its image to the package's removal. Each step can also run alone.
 func TestNode(t *testing.T) {
-	g := newGuest(t)
-	g.buildPackages()
-	g.boot(virtioGPU)
-	g.installAsImageBuilder()
-	g.run("sync")
-	g.cutPower()
-	g.boot(virtioGPU)
-
+	g := installedNode(t)
 	for _, step := range steps {
 		t.Run(step.name, func(t *testing.T) {
 			g := guest{g.machine, t}
@@ -71,9 +69,30 @@ func TestNode(t *testing.T) {
 	}
 }
 
+// installedNode returns a node that has booted for the first time since the package went into its image.
+func installedNode(t *testing.T) guest {
+	dir := os.Getenv(keepVariable)
+	if g, running := keptGuest(t, dir); running {
+		return g
+	}
+	keep := dir != ""
+	if !keep {
+		dir = t.TempDir()
+	}
+	g := newGuest(t, dir)
+	g.buildPackages()
+	g.boot(virtioGPU)
+	g.installAsImageBuilder()
+	g.run("sync")
+	g.cutPower()
+	g.kept = keep
+	g.boot(virtioGPU)
+	return g
+}
+
 func (g guest) explainFailure(step string) {
 	if g.t.Failed() {
-		journal, _ := g.try("root", "journalctl -b -n 60 --no-pager -o short-monotonic; tail "+home+"/.local/state/archy/helper.log", nil)
+		journal, _ := g.try("root", "journalctl -b -n 60 --no-pager -o short-monotonic; tail "+g.home+"/.local/state/archy/helper.log", nil)
 		g.t.Log(journal)
 		g.screendump(step + "-failed")
 	}
@@ -81,8 +100,7 @@ func (g guest) explainFailure(step string) {
 
 // buildPackages makes two versions of the package, and the window that can say where its controls are.
 func (g guest) buildPackages() {
-	g.host("env", "CGO_ENABLED=0", "go", "build", "-o", g.file("archy"), "./cmd/archy")
-	g.host("go", "build", "-o", g.file("archy-terminal"), ".")
+	g.buildPrograms()
 	g.host("go", "build", "-ldflags=-s", "-tags", "inspect", "-o", g.file("inspectable"), ".")
 	g.host("kiosk/debian/build", g.dir, g.dir, "2")
 	// The older one stands for a release with other tools. Only one is large, since emulation unpacks slowly.
@@ -92,22 +110,28 @@ func (g guest) buildPackages() {
 	g.host("env", "PAYLOAD="+g.file("older"), "kiosk/debian/build", g.dir, g.dir, "1")
 }
 
+func (g guest) buildPrograms() {
+	g.host("env", "CGO_ENABLED=0", "go", "build", "-o", g.file("archy"), "./cmd/archy")
+	g.host("go", "build", "-o", g.file("archy-terminal"), ".")
+}
+
 func (g guest) installAsImageBuilder() {
 	for _, version := range []string{"1", "2"} {
 		g.send(g.file("archipelago-terminal_"+version+"_amd64.deb"), "/opt/"+version+".deb")
 	}
 	g.send(g.file("install"), "/opt/install")
 	g.send(g.file("inspectable"), "/opt/inspectable")
-	g.send(filepath.Join("testdata", "touchscreen"), "/usr/local/bin/touchscreen")
-	script, err := os.Open(filepath.Join("testdata", "make-node"))
-	g.check(err)
-	defer script.Close()
-	_, err = g.try("root", "bash", script)
-	g.check(err)
+	g.makeNode()
 	// The chroot has no /run, so no systemd and no bus, and the data disk is not mounted.
 	const install = `unshare --mount sh -ec 'mount --bind / /mnt; mount --rbind /dev /mnt/dev; mount -t proc proc /mnt/proc; chroot /mnt /opt/install /opt/2.deb'`
 	g.run(install)
 	g.want(install, "Archipelago Terminal is already installed 2.")
+}
+
+func (g guest) makeNode() {
+	g.send(filepath.Join("testdata", "touchscreen"), "/usr/local/bin/touchscreen")
+	g.send(filepath.Join("testdata", "make-node"), "/opt/make-node")
+	g.run("/opt/make-node")
 }
 
 // start has the operator start a session that runs a script, and ends it with the test.
@@ -137,13 +161,13 @@ type counter struct {
 func (g guest) startCounter(name string) counter {
 	g.t.Helper()
 	session := g.start(name, fmt.Sprintf("echo $$ >>%s.pid; sync; while sleep 0.5; do echo $((++n)) >>%[1]s.count; done", name))
-	return counter{g, session, g.await("grep . " + home + "/Work/" + name + ".pid")}
+	return counter{g, session, g.await("grep . " + g.home + "/Work/" + name + ".pid")}
 }
 
 // stillCounts checks that the one process that was started is alive and at work.
 func (c counter) stillCounts() {
 	c.t.Helper()
-	files := home + "/Work/" + c.Name
+	files := c.home + "/Work/" + c.Name
 	c.want("cat "+files+".pid", c.pid)
 	c.run("kill -0 " + c.pid)
 	c.await(fmt.Sprintf("test $(wc -l <%s.count) -gt %s", files, c.await("wc -l <"+files+".count")))
