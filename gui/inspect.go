@@ -18,6 +18,7 @@ import (
 // serveInspection lets a test read the window. It gives away the screen's
 // contents, which is why no released program has it.
 func serveInspection(window fyne.Window, stage *kit.Stage) {
+	_ = os.Remove(os.Getenv(inspect.SocketVariable)) // A window that was killed left it.
 	listener, err := net.Listen("unix", os.Getenv(inspect.SocketVariable))
 	if err != nil {
 		panic(err)

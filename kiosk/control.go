@@ -13,6 +13,7 @@ import (
 
 const (
 	unit      = "archy-kiosk.service"
+	guardUnit = "archy-kiosk-guard.service"
 	unitFile  = "/usr/lib/systemd/system/" + unit
 	frontFile = "/etc/archipelago-terminal/front"
 )
@@ -82,12 +83,20 @@ func Disable(ctx context.Context) error {
 	if err := checkMayChange(); err != nil {
 		return err
 	}
-	if err := systemctl(ctx, "disable", "--now", unit); err != nil || !booted() || vt.Active() != ourVT {
+	if err := systemctl(ctx, "disable", "--now", unit); err != nil {
 		return err
 	}
-	if err := systemctl(ctx, "stop", "archy-kiosk-guard.service"); err != nil {
+	if !booted() || vt.Active() != ourVT {
+		return nil
+	}
+	if err := systemctl(ctx, "stop", guardUnit); err != nil {
 		return err
 	}
+	return handBack(ctx)
+}
+
+// handBack shows the first console, once the guard has stopped.
+func handBack(ctx context.Context) error {
 	if err := vt.Pin(false); err != nil { // A guard that had crashed left its pin.
 		return err
 	}

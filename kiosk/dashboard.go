@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"net"
-	"os"
 	"path/filepath"
 	"time"
 )
@@ -17,6 +16,7 @@ import (
 const (
 	dashboardVT = 1
 	ourVT       = 7
+	loginVT     = 8
 )
 
 const (
@@ -27,8 +27,7 @@ const (
 // DashboardPresent reports whether the node's dashboard has a kiosk, running or due to start.
 func DashboardPresent() bool {
 	enabled, _ := filepath.Glob("/etc/systemd/system/*.wants/" + dashboardUnit)
-	_, err := os.Lstat("/run/systemd/units/invocation:" + dashboardUnit)
-	return len(enabled) > 0 || err == nil
+	return len(enabled) > 0 || running(dashboardUnit)
 }
 
 // WayBack tells a person how to return from the dashboard.

@@ -10,7 +10,9 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
+	"time"
 
 	"github.com/jezek/xgb/xproto"
 	"golang.org/x/sys/unix"
@@ -22,22 +24,63 @@ import (
 // display is our X display's number. The dashboard's is 0.
 const display = "7"
 
-// RunDisplay becomes xinit, which runs X and client. It waits for our terminal to be in front, since X
-// would otherwise take the screen from the dashboard. It skips startx, which does not pass on a request to stop.
+const (
+	// After maxFailures runs in a row that were shorter than steadyRun, the login prompt is offered.
+	maxFailures  = 3
+	steadyRun    = time.Minute
+	restartPause = 2 * time.Second
+)
+
+// RunDisplay runs X and client until ctx is done, and starts them again when they end. If they keep failing it
+// offers the login prompt. It waits for our terminal to be in front, since X would otherwise take the screen.
 func RunDisplay(ctx context.Context, client ...string) error {
 	folder := os.Getenv("RUNTIME_DIRECTORY")
 	if folder == "" {
 		return errors.New("only archy-kiosk.service runs this; see `archy kiosk enable`")
 	}
-	if err := vt.Await(ctx, ourVT); err != nil {
-		return err
+	for failures := 0; failures < maxFailures; {
+		err := vt.Await(ctx, ourVT)
+		began := time.Now()
+		if err == nil {
+			err = runX(ctx, filepath.Join(folder, "Xauthority"), client)
+		}
+		if ctx.Err() != nil {
+			return nil
+		}
+		if err != nil {
+			log.Printf("the screen ended: %v", err)
+		}
+		if time.Since(began) < steadyRun {
+			failures++
+		} else {
+			failures = 0
+		}
+		time.Sleep(restartPause)
 	}
-	cookie := filepath.Join(folder, "Xauthority")
+	log.Printf("the screen failed %d times in a row, so console %d offers a login", maxFailures, loginVT)
+	return systemctl(ctx, "start", "--no-ask-password", loginUnit)
+}
+
+// runX runs xinit once, with a new cookie. It skips startx, which does not pass on a request to stop.
+func runX(ctx context.Context, cookie string, client []string) error {
 	if err := os.WriteFile(cookie, newCookie(), 0o600); err != nil {
 		return err
 	}
-	server := []string{"--", "/usr/bin/Xorg", ":" + display, fmt.Sprint("vt", ourVT), "-auth", cookie, "-keeptty", "-nolisten", "tcp", "-nopn", "-s", "0"}
-	return become("xinit", append(client, server...), "XAUTHORITY="+cookie)
+	server := []string{
+		"/usr/bin/Xorg", ":" + display, fmt.Sprint("vt", ourVT),
+		"-auth", cookie, "-keeptty", "-nolisten", "tcp", "-nopn", "-s", "0",
+	}
+	if cards, _ := filepath.Glob("/dev/dri/card*"); len(cards) == 0 {
+		// The path is relative to /etc/X11, the only kind that Debian's setuid wrapper allows.
+		server = append(server, "-config", "archipelago-terminal/framebuffer.conf", "-screen", "archy-framebuffer")
+	}
+	xinit := exec.CommandContext(ctx, "xinit", slices.Concat(client, []string{"--"}, server)...)
+	xinit.Env = append(os.Environ(), "XAUTHORITY="+cookie)
+	xinit.Stdin, xinit.Stdout, xinit.Stderr = os.Stdin, os.Stdout, os.Stderr
+	// X is in the login session's scope, where systemd does not stop it. On SIGTERM xinit does.
+	xinit.Cancel = func() error { return xinit.Process.Signal(unix.SIGTERM) }
+	xinit.SysProcAttr = &unix.SysProcAttr{Pdeathsig: unix.SIGTERM}
+	return xinit.Run()
 }
 
 // newCookie returns an Xauthority entry for any host name, because the dashboard can rename the node.

@@ -30,7 +30,15 @@ type guard struct {
 
 // pinned reports whether the kernel must refuse every switch. A dashboard's
 // X server takes the screen whenever it starts, so it is held off even after unlocking.
-func (g *guard) pinned(dashboard bool) bool { return g.active == ourVT && (g.locked || dashboard) }
+func (g *guard) pinned() bool {
+	switch g.active {
+	case ourVT:
+		return g.locked || DashboardPresent()
+	case loginVT:
+		return running(loginUnit)
+	}
+	return false
+}
 
 // Guard keeps our screen in front until ctx is done. It is the kiosk's only privileged part. It counts as
 // locked until locks says otherwise, and calls ready once X may start. A crash leaves the screen pinned.
@@ -39,40 +47,47 @@ func Guard(ctx context.Context, locks <-chan bool, ready func()) error {
 	if err != nil {
 		return err
 	}
-	if chosenFront() == Terminal {
-		if err := takeScreen(ctx); err != nil {
-			return err
-		}
+	if running(loginUnit) {
+		err = takeScreen(ctx, loginVT)
+	} else if chosenFront() == Terminal {
+		err = takeScreen(ctx, ourVT)
+	}
+	if err != nil {
+		return err
 	}
 	switches, err := vt.Watch(ctx)
 	if err != nil {
 		return err
 	}
 	ready()
-	for g := (guard{locked: true}); ; {
+	g := guard{locked: true}
+	for {
 		select {
 		case <-ctx.Done():
 			return vt.Pin(false)
 		case <-switches:
 		case locked, open := <-locks:
-			if g.locked = locked || !open; !open {
+			g.locked = locked || !open
+			if !open {
 				locks = nil
 			}
 		case conn := <-requests:
 			g.answer(ctx, conn)
 		}
 		g.active = vt.Active()
-		if err := vt.Pin(g.pinned(DashboardPresent())); err != nil {
+		if err := vt.Pin(g.pinned()); err != nil {
 			return err
 		}
 		g.listenForHold(ctx)
 	}
 }
 
-// takeScreen tries again if the dashboard's X server slips in between the switch and the pin.
-func takeScreen(ctx context.Context) error {
-	for vt.Active() != ourVT {
-		if err := errors.Join(vt.Pin(false), show(ctx, ourVT), vt.Pin(true)); err != nil {
+// takeScreen shows a terminal and pins it. It tries again if the
+// dashboard's X server slips in between the switch and the pin.
+func takeScreen(ctx context.Context, number int) error {
+	for vt.Active() != number {
+		// Each call is made whatever the others return, so that a failed switch still ends pinned.
+		if err := errors.Join(vt.Pin(false), show(ctx, number), vt.Pin(true)); err != nil {
 			return err
 		}
 	}

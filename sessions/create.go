@@ -8,6 +8,7 @@ import (
 
 	"archipelago-terminal/helper/store"
 	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/internal/fence"
 	"archipelago-terminal/sessions/internal/scope"
 	"archipelago-terminal/sessions/internal/tmux"
 )
@@ -99,6 +100,9 @@ func (m *Manager) reopen(actor Actor, ref, dir string, program []string) (wire.S
 
 // start stores the intention, and only then starts anything.
 func (m *Manager) start(actor Actor, r store.Session, programs [][]string, cols, rows int, with ...store.Change) (store.Session, error) {
+	if err := fence.Check(); err != nil {
+		return r, err
+	}
 	program, err := tmux.Find()
 	if err != nil {
 		return r, err

@@ -73,6 +73,7 @@ func (a *app) examine(ctx context.Context) []wire.Finding {
 			Fix: "Run `archy helper stop`, which leaves sessions running, and try again.",
 		}}
 	}
+	findings = append(findings, doctor.Firewall()...)
 	looking.Wait()
 	return append(findings, display...)
 }

@@ -28,13 +28,9 @@ func (a *app) kioskCommand() *cobra.Command {
 		a.changeKiosk("status", func(context.Context) error { return nil }),
 		kioskPart("guard", guardConsole),
 		kioskPart("window", func(context.Context) error { return kiosk.RunWindow() }),
-		kioskPart("display", func(ctx context.Context) error {
-			self, err := os.Executable()
-			if err != nil {
-				return err
-			}
-			return kiosk.RunDisplay(ctx, self, "kiosk", "window")
-		}))
+		kioskPart("display", runDisplay),
+		kioskPart("show-login", kiosk.ShowLogin),
+		kioskPart("leave-login", kiosk.LeaveLogin))
 	cmd.Long = cmd.Short + ".\n\nOnce unlocked, the screen can switch to the dashboard. " + kiosk.WayBack()
 	return cmd
 }
@@ -51,18 +47,40 @@ func (a *app) changeKiosk(name string, change func(context.Context) error) *cobr
 			if err != nil {
 				return err
 			}
-			yes := map[bool]string{true: "yes", false: "no"}
-			return a.print(status, table([][]string{
-				{"Starts at boot", yes[status.Enabled]}, {"Running", yes[status.Running]}, {"Dashboard kiosk", yes[status.Dashboard]},
-				{"In front at boot", string(status.Front)}, {"In front now", string(status.Showing)},
-			}))
+			return a.print(status, kioskText(status))
 		},
 	}
+}
+
+func kioskText(status kiosk.Status) string {
+	answer := func(yes bool) string {
+		if yes {
+			return "yes"
+		}
+		return "no"
+	}
+	return table([][]string{
+		{"Starts at boot", answer(status.Enabled)},
+		{"Running", answer(status.Running)},
+		{"Dashboard kiosk", answer(status.Dashboard)},
+		{"In front at boot", string(status.Front)},
+		{"In front now", string(status.Showing)},
+	})
 }
 
 // kioskPart returns a command that only the kiosk's units run.
 func kioskPart(name string, run func(context.Context) error) *cobra.Command {
 	return &cobra.Command{Use: name, Hidden: true, Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error { return run(cmd.Context()) }}
+}
+
+func runDisplay(ctx context.Context) error {
+	ctx, stop := signal.NotifyContext(ctx, syscall.SIGTERM)
+	defer stop()
+	self, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	return kiosk.RunDisplay(ctx, self, "kiosk", "window")
 }
 
 func guardConsole(ctx context.Context) error {

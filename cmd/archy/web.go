@@ -40,7 +40,7 @@ func (a *app) webCommand() *cobra.Command {
 		return web.Tile(settings).Tar(nil), err
 	})
 	return group("web", "Resume sessions in a tablet's browser", order("disable", cobra.NoArgs), order("enable", cobra.NoArgs), order("pair", cobra.NoArgs),
-		order("revoke DEVICE|all", cobra.ExactArgs(1)), a.serveCommand(), order("status", cobra.NoArgs), tile)
+		order("revoke DEVICE|all", cobra.ExactArgs(1)), a.serveCommand(), order("status", cobra.NoArgs), tile, portsCommand())
 }
 
 func (a *app) serveCommand() *cobra.Command {

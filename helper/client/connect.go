@@ -16,6 +16,7 @@ import (
 	"archipelago-terminal/helper/wire"
 	"archipelago-terminal/internal/accounts"
 	"archipelago-terminal/internal/daemon"
+	"archipelago-terminal/internal/fence"
 	"archipelago-terminal/internal/paths"
 )
 
@@ -24,6 +25,8 @@ const (
 	startRetry = 25 * time.Millisecond
 	// maxSilentStarts is how often a helper may die without a word before the client gives up.
 	maxSilentStarts = 3
+	// fenceRetry is how long a node whose firewall rules have failed gets to load them after all.
+	fenceRetry = 2 * time.Second
 )
 
 // connect returns a new connection to the helper, which it starts if need be.
@@ -119,10 +122,19 @@ func (c *Client) log() string {
 func (c *Client) onNode() bool { return c.dirs.Home == "" && accounts.Shared() }
 
 func activateHelper(ctx context.Context) error {
+	// The start tries the firewall rules again. If they fail once more, the bus only says so by timing out.
+	if fence.Failed() {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, fenceRetry)
+		defer cancel()
+	}
 	conn, err := dbus.Connect(accounts.SystemBus, dbus.WithContext(ctx))
 	if err == nil {
 		defer conn.Close()
 		err = conn.BusObject().CallWithContext(ctx, "org.freedesktop.DBus.StartServiceByName", 0, wire.BusName, uint32(0)).Err
+	}
+	if err != nil && fence.Failed() {
+		return fence.Check()
 	}
 	if err != nil {
 		return wire.Errorf(wire.Unavailable, "The helper could not be started (%v). Sessions keep running; see `systemctl status archy-helper`.", err)

@@ -22,6 +22,7 @@ depends:
   - dbus-user-session
   - passwd (>= 1:4.13)
   - nftables
+  - libbpf1
   - udev
   - login
   - polkitd
@@ -29,6 +30,10 @@ depends:
   # Sessions.
   - tmux (>= 3.3)
   - ncurses-term
+  # The confinement of runs, and backups.
+  - bubblewrap
+  - restic
+  - openssh-client
   # The screen. Mesa and fbdev draw where there is no GPU.
   - xserver-xorg-core
   - xserver-xorg-input-libinput
@@ -70,7 +75,7 @@ depends:
   - nano
   - neovim
   - ca-certificates
-recommends: [bubblewrap, libnss-myhostname, podman, uidmap, passt, chromium, openssh-client]
+recommends: [libnss-myhostname, podman, uidmap, passt, chromium]
 
 scripts:
   preinstall: kiosk/debian/preinst
@@ -82,6 +87,11 @@ contents:
   - { src: "${PROGRAMS}/archy", dst: /usr/bin/archy, expand: true }
   - { src: "${PROGRAMS}/archy-terminal", dst: /usr/bin/archy-terminal, expand: true }
   - { src: kiosk/system/fence, dst: /usr/lib/archipelago-terminal/ }
+  - { src: kiosk/system/watch-fence, dst: /usr/lib/archipelago-terminal/ }
+  - { src: kiosk/system/login-prompt, dst: /usr/lib/archipelago-terminal/ }
+  - { src: kiosk/system/container-monitor, dst: /usr/lib/archipelago-terminal/ }
+  - { src: kiosk/system/containers.conf, dst: /usr/lib/archipelago-terminal/ }
+  - { src: kiosk/system/framebuffer.conf, dst: /etc/X11/archipelago-terminal/framebuffer.conf, type: config }
   - { src: kiosk/system/make-home, dst: /usr/lib/archipelago-terminal/ }
   - { src: kiosk/system/change, dst: /usr/lib/archipelago-terminal/ }
   - { src: kiosk/system/polkit.rules, dst: /usr/share/polkit-1/rules.d/50-archipelago-terminal.rules }

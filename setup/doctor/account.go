@@ -24,11 +24,13 @@ import (
 
 // Account checks the calling account as the one that runs the sessions.
 func Account(ctx context.Context, dirs paths.Dirs, codex agents.Codex) []wire.Finding {
-	return all(ctx,
-		check{"tmux", tmux}, check{"linger", linger}, check{"disk", disk}, check{"isolation", isolation}, check{"tools", tools},
-		check{"config", func(context.Context) wire.Finding { return configFiles(dirs) }},
-		check{"codex", func(ctx context.Context) wire.Finding { return agent(codex.Status(ctx)) }},
-		check{"versions", func(context.Context) wire.Finding { return versions(dirs) }})
+	checks := []check{
+		{"tmux", tmux}, {"linger", linger}, {"disk", disk}, {"isolation", isolation}, {"tools", tools},
+		{"config", func(context.Context) wire.Finding { return configFiles(dirs) }},
+		{"codex", func(ctx context.Context) wire.Finding { return agent(codex.Status(ctx)) }},
+		{"versions", func(context.Context) wire.Finding { return versions(dirs) }},
+	}
+	return all(ctx, append(checks, nodeChecks()...)...)
 }
 
 func tmux(ctx context.Context) wire.Finding {

@@ -16,6 +16,10 @@ func Display(ctx context.Context) []wire.Finding { return all(ctx, check{"displa
 
 func display(ctx context.Context) wire.Finding {
 	if accounts.Shared() {
+		if child.Command(ctx, "systemctl", "--quiet", "is-active", "archy-kiosk-login.service").Run() == nil {
+			return found(wire.Failure, "The screen could not start, so it shows a login prompt.",
+				"`journalctl -b -t archy` says why. To try again: sudo systemctl stop archy-kiosk-login")
+		}
 		state, _ := child.Output(child.Command(ctx, "systemctl", "show", "--property=UnitFileState,ActiveState", "archy-kiosk.service"))
 		switch {
 		case strings.Contains(state, "ActiveState=active"):

@@ -17,6 +17,7 @@ import (
 	"archipelago-terminal/helper/wire"
 	"archipelago-terminal/internal/accounts"
 	"archipelago-terminal/internal/daemon"
+	"archipelago-terminal/internal/fence"
 	"archipelago-terminal/internal/paths"
 )
 
@@ -102,6 +103,9 @@ func Warnings() (warnings []string) {
 	}
 	if daemon.Systemd() && !exists("/var/lib/systemd/linger", account.Username) {
 		warnings = append(warnings, "Sessions stop when this account's last login ends. To keep them running, run `loginctl enable-linger`.")
+	}
+	if err := fence.Check(); err != nil {
+		warnings = append(warnings, err.Error())
 	}
 	var disk unix.Statfs_t
 	if accounts.Shared() && unix.Statfs(account.HomeDir, &disk) == nil && disk.Bavail*100 < disk.Blocks*lowSpace {
