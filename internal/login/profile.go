@@ -22,7 +22,7 @@ const profilePatience = 10 * time.Second
 
 // report follows whatever the profile prints with a marker, the umask and the variables. Every shell can parse it.
 const (
-	report       = `exec /bin/sh -c 'printf "\000archy-login\000"; umask; exec /usr/bin/env -0'`
+	report       = `/bin/sh -c 'printf "\000archy-login\000"; umask'; exec /usr/bin/env -0`
 	reportMarker = "\x00archy-login\x00"
 )
 
