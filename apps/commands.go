@@ -153,7 +153,7 @@ func (p *Project) serve(ctx context.Context, r recipe, port int, data string, ec
 }
 
 func (p *Project) awaitHealth(s server, port int, out *output) error {
-	path, _ := p.Manifest.HealthPath()
+	path := p.Manifest.HealthPath()
 	probe := http.Client{Timeout: 5 * time.Second, Transport: &http.Transport{DisableKeepAlives: true}, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
 	for deadline := time.After(startPatience); ; {
 		select {

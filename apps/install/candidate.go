@@ -21,6 +21,8 @@ import (
 type Candidate struct {
 	Manifest *manifest.Manifest
 	Image    string
+	// Replaces is the id of an earlier app that an install removes first, keeping its data.
+	Replaces string
 
 	files    tree.Tree       // Under app/, context/ and icon.
 	programs map[string]bool // Those that may be run.
@@ -87,12 +89,18 @@ func (c *Candidate) takeContext(source tree.Tree, programs map[string]bool) erro
 	if _, found := c.files[path.Join("context", dockerfile)]; !found {
 		return wire.Errorf(wire.NotFound, "The build context has no %q, or Git ignores it. Correct `container.build`.", dockerfile)
 	}
-	// With the digest in its tag, changed source is never mistaken for an image that the node has already built.
+	// With the digest in its tag, changed source is never mistaken for an image that the node has
+	// already built. The files' modes and the manifest's build arguments change the image too.
 	if !strings.Contains(path.Base(c.Image), ":") {
 		c.Image += ":0"
 	}
-	c.Image += "-" + c.files.Digest()
+	inputs := tree.Tree{"context": c.archive(), "manifest": source[manifest.File]}
+	c.Image += "-" + inputs.Digest()
 	return nil
+}
+
+func (c *Candidate) names() names {
+	return names{id: c.Manifest.ID, listed: c.Manifest.ListedID()}
 }
 
 func (c *Candidate) archive() []byte { return c.files.Tar(c.programs) }

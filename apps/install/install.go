@@ -8,7 +8,6 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"archipelago-terminal/apps/manifest"
 	"archipelago-terminal/helper/wire"
 	"archipelago-terminal/owner/node"
 )
@@ -24,14 +23,19 @@ type Visit struct {
 	link    *link
 	backend *node.Backend
 	session *node.Session
+	// settling is how long an app gets to show a sign of life, once the node has done its part.
+	settling time.Duration
 }
 
 // Connect logs in over SSH. Close ends that, and any sign-in.
 func (v *Visit) Connect(ctx context.Context, target Target) (err error) {
-	if v.link, err = logIn(ctx, target); err == nil {
-		v.backend = node.Through(v.link.dial)
+	v.link, err = logIn(ctx, target)
+	if err != nil {
+		return err
 	}
-	return err
+	v.backend = node.Through(v.link.dial)
+	v.settling = settling
+	return nil
 }
 
 // Close is for a visit that has connected.
@@ -45,7 +49,7 @@ func (v *Visit) Close() {
 // Plan says what installing would do, or why it must not. It changes nothing.
 func (v *Visit) Plan(ctx context.Context, c *Candidate) ([]wire.Fact, error) {
 	m := c.Manifest
-	places, err := v.link.do(ctx, "survey", m.ID, "", nil)
+	places, err := v.link.do(ctx, step{action: "survey", app: c.names()})
 	if err != nil {
 		return nil, err
 	}
@@ -57,6 +61,9 @@ func (v *Visit) Plan(ctx context.Context, c *Candidate) ([]wire.Fact, error) {
 	plan = append(plan, m.Access()...)
 	for _, warning := range m.Findings {
 		plan = append(plan, wire.Fact{Label: "Warning", Value: warning.Message})
+	}
+	if c.Replaces != "" {
+		plan = append(plan, wire.Fact{Label: "Replaces", Value: c.Replaces + ", if the node has it. No data is deleted."})
 	}
 	return append(plan,
 		wire.Fact{Label: "Then", Value: "The node's backend restarts, and installs the app. An earlier install of it is replaced, and its data is kept."},
@@ -80,63 +87,52 @@ func (v *Visit) signIn(ctx context.Context) error {
 	return v.session.Confirm(ctx, code)
 }
 
-// Install returns once the app is ready to open. It signs in first, so a wrong password changes nothing.
+// Install returns once the candidate's own image is serving. It signs in first, so a wrong password
+// changes nothing.
 func (v *Visit) Install(ctx context.Context, c *Candidate) error {
-	id := c.Manifest.ID
 	if err := v.signIn(ctx); err != nil {
 		return err
 	}
+	if err := v.stage(ctx, c); err != nil {
+		return err
+	}
+	app := c.names()
+	before, err := v.awaitIdle(ctx, app)
+	if err != nil {
+		return err
+	}
+	if c.Replaces != "" {
+		if err := v.retire(ctx, c.Replaces, before); err != nil {
+			return err
+		}
+	}
+	// Installing over a running container does nothing, even with a new image.
+	if _, installed := before.find(app); installed {
+		v.Say("Removing the earlier install, and keeping its data")
+		if err := v.remove(ctx, app, true); err != nil {
+			return err
+		}
+	}
+	params := map[string]any{"id": app.id, "dockerImage": c.Image}
+	if err := v.session.Call(ctx, "package.install", params, nil); err != nil {
+		return err
+	}
+	return v.awaitReady(ctx, c, before)
+}
+
+// stage returns once the backend has restarted and loaded the candidate's manifest.
+func (v *Visit) stage(ctx context.Context, c *Candidate) error {
 	v.Say("Staging the app, and restarting the backend")
-	if _, err := v.link.do(ctx, "stage", id, c.icon, c.archive()); err != nil {
+	_, err := v.link.do(ctx, step{action: "stage", app: c.names(), icon: c.icon, archive: c.archive()})
+	if err != nil {
 		return err
 	}
 	for began := time.Now(); !v.backend.Healthy(ctx); time.Sleep(pollPause) {
 		if ctx.Err() != nil || time.Since(began) > restartPatience {
-			return wire.Errorf(wire.Unavailable, "The node's backend is not back yet. `journalctl -u archipelago` there says why; then install again.")
+			return wire.Errorf(wire.Unavailable,
+				"The node's backend is not back yet. `journalctl -u archipelago` there says why; then install again.")
 		}
 	}
-	if _, err := v.link.do(ctx, "loaded", id, "", nil); err != nil {
-		return err
-	}
-	before, err := v.state(ctx)
-	if _, installed := before.Packages[id]; err == nil && installed {
-		v.Say("Removing the earlier install, and keeping its data")
-		err = v.remove(ctx, id, true)
-	}
-	if err == nil {
-		err = v.session.Call(ctx, "package.install", map[string]any{"id": id, "dockerImage": c.Image}, nil)
-	}
-	if err != nil {
-		return err
-	}
-	_, checked := c.Manifest.HealthPath()
-	return v.awaitReady(ctx, id, checked, before)
-}
-
-// Uninstall removes an app that was installed this way.
-func (v *Visit) Uninstall(ctx context.Context, id string, keepData bool) error {
-	if err := manifest.CheckOwnID(id); err != nil {
-		return err
-	} else if _, err := v.link.do(ctx, "owned", id, "", nil); err != nil {
-		return err
-	} else if err := v.signIn(ctx); err != nil {
-		return err
-	}
-	if now, err := v.state(ctx); err != nil {
-		return err
-	} else if _, installed := now.Packages[id]; !installed {
-		return wire.Errorf(wire.NotFound, "%s is not installed on %s.", id, v.link.Login)
-	}
-	return v.remove(ctx, id, keepData)
-}
-
-// remove always says what to do with the data, since the node's default is to delete it.
-func (v *Visit) remove(ctx context.Context, id string, keepData bool) error {
-	if err := v.session.Call(ctx, "package.uninstall", map[string]any{"id": id, "preserve_data": keepData}, nil); err != nil {
-		return err
-	}
-	return v.follow(ctx, id, func(now state) (bool, error) {
-		_, present := now.Packages[id]
-		return !present, nil
-	})
+	_, err = v.link.do(ctx, step{action: "loaded", app: c.names()})
+	return err
 }

@@ -3,6 +3,7 @@ package install
 import (
 	"archive/tar"
 	"bytes"
+	"os"
 	"strings"
 	"testing"
 
@@ -22,8 +23,8 @@ func TestInstallUninstallAndReinstallKeepTheData(t *testing.T) {
 
 	said := r.archyApp(password, 0, "Tide is ready", "install", r.app, "--yes")
 	first := r.node.Params("package.install")
-	if !strings.Contains(said, "pulling image, 40 %") || r.node.Calls("server.get-state") != 5 || !strings.Contains(first, `"dockerImage":"localhost/archipelago-tide:0.1.0-`) {
-		t.Errorf("after %d looks and %s, it said:\n%s", r.node.Calls("server.get-state"), first, said)
+	if !strings.Contains(said, "pulling image, 40 %") || !strings.Contains(first, `"dockerImage":"localhost/archipelago-tide:0.1.0-`) {
+		t.Errorf("after %s, it said:\n%s", first, said)
 	}
 	for file, want := range map[string]string{
 		"apps/tide/manifest.yml": "context: /opt/archipelago/docker/tide", "docker/tide/server/main.js": "createServer",
@@ -40,13 +41,17 @@ func TestInstallUninstallAndReinstallKeepTheData(t *testing.T) {
 	r.archyApp(password, 0, "data is kept", "uninstall", "tide")
 	r.archyApp(password, 0, "is ready", "install", r.app, "--yes")
 	r.Write("Work/tide/public/new.css", "")
-	r.archyApp(password, 0, "keeping its data", "install", r.app, "--yes")
-	if r.read("data/tide/data.json") != "rope" || r.node.Params("package.install") == first || r.node.Sessions() != 0 {
-		t.Errorf("the data is %q, the changed source has %s, and %d sign-ins are left", r.read("data/tide/data.json"), first, r.node.Sessions())
+	old := r.node.Image("tide")
+	said = r.archyApp(password, 0, "is ready", "install", r.app, "--yes")
+	if running := r.node.Image("tide"); running == old || !strings.Contains(said, "The node runs "+running) {
+		t.Errorf("the node ran %s, and now runs %s. The install said:\n%s", old, running, said)
+	}
+	if r.read(tideData) != "rope" || r.node.Params("package.install") == first || r.node.Sessions() != 0 {
+		t.Errorf("the data is %q, the changed source has %s, and %d sign-ins are left", r.read(tideData), first, r.node.Sessions())
 	}
 	r.archyApp(password, 4, "--yes", "uninstall", "tide", "--delete-data")
 	r.archyApp(password, 0, "data is deleted", "uninstall", "tide", "--delete-data", "--yes")
-	if r.read("data/tide/data.json") != "" {
+	if r.read(tideData) != "" {
 		t.Error("the data was kept against the owner's word")
 	}
 }
@@ -90,4 +95,64 @@ func TestABundleCannotReachOutOrRunInTheDashboard(t *testing.T) {
 			t.Errorf("%s is inert: want %v", picture, want)
 		}
 	}
+}
+
+func TestTheOldTileGoesAndTheHomeStays(t *testing.T) {
+	const work = "var/lib/archipelago/terminal/Work/notes"
+	const staged = "opt/archipelago/apps/archy-terminal/.archy-candidate"
+	r := newRig(t)
+	r.Write(work, "unsaved")
+	addOldTile := func() {
+		r.node.AddContainer("archy-terminal", "localhost/archipelago-archy-terminal:1.0.0")
+		r.Write(staged, "")
+	}
+	wantGone := func(after string) {
+		t.Helper()
+		_, err := os.Stat(r.path(staged))
+		if r.node.Image("archy-terminal") != "" || err == nil || r.read(work) != "unsaved" {
+			t.Errorf("after %s the old tile runs %q, its files give %v, and the home holds %q",
+				after, r.node.Image("archy-terminal"), err, r.read(work))
+		}
+	}
+
+	addOldTile()
+	r.archyApp(password, 2, "node's own data", "uninstall", "archy-terminal", "--delete-data", "--yes")
+	r.archyApp(password, 2, "node's own data", "uninstall", "terminal")
+	r.archyApp(password, 0, "data is kept", "uninstall", "archy-terminal")
+	wantGone("uninstalling it")
+
+	addOldTile()
+	r.archy(password, 0, "Terminal is ready", "web", "tile", "--yes")
+	r.archyApp(password, 0, "data is deleted", "uninstall", "terminal-tile", "--delete-data", "--yes")
+	wantGone("installing the new one and deleting its data")
+}
+
+func TestAnAppIsFollowedUnderTheIDThatTheNodeLists(t *testing.T) {
+	r := newRig(t)
+	const health = "  health_check: {type: cmd, endpoint: 'true'}\n"
+	r.writeManifest("archy-tide", health)
+	r.archyApp(password, 0, "is ready", "install", r.app, "--yes")
+	r.writeManifest("tide", health)
+	r.archyApp(password, 4, "another app with the id archy-tide", "install", r.app, "--yes")
+	r.archyApp(password, 0, "data is deleted", "uninstall", "archy-tide", "--delete-data", "--yes")
+	if r.node.Image("archy-tide") != "" || r.read(tideData) != "rope" {
+		t.Errorf("the app runs %q, and another app's data is %q", r.node.Image("archy-tide"), r.read(tideData))
+	}
+}
+
+func TestAFailedUninstallIsReportedAtOnce(t *testing.T) {
+	r := newRig(t)
+	r.node.AddContainer("tide", "localhost/tide:old")
+	r.node.Change(func(s *testrig.NodeState) { s.FailUninstall = true })
+	r.archyApp(password, 1, "could not remove tide", "install", r.app, "--yes")
+	r.archyApp(password, 1, "could not remove tide", "uninstall", "tide")
+	if r.node.Calls("package.install") != 0 {
+		t.Error("it was installed over the old container, which does nothing")
+	}
+}
+
+func TestAnotherImageIsNoSuccess(t *testing.T) {
+	r := newRig(t)
+	r.node.Change(func(s *testrig.NodeState) { s.OtherImage = "docker.io/library/tide:0.0.9" })
+	r.archyApp(password, 1, `runs the image tagged "0.0.9"`, "install", r.app, "--yes")
 }

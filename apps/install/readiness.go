@@ -4,101 +4,167 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
+	"path"
 	"strings"
 	"time"
 
+	"archipelago-terminal/apps/manifest"
 	"archipelago-terminal/helper/wire"
 )
 
-const (
-	pollPause       = 500 * time.Millisecond
-	installPatience = 30 * time.Minute
-	// settling is how long an app may be unlisted, or unhealthy, before that counts as its failure.
-	settling = 2 * time.Minute
-)
+// steadyTime is how long an app that shows no other sign of life must keep running.
+const steadyTime = 4 * time.Second
 
-// state is the part of the node's that an install shows in.
-type state struct {
-	Packages      map[string]entry `json:"package-data"`
-	Notifications []notification
+// readiness follows one install. "Running" alone means neither that the app works nor that it is
+// the new code, so it waits for each sign that this kind of app can give.
+type readiness struct {
+	visit  *Visit
+	app    names
+	image  string
+	signs  manifest.Signs
+	before state
+
+	seen         bool      // The node has listed the app.
+	waitingSince time.Time // When the node last reported work on it.
+	runningSince time.Time
 }
 
-type notification struct {
-	ID             any
-	Level, Message string
-	AppID          string `json:"app_id"`
-}
-
-type entry struct {
-	State, Health string
-	UIReady       *bool `json:"ui-ready"` // Older nodes do not say.
-	Progress      struct {
-		Size, Downloaded int64
-		Phase, Message   string
-	} `json:"install-progress"`
-}
-
-func (e entry) words() string {
-	words := strings.ReplaceAll(cmp.Or(e.Progress.Phase, e.State), "-", " ")
-	if e.Progress.Size > 0 && e.Progress.Downloaded < e.Progress.Size {
-		words += fmt.Sprintf(", %d0 %%", 10*e.Progress.Downloaded/e.Progress.Size)
-	} else if e.State == "running" {
-		words = "running, and " + cmp.Or(e.Health, "its health is not yet known")
+// awaitReady returns once the candidate's own image is serving, and says how that is known.
+func (v *Visit) awaitReady(ctx context.Context, c *Candidate, before state) error {
+	r := &readiness{
+		visit:        v,
+		app:          c.names(),
+		image:        c.Image,
+		signs:        c.Manifest.Signs(),
+		before:       before,
+		waitingSince: time.Now(),
 	}
-	return words
-}
-
-func (v *Visit) state(ctx context.Context) (state, error) {
-	ctx, cancel := context.WithTimeout(ctx, time.Minute)
-	defer cancel()
-	var answer struct{ Data state }
-	err := v.session.Call(ctx, "server.get-state", nil, &answer)
-	return answer.Data, err
-}
-
-// follow tells of each change in an app's entry, until judge says that it is over. It outlasts a backend that is briefly away.
-func (v *Visit) follow(ctx context.Context, id string, judge func(state) (over bool, _ error)) error {
-	var said string
-	for began, heard := time.Now(), time.Now(); ctx.Err() == nil && time.Since(began) < installPatience; time.Sleep(pollPause) {
-		now, err := v.state(ctx)
-		if wire.KindOf(err) == wire.Unavailable && time.Since(heard) < settling {
-			continue
-		} else if heard = time.Now(); err != nil {
-			return err
-		}
-		if e, listed := now.Packages[id]; listed && e.words() != said {
-			said = e.words()
-			v.Say("The node says: " + said)
-		}
-		if over, err := judge(now); over || err != nil {
-			return err
-		}
+	err := v.follow(ctx, r.app, func(now state) (bool, error) { return r.judge(ctx, now) })
+	if err != nil {
+		return err
 	}
-	return wire.Errorf(wire.Unavailable, "Stopped waiting, and the node carries on. Its dashboard shows the outcome, at /dashboard/apps/%s.", id)
+	v.Say(fmt.Sprintf("The node runs %s. %s", c.Image, r.proof()))
+	return nil
 }
 
-// awaitReady waits for more than "running", which by itself does not mean that the app opens.
-func (v *Visit) awaitReady(ctx context.Context, id string, healthChecked bool, before state) error {
-	seen, hopeful := false, time.Now()
-	return v.follow(ctx, id, func(now state) (bool, error) {
-		e, listed := now.Packages[id]
-		if e.State == "running" && (e.Health == "healthy" || !healthChecked && e.Health == "") && (e.UIReady == nil || *e.UIReady) {
-			return true, nil
-		}
-		var reason string
-		for _, n := range now.Notifications {
-			if n.AppID == id && n.Level == "error" && !slices.ContainsFunc(before.Notifications, func(old notification) bool { return fmt.Sprint(old) == fmt.Sprint(n) }) {
-				reason = n.Message
-			}
-		}
-		if listed && e.Health != "unhealthy" {
-			hopeful = time.Now()
-		}
-		if seen = seen || listed; e.State == "stopped" || e.State == "exited" || !listed && (seen || reason != "") || time.Since(hopeful) > settling {
-			return true, wire.Errorf(wire.Failed, "The app did not become ready: %.300q. Its data is kept. `archy system app logs %s` on the node may say more.",
-				cmp.Or(reason, e.Progress.Message, e.Health, e.State, "the node does not list it"), id)
-		}
+func (r *readiness) judge(ctx context.Context, now state) (ready bool, _ error) {
+	e, listed := now.find(r.app)
+	if reason := r.failure(now, e, listed); reason != "" {
+		return false, r.notReady(reason)
+	}
+	r.seen = r.seen || listed
+	if e.State != "running" {
+		r.runningSince = time.Time{}
+	} else if r.runningSince.IsZero() {
+		r.runningSince = time.Now()
+	}
+	if e.busy() {
+		r.waitingSince = time.Now()
 		return false, nil
-	})
+	}
+
+	missing, err := r.missingSign(ctx, e, listed)
+	switch {
+	case err != nil:
+		return false, err
+	case missing == "":
+		return r.hasSigns() || time.Since(r.runningSince) >= steadyTime, nil
+	case time.Since(r.waitingSince) > r.patience(e):
+		return false, r.notReady(missing)
+	}
+	return false, nil
+}
+
+// failure returns what the node shows to have gone wrong, which no waiting will mend.
+func (r *readiness) failure(now state, e entry, listed bool) string {
+	if message := now.newError(r.app, r.before); message != "" {
+		return fmt.Sprintf("the node says %.300q", message)
+	}
+	halted := e.State == "stopped" || e.State == "exited"
+	switch {
+	case !listed && r.seen && r.app.id == r.app.listed:
+		return "the node no longer lists it"
+	case halted && e.Progress.Message != "":
+		return fmt.Sprintf("the node says %.300q", e.Progress.Message)
+	case halted && e.ExitCode != nil:
+		return fmt.Sprintf("it exited with status %d", *e.ExitCode)
+	case halted:
+		return "it has stopped"
+	case e.State == "restarting":
+		return "it ended, and is restarting"
+	case e.Health == "unhealthy":
+		return "its health check fails"
+	case e.State == "running" && e.Installed != nil && e.Manifest.Version != "" && e.Manifest.Version != imageTag(r.image):
+		return fmt.Sprintf("the node runs the image tagged %.80q, and not %s", e.Manifest.Version, r.image)
+	}
+	return ""
+}
+
+// missingSign returns the first sign that the app has yet to give, or "".
+func (r *readiness) missingSign(ctx context.Context, e entry, listed bool) (string, error) {
+	switch {
+	case !listed:
+		return "the node does not list it", nil
+	case e.State != "running":
+		return fmt.Sprintf("it is still %.40q", e.State), nil
+	case e.Manifest.Version != imageTag(r.image):
+		return "the node does not say which image it runs", nil
+	case r.signs.HealthWithin > 0 && e.Health != "healthy":
+		return "its health check has not passed", nil
+	case r.signs.Page && e.UIReady != nil && !*e.UIReady:
+		return "its page does not answer, or answers with an error; check `interfaces.main`", nil
+	case !r.needsProbe():
+		return "", nil
+	}
+	listening, err := r.visit.link.listens(ctx, r.signs.Port)
+	if err != nil || listening {
+		return "", err
+	}
+	return fmt.Sprintf("nothing listens on its port, %d", r.signs.Port.Port()), nil
+}
+
+// needsProbe is true for an app whose port is the only thing that can vouch for it.
+func (r *readiness) needsProbe() bool {
+	return r.signs.Port.IsValid() && r.signs.HealthWithin == 0
+}
+
+func (r *readiness) hasSigns() bool {
+	return r.signs.HealthWithin > 0 || r.signs.Page || r.signs.Port.IsValid()
+}
+
+// patience adds the health check's own time while that has no verdict.
+func (r *readiness) patience(e entry) time.Duration {
+	if e.Health == "healthy" {
+		return r.visit.settling
+	}
+	return r.visit.settling + r.signs.HealthWithin
+}
+
+func (r *readiness) proof() string {
+	switch {
+	case r.signs.HealthWithin > 0 && r.signs.Page:
+		return "It is healthy, and its page answers."
+	case r.signs.HealthWithin > 0:
+		return "It is healthy."
+	case r.signs.Page:
+		return "Its page answers."
+	case r.signs.Port.IsValid():
+		return fmt.Sprintf("Its port, %d, takes connections.", r.signs.Port.Port())
+	}
+	return "It has no health check that the node runs, so all that is known is that it started."
+}
+
+func (r *readiness) notReady(reason string) error {
+	return wire.Errorf(wire.Failed,
+		"The app did not become ready: %s. Its data is kept. `archy system app logs %s` on the node may say more.",
+		reason, r.app.listed)
+}
+
+// imageTag returns the part of an image's name that the node reports as an app's version.
+func imageTag(image string) string {
+	parts := strings.Split(path.Base(image), ":")
+	if len(parts) == 1 {
+		return "latest"
+	}
+	return cmp.Or(parts[len(parts)-1], "latest")
 }

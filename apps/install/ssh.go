@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"net"
+	"net/netip"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -89,10 +90,27 @@ func (l *link) close() {
 	os.RemoveAll(l.folder)
 }
 
-// do runs one action of stage.sh.
-func (l *link) do(ctx context.Context, action, id, icon string, archive []byte) (string, error) {
+// step is one action of stage.sh, with what that action needs.
+type step struct {
+	action  string
+	app     names
+	icon    string
+	address netip.AddrPort
+	archive []byte
+}
+
+// listens reports whether a program takes connections at an address of the node's own.
+func (l *link) listens(ctx context.Context, address netip.AddrPort) (bool, error) {
+	answer, err := l.do(ctx, step{action: "probe", address: address})
+	return strings.TrimSpace(answer) == "listening", err
+}
+
+// do runs a step as root on the node, and returns its output.
+func (l *link) do(ctx context.Context, s step) (string, error) {
+	header := fmt.Sprintf("%s\n%s %s\n%s\n%d\n%s/%d\n",
+		s.action, s.app.id, s.app.listed, s.icon, l.BackendPort, s.address.Addr(), s.address.Port())
 	cmd := child.Command(ctx, append(l.command("-o", "BatchMode=yes"), remoteCommand)...)
-	cmd.Stdin = io.MultiReader(strings.NewReader(fmt.Sprintf("%s\n%s\n%s\n%d\n", action, id, icon, l.BackendPort)), bytes.NewReader(archive))
+	cmd.Stdin = io.MultiReader(strings.NewReader(header), bytes.NewReader(s.archive))
 	output, err := cmd.Output()
 	if failure, ok := errors.AsType[*exec.ExitError](err); ok {
 		why := cmp.Or(child.LastLine(string(failure.Stderr)), err.Error())

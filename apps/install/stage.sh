@@ -1,10 +1,11 @@
-# Runs as root on the node. Standard input has four lines (action, id, icon, port), and then for "stage" an archive.
+# Runs as root on the node. Standard input has the five lines below, and then for "stage" an archive.
 set -eu
 umask 022
 read -r action
-read -r id
+read -r id listed
 read -r icon
 read -r port
+read -r address
 top=/opt/archipelago
 runtime=$top/web-ui/archipelago-runtime
 refuse() { echo "$*" >&2; exit 1; }
@@ -22,7 +23,17 @@ check_listener() {
   done
 }
 
+# Two apps that the node lists under one id would be removed, and lose their data, as one.
+check_listing() {
+  for other in "$listed" "archy-$listed"; do
+    if [ "$other" != "$id" ] && [ -e "$top/apps/$other" ]; then
+      refuse "it has another app with the id $other, and would list both as $listed"
+    fi
+  done
+}
+
 check_room() {
+  check_listing
   if [ ! -e "$mark" ] && { [ -e "$apps/$id" ] || [ -e "$top/apps/$id" ] || [ -e "$docker/$id" ]; }; then
     refuse "it has another app with the id $id"
   fi
@@ -51,6 +62,24 @@ case $action in
   owned)
     check_listener
     [ -e "$mark" ] || [ ! -e "$top/apps/$id" ] || refuse "$id was not installed by archy; use the dashboard"
+    if [ -e "$mark" ]; then
+      echo "# staged"
+      cat "$apps/$id/manifest.yml" 2>/dev/null || true
+    else
+      check_listing
+    fi
+    ;;
+  unstage)
+    if [ -e "$mark" ]; then
+      rm -rf "${docker:?}/$id" "$top/docker/$id" "$top/apps/$id" "${apps:?}/$id"
+    fi
+    ;;
+  probe)
+    # The port's forwarder accepts a connection even if nothing listens behind it, and then closes it at once.
+    # read gives status 1 only for that: a server either speaks first, or waits.
+    if timeout 10 bash -c 'exec 3<>"/dev/tcp/$0" && { read -r -t 1 -N 1 _ <&3; [ $? != 1 ]; }' "$address" 2>/dev/null; then
+      echo listening
+    fi
     ;;
   stage)
     check_room

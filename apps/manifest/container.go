@@ -9,8 +9,10 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-// The last is a mirror that nodes still trust.
-var registries = []string{"docker.io", "ghcr.io", "localhost", "source.archipelago-foundation.org", "146.59.87.168:3000"}
+// nodeRegistries hold the images of the node's own apps. The second is a mirror that nodes still trust.
+var nodeRegistries = []string{"source.archipelago-foundation.org", "146.59.87.168:3000"}
+
+var registries = append([]string{"docker.io", "ghcr.io", "localhost"}, nodeRegistries...)
 
 func checkContainer(app value) {
 	container := app.get("container")
@@ -52,6 +54,8 @@ func checkImage(app value) {
 		switch latest := strings.HasSuffix(name, ":latest"); {
 		case latest && (registry == "localhost" || app.get("internal").says(true)):
 			image.warn(unpinned, pin)
+		case latest && shipped(app) && slices.Contains(nodeRegistries, registry):
+			image.warn("The tag `latest` is not pinned. The node runs it, but its preflight refuses a submission with it.", pin)
 		case latest:
 			image.fail(unpinned, pin)
 		case !strings.Contains(name[strings.LastIndexByte(name, '/')+1:], ":"):
@@ -112,7 +116,7 @@ func checkSecrets(app value) {
 	for _, certificate := range container.get("generated_certs").items() {
 		for _, file := range []value{certificate.get("crt"), certificate.get("key")} {
 			if file.mustBeAbsolute() && strings.HasPrefix(file.text(), dataRoot) {
-				checkOwnData(app, file)
+				checkOwnData(app, file, false)
 			}
 		}
 	}

@@ -114,13 +114,18 @@ func (m *Manifest) Build() (context, dockerfile string) {
 // Icon returns the icon's path on the dashboard.
 func (m *Manifest) Icon() string { return m.app.get("metadata", "icon").text() }
 
-// HealthPath returns the path that an HTTP health check asks for, and whether the app has any health check.
-func (m *Manifest) HealthPath() (path string, checked bool) {
+// ListedID returns the id under which a node lists the app.
+func (m *Manifest) ListedID() string {
+	return ListedAs(cmp.Or(m.app.get("container_name").text(), m.ID))
+}
+
+// HealthPath returns the path that an HTTP health check asks for.
+func (m *Manifest) HealthPath() string {
 	health := m.app.get("health_check")
-	if health.get("type").text() == "http" {
-		path = health.get("path").text()
+	if health.get("type").text() != "http" {
+		return "/"
 	}
-	return "/" + strings.TrimPrefix(path, "/"), health.present()
+	return "/" + strings.TrimPrefix(health.get("path").text(), "/")
 }
 
 // Access lists what the app may reach, in words, for a person who is about to install it.

@@ -67,7 +67,7 @@ func TestRealManifestsHoweverWindowsSavesThem(t *testing.T) {
 	for _, file := range files {
 		id, text := strings.TrimSuffix(filepath.Base(file), ".yml"), fixture(t, file)
 		plain := Read([]byte(text), id)
-		if rejected := len(plain.Failures()) > 0; rejected != (id == "ollama" || id == "searxng") {
+		if len(plain.Failures()) > 0 {
 			t.Errorf("%s has the failures %+v", id, plain.Failures())
 		}
 		crlf := strings.ReplaceAll(text, "\n", "\r\n")

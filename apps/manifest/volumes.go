@@ -22,7 +22,7 @@ func checkVolumes(app value) {
 				source.fail("A tmpfs has no source.", "Remove it.")
 			}
 		case "bind", "volume":
-			checkSource(app, source, volume.get("type").text() == "bind")
+			checkSource(app, volume)
 			volume.get("target").mustBeAbsolute()
 			options := distinct{}
 			for _, option := range volume.get("options").items() {
@@ -36,18 +36,22 @@ func checkVolumes(app value) {
 	}
 }
 
-func checkSource(app, source value, bind bool) {
+func checkSource(app, volume value) {
+	source := volume.get("source")
 	id, name := app.get("id").text(), source.text()
 	switch {
 	case volumeName(name):
 		owns := func(app string) bool { return strings.HasPrefix(name+"-", app+"-") }
-		source.must(func(string) bool { return owns(id) || !slices.ContainsFunc(upstreamApps, owns) }, "is another app's volume", "Name it "+id+"-data.")
-	case !bind:
+		if !owns(id) && slices.ContainsFunc(shippedApps, owns) {
+			reportOthersData(app, source, "This is another app's volume.", "Name it "+id+"-data.")
+		}
+	case volume.get("type").text() != "bind":
 		source.fail("A volume needs a name of letters, digits, dots, _ and hyphens as its source.", "Name it "+id+"-data, or use `type: bind` for a path.")
 	case slices.Contains(hostSockets, name):
 		source.warn("Through this socket the app controls the node itself.", "Remove it, unless that is what the app is for.")
 	case strings.HasPrefix(name, dataRoot) && !climbs(name):
-		checkOwnData(app, source)
+		isReadOnly := func(option value) bool { return option.text() == "ro" }
+		checkOwnData(app, source, slices.ContainsFunc(volume.get("options").items(), isReadOnly))
 	default:
 		source.fail("A bind mount needs a source under "+dataRoot+", without `..`.", "Use "+dataRoot+id+".")
 	}
@@ -57,20 +61,32 @@ func checkSource(app, source value, bind bool) {
 var commonWords = strings.Fields("api app apps archy data db my server test ui web")
 
 // checkOwnData keeps an app to its own folder, which the node does not.
-func checkOwnData(app, place value) {
+func checkOwnData(app, place value, readOnly bool) {
 	id := app.get("id").text()
 	folder, _, _ := strings.Cut(strings.TrimPrefix(path.Clean(place.text())+"/", dataRoot), "/")
 	related := slices.ContainsFunc(strings.Split(folder, "-"), func(word string) bool {
 		return !slices.Contains(commonWords, word) && slices.Contains(strings.Split(id, "-"), word)
 	})
-	switch fix := "Keep the app's data under " + dataRoot + id + "."; {
+	fix := "Keep the app's data under " + dataRoot + id + "."
+	switch {
 	case folder == id:
+	case slices.Contains(sharedData, folder) && (related || readOnly):
+		reportOthersData(app, place, "This is another app's data.", fix)
 	case folder == "" || slices.Contains(nodeData, folder) || strings.ContainsAny(folder, "._"):
 		place.fail("This is the node's own data.", fix)
-	case slices.Contains(upstreamApps, folder) || !related:
-		place.fail("This is another app's data.", fix)
+	case takenByShippedApp(folder) || !related:
+		reportOthersData(app, place, "This is another app's data.", fix)
 	default:
 		place.warn("The folder is not named by the app's id, so the node does not know whose it is.", fix)
+	}
+}
+
+// reportOthersData only warns a shipped app, since the node's own apps share folders on purpose.
+func reportOthersData(app, place value, message, fix string) {
+	if shipped(app) {
+		place.warn(message, fix)
+	} else {
+		place.fail(message, fix)
 	}
 }
 

@@ -66,12 +66,13 @@ func (a *app) bundle(ctx context.Context, path string) ([]byte, error) {
 
 func (a *app) appInstallCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "install [PATH] --node TARGET", Args: cobra.MaximumNArgs(1)}
-	a.installs(cmd, func(ctx context.Context, args []string) ([]byte, error) { return a.bundle(ctx, pathOrHere(args)) })
+	a.installs(cmd, "", func(ctx context.Context, args []string) ([]byte, error) { return a.bundle(ctx, pathOrHere(args)) })
 	return cmd
 }
 
-// installs makes cmd put the app that source gives on a node.
-func (a *app) installs(cmd *cobra.Command, source func(context.Context, []string) ([]byte, error)) {
+// installs makes cmd put the app that source gives on a node, in place of the app with the id
+// replaces, if that is not empty.
+func (a *app) installs(cmd *cobra.Command, replaces string, source func(context.Context, []string) ([]byte, error)) {
 	node := newNodeVisit(cmd)
 	planOnly := cmd.Flags().Bool("plan", false, "show the plan, and change nothing")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -83,6 +84,7 @@ func (a *app) installs(cmd *cobra.Command, source func(context.Context, []string
 		if err != nil {
 			return err
 		}
+		candidate.Replaces = replaces
 		return node.do(cmd.Context(), func(ctx context.Context, visit *install.Visit) error {
 			plan, err := visit.Plan(ctx, candidate)
 			if err != nil {
@@ -114,16 +116,22 @@ func (a *app) appUninstallCommand() *cobra.Command {
 	node := newNodeVisit(cmd)
 	erase := cmd.Flags().Bool("delete-data", false, "also delete the app's data, for good")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if err := manifest.CheckOwnID(args[0]); err != nil {
+		if err := manifest.CheckRemovable(args[0], !*erase); err != nil {
 			return err
-		} else if *erase && !node.yes && !confirm("Delete /var/lib/archipelago/"+args[0]+" for good?") {
+		}
+		if *erase && !node.yes && !confirm("Delete /var/lib/archipelago/"+args[0]+" for good?") {
 			return wire.Errorf(wire.Conflict, "Nothing was removed. Add --yes to delete the data without being asked.")
 		}
 		return node.do(cmd.Context(), func(ctx context.Context, visit *install.Visit) error {
 			if err := visit.Uninstall(ctx, args[0], !*erase); err != nil {
 				return err
 			}
-			return a.print(map[string]any{"id": args[0], "data_kept": !*erase}, args[0]+" is uninstalled, and its data is "+map[bool]string{true: "deleted.", false: "kept."}[*erase])
+			fate := "kept"
+			if *erase {
+				fate = "deleted"
+			}
+			result := map[string]any{"id": args[0], "data_kept": !*erase}
+			return a.print(result, fmt.Sprintf("%s is uninstalled, and its data is %s.", args[0], fate))
 		})
 	}
 	return cmd

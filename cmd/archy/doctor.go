@@ -75,7 +75,7 @@ func (a *app) examine(ctx context.Context) []wire.Finding {
 	}
 	findings = append(findings, doctor.Firewall()...)
 	looking.Wait()
-	return append(findings, display...)
+	return slices.Concat(findings, display, doctor.Tile())
 }
 
 // writeReport lists what goes in, so that nothing private can: no name, address, path, setting or terminal text.

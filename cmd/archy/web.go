@@ -35,7 +35,7 @@ func (a *app) webCommand() *cobra.Command {
 		}}
 	}
 	tile := &cobra.Command{Use: "tile --node TARGET", Args: cobra.NoArgs}
-	a.installs(tile, func(context.Context, []string) ([]byte, error) {
+	a.installs(tile, wire.OldTileID, func(context.Context, []string) ([]byte, error) {
 		settings, err := web.ReadSettings(webFiles().Settings)
 		return web.Tile(settings).Tar(nil), err
 	})

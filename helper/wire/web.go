@@ -2,6 +2,13 @@ package wire
 
 import "time"
 
+// The first release's tile on the dashboard. A node lists it as "terminal", and would delete the
+// sessions' home of that name as its data.
+const (
+	OldTileID   = "archy-terminal"
+	OldTilePort = 7442
+)
+
 // Gateway is the browser gateway, as its owner sees it.
 type Gateway struct {
 	Running     bool     `json:"running"`

@@ -3,6 +3,7 @@ package machine
 
 import (
 	"cmp"
+	"fmt"
 	"net"
 	"os"
 	"regexp"
@@ -47,7 +48,13 @@ func Describe() wire.System {
 }
 
 // ServesSSH reports whether something listens on port 22.
-func ServesSSH() bool { return len(find(`(:0016) \S+ 0A `, "/proc/net/tcp", "/proc/net/tcp6")) > 0 }
+func ServesSSH() bool { return Listens(22) }
+
+// Listens reports whether something listens on a TCP port.
+func Listens(port int) bool {
+	listening := fmt.Sprintf(`(:%04X) \S+ 0A `, port)
+	return len(find(listening, "/proc/net/tcp", "/proc/net/tcp6")) > 0
+}
 
 // Addresses returns those that another machine could reach, IPv4 first.
 func Addresses() []string {

@@ -1,8 +1,10 @@
 package testrig
 
 import (
+	"cmp"
 	"crypto/rand"
 	"encoding/json"
+	"maps"
 	"net"
 	"net/http"
 	"net/http/httptest"
@@ -21,11 +23,18 @@ type Node struct {
 	mu       sync.Mutex
 	state    NodeState
 	calls    []string
-	failures []time.Time
+	failures map[string][]time.Time // Wrong passwords, by the client's address.
 	params   map[string]map[string]any
 	sessions map[string]*nodeSession
-	packages map[string][]string // The entries still to come; "" is none.
+
+	containers map[string]*nodeContainer // By name.
+	unscanned  int                       // Looks at the state that will still find it empty.
+	restarting int                       // Requests that will still find the backend away.
+	updated    bool
 }
+
+// NodeRestartMark is a file under NodeState.Root. Making it tells the backend that it has restarted.
+const NodeRestartMark = "opt/restarted"
 
 // NodeState is how the backend is set up and behaves.
 type NodeState struct {
@@ -35,9 +44,12 @@ type NodeState struct {
 	Down        bool          // Answers as nginx does for a stopped backend.
 	Reply       *NodeReply    // If set, every operation gets it.
 	HoldLogins  chan struct{} // If set, auth.login waits until it is closed.
-	// InstallEntries replaces the states that an install goes through. DeleteData is called as the node would delete.
-	InstallEntries []string
-	DeleteData     func(id string)
+
+	Root           string   // Stands for the node's /, with its manifests and its apps' data.
+	InstallEntries []string // What an app's entry shows, one for each look, once it has begun to run.
+	OtherImage     string   // If set, installs run this image, as when the signed catalog wins.
+	PageMissing    bool     // Apps answer 404 at their launch address.
+	FailUninstall  bool     // An app's entry comes back after "removing", with no error.
 }
 
 type nodeSession struct {
@@ -66,7 +78,13 @@ func (h *Home) Owner() *client.Owner {
 
 // ServeNode starts a backend on the listener, until the test ends.
 func ServeNode(t testing.TB, listener net.Listener, state NodeState) *Node {
-	n := &Node{state: state, packages: map[string][]string{}, sessions: map[string]*nodeSession{}, params: map[string]map[string]any{}}
+	n := &Node{
+		state:      state,
+		failures:   map[string][]time.Time{},
+		params:     map[string]map[string]any{},
+		sessions:   map[string]*nodeSession{},
+		containers: map[string]*nodeContainer{},
+	}
 	mux := http.NewServeMux()
 	mux.HandleFunc("POST /rpc/v1", n.serve)
 	server := &httptest.Server{Listener: listener, Config: &http.Server{Handler: mux}}
@@ -109,6 +127,18 @@ func (n *Node) ExpireSessions() {
 	clear(n.sessions)
 }
 
+// ChangePassword does what auth.changePassword does from the dashboard: it ends every other session.
+func (n *Node) ChangePassword(password string) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	n.changePassword(password, "")
+}
+
+func (n *Node) changePassword(password, callersToken string) {
+	n.state.Password = password
+	maps.DeleteFunc(n.sessions, func(token string, _ *nodeSession) bool { return token != callersToken })
+}
+
 func (n *Node) serve(w http.ResponseWriter, r *http.Request) {
 	var call struct {
 		Method string
@@ -133,8 +163,10 @@ func (n *Node) serve(w http.ResponseWriter, r *http.Request) {
 	if cookie, err := r.Cookie("session"); err == nil {
 		token = cookie.Value
 	}
+	away := n.state.Down || n.restarting > 0
+	n.restarting = max(n.restarting-1, 0)
 	switch session := n.sessions[token]; {
-	case n.state.Down:
+	case away:
 		w.WriteHeader(http.StatusBadGateway)
 		_, _ = w.Write([]byte(`{"error":{"code":"BACKEND_UNAVAILABLE","message":"Backend unavailable"}}`))
 	case call.Method == "health":
@@ -142,7 +174,8 @@ func (n *Node) serve(w http.ResponseWriter, r *http.Request) {
 	case call.Method == "auth.isSetup":
 		nodeResult(w, n.state.Password != "")
 	case call.Method == "auth.login":
-		n.login(w, text("password"))
+		// The backend believes this header from loopback, where its nginx is.
+		n.login(w, cmp.Or(r.Header.Get("X-Real-IP"), "127.0.0.1"), text("password"))
 	case call.Method == "auth.login.totp", call.Method == "auth.login.backup":
 		n.confirm(w, token, call.Method == "auth.login.backup", text("code"))
 	case session == nil || session.triesLeft > 0:
@@ -152,19 +185,25 @@ func (n *Node) serve(w http.ResponseWriter, r *http.Request) {
 	case call.Method == "auth.logout":
 		delete(n.sessions, token)
 		nodeResult(w, nil)
+	case call.Method == "auth.changePassword" && text("currentPassword") != n.state.Password:
+		nodeError(w, -1, "Password Incorrect")
+	case call.Method == "auth.changePassword":
+		n.changePassword(text("newPassword"), token)
+		nodeResult(w, map[string]bool{"success": true})
 	default:
 		n.operate(w, call.Method, call.Params)
 	}
 }
 
-func (n *Node) login(w http.ResponseWriter, password string) {
-	n.failures = slices.DeleteFunc(n.failures, func(at time.Time) bool { return time.Since(at) > time.Minute })
+func (n *Node) login(w http.ResponseWriter, client, password string) {
+	old := func(at time.Time) bool { return time.Since(at) > time.Minute }
+	n.failures[client] = slices.DeleteFunc(n.failures[client], old)
 	switch {
-	case len(n.failures) >= 5:
+	case len(n.failures[client]) >= 5:
 		w.Header().Set("Retry-After", "60")
 		nodeError(w, http.StatusTooManyRequests, "Rate limit exceeded. Try again later.")
 	case password != n.state.Password:
-		n.failures = append(n.failures, time.Now())
+		n.failures[client] = append(n.failures[client], time.Now())
 		nodeError(w, -1, "Password Incorrect")
 	case n.state.TOTP != "":
 		n.issue(w, 5)

@@ -3,6 +3,7 @@ package testrig
 import (
 	"encoding/json"
 	"net/http"
+	"strings"
 )
 
 // NodeReply is an answer, byte for byte.
@@ -17,6 +18,7 @@ var nodeResults = map[string]string{
 	"package.start":          `{"status":"starting"}`,
 	"package.stop":           `{"status":"stopping"}`,
 	"package.restart":        `{"status":"restarting"}`,
+	"system.get-hostname":    `{"hostname":"harbour"}`,
 	"server.set-name":        `{"name":"harbour","hostname":"harbour","hostname_updated":true,"hostname_error":null}`,
 	"network.scan-wifi":      `{"networks":[{"ssid":"Quay","signal":40,"security":"WPA2"},{"ssid":"Café","signal":70,"security":""},{"ssid":"Quay","signal":55,"security":"WPA2"}]}`,
 	"network.configure-wifi": `{"ok":true,"ssid":"Quay"}`,
@@ -35,7 +37,19 @@ func (n *Node) operate(w http.ResponseWriter, method string, params map[string]a
 		w.WriteHeader(reply.Status)
 		_, _ = w.Write([]byte(reply.Body))
 	} else if result, known := nodeResults[method]; known {
+		if n.updated && method == "update.status" {
+			result = strings.Replace(result, "1.8.1", "1.8.2", 1)
+		}
+		if n.unscanned > 0 && method == "container-list" {
+			result = "[]"
+		}
 		nodeResult(w, json.RawMessage(result))
+		if method == "update.apply" {
+			// The backend restarts itself. Its sessions survive that, and its state does not.
+			n.updated = true
+			n.restarting = 2
+			n.unscanned = looksBeforeScan
+		}
 	} else if !n.packaging(w, method, params) {
 		nodeError(w, -1, "Unknown method: "+method)
 	}

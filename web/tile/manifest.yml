@@ -1,12 +1,12 @@
 app:
-  id: archy-terminal
+  id: terminal-tile
   name: Terminal
   version: 1.0.0
   description: Resume this node's terminal sessions and agents in your browser.
   container:
     build:
       context: .
-      tag: localhost/archipelago-archy-terminal:1.0.0
+      tag: localhost/archipelago-terminal-tile:1.0.0
   resources:
     cpu_limit: 1
     memory_limit: 32m
@@ -16,7 +16,7 @@ app:
     no_new_privileges: true
     network_policy: isolated
   ports:
-    - host: 7442
+    - host: 7441
       container: 8080
       bind: 127.0.0.1
       auth: gated
@@ -27,8 +27,8 @@ app:
   interfaces:
     main:
       type: ui
-      port: 7442
+      port: 7441
   metadata:
-    icon: /assets/img/app-icons/archy-terminal.svg
+    icon: /assets/img/app-icons/terminal-tile.svg
     launch:
       open_in_new_tab: true
