@@ -146,12 +146,12 @@ func (p *systemPage) showUpdate() {
 		rows := []fyne.CanvasObject{kit.NewParagraph(words.Update(update), kit.Control)}
 		if update.Available != "" {
 			rows = append(rows, kit.NewButton("Update", kit.IconToEnd, kit.Primary, func() {
-				p.confirm("Update to "+update.Available+"?", "The node downloads and applies it, and then needs a restart.", "Update now", "update apply")
+				p.confirm("Update to "+update.Available+"?", "The node downloads and applies it, and its backend restarts. Sessions keep running.", "Update now", "update apply")
 			}))
 		}
 		if update.CanRollBack {
 			rows = append(rows, kit.NewButton("Roll back", kit.IconReopen, kit.Standard, func() {
-				p.confirm("Roll back?", "The node returns to its previous software, and then needs a restart.", "Roll back now", "update rollback")
+				p.confirm("Roll back?", "The node returns to its previous software. Sessions keep running.", "Roll back now", "update rollback")
 			}))
 		}
 		return rows

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/owner/node"
 )
 
 var appID = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]{0,63}$`)
@@ -19,9 +20,26 @@ func checkApp(id string) error {
 
 func listApps(r Request) (any, error) {
 	var apps []wire.App
-	err := r.rpc("container-list", nil, &apps)
+	if err := r.rpc("container-list", nil, &apps); err != nil {
+		return nil, err
+	}
+	if len(apps) == 0 {
+		return []wire.App{}, r.checkScanned()
+	}
 	slices.SortFunc(apps, func(a, b wire.App) int { return cmp.Compare(a.ID, b.ID) })
-	return append([]wire.App{}, apps...), err
+	return apps, nil
+}
+
+// checkScanned tells a node without apps from one that has not looked yet.
+func (r Request) checkScanned() error {
+	var answer struct{ Data node.Scan }
+	if err := r.rpc("server.get-state", nil, &answer); err != nil {
+		return err
+	}
+	if !answer.Data.Scanned() {
+		return wire.Errorf(wire.Unavailable, "The node's backend has just started, and has not listed its apps yet. Try again in a moment.")
+	}
+	return nil
 }
 
 func appLogs(r Request) (any, error) {

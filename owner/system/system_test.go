@@ -61,11 +61,19 @@ func TestOperationsCallTheNodeAsItExpects(t *testing.T) {
 		t.Fatal(err)
 	}
 	testrig.Eventually(t, func() error {
-		if result, err := perform("update check"); !strings.Contains(result, "1.8.2 is applied") || mock.Calls("update.download") != 1 {
-			return wire.Errorf(wire.Failed, "the update is at %s (%v)", result, err)
+		// The backend is away for a moment after the update, which is no failure.
+		result, err := perform("update check")
+		if err != nil || strings.Contains(result, "Restart the node") {
+			t.Fatalf("after the update, the check gives %s (%v)", result, err)
+		}
+		if !strings.Contains(result, "1.8.2 is applied") || mock.Calls("update.download") != 1 {
+			return wire.Errorf(wire.Failed, "the update is at %s", result)
 		}
 		return nil
 	})
+	if result, err := perform("app list"); wire.KindOf(err) != wire.Unavailable {
+		t.Errorf("before the backend's first scan, the apps are %s (%v)", result, err)
+	}
 }
 
 func TestEveryFailureOfTheNodeHasAKindAndANextStep(t *testing.T) {
