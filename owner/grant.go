@@ -44,9 +44,13 @@ func (s *service) allow(who caller, args []string) (any, error) {
 func (s *service) replaceGrant(old, next *grant) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if old != nil && old != s.grant {
-		return
+	if old == nil || old == s.grant {
+		s.setGrant(next)
 	}
+}
+
+// setGrant needs s.mu to be held.
+func (s *service) setGrant(next *grant) {
 	if s.grant != nil {
 		s.grant.expiry.Stop()
 		s.logouts.Go(s.grant.release)

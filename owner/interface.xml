@@ -12,6 +12,11 @@
       <arg name="proof" type="s" direction="in"/>
       <arg name="secret" type="s" direction="in"/>
     </method>
+    <method name="UnlockRemote">
+      <arg name="proof" type="s" direction="in"/>
+      <arg name="secret" type="s" direction="in"/>
+      <arg name="address" type="s" direction="in"/>
+    </method>
     <method name="Lock"/>
     <method name="LockAll"/>
     <method name="SetPassphrase">

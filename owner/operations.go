@@ -31,6 +31,7 @@ type caller struct {
 	owner     bool // An administrator, or an unlocked window.
 	granted   *time.Time
 	session   *node.Session
+	password  *wire.PasswordWatch // Set if the dashboard's password alone unlocked the caller.
 }
 
 func (o operations) Perform(sender dbus.Sender, name string, args []string) (string, *dbus.Error) {
@@ -72,7 +73,9 @@ func (s *service) identify(sender dbus.Sender) (who caller, _ error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if v := s.visits[sender]; v != nil && !who.inSession {
-		who.owner, who.session = who.owner || v.unlocked, v.session
+		who.owner = who.owner || v.unlocked
+		who.session = v.session
+		who.password = s.passwordOpened(v)
 	}
 	if s.grant != nil && time.Now().Before(s.grant.until) {
 		who.granted, who.session = new(time.Now().Add(time.Until(s.grant.until))), cmp.Or(who.session, s.grant.session)
@@ -85,6 +88,9 @@ func (s *service) perform(who caller, name string, args []string) (result any, e
 		// In a preview, a session could read the gateway's files anyway. A screen that has just locked still withdraws its code.
 		if err := who.may(catalog.Command{Privilege: "operator"}); err != nil && (s.shared && who.inSession || !who.inSession && verb != "unpair") {
 			return nil, err
+		}
+		if verb == "pair" {
+			return s.gateway.Pair(strings.Join(args, ""), who.password)
 		}
 		return s.gateway.Perform(verb, strings.Join(args, ""))
 	}

@@ -5,6 +5,7 @@ package owner
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"log"
 	"os"
@@ -31,9 +32,13 @@ func Run(ctx context.Context, dirs paths.Dirs, ready func()) error {
 	defer stop()
 	addressFile := filepath.Join(dirs.State, wire.OwnerAddressFile)
 	s := &service{
-		shared:    accounts.Shared(),
-		stateFile: filepath.Join(cmp.Or(os.Getenv("STATE_DIRECTORY"), filepath.Dir(addressFile)), "state.json"),
-		visits:    map[dbus.Sender]*visit{},
+		shared:         accounts.Shared(),
+		stateFile:      filepath.Join(cmp.Or(os.Getenv("STATE_DIRECTORY"), filepath.Dir(addressFile)), "state.json"),
+		visits:         map[dbus.Sender]*visit{},
+		screen:         screenDoor(),
+		network:        networkDoor(),
+		password:       wire.PasswordWatch{Service: rand.Text()},
+		reviewPassword: make(chan struct{}, 1),
 	}
 	s.gateway = gateway.Gateway{Files: dirs.Web(s.shared), Shared: s.shared}
 	var err error
@@ -96,11 +101,13 @@ func (s *service) serve(ctx context.Context, ready func()) (err error) {
 	if s.saved, err = load(s.stateFile); err != nil {
 		return err
 	}
-	s.retryAt = s.saved.Failures.resume()
+	s.screen.retryAt = s.saved.Failures.resume()
+	s.network.retryAt = s.saved.NetworkFailures.resume()
 	if err := s.publish(); err != nil {
 		return err
 	}
 	go s.watchMachine(ctx)
+	go s.watchPassword(ctx)
 	ready()
 	if err := s.gateway.Resume(); err != nil {
 		log.Print(err)
@@ -111,6 +118,9 @@ func (s *service) serve(ctx context.Context, ready func()) (err error) {
 	}
 	s.relock(everyone)
 	s.replaceGrant(nil, nil)
+	s.mu.Lock()
+	s.setWitness(nil)
+	s.mu.Unlock()
 	s.logouts.Wait()
 	return nil
 }

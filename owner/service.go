@@ -7,7 +7,6 @@ import (
 	"os"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/godbus/dbus/v5"
 	"github.com/godbus/dbus/v5/introspect"
@@ -31,15 +30,16 @@ type service struct {
 	logouts   sync.WaitGroup
 	gateway   gateway.Gateway
 
-	// checking is held while a secret is checked or hashed, so that tries come one at a time.
-	checking sync.Mutex
+	screen, network *door
+	reviewPassword  chan struct{}
 
-	mu      sync.Mutex // Guards the rest, and is never held across a slow check.
-	saved   state
-	retryAt time.Time // On the monotonic clock.
-	visits  map[dbus.Sender]*visit
-	machine surroundings
-	grant   *grant
+	mu       sync.Mutex // Guards the rest, and is never held across a slow check.
+	saved    state
+	visits   map[dbus.Sender]*visit
+	machine  surroundings
+	grant    *grant
+	witness  *node.Session // Shows when the dashboard's password changes.
+	password wire.PasswordWatch
 }
 
 // publish takes the bus name last, so a client that finds the name finds everything.

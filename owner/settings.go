@@ -16,8 +16,11 @@ import (
 // SetPassphrase also clears the failures, so that an administrator can let the owner in at once.
 func (s *service) SetPassphrase(sender dbus.Sender, passphrase string) *dbus.Error {
 	return s.do(sender, func(administrator bool) error {
-		s.checking.Lock()
-		defer s.checking.Unlock()
+		// No try may be checked against the old passphrase and succeed after the change.
+		s.screen.checking.Lock()
+		defer s.screen.checking.Unlock()
+		s.network.checking.Lock()
+		defer s.network.checking.Unlock()
 		if !administrator && !s.unlocked(sender) {
 			return wire.Errorf(wire.Denied, "Only the owner can set the passphrase. Unlock first, or have an administrator run: %s", s.claimCommand())
 		}
@@ -25,7 +28,12 @@ func (s *service) SetPassphrase(sender dbus.Sender, passphrase string) *dbus.Err
 		if err != nil {
 			return err
 		}
-		if err := s.update(func(next *state) { next.Passphrase, next.Failures = hashed, failures{} }); err != nil {
+		err = s.update(func(next *state) {
+			next.Passphrase = hashed
+			next.Failures = failures{}
+			next.NetworkFailures = failures{}
+		})
+		if err != nil {
 			return err
 		}
 		log.Print("passphrase set")
@@ -64,8 +72,11 @@ func (s *service) update(change func(*state)) error {
 	if err := next.write(s.stateFile); err != nil {
 		return err
 	}
-	if s.saved = next; next.Failures.Count == 0 {
-		s.retryAt = time.Time{}
+	s.saved = next
+	for _, d := range []*door{s.screen, s.network} {
+		if d.count(&next).Count == 0 {
+			d.retryAt = time.Time{}
+		}
 	}
 	s.changed()
 	return nil

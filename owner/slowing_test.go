@@ -2,6 +2,7 @@ package owner_test
 
 import (
 	"encoding/json"
+	"net/netip"
 	"os"
 	"path/filepath"
 	"testing"
@@ -10,6 +11,8 @@ import (
 	"archipelago-terminal/helper/wire"
 	"archipelago-terminal/internal/testrig"
 )
+
+var browser = netip.MustParseAddr("192.0.2.7")
 
 // restartAfter makes the service start afresh, with so many failures behind it.
 func (m machine) restartAfter(failures int, last time.Time) {
@@ -35,6 +38,42 @@ func TestFailuresAreSlowedAcrossRestarts(t *testing.T) {
 
 	m.claim()
 	try(t, m.Owner(), wire.Passphrase, passphrase, "", false)
+}
+
+func TestTheNetworksFailuresAreKeptAndCountedApart(t *testing.T) {
+	m := newMachine(t)
+	m.claim()
+	m.killService()
+	saved := m.saved()
+	saved["network_failures"] = map[string]any{"count": 20, "last": time.Now()}
+	text, _ := json.Marshal(saved)
+	must(t, os.WriteFile(m.stateFile(), text, 0o600))
+
+	if lock := try(t, m.Owner(), wire.Passphrase, passphrase, "", false); lock.RetryAt != nil {
+		t.Errorf("the screen must wait until %v", lock.RetryAt)
+	}
+	_, err := m.Owner().UnlockRemote(t.Context(), wire.Passphrase, passphrase, browser)
+	wantKind(t, err, wire.Limit)
+	m.claim()
+	_, err = m.Owner().UnlockRemote(t.Context(), wire.Passphrase, "a wrong guess", browser)
+	wantKind(t, err, wire.Denied)
+	m.wantFailures(0)
+}
+
+func TestATryFromTheNetworkDoesNotKeepTheScreenBusy(t *testing.T) {
+	m := newMachine(t)
+	hold := make(chan struct{})
+	node := m.NewNode(testrig.NodeState{Password: password, HoldLogins: hold})
+	m.claim()
+	gateway, done := m.Owner(), make(chan error, 1)
+	go func() {
+		_, err := gateway.UnlockRemote(t.Context(), wire.NodePassword, "a wrong guess", browser)
+		done <- err
+	}()
+	await(t, "the backend has the try", func() bool { return node.Calls("auth.login") == 1 })
+	try(t, m.Owner(), wire.Passphrase, passphrase, "", false)
+	close(hold)
+	<-done
 }
 
 func TestTheWaitEndsAndSuccessClearsIt(t *testing.T) {

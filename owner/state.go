@@ -17,11 +17,13 @@ const stateVersion = 1
 
 // state is all that outlives the service. Who is unlocked is no part of it.
 type state struct {
-	Version    int         `json:"version"`
-	Passphrase *hash       `json:"passphrase"`
-	Failures   failures    `json:"failures"`
-	Timers     wire.Timers `json:"timers"`
-	Keyboard   string      `json:"keyboard"`
+	Version    int      `json:"version"`
+	Passphrase *hash    `json:"passphrase"`
+	Failures   failures `json:"failures"`
+	// NetworkFailures are those of browsers, which are counted apart from the screen's.
+	NetworkFailures failures    `json:"network_failures"`
+	Timers          wire.Timers `json:"timers"`
+	Keyboard        string      `json:"keyboard"`
 }
 
 // load never replaces a file that it cannot read, which would lose the passphrase and the failures.

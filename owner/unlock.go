@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"log"
 	"math"
+	"net/netip"
 	"time"
 
 	"github.com/godbus/dbus/v5"
@@ -17,44 +18,68 @@ import (
 type try struct {
 	proof      wire.Proof
 	secret     string
+	door       *door
+	from       netip.Addr // The browser's address, for a try from the network.
 	visit      *visit
 	passphrase *hash
 	session    *node.Session // The sign-in that a code continues, or that a password has begun.
+	witness    *node.Session // The earlier sign-in, if the node still knew it after this one.
 	before     failures
 	recorded   bool // The try is on disk.
 }
 
 func (s *service) Unlock(sender dbus.Sender, proof, secret string) *dbus.Error {
 	return s.do(sender, func(bool) error {
-		if !s.checking.TryLock() {
-			return wire.Errorf(wire.Busy, "Another try is being checked. Try again in a moment.")
-		}
-		defer s.checking.Unlock()
-		t := &try{proof: wire.Proof(proof), secret: secret}
-		if err := s.begin(sender, t); err != nil {
-			return err
-		}
-		defer s.changed()
-		return s.finish(sender, t, s.check(t))
+		return s.unlock(sender, &try{proof: wire.Proof(proof), secret: secret, door: s.screen})
 	})
+}
+
+// UnlockRemote is Unlock for the gateway, on behalf of a browser at an address.
+func (s *service) UnlockRemote(sender dbus.Sender, proof, secret, address string) *dbus.Error {
+	return s.do(sender, func(bool) error {
+		from, err := netip.ParseAddr(address)
+		if err != nil {
+			return wire.Errorf(wire.Invalid, "%.80q is not an IP address. Give the browser's.", address)
+		}
+		return s.unlock(sender, &try{proof: wire.Proof(proof), secret: secret, door: s.network, from: from})
+	})
+}
+
+func (s *service) unlock(sender dbus.Sender, t *try) error {
+	if !t.door.checking.TryLock() {
+		return wire.Errorf(wire.Busy, "Another try is being checked. Try again in a moment.")
+	}
+	defer t.door.checking.Unlock()
+	if err := s.begin(sender, t); err != nil {
+		return err
+	}
+	defer s.changed()
+	verdict := s.check(t)
+	if verdict == nil && t.session != nil {
+		// A change of the password must be seen before this sign-in becomes the witness.
+		t.witness = s.checkWitness()
+	}
+	return s.finish(sender, t, verdict)
 }
 
 // begin records the try as a failure before it is checked, so that killing the service earns no free try.
 func (s *service) begin(sender dbus.Sender, t *try) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	t.visit, t.passphrase, t.before = s.visit(sender), s.saved.Passphrase, s.saved.Failures
+	t.visit = s.visit(sender)
+	t.passphrase = s.saved.Passphrase
+	t.before = *t.door.count(&s.saved)
 	t.session = t.visit.pending
 	if err := s.hearable(t); err != nil {
 		return err
 	}
-	t.recorded = s.record(t.before.oneMore())
+	t.recorded = s.record(t.door, t.before.oneMore())
 	return nil
 }
 
 // hearable refuses, without counting it, a try that could not succeed.
 func (s *service) hearable(t *try) error {
-	switch wait := time.Until(s.retryAt); {
+	switch wait := time.Until(t.door.retryAt); {
 	case t.proof != wire.Passphrase && t.proof != wire.NodePassword && t.proof != wire.NodeCode:
 		return wire.Errorf(wire.Invalid, "The proof must be %q, %q or %q.", wire.NodePassword, wire.NodeCode, wire.Passphrase)
 	case t.secret == "":
@@ -82,7 +107,7 @@ func (s *service) check(t *try) (err error) {
 	}
 	switch t.proof {
 	case wire.NodePassword:
-		t.session, err = s.backend.Login(context.Background(), t.secret)
+		t.session, err = s.backend.For(t.from).Login(context.Background(), t.secret)
 	case wire.NodeCode:
 		err = t.session.Confirm(context.Background(), t.secret)
 	case wire.Passphrase:
@@ -103,28 +128,35 @@ func (s *service) finish(sender dbus.Sender, t *try, verdict error) error {
 	}
 	switch {
 	case wire.KindOf(verdict) == wire.Denied:
-		s.retryAt = time.Now().Add(s.saved.Failures.delay())
-		log.Printf("wrong %s, %d in a row", t.proof, s.saved.Failures.Count)
+		count := t.door.count(&s.saved)
+		t.door.retryAt = time.Now().Add(count.delay())
+		log.Printf("wrong %s %s, %d in a row", t.proof, t.door.name, count.Count)
 		return verdict
 	case verdict != nil, t.visit.pending != nil:
 		// The password alone clears nothing, or whoever has it could guess codes without end.
-		s.record(t.before)
+		s.record(t.door, t.before)
 		return verdict
 	}
-	s.record(failures{})
+	s.record(t.door, failures{})
 	if s.visits[sender] != t.visit {
 		s.logout(t.session)
 		return wire.Errorf(wire.Conflict, "The screen was locked during the check. Sign in again.")
 	}
 	s.logout(t.visit.session)
-	t.visit.unlocked, t.visit.session = true, t.session
-	log.Printf("unlocked by %s", t.proof)
+	t.visit.unlocked = true
+	t.visit.session = t.session
+	if t.proof == wire.Passphrase {
+		t.visit.byPassphrase = true
+	} else {
+		s.renewWitness(t.session, t.witness)
+	}
+	log.Printf("unlocked by %s %s", t.proof, t.door.name)
 	return nil
 }
 
 // record counts in memory even if the disk fails, since a full disk must not shut the owner out.
-func (s *service) record(count failures) (saved bool) {
-	s.saved.Failures = count
+func (s *service) record(d *door, count failures) (saved bool) {
+	*d.count(&s.saved) = count
 	err := s.saved.write(s.stateFile)
 	if err != nil {
 		log.Print(err)

@@ -13,8 +13,10 @@ import (
 // visit is one connection's standing. Locking discards it, so a check that is still running unlocks nothing.
 type visit struct {
 	unlocked bool
-	pending  *node.Session // Awaits its second factor.
-	session  *node.Session // Nil when the passphrase unlocked.
+	// byPassphrase is set once the passphrase has been given, so a new password does not lock the visit.
+	byPassphrase bool
+	pending      *node.Session // Awaits its second factor.
+	session      *node.Session // Nil when the passphrase unlocked.
 }
 
 // everyone stands for all connections.
@@ -38,6 +40,7 @@ func (s *service) relock(who dbus.Sender) {
 			s.logout(v.session)
 		}
 	}
+	s.reviewPasswordSoon()
 }
 
 // leave forgets a connection that has closed.
@@ -46,6 +49,7 @@ func (s *service) leave(sender dbus.Sender) {
 	defer s.mu.Unlock()
 	if v := s.visits[sender]; v != nil {
 		delete(s.visits, sender)
+		s.reviewPasswordSoon()
 		s.logout(v.session)
 	}
 }
@@ -94,9 +98,9 @@ func (s *service) describe(sender dbus.Sender) wire.Lock {
 		Locked: !v.unlocked, NeedsCode: v.pending != nil,
 		NodeName: s.machine.name, Addresses: s.machine.addresses, Node: s.machine.login,
 		HasPassphrase: s.saved.Passphrase != nil, ClaimCommand: s.claimCommand(),
-		Timers: s.saved.Timers, Keyboard: s.saved.Keyboard,
+		Timers: s.saved.Timers, Keyboard: s.saved.Keyboard, Password: s.password,
 	}
-	if wait := time.Until(s.retryAt); wait > 0 {
+	if wait := time.Until(s.screen.retryAt); wait > 0 {
 		lock.RetryAt = new(time.Now().Add(wait))
 	}
 	return lock

@@ -47,7 +47,7 @@ func (g *gateway) answer(conn net.Conn) {
 	var pairing *wire.Pairing
 	switch order.Verb {
 	case "pair":
-		pairing = g.pair(order.Subject)
+		pairing = g.pair(order.Subject, order.Password)
 	case "unpair":
 		g.pairings.Take(plainCode(order.Subject))
 	case "revoke":
@@ -66,13 +66,13 @@ func (g *gateway) answer(conn net.Conn) {
 var plainCode = strings.NewReplacer("-", "", " ", "", "0", "O", "1", "I", "8", "B").Replace
 
 // pair returns a code of 50 bits: the given one while that has a minute left, and otherwise a new one.
-func (g *gateway) pair(code string) *wire.Pairing {
+func (g *gateway) pair(code string, password *wire.PasswordWatch) *wire.Pairing {
 	_, until, _ := g.pairings.Look(plainCode(code))
 	if time.Until(until) < time.Minute {
 		g.pairings.Take(plainCode(code))
 		fresh := rand.Text()
 		code = fresh[:5] + "-" + fresh[5:10]
-		until = g.pairings.Put(plainCode(code), struct{}{})
+		until = g.pairings.Put(plainCode(code), wire.Opening{Proof: wire.PairingCode, Password: password})
 	}
 	return &wire.Pairing{Code: code, URL: g.urls()[0] + "#pair=" + code, ExpiresAt: until}
 }

@@ -44,7 +44,7 @@ type gateway struct {
 
 	devices  *access.Devices
 	tries    access.Tries
-	pairings access.Tickets[struct{}]
+	pairings access.Tickets[wire.Opening]
 	signIns  access.Tickets[*client.Owner] // Those that await a second factor.
 	grants   access.Tickets[grant]
 	previews access.Tickets[preview]
@@ -75,7 +75,7 @@ func Serve(ctx context.Context, files paths.Web, flags Settings, ready func(wire
 func serve(ctx context.Context, files paths.Web, flags Settings, ready func(wire.Gateway)) (err error) {
 	g := &gateway{
 		helper: client.New(client.Options{}), lock: client.NewOwner(client.Options{}),
-		pairings: access.Tickets[struct{}]{Life: pairingLife, Most: 8}, signIns: access.Tickets[*client.Owner]{Life: pairingLife, Most: 8},
+		pairings: access.Tickets[wire.Opening]{Life: pairingLife, Most: 8}, signIns: access.Tickets[*client.Owner]{Life: pairingLife, Most: 8},
 		grants: access.Tickets[grant]{Life: grantLife, Most: 128}, previews: access.Tickets[preview]{Life: previewLife, Most: 128},
 	}
 	defer g.helper.Close()
@@ -91,6 +91,8 @@ func serve(ctx context.Context, files paths.Web, flags Settings, ready func(wire
 	} else if g.devices, err = access.OpenDevices(files.Devices()); err != nil {
 		return err
 	}
+	g.reviewPassword(ctx) // It may have changed while the gateway was not running.
+	go g.followPassword(ctx)
 	terminal, previews, err := g.listen(ctx)
 	if err != nil {
 		return err

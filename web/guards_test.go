@@ -188,8 +188,8 @@ func TestTheLocksOwnChecksSignADeviceIn(t *testing.T) {
 		t.Fatalf("a wrong password gave %d, a code alone %d, and both %s", wrong, alone, answer.Raw)
 	}
 	testrig.Eventually(t, func() error {
-		if status, _ := home.Owner().Status(t.Context()); !status.Locked || node.Sessions() > 0 {
-			return fmt.Errorf("the sign-in left something unlocked: %+v", status)
+		if status, _ := home.Owner().Status(t.Context()); !status.Locked || node.Sessions() != 1 {
+			return fmt.Errorf("the sign-in left %+v, and %d sessions on the node", status, node.Sessions())
 		}
 		return nil
 	})

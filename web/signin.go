@@ -11,9 +11,6 @@ import (
 	"archipelago-terminal/helper/wire"
 )
 
-// pairingProof joins the lock's own proofs.
-const pairingProof wire.Proof = "pairing"
-
 // greeting is all that a stranger learns, which is what the locked screen shows.
 type greeting struct {
 	Name   string       `json:"name"`
@@ -22,7 +19,7 @@ type greeting struct {
 
 func (g *gateway) hello(c call, _ struct{}) (any, error) {
 	lock, err := g.lock.State(c.Context())
-	hello := greeting{Name: lock.NodeName, Proofs: []wire.Proof{pairingProof}}
+	hello := greeting{Name: lock.NodeName, Proofs: []wire.Proof{wire.PairingCode}}
 	if err == nil && lock.Node != wire.NodeAbsent {
 		hello.Proofs = append(hello.Proofs, wire.NodePassword)
 	}
@@ -43,47 +40,72 @@ func (g *gateway) signIn(c call, request signIn) (any, error) {
 	if !heard {
 		return nil, wire.Errorf(wire.Limit, "There have been too many wrong tries. Wait a minute.")
 	}
-	pending, err := g.prove(c, request)
+	prove := g.proveToLock
+	if request.Proof == wire.PairingCode {
+		prove = g.provePairing
+	}
+	answer, err := prove(c, request)
 	if err != nil {
 		log.Printf("a sign-in from %s failed", c.from)
 		return nil, err
-	} else if forgive(); pending != "" {
-		return map[string]string{"pending": pending}, nil
 	}
-	browser := wire.Device{Name: deviceName(c.UserAgent()), Address: c.from.String(), Origin: c.origin}
-	token, err := g.devices.Add(browser, time.Duration(g.SignInDays*float64(24*time.Hour)))
-	if err == nil {
-		log.Printf("%s signed in from %s, by %s", browser.Name, c.from, request.Proof)
-	}
-	return map[string]string{"token": token}, err
+	forgive()
+	return answer, nil
 }
 
-// prove has the lock judge a password, on a connection of its own, so nothing else is unlocked by it.
-func (g *gateway) prove(c call, request signIn) (pending string, _ error) {
-	if request.Proof == pairingProof {
-		if _, good := g.pairings.Take(plainCode(strings.ToUpper(request.Secret))); !good {
-			return "", wire.Errorf(wire.Denied, "That code is wrong, used or too old. The node's screen has a new one.")
-		}
-		return "", nil
+// signInAnswer has the device's token, or else what a second factor must come with.
+type signInAnswer struct {
+	Token   string `json:"token,omitempty"`
+	Pending string `json:"pending,omitempty"`
+}
+
+func (g *gateway) provePairing(c call, request signIn) (signInAnswer, error) {
+	opening, good := g.pairings.Take(plainCode(strings.ToUpper(request.Secret)))
+	if !good {
+		return signInAnswer{}, wire.Errorf(wire.Denied, "That code is wrong, used or too old. The node's screen has a new one.")
 	}
+	return g.addDevice(c, opening)
+}
+
+// proveToLock has the lock judge a secret, on a connection of its own, so nothing else is unlocked by it.
+func (g *gateway) proveToLock(c call, request signIn) (signInAnswer, error) {
 	owner, _, continued := g.signIns.Look(request.Pending)
 	if !continued {
 		owner = client.NewOwner(client.Options{})
 	}
-	lock, err := owner.Unlock(c.Context(), request.Proof, request.Secret)
+	lock, err := owner.UnlockRemote(c.Context(), request.Proof, request.Secret, c.from)
 	switch {
 	case lock.NeedsCode && continued:
-		return request.Pending, err
+		return signInAnswer{Pending: request.Pending}, err
 	case lock.NeedsCode && err == nil:
-		pending = rand.Text()
-		time.AfterFunc(time.Until(g.signIns.Put(pending, owner)), owner.Close)
-		return pending, nil
+		pending := rand.Text()
+		until := g.signIns.Put(pending, owner)
+		time.AfterFunc(time.Until(until), owner.Close)
+		return signInAnswer{Pending: pending}, nil
 	}
 	g.signIns.Take(request.Pending)
-	if owner.Close(); err == nil && lock.Locked {
-		err = errSignedOut
+	// The connection keeps the lock watching the password until the device is stored.
+	defer owner.Close()
+	switch {
+	case err != nil:
+		return signInAnswer{}, err
+	case lock.Locked:
+		return signInAnswer{}, errSignedOut
+	case request.Proof == wire.Passphrase:
+		return g.addDevice(c, wire.Opening{Proof: wire.Passphrase})
 	}
-	return "", err
+	return g.addDevice(c, wire.Opening{Proof: wire.NodePassword, Password: &lock.Password})
+}
+
+func (g *gateway) addDevice(c call, opening wire.Opening) (signInAnswer, error) {
+	browser := wire.Device{Name: deviceName(c.UserAgent()), Address: c.from.String(), Origin: c.origin}
+	life := time.Duration(g.SignInDays * float64(24*time.Hour))
+	token, err := g.devices.Add(wire.StoredDevice{Device: browser, Opening: opening}, life)
+	if err != nil {
+		return signInAnswer{}, err
+	}
+	log.Printf("%s signed in from %s, by %s", browser.Name, c.from, opening.Proof)
+	return signInAnswer{Token: token}, nil
 }
 
 // deviceName uses our own words, so nothing that a browser says of itself reaches the owner's screen.

@@ -68,8 +68,6 @@ func TestASessionChangesTheSystemOnlyWhileAllowed(t *testing.T) {
 		t.Errorf("the node has %d sign-ins, and was asked to stop an app %d times", node.Sessions(), node.Calls("package.stop"))
 	}
 
-	node.ExpireSessions()
-	inSession("app list", "that has expired")
 	home.Archy("system", "revoke")
 	inSession("app list", "A session may not do that now")
 }

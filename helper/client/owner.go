@@ -2,6 +2,7 @@ package client
 
 import (
 	"context"
+	"net/netip"
 	"sync/atomic"
 	"time"
 
@@ -45,7 +46,16 @@ func (o *Owner) Status(ctx context.Context) (wire.OwnerStatus, error) {
 // and NeedsCode means that wire.NodeCode is due. A wrong secret is Denied, a try that comes too soon
 // is Limit, one during another is Busy, and one that the backend could not judge is Unavailable.
 func (o *Owner) Unlock(ctx context.Context, proof wire.Proof, secret string) (wire.Lock, error) {
-	_, refusal := o.call(ctx, onlyOnce, "Unlock", string(proof), secret)
+	return o.unlock(ctx, "Unlock", string(proof), secret)
+}
+
+// UnlockRemote is Unlock for a browser at an address. Its wrong tries do not delay the screen's.
+func (o *Owner) UnlockRemote(ctx context.Context, proof wire.Proof, secret string, from netip.Addr) (wire.Lock, error) {
+	return o.unlock(ctx, "UnlockRemote", string(proof), secret, from.String())
+}
+
+func (o *Owner) unlock(ctx context.Context, method string, args ...any) (wire.Lock, error) {
+	_, refusal := o.call(ctx, onlyOnce, method, args...)
 	lock, err := o.State(ctx)
 	if refusal != nil {
 		return lock, refusal

@@ -37,6 +37,8 @@ type Lock struct {
 	Timers  Timers     `json:"timers"`
 	// Keyboard is "us", "de" or "fr", and empty until one is chosen.
 	Keyboard string `json:"keyboard"`
+	// Password tells the gateway when to sign out the browsers that the dashboard's password let in.
+	Password PasswordWatch `json:"password_watch"`
 }
 
 // OwnerStatus describes the running owner service. Here Locked means that no connection is unlocked.
@@ -64,6 +66,7 @@ const (
 	NodePassword Proof = "password"
 	NodeCode     Proof = "code" // The second factor, or a backup code.
 	Passphrase   Proof = "passphrase"
+	PairingCode  Proof = "pairing" // Only the gateway takes it.
 )
 
 // Timers are how many idle minutes pass before the kiosk locks and blanks. 0 means never.

@@ -52,6 +52,10 @@ func (g Gateway) enabled() bool {
 func (g Gateway) failureFile() string { return filepath.Join(g.Files.Folder, "failure") }
 
 func (g Gateway) order(verb, subject string) (wire.Gateway, error) {
+	return g.send(wire.GatewayOrder{Verb: verb, Subject: subject})
+}
+
+func (g Gateway) send(order wire.GatewayOrder) (wire.Gateway, error) {
 	var reply wire.GatewayReply
 	err := g.Files.Control(func(socket string) error {
 		conn, err := net.Dial("unix", socket)
@@ -59,7 +63,13 @@ func (g Gateway) order(verb, subject string) (wire.Gateway, error) {
 			return err
 		}
 		defer conn.Close()
-		return errors.Join(conn.SetDeadline(time.Now().Add(patience)), json.NewEncoder(conn).Encode(wire.GatewayOrder{Verb: verb, Subject: subject}), json.NewDecoder(conn).Decode(&reply))
+		if err := conn.SetDeadline(time.Now().Add(patience)); err != nil {
+			return err
+		}
+		if err := json.NewEncoder(conn).Encode(order); err != nil {
+			return err
+		}
+		return json.NewDecoder(conn).Decode(&reply)
 	})
 	if reply.Gateway.Enabled = g.enabled(); err != nil {
 		reply.Gateway.URLs, reply.Gateway.Devices = []string{}, []wire.Device{}
@@ -84,7 +94,7 @@ func (g Gateway) Perform(verb, subject string) (wire.Gateway, error) {
 			break
 		}
 		return g.order(verb, subject)
-	case "pair", "unpair":
+	case "unpair":
 		return g.order(verb, subject)
 	case "status":
 	default:

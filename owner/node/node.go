@@ -29,8 +29,21 @@ const (
 // Backend is a node's RPC endpoint. Its failures are *wire.Error: Denied when it judged
 // a request and refused it, Conflict when the session is over, Limit, or Unavailable.
 type Backend struct {
-	url  string
-	http *http.Client
+	url    string
+	http   *http.Client
+	client netip.Addr // On whose behalf calls are made. The zero value is this machine.
+}
+
+// localBrowser stands for a browser that reaches the gateway over loopback, as through a tunnel.
+var localBrowser = netip.MustParseAddr("127.0.0.2")
+
+// For returns the backend as it is called for a browser. The node limits wrong passwords by address,
+// so those of a browser must not count against this machine's. For the zero Addr it is unchanged.
+func (b *Backend) For(client netip.Addr) *Backend {
+	if client.IsLoopback() {
+		client = localBrowser
+	}
+	return &Backend{url: b.url, http: b.http, client: client.WithZone("")}
 }
 
 // Find returns this machine's backend, or nil if it has none.
@@ -110,6 +123,9 @@ func (b *Backend) post(ctx context.Context, session *Session, method string, par
 		return answer{}, err
 	}
 	request.Header.Set("Content-Type", "application/json")
+	if b.client.IsValid() {
+		request.Header.Set("X-Real-IP", b.client.String()) // The backend believes it from loopback.
+	}
 	session.sign(request)
 	response, err := b.http.Do(request)
 	if stranger, ok := errors.AsType[*wire.Error](err); ok {

@@ -100,6 +100,23 @@ func (s *Session) Confirm(ctx context.Context, code string) error {
 	return err
 }
 
+// Ended reports whether the node has ended the session, as it does when its password changes.
+// With an error, the node did not say. Asking also keeps the session from expiring as idle.
+func (s *Session) Ended(ctx context.Context) (bool, error) {
+	ctx, cancel := context.WithTimeout(ctx, callTimeout)
+	defer cancel()
+	reply, err := s.backend.post(ctx, s, "system.get-hostname", nil)
+	switch {
+	case err != nil:
+		return false, err
+	case reply.status == http.StatusUnauthorized:
+		return true, nil
+	case reply.status != http.StatusOK:
+		return false, errDown
+	}
+	return false, nil
+}
+
 // Hold keeps the session signed in past Logout, until release is called. The session may be nil.
 func (s *Session) Hold() (release func()) {
 	if s == nil {

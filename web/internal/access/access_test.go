@@ -16,7 +16,7 @@ func TestADeviceOutlivesARestartButNotItsTimeOrOrigin(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		file := filepath.Join(t.TempDir(), "devices.json")
 		first, _ := OpenDevices(file)
-		token, err := first.Add(wire.Device{Origin: "https://node:7443"}, time.Hour)
+		token, err := first.Add(wire.StoredDevice{Device: wire.Device{Origin: "https://node:7443"}}, time.Hour)
 		if stored, _ := os.ReadFile(file); err != nil || strings.Contains(string(stored), token) {
 			t.Fatalf("the file holds %s (%v)", stored, err)
 		}

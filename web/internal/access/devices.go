@@ -25,7 +25,7 @@ const maxDevices = 32
 
 // Device is a signed-in browser.
 type Device struct {
-	wire.Device
+	wire.StoredDevice
 	// Life ends at its logout, revocation or expiry.
 	Life context.Context `json:"-"`
 	end  func()
@@ -75,7 +75,7 @@ func (d *Devices) save() error {
 }
 
 // Add signs a browser in, and returns its token.
-func (d *Devices) Add(browser wire.Device, life time.Duration) (token string, _ error) {
+func (d *Devices) Add(browser wire.StoredDevice, life time.Duration) (token string, _ error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	if d.prune(); len(d.byDigest) >= maxDevices {
@@ -83,7 +83,7 @@ func (d *Devices) Add(browser wire.Device, life time.Duration) (token string, _ 
 	}
 	now := time.Now().Round(0)
 	browser.ID, browser.SignedInAt, browser.ExpiresAt = strings.ToLower(rand.Text()[:6]), now, now.Add(life)
-	device, token := &Device{Device: browser}, rand.Text()+rand.Text()
+	device, token := &Device{StoredDevice: browser}, rand.Text()+rand.Text()
 	device.begin()
 	d.byDigest[digest(token)] = device
 	if err := d.save(); err != nil {
@@ -114,6 +114,20 @@ func (d *Devices) List() []wire.Device {
 		list = append(list, device.Device)
 	}
 	slices.SortFunc(list, func(a, b wire.Device) int { return a.SignedInAt.Compare(b.SignedInAt) })
+	return list
+}
+
+// DependingOnPassword returns the devices that a new dashboard password would sign out.
+func (d *Devices) DependingOnPassword() []wire.StoredDevice {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.prune()
+	var list []wire.StoredDevice
+	for _, device := range d.byDigest {
+		if device.DependsOnPassword() {
+			list = append(list, device.StoredDevice)
+		}
+	}
 	return list
 }
 
