@@ -16,6 +16,7 @@ import (
 	"archipelago-terminal/internal/config"
 	"archipelago-terminal/internal/demo"
 	"archipelago-terminal/internal/locale"
+	"archipelago-terminal/internal/paths"
 	"archipelago-terminal/kiosk/display"
 )
 
@@ -97,7 +98,7 @@ func runProgram(args arguments) (status int, err error) {
 	if _, err := exec.LookPath(args.program[0]); err != nil {
 		return exitNotFound, fmt.Errorf("%w; check the name after -e", err)
 	}
-	settings, problem := config.Load()
+	settings, problem := config.Load(paths.Resolve(""))
 	status, err = gui.RunBare(gui.BareOptions{
 		Size: args.size, Program: args.program, Env: locale.Inherited, Appearance: settings.Appearance, Problem: problem,
 	})

@@ -2,12 +2,9 @@ package agents
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
 	"math"
-	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -78,47 +75,64 @@ func (c Config) Adapter(name string) Adapter {
 
 // Named returns an agent that is built in or that the owner has described.
 func Named(dirs paths.Dirs, name string) (Adapter, error) {
-	known, problem := ReadConfig(dirs.AgentsFile())
+	known, problem := LoadConfig(dirs)
 	if adapter := known.Adapter(name); adapter != nil {
 		return adapter, nil
 	}
 	return nil, cmp.Or(problem, wire.Errorf(wire.NotFound, "There is no agent %q. `archy account list` shows them, and %s can describe another.", name, dirs.AgentsFile()))
 }
 
-// ReadConfig reads the owner's file, which need not exist. With an error it returns what is built in.
-func ReadConfig(path string) (Config, error) {
+// LoadConfig returns the agents and prices that are in force. While the owner's file has a mistake they
+// are its last good ones, or else what is built in, so the caller can carry on despite the error.
+func LoadConfig(dirs paths.Dirs) (Config, error) {
+	return tomlfile.Load(tomlfile.File{Path: dirs.AgentsFile(), Copies: dirs.LastGood()}, parseConfig)
+}
+
+// ReadConfig checks a file, which need not exist, without putting it in force.
+func ReadConfig(path string) (Config, error) { return tomlfile.Read(path, parseConfig) }
+
+func parseConfig(text []byte) (Config, error) {
 	config := Config{Adapters: []Adapter{codexAdapter{}, claudeAdapter{}}, Prices: maps.Clone(listPrices)}
 	var file struct {
 		Agent []*Custom
 		Price map[string]Price
 	}
-	stored, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return config, nil
-	} else if err == nil {
-		err = tomlfile.Decode(stored, &file)
+	if err := tomlfile.Decode(text, &file); err != nil {
+		return config, err
 	}
-	extended := config
-	for _, custom := range file.Agent {
-		if !PlainName.MatchString(custom.Name) || extended.Adapter(custom.Name) != nil || len(custom.Command) == 0 {
-			err = cmp.Or(err, fmt.Errorf("the agent %q needs a new name in small letters, and a command", custom.Name))
-		}
-		for _, pattern := range custom.Patterns {
-			limit, patternErr := regexp.Compile(pattern)
-			custom.limits, err = append(custom.limits, limit), cmp.Or(err, patternErr)
-		}
-		extended.Adapters = append(extended.Adapters, custom)
-	}
-	for model, price := range file.Price {
-		if !price.usable() {
-			err = cmp.Or(err, fmt.Errorf("the price of %q needs input and output, as numbers from 0 up and without quotes", model))
+	for i, custom := range file.Agent {
+		if err := config.addAgent(fmt.Sprint("agent.", i), custom); err != nil {
+			return config, err
 		}
 	}
-	if err != nil {
-		return config, wire.Errorf(wire.Invalid, "%s: %v. It does not apply until it is mended.", path, err)
+	for _, model := range slices.Sorted(maps.Keys(file.Price)) {
+		if !file.Price[model].usable() {
+			return config, tomlfile.At("price."+model, "the price of %q needs input and output, from 0 up", model)
+		}
 	}
-	maps.Copy(extended.Prices, file.Price)
-	return extended, nil
+	maps.Copy(config.Prices, file.Price)
+	return config, nil
+}
+
+// addAgent checks the agent that the file describes at key.
+func (c *Config) addAgent(key string, custom *Custom) error {
+	switch {
+	case !PlainName.MatchString(custom.Name):
+		return tomlfile.At(key+".name", "the agent %q needs a name in small letters and digits", custom.Name)
+	case c.Adapter(custom.Name) != nil:
+		return tomlfile.At(key+".name", "there is already an agent %q; choose a new name", custom.Name)
+	case len(custom.Command) == 0 || custom.Command[0] == "":
+		return tomlfile.At(key+".command", `the agent %q needs a command, like ["agy", "--yes"]`, custom.Name)
+	}
+	for _, pattern := range custom.Patterns {
+		limit, err := regexp.Compile(pattern)
+		if err != nil {
+			return tomlfile.At(key+".limit_patterns", "%v", err)
+		}
+		custom.limits = append(custom.limits, limit)
+	}
+	c.Adapters = append(c.Adapters, custom)
+	return nil
 }
 
 // Custom is an agent that the owner has described. Its usage is unknown.

@@ -4,6 +4,7 @@ package apps
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -82,21 +83,29 @@ type recipe struct {
 
 var screenName = regexp.MustCompile(`^[a-z0-9][a-z0-9-]{0,39}$`)
 
-func (p *Project) recipe() (r recipe, _ error) {
-	text, err := readAtMost(filepath.Join(p.Dir, wire.ProjectFile), maxNoteBytes)
-	if errors.Is(err, fs.ErrNotExist) {
-		return r, wire.Errorf(wire.NotFound, "The app has no %s to say how it is built and served. Copy the one that `archy app new` writes.", wire.ProjectFile)
-	} else if err != nil {
+// recipe keeps no last good values, because a check must judge the project as it is.
+func (p *Project) recipe() (recipe, error) {
+	path := filepath.Join(p.Dir, wire.ProjectFile)
+	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+		return recipe{}, wire.Errorf(wire.NotFound,
+			"The app has no %s to say how it is built and served. Copy the one that `archy app new` writes.",
+			wire.ProjectFile)
+	}
+	return tomlfile.Read(path, parseRecipe)
+}
+
+func parseRecipe(text []byte) (recipe, error) {
+	var r recipe
+	if err := tomlfile.Decode(text, &r); err != nil {
 		return r, err
 	}
-	if err := tomlfile.Decode(text, &r); err != nil {
-		return r, wire.Errorf(wire.Invalid, "%s cannot be read (%v). Correct it.", wire.ProjectFile, err)
-	} else if len(r.Screens) > maxScreens {
-		return r, wire.Errorf(wire.Invalid, "%s has over %d screens. Keep those that look different.", wire.ProjectFile, maxScreens)
-	}
-	for _, screen := range r.Screens {
+	for i, screen := range r.Screens {
+		key := fmt.Sprint("screen.", i, ".name")
+		if i == maxScreens {
+			return r, tomlfile.At(key, "there are over %d screens; keep those that look different", maxScreens)
+		}
 		if !screenName.MatchString(screen.Name) {
-			return r, wire.Errorf(wire.Invalid, "A screen in %s has the name %q. Use lower-case letters, digits and hyphens.", wire.ProjectFile, screen.Name)
+			return r, tomlfile.At(key, "a screen has the name %q; use lower-case letters, digits and hyphens", screen.Name)
 		}
 	}
 	return r, nil

@@ -55,7 +55,7 @@ func TestEachStageFailsOrSaysThatItDidNotRun(t *testing.T) {
 		{"serve = ['node', '-e', 'throw Error(`mast`)']", "ok ok skipped fail", "mast"},
 		{"test = ['true']\nserve = ['env', 'HOST=0.0.0.0', 'node', 'server/main.js']", "ok ok ok fail", "every address"},
 		{"test = ['absent-program']\n", "ok ok skipped skipped", "is not installed"},
-		{"tset = ['true']", "ok skipped skipped skipped", "line 2: toml: unknown field, at commands.tset"},
+		{"tset = ['true']", "ok skipped skipped skipped", "line 2: commands.tset is not a setting"},
 	} {
 		home.Write("Work/tide/"+wire.ProjectFile, "\uFEFF[commands]\r\n"+c.commands)
 		report := home.CheckApp(dir)

@@ -6,10 +6,12 @@ import (
 
 	"github.com/godbus/dbus/v5"
 
+	"archipelago-terminal/agents"
 	"archipelago-terminal/helper/store"
 	"archipelago-terminal/helper/wire"
 	"archipelago-terminal/internal/config"
 	"archipelago-terminal/sessions"
+	"archipelago-terminal/setup/payload"
 )
 
 // The names of the settings in the database.
@@ -18,7 +20,14 @@ const (
 	fontSizeSetting    = "font_size"
 )
 
-func (s *service) config() (config.Config, error) { return config.Read(s.dirs.ConfigFile()) }
+// config loads every settings file, which also records each good one as the last good one.
+// It returns config.toml's values, and the mistakes in any of the files.
+func (s *service) config() (config.Config, error) {
+	settings, configErr := config.Load(s.dirs)
+	_, agentsErr := agents.LoadConfig(s.dirs)
+	_, pinsErr := payload.LoadPins(s.dirs)
+	return settings, errors.Join(configErr, agentsErr, pinsErr)
+}
 
 func (s *service) Settings(sender dbus.Sender) (string, *dbus.Error) {
 	return s.report(sender, func(sessions.Actor) (any, error) {

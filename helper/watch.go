@@ -6,6 +6,7 @@ import (
 	"log"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 	"time"
 
@@ -69,10 +70,13 @@ func (s *service) watchFiles(ctx context.Context) error {
 	}
 	go func() {
 		defer watcher.Close()
+		settingsFiles := []string{s.dirs.ConfigFile(), s.dirs.AgentsFile(), s.dirs.PinsFile()}
+		_, _ = s.config() // The files may have been written while no helper ran.
 		for ctx.Err() == nil {
 			select {
 			case event := <-watcher.Events:
-				if event.Name == s.dirs.ConfigFile() || event.Name == s.dirs.AgentsFile() {
+				if slices.Contains(settingsFiles, event.Name) {
+					_, _ = s.config() // A good edit counts as the last good one, even if nobody asks for it.
 					s.changed()
 				}
 				if s.bus.daemon != nil && event.Name == filepath.Join(s.dirs.Runtime, busSocket) && event.Has(fsnotify.Remove|fsnotify.Rename) {

@@ -19,7 +19,7 @@ func (r *run) attemptDir(number int) string {
 }
 
 func (e *Engine) limits() config.Limits {
-	loaded, _ := config.Read(e.Dirs.ConfigFile()) // While it is broken the defaults apply.
+	loaded, _ := config.Load(e.Dirs) // The helper reports any mistake.
 	return loaded.Limits
 }
 

@@ -50,7 +50,7 @@ func (m *Manager) chooseAgent(command []string) agentChoice {
 		}
 	}
 	choice := agentChoice{command: command}
-	if known, _ := agents.ReadConfig(m.Dirs.AgentsFile()); command != nil && known.Adapter(filepath.Base(command[0])) != nil {
+	if known, _ := agents.LoadConfig(m.Dirs); command != nil && known.Adapter(filepath.Base(command[0])) != nil {
 		choice.launch = wire.Launch{Agent: filepath.Base(command[0]), Flags: command[1:]}
 		if strings.Contains(command[0], "/") {
 			choice.launch.Program = expandHome(command[0])
@@ -99,7 +99,7 @@ func (m *Manager) StartAgent(actor Actor, request wire.NewAgent, account wire.Ac
 		choice = m.chooseAgent([]string{name})
 	}
 	choice.launch.Home = account.Home
-	known, _ := agents.ReadConfig(m.Dirs.AgentsFile())
+	known, _ := agents.LoadConfig(m.Dirs)
 	adapter := known.Adapter(choice.launch.Agent)
 	if choice.command == nil || choice.launch.Agent == agents.CodexName && choice.launch.Program == "" && account.ID == "" {
 		ctx, cancel := context.WithTimeout(m.ctx, 20*time.Second)

@@ -51,7 +51,7 @@ func (m *Manager) environment(actor Actor, r store.Session) []string {
 // are first on PATH. Most profiles change PATH, so the variables returned give Bash a function as well.
 func (m *Manager) launchers() []string {
 	var functions []string
-	known, _ := agents.ReadConfig(m.Dirs.AgentsFile())
+	known, _ := agents.LoadConfig(m.Dirs)
 	for _, adapter := range known.Adapters {
 		name := adapter.Describe().Name
 		if name == agents.ClaudeName && payload.FindOn(login.BarePath(), m.Dirs, name) == "" {

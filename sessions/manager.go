@@ -106,7 +106,7 @@ func firstLine(path string) string {
 
 // config returns the owner's file, or the defaults while it is broken. Settings reports the problem.
 func (m *Manager) config() config.Config {
-	loaded, _ := config.Read(m.Dirs.ConfigFile())
+	loaded, _ := config.Load(m.Dirs)
 	return loaded
 }
 

@@ -1,8 +1,8 @@
 package setup
 
 import (
-	"archipelago-terminal/helper/wire"
 	"archipelago-terminal/internal/config"
+	"archipelago-terminal/internal/tomlfile"
 	"archipelago-terminal/sessions"
 	"archipelago-terminal/setup/catalog"
 	"archipelago-terminal/setup/payload"
@@ -15,9 +15,9 @@ func (e *Engine) setting(name string) string {
 	return value
 }
 
-// config returns the owner's file, or the defaults while it is broken. Settings reports the problem.
+// config returns the owner's file, or its last good values. Settings reports the problem.
 func (e *Engine) config() config.Config {
-	loaded, _ := config.Read(e.Dirs.ConfigFile())
+	loaded, _ := config.Load(e.Dirs)
 	return loaded
 }
 
@@ -26,9 +26,9 @@ func (e *Engine) profile() shell.Profile {
 }
 
 func (e *Engine) pins() (catalog.Pins, error) {
-	pins, err := catalog.ReadPins(e.Dirs.PinsFile())
-	if err != nil {
-		return pins, wire.Errorf(wire.Invalid, "%v.", err)
+	pins, err := payload.LoadPins(e.Dirs)
+	if tomlfile.Unusable(err) {
+		return pins, err
 	}
 	return pins, nil
 }

@@ -38,7 +38,7 @@ type place struct {
 // For returns this account's shelf.
 func For(dirs paths.Dirs) Shelf {
 	home, _ := os.UserHomeDir()
-	known, _ := agents.ReadConfig(dirs.AgentsFile()) // The built-in agents are there whatever the file says.
+	known, _ := agents.LoadConfig(dirs) // The built-in agents are there whatever the file says.
 	own := func(agent string) string {
 		return filepath.Join(known.Adapter(agent).Describe().DefaultHome(), "skills")
 	}

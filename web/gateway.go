@@ -24,6 +24,7 @@ import (
 	"archipelago-terminal/internal/accounts"
 	"archipelago-terminal/internal/machine"
 	"archipelago-terminal/internal/paths"
+	"archipelago-terminal/internal/tomlfile"
 	"archipelago-terminal/web/internal/access"
 )
 
@@ -35,6 +36,8 @@ const (
 
 type gateway struct {
 	Settings
+	settingsProblem string // Why the last good settings are in force.
+
 	helper      *client.Client
 	lock        *client.Owner // Only read, and never unlocked.
 	certificate tls.Certificate
@@ -82,8 +85,12 @@ func serve(ctx context.Context, files paths.Web, flags Settings, ready func(wire
 	defer g.lock.Close()
 	ctx, g.stop = context.WithCancel(ctx)
 	defer g.stop()
-	if g.Settings, err = ReadSettings(files.Settings); err != nil {
+	g.Settings, err = LoadSettings(files)
+	if tomlfile.Unusable(err) {
 		return err
+	}
+	if err != nil {
+		g.settingsProblem = err.Error()
 	}
 	g.Listen, g.Certificate, g.Key = cmp.Or(flags.Listen, g.Listen), cmp.Or(flags.Certificate, g.Certificate), cmp.Or(flags.Key, g.Key)
 	if g.certificate, err = loadCertificate(g.Settings, files.Folder); err != nil {
@@ -161,6 +168,6 @@ func (g *gateway) urls() (urls []string) {
 func (g *gateway) status() wire.Gateway {
 	return wire.Gateway{
 		Running: true, PID: os.Getpid(), URLs: g.urls(), Fingerprint: fingerprint(g.certificate), Generated: g.Certificate == "",
-		Devices: g.devices.List(), Problem: pageProblem(),
+		Devices: g.devices.List(), Problem: cmp.Or(pageProblem(), g.settingsProblem),
 	}
 }

@@ -2,14 +2,13 @@ package web
 
 import (
 	"cmp"
-	"errors"
-	"io/fs"
+	"fmt"
+	"net"
 	"net/netip"
-	"os"
 	"regexp"
 	"strings"
 
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/internal/paths"
 	"archipelago-terminal/internal/tomlfile"
 )
 
@@ -35,30 +34,67 @@ type Settings struct {
 type network struct{ netip.Prefix }
 
 func (n *network) UnmarshalText(text []byte) error {
-	address, err := netip.ParseAddr(string(text))
-	if n.Prefix = netip.PrefixFrom(address, address.BitLen()); err != nil {
-		return n.Prefix.UnmarshalText(text)
+	if address, err := netip.ParseAddr(string(text)); err == nil {
+		n.Prefix = netip.PrefixFrom(address, address.BitLen())
+		return nil
+	}
+	if err := n.Prefix.UnmarshalText(text); err != nil {
+		return fmt.Errorf(`write an address or a network, like "10.0.0.0/8", in place of %q`, text)
 	}
 	return nil
 }
 
 var originForm = regexp.MustCompile(`^(https://[a-z0-9.:\[\]-]+)?$`)
 
-// ReadSettings returns the defaults if there is no file.
-func ReadSettings(file string) (Settings, error) {
+// LoadSettings returns the settings that are in force, which are the file's last good ones while it has
+// a mistake. If it was never good the error is tomlfile.Unusable, since the defaults listen everywhere.
+func LoadSettings(files paths.Web) (Settings, error) {
+	file := tomlfile.File{Path: files.Settings, Copies: files.LastGood(), NoDefaults: true}
+	return tomlfile.Load(file, parseSettings)
+}
+
+// ReadSettings checks a file, which need not exist, without putting it in force.
+func ReadSettings(path string) (Settings, error) { return tomlfile.Read(path, parseSettings) }
+
+func parseSettings(text []byte) (Settings, error) {
 	s := Settings{SignInDays: 30}
-	text, err := os.ReadFile(file)
-	if err == nil || errors.Is(err, fs.ErrNotExist) {
-		err = tomlfile.Decode(text, &s)
+	if err := tomlfile.Decode(text, &s); err != nil {
+		return s, err
 	}
-	s.Listen, s.Origin, s.PreviewOrigin = cmp.Or(s.Listen, ":"+DefaultPort), strings.TrimSuffix(s.Origin, "/"), strings.TrimSuffix(s.PreviewOrigin, "/")
+	s.Listen = cmp.Or(s.Listen, ":"+DefaultPort)
+	s.Origin = strings.TrimSuffix(s.Origin, "/")
+	s.PreviewOrigin = strings.TrimSuffix(s.PreviewOrigin, "/")
+	return s, s.check()
+}
+
+func (s Settings) check() error {
+	const (
+		addressAdvice = `%s: write an address and a port, like "127.0.0.1:7443" or ":7443"`
+		originAdvice  = `%s: write it in small letters, like "https://node.example:7443"`
+	)
+	validDays := s.SignInDays > 0 && s.SignInDays <= 365
 	switch {
-	case err != nil:
-		return s, wire.Errorf(wire.Invalid, "%s cannot be read (%v). Correct it.", file, err)
-	case !(s.SignInDays > 0 && s.SignInDays <= 365):
-		return s, wire.Errorf(wire.Invalid, "In %s, sign_in_days must be above 0 and at most 365.", file)
-	case !originForm.MatchString(s.Origin) || !originForm.MatchString(s.PreviewOrigin) || s.Origin != "" && s.Origin == s.PreviewOrigin:
-		return s, wire.Errorf(wire.Invalid, "In %s, write origin and preview_origin like https://node.example:7443, and make them differ.", file)
+	case !isAddress(s.Listen):
+		return tomlfile.At("listen", addressAdvice, "listen")
+	case s.PreviewListen != "" && !isAddress(s.PreviewListen):
+		return tomlfile.At("preview_listen", addressAdvice, "preview_listen")
+	case !validDays:
+		return tomlfile.At("sign_in_days", "sign_in_days: write a number above 0 and at most 365")
+	case !originForm.MatchString(s.Origin):
+		return tomlfile.At("origin", originAdvice, "origin")
+	case !originForm.MatchString(s.PreviewOrigin):
+		return tomlfile.At("preview_origin", originAdvice, "preview_origin")
+	case s.Origin != "" && s.Origin == s.PreviewOrigin:
+		return tomlfile.At("preview_origin", "preview_origin: make it differ from origin")
 	}
-	return s, nil
+	return nil
+}
+
+func isAddress(address string) bool {
+	_, port, err := net.SplitHostPort(address)
+	if err != nil {
+		return false
+	}
+	_, err = net.LookupPort("tcp", port)
+	return err == nil
 }

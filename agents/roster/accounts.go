@@ -60,7 +60,7 @@ func (r *Roster) Consent(actor sessions.Actor, question string, yes bool) error 
 	return putInMap(r, consentsSetting, question, yes, actor.Entry("consent-"+question, ""))
 }
 
-func (r *Roster) config() (agents.Config, error) { return agents.ReadConfig(r.Dirs.AgentsFile()) }
+func (r *Roster) config() (agents.Config, error) { return agents.LoadConfig(r.Dirs) }
 
 // remember keeps a config folder that is no known account's, so that its usage is counted.
 func (r *Roster) remember(agent, home string) {

@@ -19,6 +19,7 @@ import (
 	"archipelago-terminal/internal/paths"
 	"archipelago-terminal/internal/words"
 	"archipelago-terminal/setup/doctor"
+	"archipelago-terminal/web"
 )
 
 // checkup is what the doctor prints.
@@ -74,6 +75,13 @@ func (a *app) examine(ctx context.Context) []wire.Finding {
 		}}
 	}
 	findings = append(findings, doctor.Firewall()...)
+	// The helper's account does not own the gateway's file, so it is checked from here.
+	_, webErr := web.ReadSettings(webFiles().Settings)
+	for i, finding := range findings {
+		if finding.Check == doctor.ConfigCheck {
+			findings[i] = doctor.WithMistake(finding, webErr, "`archy config check` explains web.toml.")
+		}
+	}
 	looking.Wait()
 	return slices.Concat(findings, display, doctor.Tile())
 }

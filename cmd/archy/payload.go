@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"os/signal"
@@ -14,7 +15,7 @@ import (
 	"archipelago-terminal/helper/wire"
 	"archipelago-terminal/internal/accounts"
 	"archipelago-terminal/internal/paths"
-	"archipelago-terminal/setup/catalog"
+	"archipelago-terminal/internal/tomlfile"
 	"archipelago-terminal/setup/payload"
 )
 
@@ -94,9 +95,12 @@ func verifyPayload(tools []payload.Tool, key string) error {
 }
 
 func installPinned(ctx context.Context, root payload.Root, tools []string) error {
-	pins, err := catalog.ReadPins(paths.Resolve("").PinsFile())
-	if err != nil {
+	pins, err := payload.LoadPins(paths.Resolve(""))
+	if tomlfile.Unusable(err) {
 		return err
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "archy:", err)
 	}
 	var line progressLine
 	defer line.clear()

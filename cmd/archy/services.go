@@ -35,8 +35,8 @@ func (a *app) helperCommand() *cobra.Command {
 		&cobra.Command{
 			Use: "attempt DIR", Hidden: true, Args: cobra.ExactArgs(1),
 			RunE: func(cmd *cobra.Command, args []string) error {
-				known, _ := agents.ReadConfig(paths.Resolve("").AgentsFile()) // The helper has reported any mistake.
-				defer a.client.Revive(cmd.Context())                          // Somebody must take the next step.
+				known, _ := agents.LoadConfig(paths.Resolve("")) // The helper has reported any mistake.
+				defer a.client.Revive(cmd.Context())             // Somebody must take the next step.
 				return attempt.Supervise(args[0], known, os.Stdout)
 			},
 		},

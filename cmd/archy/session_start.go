@@ -36,9 +36,7 @@ func (a *app) newCommand() *cobra.Command {
 			if request.Dir, err = fullPath(request.Dir); err != nil {
 				return err
 			}
-			if settings, _ := a.client.Settings(cmd.Context()); settings.ConfigProblem != "" {
-				fmt.Fprintln(os.Stderr, "archy:", settings.ConfigProblem)
-			}
+			a.warnOfMistakes(cmd.Context())
 			session, err := a.client.Create(cmd.Context(), request)
 			if err != nil {
 				return err

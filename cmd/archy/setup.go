@@ -187,6 +187,7 @@ func (a *app) devCommand() *cobra.Command {
 			}
 			rows = append(rows, []string{t.Name, cmp.Or(t.Provider, unknown), size, strings.Join(t.Tools, " ")})
 		}
+		a.warnOfMistakes(cmd.Context())
 		return a.print(toolchains, table(rows))
 	}}
 	return group("dev", "Install languages, and run databases", list, a.databaseCommand(), &cobra.Command{

@@ -2,18 +2,10 @@ package main
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
-	"io/fs"
-	"os"
 	"strconv"
 	"time"
 
 	"github.com/spf13/cobra"
-
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/config"
-	"archipelago-terminal/internal/paths"
 )
 
 func (a *app) statusCommand() *cobra.Command {
@@ -67,27 +59,4 @@ func (a *app) auditCommand() *cobra.Command {
 		return a.print(entries, table(rows))
 	}
 	return cmd
-}
-
-func (a *app) configCommand() *cobra.Command {
-	return group("config", "Work with the config file", &cobra.Command{
-		Use: "check [FILE]", Args: cobra.MaximumNArgs(1),
-		RunE: func(_ *cobra.Command, args []string) error {
-			file := paths.Resolve("").ConfigFile()
-			if len(args) > 0 {
-				file = args[0]
-			}
-			verdict := "%s is valid."
-			if _, err := os.Stat(file); errors.Is(err, fs.ErrNotExist) {
-				if verdict = "%s does not exist, so the defaults apply."; len(args) > 0 {
-					return wire.Errorf(wire.NotFound, "The file %q does not exist.", file)
-				}
-			}
-			settings, err := config.Read(file)
-			if err != nil {
-				return wire.Errorf(wire.Failed, "%v", err)
-			}
-			return a.print(settings, fmt.Sprintf(verdict, plain(file)))
-		},
-	})
 }

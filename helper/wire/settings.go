@@ -6,7 +6,7 @@ type Settings struct {
 	Appearance  Appearance `json:"appearance"` // FontSize is the remembered one, if any.
 	Comfort     Comfort    `json:"comfort"`
 	Consents    Consents   `json:"consents"`
-	// ConfigProblem says why the config file was not applied, and how to mend it.
+	// ConfigProblem says why a settings file was not applied, and how to mend it.
 	ConfigProblem string `json:"config_problem"`
 }
 

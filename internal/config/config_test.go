@@ -10,6 +10,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/internal/tomlfile"
 )
 
 func readString(t *testing.T, text string) (Config, error) {
@@ -71,7 +72,7 @@ func TestAMistakeNamesItsLineAndAppliesNothing(t *testing.T) {
 		"[palette]\nansi = ['#000000', 'red']":      `line 2: palette.ansi: "red" is not a colour`,
 		"[layout]\neditor = 'vim \"$FILE\"'":        "plain words",
 		"[layout]\nagent = []":                      "a list of 1 to 64 items",
-		strings.Repeat("#", maxFileSize+1):          "over 256 KiB",
+		strings.Repeat("#", tomlfile.MaxBytes+1):    "over 256 KiB",
 	} {
 		if got, err := readString(t, text); err == nil || !strings.Contains(err.Error(), want) || !cmp.Equal(got, Default()) {
 			t.Errorf("%.60q: got %+v, %v; want the defaults and %q", text, got, err, want)

@@ -68,6 +68,9 @@ func (d Dirs) PinsFile() string { return filepath.Join(d.Config, "pins.toml") }
 // AgentsFile is the owner's other agents, and prices.
 func (d Dirs) AgentsFile() string { return filepath.Join(d.Config, "agents.toml") }
 
+// LastGood holds a copy of each settings file as it last was without a mistake.
+func (d Dirs) LastGood() string { return filepath.Join(d.State, "last-good") }
+
 // Accounts holds a config folder for each named login.
 func (d Dirs) Accounts() string { return filepath.Join(d.Data, "accounts") }
 

@@ -20,6 +20,9 @@ func (d Dirs) Web(shared bool) Web {
 // Devices holds the signed-in browsers.
 func (w Web) Devices() string { return filepath.Join(w.Folder, "devices.json") }
 
+// LastGood holds a copy of the settings as they last were without a mistake.
+func (w Web) LastGood() string { return filepath.Join(w.Folder, "last-good") }
+
 // Control calls use with the path of the control socket, which is short however deep the folder is.
 func (w Web) Control(use func(socket string) error) error {
 	folder, err := os.Open(w.Folder)

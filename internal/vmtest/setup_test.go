@@ -9,7 +9,7 @@ import (
 )
 
 func pinned(g guest, tool string) string {
-	pins, err := catalog.ReadPins("")
+	pins, err := catalog.ShippedPins()
 	g.check(err)
 	pin, _ := pins.Download(tool)
 	return pin.Version

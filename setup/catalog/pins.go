@@ -3,13 +3,11 @@ package catalog
 import (
 	"bytes"
 	_ "embed"
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/pelletier/go-toml/v2"
 )
@@ -50,51 +48,48 @@ type Toolchain struct {
 
 var plainName = regexp.MustCompile(`^[0-9A-Za-z][0-9A-Za-z._+-]*$`)
 
-// ReadPins returns the shipped pins, with those of the owner's file, which need not exist, in their place.
-func ReadPins(ownersFile string) (Pins, error) {
-	shipped, err := parsePins(pinsFile)
-	if err != nil {
-		return shipped, err
-	}
-	text, err := os.ReadFile(ownersFile)
-	if errors.Is(err, fs.ErrNotExist) {
-		return shipped, nil
-	}
-	var own Pins
-	if err == nil {
-		own, err = parsePins(bytes.TrimPrefix(text, []byte("\uFEFF")))
-	}
-	if err != nil {
-		return shipped, fmt.Errorf("%s: %w; mend or remove the file", ownersFile, err)
-	}
+// ShippedPins returns the pins that come with the product.
+func ShippedPins() (Pins, error) { return shippedPins() }
+
+var shippedPins = sync.OnceValues(func() (Pins, error) {
+	var pins Pins
+	err := toml.NewDecoder(bytes.NewReader(pinsFile)).DisallowUnknownFields().Decode(&pins)
+	return pins, err
+})
+
+// With returns the pins, with each of own in place of the one that has its name.
+func (p Pins) With(own Pins) Pins {
 	return Pins{
-		replace(shipped.Downloads, own.Downloads, func(d Download) string { return d.Name }),
-		replace(shipped.Toolchains, own.Toolchains, func(t Toolchain) string { return t.Name }),
-	}, nil
+		Downloads:  replace(p.Downloads, own.Downloads, func(d Download) string { return d.Name }),
+		Toolchains: replace(p.Toolchains, own.Toolchains, func(t Toolchain) string { return t.Name }),
+	}
 }
 
-func parsePins(text []byte) (pins Pins, err error) {
-	err = toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(&pins)
-	if syntax, located := errors.AsType[*toml.DecodeError](err); located {
-		line, _ := syntax.Position()
-		return pins, fmt.Errorf("line %d: %w", line, syntax)
+// Check says what a download lacks.
+func (d Download) Check() error {
+	if !plainName.MatchString(d.Name) || !plainName.MatchString(d.Version) {
+		return fmt.Errorf("the download %q needs a name and a version of letters, digits and dots", d.Name)
 	}
-	for _, d := range pins.Downloads {
-		if !plainName.MatchString(d.Name) || !plainName.MatchString(d.Version) {
-			return pins, fmt.Errorf("the download %q needs a name and a version of letters, digits and dots", d.Name)
-		}
+	return nil
+}
+
+// Check says what a toolchain lacks.
+func (t Toolchain) Check() error {
+	unpinned := func(tool string) bool { return strings.LastIndex(tool, "@") < 1 }
+	empty := func(argv []string) bool { return len(argv) == 0 }
+	switch {
+	case !plainName.MatchString(t.Name) || !plainName.MatchString(t.File) || t.Title == "":
+		return fmt.Errorf("the toolchain %q needs a plain name and file, and a title", t.Name)
+	case len(t.Tools) == 0 || slices.ContainsFunc(t.Tools, unpinned):
+		return fmt.Errorf("the toolchain %q needs tools, each written TOOL@VERSION", t.Name)
+	case len(t.Commands) == 0 || slices.ContainsFunc(t.Commands, empty):
+		return fmt.Errorf("the toolchain %q needs commands", t.Name)
 	}
-	for _, t := range pins.Toolchains {
-		unpinned := len(t.Tools) == 0 || slices.ContainsFunc(t.Tools, func(tool string) bool { return strings.LastIndex(tool, "@") < 1 })
-		idle := len(t.Commands) == 0 || slices.ContainsFunc(t.Commands, func(argv []string) bool { return len(argv) == 0 })
-		if !plainName.MatchString(t.Name) || !plainName.MatchString(t.File) || t.Title == "" || unpinned || idle {
-			return pins, fmt.Errorf("the toolchain %q needs a plain name and file, a title, tools written TOOL@VERSION, and commands", t.Name)
-		}
-	}
-	return pins, err
+	return nil
 }
 
 func replace[T any](all, own []T, name func(T) string) []T {
+	all = slices.Clone(all)
 	for _, entry := range own {
 		if i := slices.IndexFunc(all, func(other T) bool { return name(other) == name(entry) }); i >= 0 {
 			all[i] = entry

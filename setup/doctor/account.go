@@ -14,11 +14,9 @@ import (
 	"archipelago-terminal/helper/wire"
 	"archipelago-terminal/internal/accounts"
 	"archipelago-terminal/internal/child"
-	"archipelago-terminal/internal/config"
 	"archipelago-terminal/internal/paths"
 	"archipelago-terminal/internal/words"
 	"archipelago-terminal/sessions"
-	"archipelago-terminal/setup/catalog"
 	"archipelago-terminal/setup/payload"
 )
 
@@ -26,7 +24,7 @@ import (
 func Account(ctx context.Context, dirs paths.Dirs, codex agents.Codex) []wire.Finding {
 	checks := []check{
 		{"tmux", tmux}, {"linger", linger}, {"disk", disk}, {"isolation", isolation}, {"tools", tools},
-		{"config", func(context.Context) wire.Finding { return configFiles(dirs) }},
+		{ConfigCheck, func(context.Context) wire.Finding { return configFiles(dirs) }},
 		{"codex", func(ctx context.Context) wire.Finding { return agent(codex.Status(ctx)) }},
 		{"versions", func(context.Context) wire.Finding { return versions(dirs) }},
 	}
@@ -103,16 +101,6 @@ func tools(context.Context) wire.Finding {
 	return passed("All %d of the shell's tools are installed.", len(installed))
 }
 
-// configFiles does not quote the files' errors, which may hold their text, since findings go into reports.
-func configFiles(dirs paths.Dirs) wire.Finding {
-	if _, err := config.Read(dirs.ConfigFile()); err != nil {
-		return found(wire.Warning, "config.toml has a mistake, so the defaults apply.", "`archy helper status` names the line.")
-	} else if _, err := catalog.ReadPins(dirs.PinsFile()); err != nil {
-		return found(wire.Warning, "pins.toml has a mistake, so nothing can be installed.", "`archy dev list` names it.")
-	}
-	return passed("The config files are valid, or absent.")
-}
-
 func agent(status wire.Agent) wire.Finding {
 	switch status.State {
 	case wire.AgentReady:
@@ -124,7 +112,7 @@ func agent(status wire.Agent) wire.Finding {
 }
 
 func versions(dirs paths.Dirs) wire.Finding {
-	pins, _ := catalog.ReadPins(dirs.PinsFile())
+	pins, _ := payload.ReadPins(dirs.PinsFile())
 	held := []string{"archy " + words.Version()}
 	for _, tool := range append(payload.Own(dirs).Tools(), payload.System.Tools()...) {
 		if pin, _ := pins.Download(tool.Name); pin.Version != tool.Current {
