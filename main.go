@@ -59,6 +59,12 @@ func run(args arguments) (status int, err error) {
 			return exitFailed, err
 		}
 	}
+	if options.Fullscreen {
+		waiting := func() { fmt.Fprintln(os.Stderr, "archy-terminal: no monitor is on; waiting for one") }
+		if err := options.Display.AwaitOutput(waiting); err != nil {
+			return exitFailed, err
+		}
+	}
 	if args.demo {
 		return runDemo(options)
 	}

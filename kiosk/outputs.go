@@ -4,15 +4,28 @@ import (
 	"os/exec"
 	"regexp"
 	"slices"
+	"time"
 )
+
+// monitorCheck is how often a node without a monitor looks for one.
+const monitorCheck = 2 * time.Second
 
 var (
 	connectedOutput = regexp.MustCompile(`(?m)^(\S+) connected`)
 	builtInOutput   = regexp.MustCompile(`^(eDP|LVDS|DSI)`)
 )
 
+// useOneOutput waits for a monitor, and leaves exactly one switched on.
 func useOneOutput() error {
 	listing, err := exec.Command("xrandr", "--query").Output()
+	for err == nil && !connectedOutput.Match(listing) {
+		// X does not switch on a monitor that is plugged in after its start.
+		time.Sleep(monitorCheck)
+		listing, err = exec.Command("xrandr", "--query").Output()
+		if connectedOutput.Match(listing) {
+			err = exec.Command("xrandr", "--auto").Run()
+		}
+	}
 	if args := oneOutput(string(listing)); args != nil {
 		return exec.Command("xrandr", args...).Run()
 	}

@@ -162,3 +162,24 @@ func TestKioskFillsABareDisplayAndFollowsItsShape(t *testing.T) {
 		return nil
 	})
 }
+
+func TestKioskOutlivesAndAwaitsAMonitorThatIsOff(t *testing.T) {
+	d := newDesk(t)
+	d.must(d.home.Owner().SetPassphrase(t.Context(), passphrase))
+	d.open("--kiosk")
+	d.Run("xrandr", "--fb", "1440x1024", "--output", "screen", "--off")
+	d.Look()
+	d.Run("xrandr", "--output", "screen", "--mode", "1440x1024")
+	d.Tap("Sign in")
+	d.Find("Français")
+	d.Kill()
+	d.Run("xrandr", "--fb", "1440x1024", "--output", "screen", "--off")
+
+	switchOn := d.display.Command("sh", "-c", "sleep 2; xrandr --output screen --mode 1440x1024")
+	testrig.Start(t, switchOn, syscall.SIGKILL)
+	d.open("--kiosk")
+	d.Find("Sign in")
+	if monitors := d.Run("xrandr", "--listactivemonitors"); !strings.Contains(monitors, "Monitors: 1") {
+		t.Errorf("the window opened with %s", monitors)
+	}
+}
