@@ -23,7 +23,7 @@ func (m *Manager) Panes(ref string) ([]wire.Pane, error) {
 	visible := []wire.Pane{}
 	for _, pane := range snapshot.Panes {
 		if pane.Visible {
-			visible = append(visible, pane.Pane)
+			visible = append(visible, withScrolling(pane))
 		}
 	}
 	return visible, err

@@ -12,6 +12,11 @@ type Pane struct {
 	Active    bool   `json:"active"`
 	Zoomed    bool   `json:"zoomed"`    // It covers the window and hides the others.
 	Alternate bool   `json:"alternate"` // Its program is on the alternate screen.
+	// ScrollsByArrows says that its program is a pager or an editor that has not asked for the mouse,
+	// so the wheel and a swipe should send it arrow keys.
+	ScrollsByArrows bool `json:"scrolls_by_arrows"`
+	// Agent says that a coding agent has the keys. It scrolls by one row for a notch of the wheel.
+	Agent bool `json:"agent"`
 }
 
 // PaneAction changes a session's panes.

@@ -37,6 +37,16 @@ func NewerTmux(t testing.TB) string {
 	return Need(t, filepath.Join(Root(), ".tools", "conda", "bin", "tmux"))
 }
 
+// OnEveryTmux runs a test in parallel on the system's tmux, Debian 13's and a newer one.
+// Each encodes keys in its own way.
+func OnEveryTmux(t *testing.T, test func(t *testing.T, tmux string)) {
+	t.Parallel()
+	debian13 := filepath.Join(Root(), ".tools", "tmux-3.5a", "bin", "tmux")
+	t.Run("system", func(t *testing.T) { test(t, Need(t, "tmux")) })
+	t.Run("3.5a", func(t *testing.T) { test(t, Need(t, debian13)) })
+	t.Run("newer", func(t *testing.T) { test(t, NewerTmux(t)) })
+}
+
 // Codex returns the pinned Codex binary.
 func Codex(t testing.TB) string {
 	t.Helper()

@@ -45,6 +45,13 @@ func (v *Viewer) Text() string {
 	return v.screen.Text()
 }
 
+// Modes returns the modes that the other end has set.
+func (v *Viewer) Modes() screen.Modes {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	return v.screen.Modes()
+}
+
 // Type sends keys.
 func (v *Viewer) Type(keys string) {
 	v.t.Helper()

@@ -27,6 +27,9 @@ const worstCellBytes = 28
 //go:embed tmux.conf
 var fixedConfig string
 
+//go:embed input.conf
+var inputConfig string
+
 // Config returns a configuration file that keeps lines of history,
 // or as many as are sure to fit in maxBytes when they are cols wide.
 func Config(lines, maxBytes, cols int) string {
@@ -37,7 +40,7 @@ func Config(lines, maxBytes, cols int) string {
 		terminal = "tmux-256color"
 	}
 	colors := assets.Tokens.Terminal
-	return fixedConfig + fmt.Sprintf(`set -g history-limit %d
+	return fixedConfig + inputConfig + fmt.Sprintf(`set -g history-limit %d
 set -s default-terminal %s
 set -g pane-border-style 'fg=%s'
 set -g pane-active-border-style 'fg=%[4]s'

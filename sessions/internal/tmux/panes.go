@@ -26,6 +26,8 @@ type Pane struct {
 	Dead         bool
 	Piped        bool // To a transcript.
 	AgentPID     int  // Of the last agent that was launched in it.
+	Mouse        bool // Its program has asked for the mouse.
+	AppCursor    bool // Its program has asked for application cursor keys.
 	HistorySize  int
 	HistoryLimit int
 	HistoryBytes int
@@ -33,11 +35,13 @@ type Pane struct {
 
 // paneFormat holds only numbers, so nothing that a program sets can confuse parsePane.
 const paneFormat = "#{pane_id} #{pane_left} #{pane_top} #{pane_width} #{pane_height} #{pane_active} #{window_zoomed_flag} " +
-	"#{alternate_on} #{pane_pid} #{window_active} #{pane_dead} #{&&:#{pane_pipe},#{==:#{@watching},}} #{?@agent,#{@agent},0} #{history_size} #{history_limit} #{history_bytes}"
+	"#{alternate_on} #{pane_pid} #{window_active} #{pane_dead} #{&&:#{pane_pipe},#{==:#{@watching},}} #{?@agent,#{@agent},0} #{history_size} #{history_limit} #{history_bytes} " +
+	"#{mouse_any_flag} #{keypad_cursor_flag}"
 
 func parsePane(line string) (p Pane, err error) {
 	_, err = fmt.Sscan(line, &p.ID, &p.Left, &p.Top, &p.Cols, &p.Rows, &p.Active, &p.Zoomed,
-		&p.Alternate, &p.PID, &p.Visible, &p.Dead, &p.Piped, &p.AgentPID, &p.HistorySize, &p.HistoryLimit, &p.HistoryBytes)
+		&p.Alternate, &p.PID, &p.Visible, &p.Dead, &p.Piped, &p.AgentPID, &p.HistorySize, &p.HistoryLimit, &p.HistoryBytes,
+		&p.Mouse, &p.AppCursor)
 	if err != nil {
 		return p, errNoPane // display-message prints blanks for a pane that it cannot find.
 	}

@@ -51,6 +51,10 @@ func (s Server) argv(flags []string, commands ...Command) (_ []string, err error
 		if i > 0 {
 			args = append(args, ";")
 		}
+		if command[0] == "display-message" {
+			// Under its long name, which input.conf redefines for Codex, it would redraw the screen.
+			command = append(Command{"display"}, command[1:]...)
+		}
 		for _, word := range command {
 			if start, separator := strings.CutSuffix(word, ";"); separator {
 				word = start + `\;`
