@@ -11,6 +11,7 @@ import (
 
 	"archipelago-terminal/assets"
 	"archipelago-terminal/gui/kit"
+	"archipelago-terminal/terminal"
 )
 
 const appName = "Archipelago Terminal"
@@ -21,6 +22,7 @@ var smallest = fyne.NewSize(320, 320)
 // newWindow makes the program's one window, with its stage.
 func newWindow(size fyne.Size) (fyne.Window, *kit.Stage) {
 	keepFyneOffTheBus()
+	terminal.PrepareTyping()
 	// With an id, Fyne would keep and watch a preferences file, and the window owns no state.
 	app.SetMetadata(fyne.AppMetadata{Name: appName, Migrations: map[string]bool{"fyneDo": true}})
 	application := app.New()

@@ -104,6 +104,7 @@ func (p *terminalPage) setTitle(program string) {
 }
 
 func (p *terminalPage) changePanes(action wire.PaneAction) {
+	p.w.keyboard.Release()
 	id := p.session.ID
 	command(func(ctx context.Context) error { return p.w.client.ChangePanes(ctx, id, action, "") }, p.w.stage.Report)
 }

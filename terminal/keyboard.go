@@ -2,6 +2,7 @@ package terminal
 
 import (
 	"time"
+	"unicode"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
@@ -25,6 +26,10 @@ type keyboard struct {
 	composing bool
 	skipRune  bool // The rune to come belongs to a keypad key that is already sent.
 }
+
+// PrepareTyping makes sure that accents can be composed, in the terminal and in every field.
+// Call it before the first window is made.
+func PrepareTyping() { x11.PrepareInputMethod() }
 
 // AcceptsTab implements fyne.Tabbable.
 func (t *Terminal) AcceptsTab() bool { return true }
@@ -72,7 +77,8 @@ func (t *Terminal) TypedShortcut(fyne.Shortcut) { t.pressed(t.keys.keycode) }
 func (t *Terminal) TypedRune(r rune) {
 	skip := t.keys.skipRune
 	t.keys.skipRune, t.keys.composing = false, false
-	if call(t.events.Typed); !skip {
+	call(t.events.Typed)
+	if !skip {
 		t.Press(input.Key{Rune: r, Mods: currentModifiers() & input.Shift})
 	}
 }
@@ -84,10 +90,12 @@ func (t *Terminal) pressed(keycode int) {
 		return
 	}
 	key, known := symbol.Key(keycode, mods)
-	cancelsAccent := t.keys.composing && key.Name != input.Text
+	// Keys such as Linefeed make a control character, which the toolkit does not report as text.
+	printable := key.Name == input.Text && (key.Rune == 0 || !unicode.IsControl(key.Rune))
+	cancelsAccent := t.keys.composing && !printable
 	t.keys.composing, t.keys.skipRune = symbol.IsDead(), key.Name == input.Keypad
 	// Plain text comes through TypedRune, once the input method has composed it.
-	if known && !cancelsAccent && (key.Name != input.Text || mods&(input.Ctrl|input.Alt) != 0) {
+	if known && !cancelsAccent && (!printable || mods&(input.Ctrl|input.Alt) != 0) {
 		t.Press(key)
 	}
 }

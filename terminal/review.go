@@ -7,6 +7,8 @@ import (
 	"math"
 	"time"
 
+	"fyne.io/fyne/v2"
+
 	"archipelago-terminal/helper/wire"
 	"archipelago-terminal/terminal/history"
 )
@@ -84,7 +86,11 @@ func (t *Terminal) runJobs() {
 // BackToLive ends scrolling, selection and search.
 func (t *Terminal) BackToLive() {
 	t.pointer.glide.Stop()
-	t.inOrder(t.closeReview)
+	t.inOrder(func() {
+		t.closeReview()
+		// A key may have quit the pager, and the next connection has other panes.
+		t.reviewer.panesAt, t.reviewer.remainder = time.Time{}, 0
+	})
 }
 
 func (t *Terminal) closeReview() {
@@ -149,7 +155,8 @@ func (t *Terminal) paneAt(cell image.Point) wire.Pane {
 		state.panesAt = time.Now()
 	}
 	grid := t.GridSize()
-	found := wire.Pane{Cols: grid.X, Rows: grid.Y, Active: true, Alternate: backlog == nil && t.modes().Alternate}
+	alternate := backlog == nil && t.modes().Alternate
+	found := wire.Pane{Cols: grid.X, Rows: grid.Y, Active: true, Alternate: alternate, ScrollsByArrows: alternate}
 	for _, pane := range state.panes {
 		if cell.In(history.Bounds(pane)) {
 			return pane
@@ -208,6 +215,7 @@ func (t *Terminal) focusPane(cell image.Point) {
 		t.fail(err)
 	}
 	t.reviewer.panesAt = time.Time{}
+	fyne.Do(func() { call(t.events.Redirected) })
 }
 
 // reviewAfterResize drops a document whose rows no longer fit, and repeats its search.

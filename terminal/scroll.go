@@ -6,6 +6,7 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"archipelago-terminal/helper/wire"
 	"archipelago-terminal/terminal/input"
 	"archipelago-terminal/terminal/screen"
 )
@@ -52,7 +53,12 @@ func (t *Terminal) glideRows(target scrolling, rows float32) {
 // glideBy scrolls back by some units.
 func (t *Terminal) glideBy(units float32) bool {
 	target, pixels := t.pointer.scrolling, float64(units*t.window.Canvas().Scale())
-	t.inOrder(func() { t.scroll(target, pixels) })
+	meantFor := t.currentStream()
+	t.inOrder(func() {
+		if t.currentStream() == meantFor {
+			t.scroll(target, pixels)
+		}
+	})
 	return true
 }
 
@@ -60,7 +66,7 @@ func (t *Terminal) scroll(target scrolling, pixels float64) {
 	if !t.review.frozen() {
 		pane := t.paneAt(target.cell)
 		if pane.Active && !target.local && (pane.Alternate || t.programHasPointer()) {
-			t.scrollProgram(target, pixels)
+			t.scrollProgram(pane, target, pixels)
 			return
 		}
 		if pixels <= 0 || !t.openReview(target.cell) {
@@ -76,15 +82,15 @@ func (t *Terminal) scroll(target scrolling, pixels float64) {
 }
 
 // scrollProgram turns a scroll into wheel reports, or into arrow keys for a
-// full-screen program that has not asked for the pointer.
-func (t *Terminal) scrollProgram(target scrolling, pixels float64) {
+// pager or an editor that has not asked for the pointer.
+func (t *Terminal) scrollProgram(pane wire.Pane, target scrolling, pixels float64) {
 	if target.reported {
 		return
 	}
 	t.mu.Lock()
 	step, modes := float64(t.cellSize().Y), t.screen.Modes()
 	t.mu.Unlock()
-	if modes.Mouse != screen.MouseOff {
+	if modes.Mouse != screen.MouseOff && !pane.Agent {
 		step *= notchRows
 	}
 	t.reviewer.remainder += pixels
@@ -92,6 +98,9 @@ func (t *Terminal) scrollProgram(target scrolling, pixels float64) {
 	t.reviewer.remainder -= float64(steps) * step
 	if modes.Mouse != screen.MouseOff {
 		t.reportWheel(steps, input.WheelUp, input.WheelDown, target.cell, 0)
+		return
+	}
+	if !pane.ScrollsByArrows {
 		return
 	}
 	key := input.Key{Name: input.Up}

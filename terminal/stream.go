@@ -65,14 +65,24 @@ func (t *Terminal) Connect(conn Connection, closed func()) {
 }
 
 // Disconnect closes the connection, if there is one, and drops input that was not yet written.
+// A gesture that is under way ends here, so that none of it reaches the next connection.
 func (t *Terminal) Disconnect() {
 	var s *stream
 	t.change(func() { s, t.stream = t.stream, nil })
 	t.outbox.reset(false)
+	t.pointer.gesture, t.pointer.clicks = nil, 0
 	t.BackToLive()
+	call(t.events.Redirected)
 	if s != nil {
 		_ = s.conn.Close() // Nothing more is read or written either way.
 	}
+}
+
+// currentStream returns the connection that is shown, or nil. Any goroutine may call it.
+func (t *Terminal) currentStream() *stream {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.stream
 }
 
 func (t *Terminal) read(s *stream) {

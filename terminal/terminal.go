@@ -38,6 +38,9 @@ type Events struct {
 	Tapped func()
 	// Focused reports that the terminal has the keyboard, and Typed that a physical one typed text.
 	Focused, Typed func()
+	// Redirected reports that keys no longer go to the same program: the connection has
+	// ended, or another pane was chosen.
+	Redirected func()
 	// MenuRequested reports a right click, and the link under it, if any.
 	MenuRequested func(at fyne.Position, link string)
 	// FontSizeChanged reports that a size was chosen, by key or by StepFontSize.

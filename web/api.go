@@ -25,6 +25,7 @@ func (g *gateway) routes() http.Handler {
 		"POST /api/sessions/{id}/end":     signedIn(g, g.end),
 		"POST /api/sessions/{id}/reopen":  signedIn(g, g.reopen),
 		"GET /api/sessions/{id}/history":  signedIn(g, g.history),
+		"GET /api/sessions/{id}/panes":    signedIn(g, g.panes),
 		"POST /api/sessions/{id}/grant":   signedIn(g, g.issueGrant),
 		"GET /api/sessions/{id}/terminal": g.attach,
 		"GET /api/runs/{id}":              signedIn(g, g.review),
@@ -123,6 +124,10 @@ func (g *gateway) reopen(c call, wanted change) (any, error) {
 		return g.helper.ResumeConversation(c.Context(), c.PathValue("id"))
 	}
 	return g.helper.Reopen(c.Context(), c.PathValue("id"), "")
+}
+
+func (g *gateway) panes(c call, _ struct{}) (any, error) {
+	return g.helper.Panes(c.Context(), c.PathValue("id"))
 }
 
 func (g *gateway) history(c call, _ struct{}) (any, error) {

@@ -46,6 +46,7 @@ func New(window fyne.Window, stage *kit.Stage, options Options) *Console {
 		ConfirmPaste: c.confirmPaste, LinkChosen: c.OfferLink, MenuRequested: c.showMenu,
 		Leave: c.leave, Failed: stage.Report,
 		Focused: func() { stage.Keyboard.Follow(c.Terminal) }, Tapped: stage.Keyboard.Summon, Typed: stage.Keyboard.Yield,
+		Redirected: stage.Keyboard.Release,
 	})
 	c.search, c.copying, c.notice, c.editing = newSearchBar(c), newCopyPrompt(c), newNotice(), newEditBar(c)
 	c.toLive = kit.Panel(0, kit.NewButton("Back to live", kit.IconToEnd, kit.Primary, c.BackToLive))

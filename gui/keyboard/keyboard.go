@@ -64,10 +64,18 @@ func (k *Keyboard) View() fyne.CanvasObject { return k.view }
 // Follow implements kit.Keyboard.
 func (k *Keyboard) Follow(target fyne.Focusable) {
 	if target != k.target {
-		k.target, k.shape.page, k.latched, k.locked = target, letters, 0, 0
+		k.target, k.shape.page = target, letters
 		_, k.shape.strip = target.(terminal)
-		k.showModifiers()
+		k.Release()
 		k.show(k.view.Visible() || k.Automatic && !k.away)
+	}
+}
+
+// Release implements kit.Keyboard.
+func (k *Keyboard) Release() {
+	if k.latched != 0 {
+		k.latched, k.locked = 0, 0
+		k.showModifiers()
 	}
 }
 
@@ -103,6 +111,9 @@ func (k *Keyboard) Review() {
 func (k *Keyboard) Reset() { k.away = false }
 
 func (k *Keyboard) show(shown bool) {
+	if !shown {
+		k.Release() // A modifier that cannot be seen would be forgotten.
+	}
 	if !shown && kit.Find(k.view, k.stage.Focused()) != nil {
 		defer k.stage.Focus(k.target)
 	}

@@ -54,7 +54,7 @@ func namedKeys() map[string]key {
 		keyEnter:     {icon: kit.IconEnter, sends: input.Key{Name: input.Enter}},
 		keyBackspace: {icon: kit.IconBackspace, sends: input.Key{Name: input.Backspace}, repeats: true},
 		"Ctrl+C":     {face: "^C", sends: input.Key{Rune: 'c', Mods: input.Ctrl}},
-		"Newline":    {face: "Line", sends: input.Key{Name: input.Enter, Mods: input.Shift}},
+		"Newline":    {face: "Line", sends: input.Key{Rune: 'j', Mods: input.Ctrl}},
 		"Up":         {icon: kit.IconUp, sends: input.Key{Name: input.Up}, repeats: true},
 		"Down":       {icon: kit.IconDown, sends: input.Key{Name: input.Down}, repeats: true},
 		"Left":       {icon: kit.IconLeft, sends: input.Key{Name: input.Left}, repeats: true},

@@ -14,6 +14,8 @@ type Keyboard interface {
 	Yield()
 	// Review says that the control may have left the stage.
 	Review()
+	// Release lets go of latched and locked modifiers, since keys now go to another program.
+	Release()
 }
 
 type noKeyboard struct{ view fyne.CanvasObject }
@@ -24,3 +26,4 @@ func (noKeyboard) Follow(fyne.Focusable)     {}
 func (noKeyboard) Summon()                   {}
 func (noKeyboard) Yield()                    {}
 func (noKeyboard) Review()                   {}
+func (noKeyboard) Release()                  {}

@@ -25,6 +25,7 @@ const (
 	keyCapsLock, keyNumLock             = 66, 77
 	keyC, keyV, keyE, keySpace          = 54, 55, 26, 65
 	keyPageUp, keyPageDown, keyInsert   = 112, 117, 118
+	keyLinefeed, keyFind, keyHelp       = 109, 144, 146
 	keyF12                              = 96
 )
 
@@ -74,6 +75,7 @@ func everyStroke(layout string) (strokes []stroke) {
 		add(characterKeys, keyAltGr)
 		add(span(16, 20), keyCtrl, keyAltGr)
 	}
+	add([]byte{keyLinefeed, keyFind, keyHelp})
 	add(keypadKeys)
 	add([]byte{keyNumLock})
 	add(keypadKeys)
@@ -165,6 +167,25 @@ func TestCtrlCInterruptsOnEveryLayout(t *testing.T) {
 	}
 }
 
+func TestAccentsComposeWhateverInputMethodOrLocaleIsNamed(t *testing.T) {
+	t.Parallel()
+	const keyAcute = 21 // On a German keyboard.
+	for variable, absent := range map[string]string{"XMODIFIERS": "@im=ibus", "LC_ALL": "mi_NZ.UTF-8"} {
+		t.Run(variable, func(t *testing.T) {
+			d := newDesk(t)
+			d.must(xtest.Init(d.display.Conn))
+			d.display.Run("setxkbmap", "de")
+			d.home.Setenv(variable, absent)
+			d.openBare(`printenv ` + variable + `; ` + recordInput(""))
+			d.Read(absent) // The program gets the environment as it was.
+			d.Read("recording")
+			d.strike(stroke{keyAcute})
+			d.strike(stroke{keyE})
+			d.waitForFile("input", is("é"))
+		})
+	}
+}
+
 func TestHeldKeysRepeat(t *testing.T) {
 	d := newDesk(t)
 	d.openBare(recordInput(""))
@@ -193,7 +214,7 @@ func TestOneChordLeavesTheTerminalAndThePrefixDoesNot(t *testing.T) {
 }
 
 func TestShiftEnterMakesANewlineInCodex(t *testing.T) {
-	withEachTmux(t, func(d *desk) {
+	withEveryTmux(t, func(d *desk) {
 		codex := testrig.NewCodexTUI(d.t)
 		d.create(wire.NewSession{Name: "codex", Program: codex.Argv})
 		d.open("--session", "codex")

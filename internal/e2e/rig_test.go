@@ -226,6 +226,15 @@ func withEachTmux(t *testing.T, test func(*desk)) {
 	})
 }
 
+// withEveryTmux runs a test of keys or gestures on Debian 13's tmux too.
+func withEveryTmux(t *testing.T, test func(*desk)) {
+	testrig.OnEveryTmux(t, func(t *testing.T, tmux string) {
+		d := newDesk(t)
+		d.home.PrependPath(filepath.Dir(tmux))
+		test(d)
+	})
+}
+
 // slowTmux has one of tmux's commands start late.
 func (d *desk) slowTmux(command string, seconds float64) {
 	d.home.Write("slow/tmux", fmt.Sprintf("#!/bin/sh\ncase $* in *%s*) sleep %g; esac\nexec %q \"$@\"", command, seconds, testrig.Need(d.t, "tmux")))

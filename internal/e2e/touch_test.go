@@ -55,7 +55,7 @@ func TestKeyStripLatchesLocksAndRepeats(t *testing.T) {
 	for _, key := range []string{"Esc", "Tab", "Ctrl+C", "Ctrl", "a", "a", "Alt", "x", "Newline", "|", "Up"} {
 		d.Tap(key)
 	}
-	want := "\x1b\t\x03\x01a\x1bx\x1b[13;2u|\x1b[A"
+	want := "\x1b\t\x03\x01a\x1bx\n|\x1b[A"
 	d.waitForFile("input", is(want))
 
 	d.hold(d.Find("Ctrl"))
@@ -80,6 +80,34 @@ func TestKeyStripLatchesLocksAndRepeats(t *testing.T) {
 	d.Type("p")
 	d.SeeNo("Hide keyboard")
 	d.waitForFile("input", endsWith("kp"))
+}
+
+func TestALockedModifierStaysWithItsProgram(t *testing.T) {
+	d := newDesk(t)
+	d.create(wire.NewSession{Name: "other", Program: []string{"bash", "-c", `stty raw -echo; printf second; exec cat > ~/other`}})
+	d.openRecorder("1280x800")
+	lockCtrl := func() {
+		d.hold(d.Find("Ctrl"))
+		d.Find("Ctrl locked")
+	}
+	lockCtrl()
+	d.Tap("Switch session")
+	d.See("other")
+	names := d.Look().Names()
+	d.Tap(names[slices.IndexFunc(names, func(name string) bool { return strings.HasPrefix(name, "other") })])
+	d.Read("second")
+	d.Spell("d")
+	d.waitForFile("other", is("d"))
+
+	lockCtrl()
+	d.Tap("Split right")
+	screen := d.Read("│")
+	d.SeeNo("Ctrl locked")
+	lockCtrl()
+	d.Touch(screen.Cell(2, 2))
+	d.SeeNo("Ctrl locked")
+	d.Spell("e")
+	d.waitForFile("other", is("de"))
 }
 
 func TestEveryLayoutTypesItsLettersAndAllOfASCIIOnAPhone(t *testing.T) {

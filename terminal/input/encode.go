@@ -23,7 +23,7 @@ var letterKeys = map[Name]byte{
 
 // numberedKeys send a number and a tilde.
 var numberedKeys = map[Name]int{
-	Insert: 2, Delete: 3, PageUp: 5, PageDown: 6, Menu: 29,
+	Find: 1, Insert: 2, Delete: 3, Select: 4, PageUp: 5, PageDown: 6, Help: 28, Menu: 29,
 	F5: 15, F6: 17, F7: 18, F8: 19, F9: 20, F10: 21, F11: 23, F12: 24,
 	F13: 25, F14: 26, F15: 28, F16: 29, F17: 31, F18: 32, F19: 33, F20: 34,
 }

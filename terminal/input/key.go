@@ -50,6 +50,9 @@ const (
 	F20
 	KeypadEnter
 	Keypad // The digit or operator in Key.Rune.
+	Find
+	Select
+	Help
 )
 
 // Mods is a set of held modifiers.

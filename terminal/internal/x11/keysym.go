@@ -11,7 +11,7 @@ import (
 
 var keyNames = map[uint32]input.Name{
 	C.XK_Return: input.Enter, C.XK_KP_Enter: input.KeypadEnter,
-	C.XK_Tab: input.Tab, C.XK_ISO_Left_Tab: input.Tab,
+	C.XK_Tab: input.Tab, C.XK_ISO_Left_Tab: input.Tab, C.XK_KP_Tab: input.Tab,
 	C.XK_BackSpace: input.Backspace, C.XK_Escape: input.Escape, C.XK_Menu: input.Menu,
 	C.XK_Up: input.Up, C.XK_KP_Up: input.Up, C.XK_Down: input.Down, C.XK_KP_Down: input.Down,
 	C.XK_Left: input.Left, C.XK_KP_Left: input.Left, C.XK_Right: input.Right, C.XK_KP_Right: input.Right,
@@ -19,6 +19,8 @@ var keyNames = map[uint32]input.Name{
 	C.XK_Prior: input.PageUp, C.XK_KP_Prior: input.PageUp, C.XK_Next: input.PageDown, C.XK_KP_Next: input.PageDown,
 	C.XK_Insert: input.Insert, C.XK_KP_Insert: input.Insert, C.XK_Delete: input.Delete, C.XK_KP_Delete: input.Delete,
 	C.XK_Begin: input.Begin, C.XK_KP_Begin: input.Begin,
+	C.XK_Find: input.Find, C.XK_Select: input.Select, C.XK_Help: input.Help,
+	C.XK_KP_F1: input.F1, C.XK_KP_F2: input.F2, C.XK_KP_F3: input.F3, C.XK_KP_F4: input.F4,
 }
 
 // IsAltGr reports whether the key selects a layout's third level.

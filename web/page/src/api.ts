@@ -13,6 +13,11 @@ export interface Session {
   resumable: boolean;
 }
 
+export interface Pane {
+  active: boolean;
+  scrolls_by_arrows: boolean;
+}
+
 export interface Run {
   id: string;
   goal: string;

@@ -1,30 +1,83 @@
 import type { Terminal } from "@xterm/xterm";
 
+/** How far a finger may wander, in pixels, and still have tapped. */
 const slop = 12;
+/** How far a finger travels for one notch of the wheel, in pixels. */
+const notchPixels = 24;
+/** An answer about the pane serves until scrolling has paused for this many milliseconds. */
+const pause = 400;
 
-/** A swipe or the wheel goes to a program that asks for the mouse, and otherwise into the history. */
-export function followScrolling(area: HTMLElement, terminal: Terminal, intoHistory: (by: number) => void): void {
-  const programScrolls = () => terminal.modes.mouseTrackingMode !== "none";
+interface Targets {
+  /** Asks whether the active pane has a pager or an editor, which arrow keys scroll. */
+  scrollsByArrows(): Promise<boolean>;
+  /** Sends keys as they are, whatever the key strip holds. */
+  send(keys: string): void;
+  intoHistory(pixels: number): void;
+}
+
+/**
+ * A swipe or the wheel goes to a program that asks for the mouse, as arrow keys to a pager or an
+ * editor, and otherwise into the history.
+ */
+export function followScrolling(area: HTMLElement, terminal: Terminal, targets: Targets): void {
+  const programHasMouse = () => terminal.modes.mouseTrackingMode !== "none";
+  const rowHeight = () => area.clientHeight / terminal.rows;
+
+  let byArrows: Promise<boolean> | undefined;
+  let lastScroll = 0;
+  let remainder = 0;
+  let inHistory = false;
+  terminal.onData(() => (byArrows = undefined)); // A key may have quit the pager.
+
+  /** Scrolls towards the end by some pixels, which are negative towards the start. */
+  async function scroll(pixels: number) {
+    if (!byArrows || Date.now() - lastScroll > pause) {
+      byArrows = targets.scrollsByArrows().catch(() => false);
+      remainder = 0;
+    }
+    lastScroll = Date.now();
+    const asked = byArrows;
+    if (!(await asked)) {
+      inHistory ||= pixels < 0;
+      if (inHistory) targets.intoHistory(pixels);
+      return;
+    }
+    if (asked !== byArrows) return;
+    remainder += pixels;
+    const rows = Math.trunc(remainder / rowHeight());
+    remainder -= rows * rowHeight();
+    const arrow = (terminal.modes.applicationCursorKeysMode ? "\x1bO" : "\x1b[") + (rows < 0 ? "A" : "B");
+    targets.send(arrow.repeat(Math.abs(rows)));
+  }
+
   area.addEventListener("wheel", (event) => {
-    if (programScrolls()) return;
-    event.stopPropagation(); // xterm.js would send arrow keys, which a shell takes for its own history.
-    if (event.deltaY < 0) intoHistory(0);
+    if (programHasMouse()) return;
+    event.stopPropagation(); // xterm.js would send arrow keys to any program, a shell included.
+    inHistory = false;
+    void scroll(event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? event.deltaY : event.deltaY * rowHeight());
   }, { capture: true, passive: true });
 
-  let last = 0;
-  let scrolling = false;
+  let lastY = 0;
+  let swiping = false;
   area.onpointerdown = (event) => {
-    [last, scrolling] = [event.clientY, false];
+    lastY = event.clientY;
+    swiping = false;
+    inHistory = false;
     if (event.pointerType === "touch") area.setPointerCapture(event.pointerId); // The row under the finger may be redrawn.
   };
   area.onpointermove = ({ pointerType, clientX, clientY }) => {
-    const moved = last - clientY;
-    if (pointerType !== "touch") return;
-    if (programScrolls() && Math.abs(moved) > 2 * slop) {
-      terminal.element?.dispatchEvent(new WheelEvent("wheel", { deltaY: Math.sign(moved), deltaMode: WheelEvent.DOM_DELTA_LINE, clientX, clientY, cancelable: true }));
-    } else if (!programScrolls() && (scrolling ||= moved < -slop)) intoHistory(moved);
-    else return;
-    last = clientY;
+    const moved = lastY - clientY;
+    swiping ||= Math.abs(moved) > slop;
+    if (pointerType !== "touch" || !swiping) return;
+    if (!programHasMouse()) {
+      lastY = clientY;
+      void scroll(moved);
+      return;
+    }
+    const notches = Math.trunc(moved / notchPixels);
+    lastY -= notches * notchPixels;
+    const notch = { deltaY: Math.sign(notches), deltaMode: WheelEvent.DOM_DELTA_LINE, clientX, clientY, cancelable: true };
+    for (let sent = 0; sent < Math.abs(notches); sent++) terminal.element?.dispatchEvent(new WheelEvent("wheel", notch));
   };
   area.onclick = () => terminal.focus();
 }

@@ -1,7 +1,7 @@
-import { api, type Session, type State } from "./api";
+import { api, type Pane, type Session, type State } from "./api";
 import { ask, badge, button, el, field, fill, iconButton, placard, poll, say, showMenu, type Icon, type MenuItem, type View } from "./dom";
 import { History } from "./history";
-import { KeyStrip } from "./keys";
+import { KeyStrip, modifiedEnter } from "./keys";
 import { Link, type LinkState } from "./link";
 import { Screen } from "./screen";
 import { followScrolling } from "./scrolling";
@@ -80,6 +80,7 @@ export const terminalView = (id: string): View => (signal) => {
     changed(state, message = "") {
       if (state === shown[0] && status.firstChild) return;
       shown = [state, message];
+      strip.release(); // The next key may go to another program.
       showState();
       if (state === "over") refresh();
       if (state !== "attached") return;
@@ -111,6 +112,12 @@ export const terminalView = (id: string): View => (signal) => {
   const toolButtons = actions.map(([label, icon, act]) => Object.assign(iconButton(label, icon, act), { onpointerdown: (event: Event) => event.preventDefault() }));
   // The terminal takes Tab, so F6 is the way out of it.
   terminal.attachCustomKeyEventHandler((event) => {
+    const enter = modifiedEnter(event);
+    if (enter) {
+      event.preventDefault();
+      if (event.type === "keydown") terminal.input(enter);
+      return false;
+    }
     const shortcut = event.key === "F6" ? () => more.focus() : event.ctrlKey && event.shiftKey && actions[["F", "V", "C"].indexOf(event.key.toUpperCase())]?.[2];
     if (shortcut) event.preventDefault();
     if (shortcut && event.type === "keydown") shortcut();
@@ -121,7 +128,11 @@ export const terminalView = (id: string): View => (signal) => {
     event.stopPropagation();
     screen.paste(event.clipboardData?.getData("text/plain") ?? "");
   }, { capture: true });
-  followScrolling(area, terminal, (by) => history.open(terminal.options.fontSize ?? 13, false).then(() => history.scroll(by)));
+  followScrolling(area, terminal, {
+    scrollsByArrows: async () => (await api<Pane[]>(`sessions/${id}/panes`)).some((pane) => pane.active && pane.scrolls_by_arrows),
+    send: (keys) => link.send(new TextEncoder().encode(keys)),
+    intoHistory: (pixels) => history.open(terminal.options.fontSize ?? 13, false).then(() => history.scroll(pixels)),
+  });
 
   const bar = el("header", { class: "bar" }, iconButton("All sessions; this one keeps running", "back", () => (location.hash = "#/")),
     el("div", { class: "title" }, name, place), status, waiting, el("div", { class: "tools" }, ...toolButtons), more);
