@@ -44,7 +44,7 @@ soak: page
 
 bench: page
 	@scripts/install-tools bench
-	PATH="$$PATH:$(CURDIR)/.tools/starship/bin:$(CURDIR)/.tools/ttyd/bin" $(GO) test -tags bench -run TestBench -timeout 90m -count 1 -p 1 -v ./internal/bench ./runs $(ARGS)
+	PATH="$$PATH:$(CURDIR)/.tools/starship/bin:$(CURDIR)/.tools/ttyd/bin" $(GO) test -tags bench -run TestBench -timeout 90m -count 1 -p 1 -v ./internal/bench ./runs/... $(ARGS)
 
 # Both programs carry all their files, so the checkout may go afterwards.
 install: build

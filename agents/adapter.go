@@ -88,6 +88,11 @@ type Launch struct {
 	Hook           string // The shell command for its hooks, if the owner has agreed to them.
 	Trust          bool   // Answer its question about Dir, unless it has an answer.
 	Log            string // A file for its diagnostics.
+
+	// The rest is for unattended work.
+	Model    string   // Empty for its usual one.
+	Cache    string   // Where its commands keep downloads and builds.
+	Writable []string // What else they may write, beside Dir.
 }
 
 // Signal is a state, and when the agent gave it.

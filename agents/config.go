@@ -140,6 +140,7 @@ type Custom struct {
 	Name, Title string
 	Command     []string // {log} and {dir} are filled in.
 	Prompt      []string // Added when there is one, for {prompt}.
+	Login       []string // Folders in the home, of which a confined run gives it copies.
 	Patterns    []string `toml:"limit_patterns"`
 	limits      []*regexp.Regexp
 }
@@ -158,7 +159,7 @@ func (c *Custom) Arguments(l Launch) []string {
 		args = append(args, c.Prompt...)
 	}
 	for i := range args {
-		args[i] = strings.NewReplacer("{log}", l.Log, "{dir}", l.Dir, "{prompt}", l.Prompt).Replace(args[i])
+		args[i] = strings.NewReplacer("{log}", l.Log, "{dir}", l.Dir, "{prompt}", l.Prompt, "{model}", l.Model).Replace(args[i])
 	}
 	return args
 }

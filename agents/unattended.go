@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -65,17 +66,51 @@ func CleanEnvironment(env []string) []string {
 
 const gateSeconds = 10
 
-// Unattended trusts the gate for this launch alone, since `codex exec` silently skips a hook that nobody has reviewed.
+// withModel returns the owner's flags, with a model in place of any that they name.
+func withModel(flags []string, model string) (changed []string) {
+	if model == "" {
+		return flags
+	}
+	for i := 0; i < len(flags); i++ {
+		if flags[i] == "--model" || flags[i] == "-m" {
+			i++
+		} else if !strings.HasPrefix(flags[i], "--model=") {
+			changed = append(changed, flags[i])
+		}
+	}
+	return append(changed, "--model="+model)
+}
+
+// Unattended keeps Codex's own sandbox on, which holds its commands to the worktree and the cache.
 func (codexAdapter) Unattended(l Launch, flags []string) []string {
-	args := slices.Concat([]string{"exec", "--json", "-c", "check_for_update_on_startup=false"}, flags, []string{"--sandbox", "workspace-write", "--cd", l.Dir})
+	args := []string{"exec", "--json", "-c", "check_for_update_on_startup=false"}
+	args = append(args, withModel(flags, l.Model)...)
+	args = append(args, "--cd", l.Dir, "-c", `default_permissions="archy-run"`, "-c", codexPermissions(l))
 	if l.Hook != "" {
-		hook, _ := json.Marshal(map[string]any{ // Its keys are sorted, as Codex sorts them.
-			"event_name": "pre_tool_use", "hooks": []any{map[string]any{"async": false, "command": l.Hook, "timeout": gateSeconds, "type": "command"}},
-		})
-		args = append(args, "-c", fmt.Sprintf(`hooks={PreToolUse=[{hooks=[{type="command",command=%q,timeout=%d}]}],`+
-			`state={"/<session-flags>/config.toml:pre_tool_use:0:0"={trusted_hash="sha256:%x"}}}`, l.Hook, gateSeconds, sha256.Sum256(hook)))
+		args = append(args, "-c", codexGate(l.Hook))
 	}
 	return append(args, "-")
+}
+
+// codexPermissions let commands use the network, without which no test can listen on loopback.
+// For that reason they may not read the credentials.
+func codexPermissions(l Launch) string {
+	rules := []string{fmt.Sprintf(`%q="deny"`, filepath.Join(l.Home, codexCredentials))}
+	for _, folder := range append([]string{l.Cache}, l.Writable...) {
+		rules = append(rules, fmt.Sprintf(`%q="write"`, folder))
+	}
+	return fmt.Sprintf(`permissions.archy-run={extends=":workspace",network={enabled=true},filesystem={%s}}`,
+		strings.Join(rules, ","))
+}
+
+// codexGate trusts a hook for this launch alone, since `codex exec` silently skips one that nobody has reviewed.
+func codexGate(command string) string {
+	handler := map[string]any{"async": false, "command": command, "timeout": gateSeconds, "type": "command"}
+	// Its keys are sorted, as Codex sorts them.
+	hook, _ := json.Marshal(map[string]any{"event_name": "pre_tool_use", "hooks": []any{handler}})
+	return fmt.Sprintf(`hooks={PreToolUse=[{hooks=[{type="command",command=%q,timeout=%d}]}],`+
+		`state={"/<session-flags>/config.toml:pre_tool_use:0:0"={trusted_hash="sha256:%x"}}}`,
+		command, gateSeconds, sha256.Sum256(hook))
 }
 
 func (codexAdapter) Narrate(raw []byte, r *Report) string {
@@ -101,8 +136,11 @@ func (codexAdapter) Narrate(raw []byte, r *Report) string {
 	return ""
 }
 
+// Unattended allows every command, since nobody is there to approve one. The run's sandbox is what holds them.
 func (claudeAdapter) Unattended(l Launch, flags []string) []string {
-	args := slices.Concat(flags, []string{"--print", "--output-format", "stream-json", "--verbose", "--permission-mode", "acceptEdits"})
+	args := slices.Concat(withModel(flags, l.Model), []string{
+		"--print", "--output-format", "stream-json", "--verbose", "--allowedTools", "Bash", "--permission-mode", "acceptEdits",
+	})
 	if l.Hook != "" {
 		gate := map[string]any{"hooks": []any{map[string]any{"type": "command", "command": l.Hook, "timeout": gateSeconds}}}
 		settings, _ := json.Marshal(map[string]any{"hooks": map[string]any{"PreToolUse": []any{gate}}}) // It is plain.
@@ -135,6 +173,11 @@ func (claudeAdapter) Narrate(raw []byte, r *Report) (words string) {
 // Unattended implements Adapter. The owner's command line must itself need no terminal.
 func (c *Custom) Unattended(l Launch, flags []string) []string {
 	return append(slices.Clone(flags), c.Arguments(l)...)
+}
+
+// TakesModel reports whether the owner's command line has a place for a model.
+func (c *Custom) TakesModel() bool {
+	return strings.Contains(strings.Join(slices.Concat(c.Command, c.Prompt), " "), "{model}")
 }
 
 // Narrate implements Adapter.

@@ -62,7 +62,11 @@ func handoffNote(job attempt.Job, ended wire.Attempt, result *attempt.Result) st
 		}
 	}
 	if result != nil {
-		add("The end of the check's output", result.Output)
+		if result.Unprepared {
+			add("The end of the prepare command's output", result.Output)
+		} else {
+			add("The end of the check's output", result.Output)
+		}
 		add("Its last messages, which nobody has verified", strings.Join(result.Messages, "\n"))
 	}
 	if progress, err := attempt.ReadInside(job.Worktree, path.Join(job.Folder, attempt.ProgressFile)); err == nil && job.Agent != "" {

@@ -57,9 +57,11 @@ func (e *Engine) launch(r *run, steps []ledger.Step) error {
 	dir, job := r.attemptDir(len(r.Attempts)+1), r.job(step)
 	job.Patience = time.Duration(e.limits().AttemptMinutes) * time.Minute
 	if step.Do == ledger.RunCheck {
-		// The check is the owner's own command line, and is one argument.
-		job.Argv, job.Dir = []string{"/bin/sh", "-c", r.Charter.Check}, filepath.Join(job.Worktree, r.Charter.Folder)
-	} else if err := e.brief(r, &job, a, account, dir); err != nil {
+		err = e.checkJob(r, &job, job.Worktree, r.Charter.Check)
+	} else {
+		err = e.brief(r, &job, a, account, dir)
+	}
+	if err != nil {
 		return err
 	}
 	if err := job.Write(dir); err != nil {

@@ -3,9 +3,6 @@ package runs
 import (
 	"cmp"
 	"os"
-	"path/filepath"
-	"regexp"
-	"slices"
 	"unicode/utf8"
 
 	"archipelago-terminal/helper/wire"
@@ -14,16 +11,6 @@ import (
 )
 
 const maxEntries = 2000
-
-// checks are suggested for a folder whose file matches, the first that does.
-var checks = []struct{ file, pattern, command string }{
-	{"Makefile", `(?m)^test\s*:`, "make test"},
-	{"package.json", `"test"\s*:\s*"(?:[^e]|e[^c])`, "npm test"}, // Not npm's own, which only echoes an error.
-	{"go.mod", ``, "go test ./..."},
-	{"Cargo.toml", ``, "cargo test"},
-	{"uv.lock", ``, "uv run pytest"},
-	{"pyproject.toml", ``, "python3 -m pytest"},
-}
 
 // Project describes a folder for the form that starts a run.
 func Project(dir string) (p wire.Project, err error) {
@@ -37,11 +24,7 @@ func Project(dir string) (p wire.Project, err error) {
 	} else if wire.KindOf(err) != wire.Invalid {
 		return p, err
 	}
-	for _, check := range slices.Backward(checks) {
-		if text, err := os.ReadFile(filepath.Join(p.Dir, check.file)); err == nil && regexp.MustCompile(check.pattern).Match(text) {
-			p.Check = check.command
-		}
-	}
+	p.Prepare, p.Check = suggest(p.Dir)
 	entries, err := os.ReadDir(p.Dir)
 	var folders, files []string
 	for _, entry := range entries[:min(len(entries), maxEntries)] {

@@ -77,6 +77,12 @@ func (e *Engine) charter(request wire.NewRun) (event ledger.Event, err error) {
 	if err := locate(&s, dir); err != nil {
 		return event, err
 	}
+	if err := probe(s.Charter.Unconfined); err != nil {
+		return event, err
+	}
+	if request.Prepare == nil {
+		s.Charter.Prepare, _ = suggest(dir)
+	}
 	for _, other := range e.open {
 		if attempt.Real(other.Charter.Worktree) == s.Charter.Worktree {
 			return event, wire.Errorf(wire.Conflict, "That worktree belongs to the open run %s. Resume that one, or cancel it first.", other.ID)

@@ -83,6 +83,10 @@ func (c *Client) dial(ctx context.Context) *dbus.Conn {
 // start runs a helper and waits until it closes its end of a pipe: silently once it
 // serves, or after writing why it cannot. Conflict means that another one is running.
 func (c *Client) start(ctx context.Context) error {
+	if os.Getenv(wire.ConfinedVariable) != "" && c.dirs.Home == "" {
+		return wire.Errorf(wire.Unavailable, "A confined run cannot reach the helper, and only the owner may do this. "+
+			"Use `archy run submit`, or `archy run ask`.")
+	}
 	if c.onNode() {
 		return activateHelper(ctx)
 	}

@@ -178,3 +178,6 @@ type Attempt struct {
 
 // RunVariable holds, in an attempt, the folder of its job.
 const RunVariable = "ARCHY_ATTEMPT"
+
+// ConfinedVariable is set inside a run's sandbox.
+const ConfinedVariable = "ARCHY_CONFINED"

@@ -17,6 +17,14 @@ type Config struct {
 	Appearance wire.Appearance `json:"appearance"`
 	Editor     []string        `json:"editor"` // The layouts' commands; nil means whichever is installed.
 	Agent      []string        `json:"agent"`
+	Runs       Runs            `json:"runs"`
+}
+
+// Runs is what the owner lets every confined run reach, beside what it always can.
+type Runs struct {
+	Readable  []string `json:"readable"`
+	Writable  []string `json:"writable"`
+	Variables []string `json:"variables"`
 }
 
 // Limits bound what sessions use. Sizes are in MiB.

@@ -3,6 +3,8 @@ package config
 import (
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 
 	"archipelago-terminal/assets"
@@ -37,6 +39,11 @@ func (c *Config) settings() map[string]section {
 			"ansi":       list(&look.ANSI, 16, color, `["#1f2430", "#f87171"]`),
 		},
 		"layout": {"editor": command(&c.Editor), "agent": command(&c.Agent)},
+		"runs": {
+			"readable":  list(&c.Runs.Readable, 100, fullPath, `["~/.npmrc"]`),
+			"writable":  list(&c.Runs.Writable, 100, fullPath, `["~/.m2"]`),
+			"variables": list(&c.Runs.Variables, 100, text, `["DATABASE_URL"]`),
+		},
 	}
 }
 
@@ -70,6 +77,21 @@ func text(target *string) setter {
 		if *target, ok = value.(string); !ok {
 			return fmt.Errorf("write text in quotes in place of %v", value)
 		}
+		return nil
+	}
+}
+
+// fullPath takes a path from the root or from ~.
+func fullPath(target *string) setter {
+	return func(value any) error {
+		path, _ := value.(string)
+		if home, err := os.UserHomeDir(); err == nil && (path == "~" || strings.HasPrefix(path, "~/")) {
+			path = home + path[1:]
+		}
+		if !filepath.IsAbs(path) {
+			return fmt.Errorf("write a path that starts with / or ~/, in quotes, in place of %#v", value)
+		}
+		*target = filepath.Clean(path)
 		return nil
 	}
 }

@@ -15,12 +15,13 @@ const agentScript = `folder=$(printf %s "$1" | sed -n 's/^Your folder: //p')
 if [ -z "${ARCHY_ATTEMPT-}" ]; then
   echo "The demo's agent is a script, and only plays runs. Outside the demo, Codex works here."; exec bash --login
 fi
-case $1 in
+prompt=$(cat)
+case $prompt in
 *"tides of other harbours"*"The owner says"*) echo "export const harbours = ['Lagos', 'Sagres']" >>src/storage.ts; "$ARCHY_PROGRAM" run submit ;;
 *"tides of other harbours"*) "$ARCHY_PROGRAM" run ask "Which harbours should it cover: this coast alone, or all that publish a table?" ;;
 *"Translate the page"*) echo "Reading src/page.ts"; echo "Found 14 phrases to translate"; exec sleep infinity ;;
 *"Serve the next tide"* | *"Your task"* | *"No source"*) sh ~/.demo/play.sh "$folder" ;;
-*) file=$(printf %s "$1" | sed -n 's/^Source: \([^,]*\).*/\1/p'); [ ! -d "$file" ] || file=$file/NOTES.md
+*) file=$(printf %s "$prompt" | sed -n 's/^Source: \([^,]*\).*/\1/p'); [ ! -d "$file" ] || file=$file/NOTES.md
    echo "The demo's agent is a script, and writes only this line." >>"$file"; "$ARCHY_PROGRAM" run submit ;;
 esac
 `
@@ -39,7 +40,7 @@ func (d *Demo) startRuns(ctx context.Context) error {
 		".demo/agent.sh": agentScript, ".demo/play.sh": scripted.Agent,
 		"../archy/config/agents.toml": fmt.Sprintf("[[agent]]\nname = 'demo'\ntitle = 'Demo agent'\ncommand = ['sh', %q]\n", filepath.Join(d.home(), ".demo/agent.sh")),
 		// A run that the owner starts in the demo must not reach a real agent either.
-		"../archy/config/config.toml": "[limits]\nattempts = 4\n\n[layout]\nagent = 'demo'\n",
+		"../archy/config/config.toml": "[limits]\nattempts = 4\n\n[layout]\nagent = 'demo'\n\n[runs]\nreadable = ['~/.demo']\n",
 	}
 	for name, text := range scripted.Project {
 		files["Work/tides/"+name], files["Work/harbour-board/"+name] = text, text
@@ -58,7 +59,14 @@ func (d *Demo) startRuns(ctx context.Context) error {
 			return nil // Without Git the rest of the demo still works.
 		} else if err != nil {
 			return err
-		} else if _, err := d.client.StartRun(ctx, run); err != nil {
+		}
+		run.Prepare = new("")
+		_, err := d.client.StartRun(ctx, run)
+		if wire.KindOf(err) == wire.Unavailable {
+			run.Unconfined = true // This machine has no sandbox, and the agent is only our script.
+			_, err = d.client.StartRun(ctx, run)
+		}
+		if err != nil {
 			return err
 		}
 	}

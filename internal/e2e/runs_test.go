@@ -18,9 +18,9 @@ func TestADeliveryGoesThroughSevenPhasesByPointer(t *testing.T) {
 	d := newDesk(t)
 	model := d.home.InstallCodex()
 	d.home.Write(".codex/auth.json", `{"auth_mode":"apikey","OPENAI_API_KEY":"first"}`)
-	d.home.Write("play.sh", scripted.Agent)
+	d.home.Write("../agents/play.sh", scripted.Agent) // Beside Codex, where a confined run can read it.
 	model.Act(func(_, prompt string) string {
-		return testrig.Shell("sh ~/play.sh " + regexp.MustCompile(`Your folder: ([\w./-]+)`).FindStringSubmatch(prompt)[1])
+		return testrig.Shell("play.sh " + regexp.MustCompile(`Your folder: ([\w./-]+)`).FindStringSubmatch(prompt)[1])
 	})
 	for name, text := range scripted.Project {
 		d.home.Write("Work/tides/"+name, text)
@@ -122,7 +122,7 @@ func TestARunHoldsItsPlaceAsItsLedgerGrows(t *testing.T) {
 	d.home.Write(d.home.ArchyHome+"/config/agents.toml", `[[agent]]
 name = "a"
 command = ["sh", "-c", "sh ~/play.sh .archy-run/design"]`)
-	id := d.home.Run("start", "--dir", d.home.Repository("tides", scripted.Project), "--route", "design", "--agent", "a", "A goal").ID
+	id := d.home.Run("start", "--dir", d.home.Repository("tides", scripted.Project), "--route", "design", "--agent", "a", "--unconfined", "A goal").ID
 	d.Tap("1 needs you")
 	d.Tap("See the checkpoint")
 	d.See("No cache")

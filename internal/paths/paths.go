@@ -83,6 +83,9 @@ func (d Dirs) Runs() string { return filepath.Join(d.State, "runs") }
 // Worktrees holds the runs' checkouts.
 func (d Dirs) Worktrees() string { return filepath.Join(d.Data, "worktrees") }
 
+// Caches holds what the runs of each repository have downloaded and built. Any of it may be deleted.
+func (d Dirs) Caches() string { return filepath.Join(d.Data, "caches") }
+
 // Launchers comes first on a session's PATH.
 func (d Dirs) Launchers() string { return filepath.Join(d.Runtime, "bin") }
 

@@ -11,6 +11,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/tidwall/gjson"
 )
 
 // What the mock says.
@@ -124,6 +126,32 @@ func (m *Model) Act(script func(key, prompt string) string) {
 // Shell returns the JavaScript by which the model runs a command.
 func Shell(command string) string {
 	return fmt.Sprintf("text(await tools.exec_command({cmd:%q,login:false}));", command)
+}
+
+// LongShell is Shell for a command that may take minutes.
+func LongShell(command string) string {
+	return fmt.Sprintf(`// @exec: {"yield_time_ms": 600000}
+let step = await tools.exec_command({cmd:%q,login:false});
+text(step.output);
+while (step.session_id) {
+  step = await tools.write_stdin({session_id:step.session_id,chars:""});
+  text(step.output);
+}`, command)
+}
+
+// Results returns what the agent's tools gave back, as the latest request with tools has it.
+func (m *Model) Results() (results string) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for _, request := range m.requests {
+		body := request[max(strings.IndexByte(request, '{'), 0):]
+		found := gjson.Get(body, `input.#(type=="custom_tool_call_output")#.output`).Array()
+		found = append(found, gjson.Get(body, `messages.#.content.#(type=="tool_result")#.content|@flatten`).Array()...)
+		if len(found) > 0 {
+			results = fmt.Sprint(found)
+		}
+	}
+	return results
 }
 
 // toolCalls are what the model does, once, for a prompt that holds the key.

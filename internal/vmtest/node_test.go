@@ -38,6 +38,7 @@ var steps = []struct {
 	{"Setup", setupRunsOnANode},
 	{"SystemChanges", sessionsChangeOnlyWhileAllowed},
 	{"Runs", runLandsInItsOwnSlice},
+	{"ConfinedRuns", runsAreConfined},
 	{"Apps", appsRunInPodman},
 	{"ContainerDoctor", containersOutliveTheDoctor},
 	{"Uninstall", noUninstallReachesTheHome},

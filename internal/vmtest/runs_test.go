@@ -12,7 +12,7 @@ cat /proc/self/cgroup >~/cgroup; archy run cancel "${PWD##*/}" 2>~/denied
 until [ -e ~/go ]; do sleep 1; done; echo two >file; archy run submit
 END
 printf '[[agent]]\nname = "script"\ncommand = ["sh", "%s/agent.sh"]\n' ~ >~/.config/archy/agents.toml
-archy run init; archy run start --agent script --check 'grep two file' Count on`)
+archy run init; archy run start --agent script --unconfined --check 'grep two file' Count on`)
 	if status != "0" {
 		g.t.Fatal(output)
 	}

@@ -13,6 +13,7 @@ import (
 	"archipelago-terminal/agents"
 	"archipelago-terminal/helper/wire"
 	"archipelago-terminal/runs/ledger"
+	"archipelago-terminal/runs/sandbox"
 )
 
 // The files of an attempt's folder.
@@ -46,6 +47,15 @@ type Job struct {
 	Prompt   string // For standard input.
 	Patience time.Duration
 
+	Prepare      string // A shell command that comes first, in PrepareDir.
+	PrepareDir   string
+	PreparedFile string // For an agent, it holds the prepare command that has succeeded in the worktree.
+
+	Sandbox *sandbox.Policy     // Nil in an unconfined run.
+	Login   agents.PrivateLogin // What a confined agent gets of its login,
+	LogName string              // the folder there that keeps its logs,
+	Scripts []string            // and the files that its command line names.
+
 	Worktree string
 	Folder   string   // The agent's own, from the worktree's top.
 	Paths    []string // The source that it may write.
@@ -59,6 +69,7 @@ type Result struct {
 	LaunchError string `json:"launch_error"`
 	Interrupted bool   `json:"interrupted"`
 	Stalled     bool   `json:"stalled"`
+	Unprepared  bool   `json:"unprepared"` // The prepare command failed, and the status and output are its own.
 	ExitCode    int    `json:"exit_code"`
 	Output      string `json:"output"` // The end of a check's, without secrets.
 }

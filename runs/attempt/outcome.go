@@ -9,6 +9,9 @@ import (
 	"archipelago-terminal/internal/child"
 )
 
+// statusBadUsage is an agent's for a command line that it refuses.
+const statusBadUsage = 2
+
 // Traces are what an attempt left in the worktree. An agent's own words prove nothing.
 type Traces struct {
 	Stopped  bool // We ended it.
@@ -21,10 +24,12 @@ type Traces struct {
 // Judge gives an attempt its outcome: the first that applies. A nil result is a supervisor that never finished.
 func Judge(job Job, r *Result, t Traces) (wire.Ending, string) {
 	who := cmp.Or(job.Agent, "The check")
-	sentence := func(words string) string { return strings.TrimSuffix(strings.TrimSpace(words), ".") + "." }
 	switch {
 	case r == nil && !t.Stopped:
 		return wire.Vanished, "The attempt was lost, as in a restart; nothing was rerun. Its files are kept. Resume to carry on."
+	case r != nil && r.LaunchError != "" && job.Sandbox != nil:
+		return wire.LaunchFailed, who + " could not start: " + sentence(r.LaunchError) +
+			" Mend that and resume, or if the sandbox cannot work here, resume with --unconfined."
 	case r != nil && r.LaunchError != "":
 		return wire.LaunchFailed, who + " could not start: " + sentence(r.LaunchError)
 	case r != nil && r.SignedOut:
@@ -33,10 +38,40 @@ func Judge(job Job, r *Result, t Traces) (wire.Ending, string) {
 		return wire.Killed, "It was stopped before it finished."
 	case r.Stalled:
 		return wire.Stalled, fmt.Sprintf("%s was stopped after %v.", who, job.Patience)
-	case job.Agent == "" && r.ExitCode == 0:
-		return wire.Completed, "The check passed."
+	case r.Unprepared:
+		return judgePrepare(job, r)
 	case job.Agent == "":
-		return wire.Unsuccessful, sentence(strings.TrimSuffix(fmt.Sprintf("The check failed with status %d: %s", r.ExitCode, child.LastLine(r.Output)), ": "))
+		return judgeCheck(r)
+	}
+	return judgeAgent(job.Agent, r, t)
+}
+
+// judgePrepare blames the agent's change only for a failure before a check, and only if the machine is not at fault.
+func judgePrepare(job Job, r *Result) (wire.Ending, string) {
+	if cure := whyNotStarted(r, "--prepare"); cure != "" {
+		return wire.LaunchFailed, "The prepare command could not start: " + cure
+	}
+	failure := sentence(fmt.Sprintf("The prepare command `%s` failed with status %d: %s",
+		job.Prepare, r.ExitCode, complaintOf(r.Output)))
+	if job.Agent == "" && !machineFault.MatchString(r.Output) {
+		return wire.Unsuccessful, failure
+	}
+	return wire.LaunchFailed, failure + " Mend that and resume, or resume with another --prepare."
+}
+
+func judgeCheck(r *Result) (wire.Ending, string) {
+	if r.ExitCode == 0 {
+		return wire.Completed, "The check passed."
+	}
+	if cure := whyNotStarted(r, "--check"); cure != "" {
+		return wire.LaunchFailed, "The check could not start: " + cure
+	}
+	return wire.Unsuccessful, sentence(fmt.Sprintf("The check failed with status %d: %s", r.ExitCode, child.LastLine(r.Output)))
+}
+
+func judgeAgent(who string, r *Result, t Traces) (wire.Ending, string) {
+	refusedFlags := r.ExitCode == statusBadUsage && r.Conversation == "" && !t.Changed
+	switch {
 	case r.ExitCode == 0 && t.Done && t.Fault != nil:
 		return wire.Incomplete, "Its submission was refused: " + sentence(strings.ReplaceAll(t.Fault.Error(), "\n", "; "))
 	case r.ExitCode == 0 && t.Done:
@@ -45,7 +80,7 @@ func Judge(job Job, r *Result, t Traces) (wire.Ending, string) {
 		return wire.AtLimit, who + " reached its limit."
 	case t.Question != "":
 		return wire.Asked, t.Question
-	case r.ExitCode == 126 || r.ExitCode == 127 || r.ExitCode == 2 && r.Conversation == "" && !t.Changed:
+	case r.ExitCode == statusCannotRun || r.ExitCode == statusNotFound || refusedFlags:
 		return wire.LaunchFailed, who + " could not start: " + sentence(cmp.Or(r.Error, "it refused its command line"))
 	case r.ExitCode == 0 && t.Changed:
 		return wire.Incomplete, who + " changed files, but did not say that it was done."
@@ -53,4 +88,9 @@ func Judge(job Job, r *Result, t Traces) (wire.Ending, string) {
 		return wire.NoProgress, who + " changed nothing."
 	}
 	return wire.Unsuccessful, sentence(fmt.Sprintf("%s failed with status %d. %s", who, r.ExitCode, r.Error))
+}
+
+// sentence ends some words with one full stop.
+func sentence(words string) string {
+	return strings.TrimSuffix(strings.TrimRight(words, ": \n"), ".") + "."
 }

@@ -1,139 +1,209 @@
 package attempt
 
 import (
-	"bufio"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
+	"os/exec"
 	"os/signal"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"syscall"
 	"time"
 
+	"github.com/gofrs/flock"
+
 	"archipelago-terminal/agents"
 	"archipelago-terminal/helper/wire"
 	"archipelago-terminal/internal/child"
 	"archipelago-terminal/internal/words"
+	"archipelago-terminal/runs/sandbox"
 )
 
 const (
-	// keptOutput is how much of a check's output is evidence.
-	keptOutput = 64 << 10
-	// maxLine is where a line of output is cut.
-	maxLine = 4 << 20
+	// exchangeInterval is how soon renewed credentials reach the other side.
+	exchangeInterval = time.Second
+	// programVariable names archy, which an agent calls to submit.
+	programVariable = "ARCHY_PROGRAM"
+
+	greeting = "\x1b[1m%s\x1b[m\n" +
+		"You are watching. Close the window's view, or press Ctrl+B and then D, to leave it running.\n" +
+		"Ctrl+C stops it, and holds the run.\n\n"
 )
 
 // Supervise runs the job in a folder, once only, and shows its work on out. The scope's end stops whatever it leaves.
 func Supervise(dir string, config agents.Config, out io.Writer) error {
 	job, err := ReadJob(dir)
-	if err := cmp.Or(err, os.Mkdir(filepath.Join(dir, claimFile), 0o700)); err != nil {
+	if err != nil {
+		return err
+	}
+	if err := os.Mkdir(filepath.Join(dir, claimFile), 0o700); err != nil {
 		return err
 	}
 	interruptible, stop := signal.NotifyContext(context.Background(), syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	ctx, cancel := context.WithTimeout(interruptible, job.Patience)
 	defer cancel()
-	w := &watcher{out: out, adapter: config.Adapter(job.Agent)}
-	fmt.Fprintf(out, "\x1b[1m%s\x1b[m\nYou are watching. Close the window's view, or press Ctrl+B and then D, to leave it running.\nCtrl+C stops it, and holds the run.\n\n", words.Printable(job.Title))
-	var writers sync.WaitGroup
-	over := make(chan struct{})
-	writers.Go(func() {
-		select {
-		case <-time.After(job.Patience / 3):
-			w.show(fmt.Sprintf("This has run for %v, and will be stopped at %v.", job.Patience/3, job.Patience))
-		case <-over:
-		}
-	})
 
-	cmd := child.Command(ctx, job.Argv...)
-	cmd.Dir, cmd.Stdin = job.Dir, strings.NewReader(job.Prompt)
-	cmd.Env = append(agents.CleanEnvironment(os.Environ()), append(job.Env, wire.RunVariable+"="+dir, "PWD="+job.Dir)...)
-	stdout, stderr := lines(&writers, w.output), lines(&writers, w.diagnostic)
-	if cmd.Stdout, cmd.Stderr = stdout, stderr; job.Agent == "" {
-		cmd.Stderr = stdout
+	fmt.Fprintf(out, greeting, words.Printable(job.Title))
+	s := &supervisor{job: job, dir: dir, screen: &screen{out: out}}
+	notice := time.AfterFunc(job.Patience/3, func() {
+		s.screen.show(fmt.Sprintf("This has run for %v, and will be stopped at %v.", job.Patience/3, job.Patience))
+	})
+	err = s.work(ctx, config.Adapter(job.Agent))
+	notice.Stop()
+
+	s.result.Interrupted = interruptible.Err() != nil
+	s.result.Stalled = errors.Is(ctx.Err(), context.DeadlineExceeded)
+	if err != nil && ctx.Err() == nil {
+		s.result.LaunchError = agents.Scrub(err.Error())
 	}
-	if err = cmd.Start(); err != nil {
-		w.result.LaunchError = err.Error()
-	} else {
-		_ = cmd.Wait() // Its status is read below.
-		_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL)
+	return writeJSON(filepath.Join(dir, resultFile), s.result)
+}
+
+type supervisor struct {
+	job    Job
+	dir    string
+	screen *screen
+	result Result
+}
+
+// work prepares the project and runs the job's program. An error means that something could not be started.
+func (s *supervisor) work(ctx context.Context, adapter agents.Adapter) error {
+	if s.job.Agent != "" {
+		if adapter == nil {
+			return errors.New("agents.toml no longer describes it")
+		}
+		if err := s.prepareOnce(ctx); err != nil || s.result.Unprepared {
+			return err
+		}
+		return s.runAgent(ctx, adapter)
 	}
+	box, err := confine(s.job.Sandbox)
+	if err != nil {
+		return err
+	}
+	if err := s.prepare(ctx, box); err != nil || s.result.Unprepared {
+		return err
+	}
+	return s.runCommand(ctx, box, s.job.Dir, s.job.Argv...)
+}
+
+// prepare runs the prepare command, if there is one, and notes its failure in the result.
+func (s *supervisor) prepare(ctx context.Context, box confinement) error {
+	if s.job.Prepare == "" {
+		return nil
+	}
+	s.screen.show("$ " + s.job.Prepare)
+	// It is the owner's own command line, and is one argument.
+	err := s.runCommand(ctx, box, s.job.PrepareDir, "/bin/sh", "-c", s.job.Prepare)
+	s.result.Unprepared = s.result.ExitCode != 0
+	return err
+}
+
+// prepareOnce prepares the agents' worktree, unless the same command has succeeded there. Tasks that start
+// together wait for the first of them.
+func (s *supervisor) prepareOnce(ctx context.Context) error {
+	if s.job.Prepare == "" {
+		return nil
+	}
+	turn := flock.New(s.job.PreparedFile)
+	defer turn.Close()
+	if _, err := turn.TryLockContext(ctx, 100*time.Millisecond); err != nil {
+		return err
+	}
+	if done, _ := os.ReadFile(s.job.PreparedFile); string(done) == s.job.Prepare {
+		return nil
+	}
+	var policy *sandbox.Policy
+	if s.job.Sandbox != nil {
+		policy = new(*s.job.Sandbox)
+		policy.Output = "" // Even for a phase that only reviews, it must be able to install.
+	}
+	box, err := confine(policy)
+	if err != nil {
+		return err
+	}
+	if err := s.prepare(ctx, box); err != nil || s.result.Unprepared {
+		return err
+	}
+	s.result.Output = ""
+	return os.WriteFile(s.job.PreparedFile, []byte(s.job.Prepare), 0o600)
+}
+
+// runCommand runs the prepare command or a check, and keeps the end of its output.
+func (s *supervisor) runCommand(ctx context.Context, box confinement, dir string, argv ...string) error {
+	output := new(tail)
+	cmd := s.command(ctx, box, dir, argv)
+	cmd.Stdout, cmd.Stderr = output, output
+	stop := every(showInterval, func() { s.screen.show(output.unseen(false)) })
+	err := box.run(cmd)
+	stop()
+	s.screen.show(output.unseen(true))
+	s.result.ExitCode = cmd.ProcessState.ExitCode()
+	s.result.Output = output.evidence()
+	return withCause(err, child.LastLine(s.result.Output))
+}
+
+func (s *supervisor) runAgent(ctx context.Context, adapter agents.Adapter) error {
+	box, err := confine(s.job.Sandbox)
+	if err != nil {
+		return err
+	}
+	if box.sandbox != nil {
+		login, err := copyLogin(s.job.Login, s.job.LogName)
+		if err != nil {
+			return err
+		}
+		defer login.remove()
+		if err := box.admitAgent(s.job, s.dir, login); err != nil {
+			return err
+		}
+		exchange := func() {
+			if err := login.exchange(); err != nil {
+				s.screen.show("The renewed sign-in could not be saved: " + err.Error())
+			}
+		}
+		defer exchange()
+		stop := every(exchangeInterval, exchange)
+		defer stop()
+	}
+
+	var readers sync.WaitGroup
+	n := &narrator{screen: s.screen, adapter: adapter}
+	stdout, stderr := lines(&readers, n.output), lines(&readers, n.diagnostic)
+	cmd := s.command(ctx, box, s.job.Dir, s.job.Argv)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(s.job.Prompt), stdout, stderr
+	err = box.run(cmd)
 	stdout.Close()
 	stderr.Close()
-	close(over)
-	writers.Wait()
+	readers.Wait()
 
-	result := w.result
-	result.ExitCode, result.Interrupted, result.Stalled = cmd.ProcessState.ExitCode(), interruptible.Err() != nil, errors.Is(ctx.Err(), context.DeadlineExceeded)
-	if w.adapter == nil {
-		result.Output = agents.Scrub(strings.ToValidUTF8(w.tail[max(len(w.tail)-keptOutput, 0):], ""))
-	} else if result.AtLimit = result.AtLimit || w.limitInLog(dir); result.ExitCode != 0 {
-		result.Failed(w.lastDiagnostic)
+	s.result.Report = n.report
+	s.result.ExitCode = cmd.ProcessState.ExitCode()
+	s.result.AtLimit = s.result.AtLimit || limitInLog(adapter, s.dir)
+	if s.result.ExitCode != 0 {
+		s.result.Failed(n.lastDiagnostic)
 	}
-	return writeJSON(filepath.Join(dir, resultFile), result)
+	return withCause(err, n.lastDiagnostic)
 }
 
-// lines passes each line that is written to take.
-func lines(readers *sync.WaitGroup, take func([]byte)) io.WriteCloser {
-	from, to := io.Pipe()
-	readers.Go(func() {
-		reader := bufio.NewReaderSize(from, maxLine)
-		for line, _, err := reader.ReadLine(); err == nil; line, _, err = reader.ReadLine() {
-			take(line)
-		}
-	})
-	return to
+func (s *supervisor) command(ctx context.Context, box confinement, dir string, argv []string) *exec.Cmd {
+	cmd := child.Command(ctx, argv...)
+	cmd.Dir = dir
+	ours := []string{wire.RunVariable + "=" + s.dir, programVariable + "=" + os.Getenv(programVariable), "PWD=" + dir}
+	cmd.Env = slices.Concat(agents.CleanEnvironment(box.environment()), s.job.Env, ours)
+	return cmd
 }
 
-// watcher turns a program's output into words on the terminal and facts in the result.
-type watcher struct {
-	writing sync.Mutex // Both streams and the timer show lines.
-	out     io.Writer
-	adapter agents.Adapter // Nil for the check.
-
-	result         Result
-	tail           string
-	lastDiagnostic string
-	limited        agents.Story
-}
-
-func (w *watcher) show(text string) {
-	if text = strings.TrimRight(words.Printable(text), "\n"); text != "" {
-		w.writing.Lock()
-		defer w.writing.Unlock()
-		fmt.Fprintln(w.out, text)
+// withCause adds bubblewrap's own words to its failure.
+func withCause(err error, lastWords string) error {
+	if errors.Is(err, sandbox.ErrNotStarted) && lastWords != "" {
+		err = fmt.Errorf("%w: %s", err, lastWords)
 	}
-}
-
-func (w *watcher) output(line []byte) {
-	if w.adapter != nil {
-		w.show(w.adapter.Narrate(line, &w.result.Report))
-		return
-	}
-	w.show(string(line))
-	w.tail = w.tail[max(len(w.tail)-keptOutput, 0):] + words.Printable(string(line)) + "\n"
-}
-
-func (w *watcher) diagnostic(line []byte) {
-	w.show(string(line))
-	w.lastDiagnostic = cmp.Or(child.LastLine(agents.Scrub(words.Printable(string(line)))), w.lastDiagnostic)
-}
-
-// limitInLog applies the patterns of an agent of agents.toml to its diagnostics.
-func (w *watcher) limitInLog(dir string) bool {
-	log, err := os.Open(LogPath(dir))
-	if err != nil {
-		return false
-	}
-	defer log.Close()
-	_, _, _ = new(agents.LineReader).Read(log, nil, func(line []byte) bool {
-		w.adapter.Tell(line, &w.limited)
-		return true
-	})
-	return w.limited.AtLimit
+	return err
 }
