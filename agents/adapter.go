@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
@@ -100,86 +99,4 @@ type Signal struct {
 	Attention wire.Attention `json:"attention"`
 	Detail    string         `json:"detail"`
 	At        time.Time      `json:"at"`
-}
-
-// LogContext is what a log's earlier lines have said that its later ones need.
-type LogContext struct {
-	Conversation string `json:"c,omitempty"` // The top one, for a subagent's log.
-	Workspace    string `json:"w,omitempty"`
-	Model        string `json:"m,omitempty"`
-	Subagent     bool   `json:"s,omitempty"`
-	Family       string `json:"f,omitempty"` // The conversation that a fork's copied history began in.
-	Recorded     bool   `json:"r,omitempty"` // It has a record for each response.
-	LastTotal    int64  `json:"t,omitempty"`
-	FullestReset int64  `json:"u,omitempty"`
-}
-
-// Findings are the figures of some lines.
-type Findings struct {
-	Responses []Response
-	Windows   []wire.Window // Among them any wall, as the family Wall.
-}
-
-// Wall is the family of a reading that says until when the vendor refuses. An answer after it ends it.
-const Wall = "wall"
-
-// usualWall is how long a limit is taken to last if nothing says.
-const usualWall = 5 * time.Hour
-
-// Past these a figure is damage. One such would overflow every sum, or make a report that JSON cannot hold.
-const (
-	maxTokens  = 1 << 36
-	maxPercent = 1000
-	maxReset   = 400 * 24 * time.Hour
-)
-
-// Response is one answer of a model.
-type Response struct {
-	ID                             string // The same in every copy of it.
-	At                             time.Time
-	Conversation, Workspace, Model string
-	wire.Tokens
-}
-
-// answered reports whether a response makes sense. Claude Code writes one again for each block of it.
-func (f *Findings) answered(r Response) bool {
-	if counts := []int64{r.Input, r.CachedInput, r.CacheWrite, r.Output, r.Reasoning}; r.At.IsZero() || slices.Min(counts) < 0 || slices.Max(counts) > maxTokens {
-		return false
-	}
-	if last := len(f.Responses) - 1; last < 0 || f.Responses[last].ID != r.ID {
-		f.Responses = append(f.Responses, r)
-	} else if r.Output > f.Responses[last].Output {
-		f.Responses[last].Tokens = r.Tokens
-	}
-	f.read(wire.Window{Limit: Wall, ResetsAt: r.At, ObservedAt: r.At})
-	return true
-}
-
-func (f *Findings) walled(at time.Time, reset int64) {
-	wall := WallFrom(at)
-	if reset > at.Unix() && reset < at.Add(maxReset).Unix() {
-		wall.ResetsAt = time.Unix(reset, 0)
-	}
-	f.read(wall)
-}
-
-// WallFrom returns a wall whose end the vendor has not given.
-func WallFrom(at time.Time) wire.Window {
-	return wire.Window{Limit: Wall, ResetsAt: at.Add(usualWall), ObservedAt: at}
-}
-
-// read keeps the newest reading of each window that makes sense.
-func (f *Findings) read(w wire.Window) {
-	if _, err := w.ResetsAt.MarshalJSON(); err != nil || w.ResetsAt.Sub(w.ObservedAt) > maxReset || w.Percent < 0 || w.Percent > maxPercent {
-		return
-	}
-	for i, old := range f.Windows {
-		if old.Limit == w.Limit && old.Minutes == w.Minutes {
-			if !w.ObservedAt.Before(old.ObservedAt) {
-				f.Windows[i] = w
-			}
-			return
-		}
-	}
-	f.Windows = append(f.Windows, w)
 }

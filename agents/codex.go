@@ -57,7 +57,7 @@ func codexHome() string { return codexDescription.DefaultHome() }
 // Status asks Codex for its version and sign-in. Unless it uses Ollama, that takes no network.
 func (c Codex) Status(ctx context.Context) wire.Agent {
 	status := wire.Agent{State: wire.AgentMissing, Path: c.Path}
-	provider, needsSignIn := configuredProvider()
+	provider, needsSignIn := configuredProvider(filepath.Join(codexHome(), "config.toml"))
 	if status.Provider = provider; c.Path == "" {
 		return status
 	}
@@ -111,7 +111,7 @@ func (c Codex) signIn(ctx context.Context) (state wire.AgentState, detail string
 }
 
 // configuredProvider names who receives the work. Codex itself reports a file that cannot be read.
-func configuredProvider() (name string, needsSignIn bool) {
+func configuredProvider(file string) (name string, needsSignIn bool) {
 	var config struct {
 		Provider  string `toml:"model_provider"`
 		BaseURL   string `toml:"openai_base_url"`
@@ -120,7 +120,7 @@ func configuredProvider() (name string, needsSignIn bool) {
 			SignIn  bool   `toml:"requires_openai_auth"`
 		} `toml:"model_providers"`
 	}
-	text, _ := os.ReadFile(filepath.Join(codexHome(), "config.toml"))
+	text, _ := os.ReadFile(file)
 	if toml.Unmarshal([]byte(strings.TrimPrefix(string(text), "\uFEFF")), &config) != nil {
 		return "The provider in Codex's config.toml", true
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -17,53 +16,12 @@ import (
 
 // Config is agents.toml, with what is built in.
 type Config struct {
-	Adapters []Adapter // In the order that a handoff tries them.
-	Prices   map[string]Price
+	Adapters []Adapter             // In the order that a handoff tries them.
+	Prices   map[string]wire.Price // By model.
 }
 
-// Price is in US dollars for a million tokens. A cache price that is left out is Input's.
-type Price struct {
-	Input, Output *float64
-	CachedInput   *float64 `toml:"cached_input"`
-	CacheWrite    *float64 `toml:"cache_write"`
-}
-
-// usable refuses a price that would count something as free by leaving it out, or that JSON could not carry.
-func (p Price) usable() bool {
-	return p.Input != nil && p.Output != nil && !slices.ContainsFunc([]*float64{p.Input, p.Output, p.CachedInput, p.CacheWrite},
-		func(price *float64) bool {
-			return price != nil && (*price < 0 || math.IsNaN(*price) || math.IsInf(*price, 0))
-		})
-}
-
-// Of returns what tokens cost.
-func (p Price) Of(t wire.Tokens) float64 {
-	cost := func(tokens int64, price *float64) float64 { return float64(tokens) / 1e6 * *cmp.Or(price, p.Input) }
-	return cost(t.Input-t.CachedInput-t.CacheWrite, p.Input) + cost(t.CachedInput, p.CachedInput) + cost(t.CacheWrite, p.CacheWrite) + cost(t.Output, p.Output)
-}
-
-var listPrices = map[string]Price{
-	"gpt-5":             {new(1.25), new(10.0), new(0.125), nil},
-	"gpt-5-codex":       {new(1.25), new(10.0), new(0.125), nil},
-	"claude-opus-4-5":   {new(5.0), new(25.0), new(0.5), new(6.25)},
-	"claude-sonnet-4-5": {new(3.0), new(15.0), new(0.3), new(3.75)},
-	"claude-haiku-4-5":  {new(1.0), new(5.0), new(0.1), new(1.25)},
-}
-
-var (
-	// PlainName is what an agent or a login may be called.
-	PlainName = regexp.MustCompile(`^[a-z][a-z0-9_-]{0,31}$`)
-	dated     = regexp.MustCompile(`-\d{8}$`)
-)
-
-// PriceOf finds a model's price, with or without the date that may end its name.
-func (c Config) PriceOf(model string) (Price, bool) {
-	price, found := c.Prices[model]
-	if !found {
-		price, found = c.Prices[dated.ReplaceAllString(model, "")]
-	}
-	return price, found
-}
+// PlainName is what an agent or a login may be called.
+var PlainName = regexp.MustCompile(`^[a-z][a-z0-9_-]{0,31}$`)
 
 // Adapter returns the agent of that name, or nil.
 func (c Config) Adapter(name string) Adapter {
@@ -92,10 +50,10 @@ func LoadConfig(dirs paths.Dirs) (Config, error) {
 func ReadConfig(path string) (Config, error) { return tomlfile.Read(path, parseConfig) }
 
 func parseConfig(text []byte) (Config, error) {
-	config := Config{Adapters: []Adapter{codexAdapter{}, claudeAdapter{}}, Prices: maps.Clone(listPrices)}
+	config := Config{Adapters: []Adapter{codexAdapter{}, claudeAdapter{}}}
 	var file struct {
 		Agent []*Custom
-		Price map[string]Price
+		Price map[string]wire.Price
 	}
 	if err := tomlfile.Decode(text, &file); err != nil {
 		return config, err
@@ -106,11 +64,12 @@ func parseConfig(text []byte) (Config, error) {
 		}
 	}
 	for _, model := range slices.Sorted(maps.Keys(file.Price)) {
-		if !file.Price[model].usable() {
-			return config, tomlfile.At("price."+model, "the price of %q needs input and output, from 0 up", model)
+		if !file.Price[model].Usable() {
+			return config, tomlfile.At("price."+model,
+				"the price of %q needs input and output, each from 0 to %d", model, wire.MaxPrice)
 		}
 	}
-	maps.Copy(config.Prices, file.Price)
+	config.Prices = file.Price
 	return config, nil
 }
 

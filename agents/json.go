@@ -15,13 +15,21 @@ func parse(line []byte) gjson.Result {
 
 func text(value gjson.Result) string { return strings.Clone(value.Str) }
 
+// keepText returns a value's text, or old if it has none. It copies only text that is new.
+func keepText(old string, value gjson.Result) string {
+	if value.Str == "" || value.Str == old {
+		return old
+	}
+	return text(value)
+}
+
 func timeOf(stamp gjson.Result) time.Time {
 	at, _ := time.Parse(time.RFC3339, stamp.Str)
 	return at
 }
 
 // pick returns an object's members in the order of their names. It passes over the object once, where each Get would again.
-func pick(object gjson.Result, names ...string) (members [5]gjson.Result) {
+func pick(object gjson.Result, names ...string) (members [7]gjson.Result) {
 	missing := len(names)
 	if object.IsObject() {
 		object.ForEach(func(key, value gjson.Result) bool {
@@ -34,4 +42,13 @@ func pick(object gjson.Result, names ...string) (members [5]gjson.Result) {
 		})
 	}
 	return members
+}
+
+func pickValid(line []byte, members []gjson.Result, names ...string) bool {
+	if !gjson.ValidBytes(line) {
+		return false
+	}
+	picked := pick(parse(line), names...)
+	copy(members, picked[:])
+	return true
 }

@@ -71,6 +71,8 @@ func allowance(account wire.Account, now time.Time) fyne.CanvasObject {
 		body.Add(kit.NewParagraph("The limit lifts in "+words.Until(*account.WallUntil, now)+", at "+account.WallUntil.Local().Format("15:04 on Mon 2 Jan")+".", kit.Control))
 	case fullest.Percent >= wire.WarningPercent:
 		state.Set("Nearly spent", kit.Warning)
+	case account.SignedOut:
+		state.Set("Signed out", kit.Neutral)
 	case !account.Installed && len(account.Windows) == 0:
 		state.Set("Not installed", kit.Neutral)
 	default:

@@ -21,19 +21,21 @@ type Usage struct {
 	counted                                        *fyne.Container
 	nothing                                        *kit.Label
 	chart                                          *chart
+	prices                                         *priceList
 	shown                                          wire.Usage
 	shownAt                                        time.Time
 }
 
-// NewUsage makes an empty dashboard. A tap on a range asks for it.
-func NewUsage(choose func(span string)) *Usage {
+// NewUsage makes an empty dashboard. A tap on a range calls choose, and one on a model editPrice.
+func NewUsage(choose func(span string), editPrice func(wire.ModelPrice)) *Usage {
 	u := &Usage{
 		ranges: kit.NewChoice(choose, kit.Option[string]{Name: "Day", Value: "day"}, kit.Option[string]{Name: "Week", Value: "week"},
 			kit.Option[string]{Name: "Month", Value: "month"}, kit.Option[string]{Name: "All", Value: "all"}),
 		accounts: kit.Grid(16, 320), figures: kit.Grid(12, 200), workspaces: kit.Column(8), sessions: kit.Column(8), cache: kit.Column(8),
-		nothing: kit.NewParagraph("", kit.Body), chart: newChart(),
+		nothing: kit.NewParagraph("", kit.Body), chart: newChart(), prices: newPriceList(editPrice),
 	}
-	u.counted = kit.Column(16, kit.Grid(16, 380, kit.Section("By workspace", u.workspaces), kit.Section("By session", u.sessions)), kit.Section("Input and the cache", u.cache))
+	rankings := kit.Grid(16, 380, kit.Section("By workspace", u.workspaces), kit.Section("By session", u.sessions))
+	u.counted = kit.Column(16, u.prices.view, rankings, kit.Section("Input and the cache", u.cache))
 	u.View = kit.Column(16, u.accounts, kit.Section("Tokens", u.ranges.View, u.nothing, u.figures, u.chart.view), u.counted)
 	return u
 }
@@ -72,6 +74,7 @@ func (u *Usage) Show(usage wire.Usage, home string) {
 	cost, caveat := words.Cost(usage)
 	fill(u.figures, figure("Total", words.Tokens(usage.Totals.Total), words.Coverage(usage.Coverage)),
 		figure("Output", words.Tokens(usage.Totals.Output), "The rest is input"), figure("Cost", cost, caveat))
+	u.prices.show(usage)
 	series := seriesOf(usage, u.chart.series)
 	u.chart.show(series, columnsOf(usage, series, now))
 	fill(u.workspaces, ranking(usage.Workspaces, usage.Totals.Total, func(path string) *kit.Label { return kit.NewPath(words.Path(path, home), kit.Control) })...)

@@ -121,7 +121,7 @@ func (w *window) resumeConversationAction(s wire.Session) kit.Action {
 // askHandoff offers each account that could take a session's work over.
 func (w *window) askHandoff(s wire.Session) {
 	request(func(ctx context.Context) (wire.Usage, error) {
-		return w.client.Usage(ctx, wire.UsageRequest{Range: "day"})
+		return w.client.Usage(ctx, wire.UsageRequest{Range: "day", SignIns: true})
 	}, func(usage wire.Usage, err error) {
 		if w.stage.Report(err); err != nil {
 			return
@@ -136,6 +136,10 @@ func (w *window) askHandoff(s wire.Session) {
 				layer.Close()
 				command(func(ctx context.Context) error { return w.client.Handoff(ctx, s.ID, to.ID) }, w.stage.Report)
 			})
+			if to.SignedOut {
+				row = listRow(to.Title, "Signed out", nil)
+				row.SetDisabled(true)
+			}
 			if to.WallUntil != nil {
 				row = listRow(to.Title, "At its limit for "+words.Until(*to.WallUntil, time.Now()), nil)
 				row.SetDisabled(true)

@@ -33,7 +33,7 @@ func newUsagePage(w *window) page {
 	p.dashboard = dashboards.NewUsage(func(span string) {
 		p.span = span
 		p.update()
-	})
+	}, w.askPrice)
 	var toggles []fyne.CanvasObject
 	for _, q := range wire.Questions {
 		p.consents[q.Value] = kit.NewToggle(q.Title, q.Detail, func(on bool) {

@@ -48,3 +48,17 @@ func (s *service) RemoveAccount(sender dbus.Sender, id string) *dbus.Error {
 func (s *service) Consent(sender dbus.Sender, question string, yes bool) *dbus.Error {
 	return s.do(sender, func(actor sessions.Actor) error { return s.roster.Consent(actor, question, yes) })
 }
+
+func (s *service) SetPrice(sender dbus.Sender, model, text string) *dbus.Error {
+	return s.do(sender, func(actor sessions.Actor) error {
+		var price wire.Price
+		if err := parse(text, &price); err != nil {
+			return err
+		}
+		return s.roster.SetPrice(actor, model, price)
+	})
+}
+
+func (s *service) RemovePrice(sender dbus.Sender, model string) *dbus.Error {
+	return s.do(sender, func(actor sessions.Actor) error { return s.roster.RemovePrice(actor, model) })
+}

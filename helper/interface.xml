@@ -162,6 +162,13 @@
     <method name="RemoveAccount">
       <arg name="id" type="s" direction="in"/>
     </method>
+    <method name="SetPrice">
+      <arg name="model" type="s" direction="in"/>
+      <arg name="price" type="s" direction="in"/>
+    </method>
+    <method name="RemovePrice">
+      <arg name="model" type="s" direction="in"/>
+    </method>
     <method name="Consent">
       <arg name="question" type="s" direction="in"/>
       <arg name="yes" type="b" direction="in"/>

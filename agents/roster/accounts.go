@@ -40,10 +40,14 @@ func readMap[V any](r *Roster, setting string) map[string]V {
 }
 
 func putInMap[V any](r *Roster, setting, key string, value V, with ...store.Change) error {
+	return changeMap(r, setting, func(values map[string]V) { values[key] = value }, with...)
+}
+
+func changeMap[V any](r *Roster, setting string, change func(map[string]V), with ...store.Change) error {
 	changingSetting.Lock()
 	defer changingSetting.Unlock()
 	values := readMap[V](r, setting)
-	values[key] = value
+	change(values)
 	text, _ := json.Marshal(values) // They are plain.
 	defer r.Refresh()
 	return r.Store.Apply(append(with, store.PutSetting(setting, string(text)))...)
@@ -72,34 +76,65 @@ func (r *Roster) remember(agent, home string) {
 // logins lists every account, without readings: each agent's default one, its named ones, and then other folders.
 func (r *Roster) logins() (accounts []wire.Account) {
 	config, _ := r.config()
-	others := readMap[string](r, homesSetting)
+	remembered := readMap[string](r, homesSetting)
 	for _, adapter := range config.Adapters {
 		d := adapter.Describe()
 		installed := payload.Find(r.Dirs, d.Program) != ""
-		add := func(name, home string) {
-			account := wire.Account{ID: d.Name, Agent: d.Name, Title: d.Title, Home: home, Installed: installed, Coverage: wire.NotMeasured, Windows: []wire.Window{}}
-			if name != "" {
-				account.ID, account.Title = d.Name+"/"+name, d.Title+" ("+name+")"
-			}
-			if strings.Contains(name, "/") {
-				account.ID = d.Name + ":" + name
-			}
-			if accountOf(accounts, home).ID == "" {
-				accounts = append(accounts, account)
+		add := func(id, title, home string) {
+			isSame := func(other wire.Account) bool { return sameFolder(other.Home, home) }
+			if !slices.ContainsFunc(accounts, isSame) {
+				accounts = append(accounts, wire.Account{
+					ID: id, Agent: d.Name, Title: title, Home: home, Installed: installed,
+					Coverage: wire.NotMeasured, Windows: []wire.Window{},
+				})
 			}
 		}
-		add("", d.DefaultHome())
-		named, _ := os.ReadDir(filepath.Join(r.Dirs.Accounts(), d.Name))
+		add(d.Name, d.Title, d.DefaultHome())
+		folder := filepath.Join(r.Dirs.Accounts(), d.Name)
+		named, _ := os.ReadDir(folder)
 		for _, entry := range named {
-			add(entry.Name(), filepath.Join(r.Dirs.Accounts(), d.Name, entry.Name()))
+			name := entry.Name()
+			add(d.Name+"/"+name, d.Title+" ("+name+")", filepath.Join(folder, name))
 		}
-		for _, home := range slices.Sorted(maps.Keys(others)) {
-			if _, err := os.Stat(home); err == nil && others[home] == d.Name {
-				add(words.Path(home, sessions.Home()), home)
-			}
+		for _, home := range otherHomes(d, remembered) {
+			name := words.Path(home, sessions.Home())
+			add(d.Name+":"+name, d.Title+" ("+name+")", home)
 		}
 	}
 	return accounts
+}
+
+// otherHomes returns an agent's config folders that were named in an environment,
+// and those of its usual places that hold logs.
+func otherHomes(d agents.Description, remembered map[string]string) (homes []string) {
+	for _, home := range slices.Sorted(maps.Keys(remembered)) {
+		if remembered[home] == d.Name && exists(home) {
+			homes = append(homes, home)
+		}
+	}
+	if d.Name != agents.ClaudeName {
+		return homes
+	}
+	// Some versions of Claude Code kept their folder among the XDG ones.
+	for _, configHome := range []string{os.Getenv("XDG_CONFIG_HOME"), filepath.Join(sessions.Home(), ".config")} {
+		home := filepath.Join(configHome, agents.ClaudeName)
+		if filepath.IsAbs(home) && exists(filepath.Join(home, d.LogFolders[0])) {
+			homes = append(homes, home)
+		}
+	}
+	return homes
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+// sameFolder sees through a link from one config folder to another.
+func sameFolder(a, b string) bool {
+	aInfo, aErr := os.Stat(a)
+	bInfo, bErr := os.Stat(b)
+	return a == b || aErr == nil && bErr == nil && os.SameFile(aInfo, bInfo)
 }
 
 // Accounts lists every account, with the readings that its logs hold now.
@@ -116,7 +151,7 @@ func (r *Roster) Accounts() ([]wire.Account, error) {
 }
 
 func accountOf(accounts []wire.Account, home string) wire.Account {
-	if i := slices.IndexFunc(accounts, func(a wire.Account) bool { return a.Home == home }); i >= 0 {
+	if i := slices.IndexFunc(accounts, func(a wire.Account) bool { return sameFolder(a.Home, home) }); i >= 0 {
 		return accounts[i]
 	}
 	return wire.Account{}
@@ -197,6 +232,13 @@ func (r *Roster) Usage(request wire.UsageRequest) (report wire.Usage, err error)
 	if report.Accounts, err = r.Accounts(); err != nil {
 		return report, err
 	}
+	signedOut := r.knownSignedOut
+	if request.SignIns {
+		signedOut = r.SignedOut
+	}
+	for i, account := range report.Accounts {
+		report.Accounts[i].SignedOut = signedOut(account)
+	}
 	sessionOf := map[string]string{}
 	r.mu.Lock()
 	for _, run := range r.runs {
@@ -206,6 +248,6 @@ func (r *Roster) Usage(request wire.UsageRequest) (report wire.Usage, err error)
 	}
 	r.mu.Unlock()
 	report.Verdict = words.Verdict(report.Accounts, time.Now())
-	err = r.index.Report(&report, since, config, sessionOf)
+	err = r.index.Report(&report, since, r.priceBook(config), sessionOf)
 	return report, err
 }

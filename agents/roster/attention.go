@@ -118,7 +118,8 @@ func (r *Roster) publish(accounts []wire.Account) {
 		}
 		if !run.over {
 			view.Attention, view.Detail, view.AtLimit = cmp.Or(run.signal.Attention, wire.UnknownAttention), run.signal.Detail, run.atLimit
-			if view.Next = r.next(account, accounts).ID; view.Next == "" && run.atLimit {
+			view.Next = r.next(account, accounts, r.knownSignedOut).ID
+			if view.Next == "" && run.atLimit {
 				view.NextAt = firstReset(accounts)
 			}
 			view.Warning = cmp.Or(r.overlap(run), nearlySpent(account))

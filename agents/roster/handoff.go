@@ -21,18 +21,6 @@ import (
 // warnedSetting holds, for each account, the window that it was last warned of.
 const warnedSetting = "agent_warned"
 
-// next chooses where work goes from an account: the same agent's other logins if the owner allows that, and then other agents.
-func (r *Roster) next(from wire.Account, accounts []wire.Account) wire.Account {
-	for _, sameAgent := range []bool{true, false} {
-		for _, to := range accounts {
-			if to.Home != from.Home && to.Installed && to.WallUntil == nil && (to.Agent == from.Agent) == sameAgent && (!sameAgent || r.Consents()[wire.Rotate]) {
-				return to
-			}
-		}
-	}
-	return wire.Account{}
-}
-
 func firstReset(accounts []wire.Account) (first *time.Time) {
 	for _, account := range accounts {
 		if account.WallUntil != nil && (first == nil || account.WallUntil.Before(*first)) {
@@ -58,7 +46,7 @@ func (r *Roster) react(run *run, accounts []wire.Account) {
 				r.Refresh()
 			}
 		}
-		if to := r.next(account, accounts); err == nil && to.ID != "" && r.Consents()[wire.AutoSwitch] {
+		if to := r.next(account, accounts, r.SignedOut); err == nil && to.ID != "" && r.Consents()[wire.AutoSwitch] {
 			err = r.switchTo(self, run, to)
 		}
 	case nearlySpent(account) != "" && readMap[string](r, warnedSetting)[run.Home] != occasion:
@@ -82,21 +70,31 @@ func (r *Roster) Handoff(actor sessions.Actor, ref, id string) error {
 	if run == nil || run.over {
 		return wire.Errorf(wire.Conflict, "No agent is running in %q, so there is nothing to hand off.", session.Name)
 	}
-	to := r.next(accountOf(accounts, run.Home), accounts)
-	if i := slices.IndexFunc(accounts, func(a wire.Account) bool { return a.ID == id }); i >= 0 {
+	r.signIns.Clear() // The owner may have just signed in or out.
+	var to wire.Account
+	if id == "" {
+		to = r.next(accountOf(accounts, run.Home), accounts, r.SignedOut)
+	} else if i := slices.IndexFunc(accounts, func(a wire.Account) bool { return a.ID == id }); i >= 0 {
 		to = accounts[i]
-	} else if id != "" {
+	} else {
 		return wire.Errorf(wire.NotFound, "There is no account %q. `archy account list` shows them.", id)
 	}
 	switch {
 	case to.ID == "":
-		return wire.Errorf(wire.Conflict, "No other agent is available. Name an account, add one, or wait for a reset; `archy usage` says when.")
+		return wire.Errorf(wire.Conflict, "No other agent is available. Name an account, add one, sign one in, "+
+			"or wait for a reset; `archy usage` says when.")
 	case !to.Installed:
 		return wire.Errorf(wire.NotFound, "%s is not installed. Install it, or choose another account.", to.Title)
 	case to.WallUntil != nil:
 		return wire.Errorf(wire.Limit, "%s is at its limit too. Choose another account, or wait.", to.Title)
+	case r.SignedOut(to):
+		return wire.Errorf(wire.Conflict, "%s is signed out. Run `archy account login %s` first.", to.Title, to.ID)
 	}
-	if err := r.writeNote(run, map[bool]string{true: "it reached its limit", false: "the owner asked for a handoff"}[run.atLimit]); err != nil {
+	reason := "the owner asked for a handoff"
+	if run.atLimit {
+		reason = "it reached its limit"
+	}
+	if err := r.writeNote(run, reason); err != nil {
 		return err
 	}
 	return r.switchTo(actor, run, to)

@@ -73,7 +73,8 @@ type Roster struct {
 	saved   string
 	watcher *fsnotify.Watcher
 
-	views sync.Map // A *wire.SessionAgent by session, so that listing never waits.
+	signIns sync.Map // A signIn by config folder.
+	views   sync.Map // A *wire.SessionAgent by session, so that listing never waits.
 }
 
 // Open loads the runs, and follows them until ctx is done.

@@ -17,7 +17,6 @@ import (
 
 	"archipelago-terminal/agents"
 	"archipelago-terminal/helper/store"
-	"archipelago-terminal/helper/wire"
 )
 
 // settle gathers a burst of writes into one reading.
@@ -43,15 +42,14 @@ type Index struct {
 	roots    map[string]Home // The log folders that are being watched.
 	blind    map[string]bool // Homes with a folder that cannot be read or watched.
 	files    map[string]store.LogFile
-	sums     map[bucket]wire.Tokens
-	version  int  // Rises with every change to sums.
-	advanced bool // A log has been read further since changed was last called.
-	cached   cachedCounts
-}
-
-type bucket struct {
-	store.Source
-	quarter int64
+	sums     map[store.Bucket]store.Counts
+	readings readings
+	lineage  lineage
+	// hasFormer is set if the database holds counts that its first version made.
+	hasFormer bool
+	version   int  // Rises with every change to sums.
+	advanced  bool // A log has been read further since changed was last called.
+	cached    cachedCounts
 }
 
 // New returns an index, which opens its database when it first has use for it. It calls changed after reading anything.
@@ -74,16 +72,22 @@ func (x *Index) open() error {
 	if err != nil {
 		return err
 	}
-	files, sums, err := db.Load()
+	state, err := db.Load()
 	if err != nil {
 		db.Close()
 		return err
 	}
-	x.db, x.files, x.sums = db, map[string]store.LogFile{}, map[bucket]wire.Tokens{}
-	for _, file := range files {
+	x.db, x.hasFormer = db, state.HasFormer
+	x.files, x.sums = map[string]store.LogFile{}, map[store.Bucket]store.Counts{}
+	x.readings, x.lineage = readings{}, lineage{}
+	for _, file := range state.Files {
 		x.files[file.Path] = file
+		x.lineage.learn(contextOf(file))
 	}
-	x.add(sums)
+	for _, reading := range state.Readings {
+		x.readings[windowOf(reading)] = reading
+	}
+	x.add(state.Sums)
 	// Without a watcher every home is blind, and is walked each time that it is asked for.
 	if x.watcher, err = fsnotify.NewWatcher(); err == nil {
 		go x.follow()
@@ -91,12 +95,15 @@ func (x *Index) open() error {
 	return nil
 }
 
-func (x *Index) add(spent []store.Spent) {
-	for _, s := range spent {
-		key := bucket{s.Source, s.Time / store.Quarter * store.Quarter}
-		sum := x.sums[key]
-		sum.Add(wire.Tokens{Input: s.Input, CachedInput: s.Cached, CacheWrite: s.CacheWrite, Output: s.Output, Reasoning: s.Reasoning, Total: s.Input + s.Output})
-		x.sums[key] = sum
+func (x *Index) add(changes []store.Sum) {
+	for _, change := range changes {
+		sum := x.sums[change.Bucket]
+		sum.Add(change.Counts, 1)
+		if sum == (store.Counts{}) {
+			delete(x.sums, change.Bucket)
+		} else {
+			x.sums[change.Bucket] = sum
+		}
 		x.version++
 	}
 }
@@ -182,45 +189,54 @@ func (x *Index) Sync(homes []Home) error {
 }
 
 // stale watches the folders under some paths, and returns the logs there that differ from what was read.
-func (x *Index) stale(paths []string) (stale []job) {
-	seen := map[string]bool{}
+func (x *Index) stale(paths []string) []*job {
+	found := map[string]*job{}
 	for _, path := range paths {
 		for root, home := range x.roots {
 			if !strings.HasPrefix(path+"/", root) {
 				continue
-			} else if _, err := os.Stat(root); err != nil {
+			}
+			if _, err := os.Stat(root); err != nil {
 				delete(x.roots, root) // Its history stays, and it is watched afresh if it returns.
 			}
-			_ = filepath.WalkDir(path, func(path string, entry fs.DirEntry, err error) error {
-				switch {
-				case err != nil:
-					x.blind[home.Path] = x.blind[home.Path] || !os.IsNotExist(err)
-				case entry.IsDir():
-					x.blind[home.Path] = x.watcher == nil || x.watcher.Add(path) != nil || x.blind[home.Path]
-				case !seen[path] && strings.HasSuffix(strings.TrimSuffix(path, ".zst"), ".jsonl"):
-					seen[path] = true
-					known := x.files[path]
-					if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && (info.Size() != known.Size || info.ModTime().UnixNano() != known.Modified) {
-						known.Path, known.Home, known.Size, known.Modified = path, home.Path, info.Size(), info.ModTime().UnixNano()
-						stale = append(stale, job{file: known, adapter: home.Adapter})
-					}
-				}
-				return nil
-			})
+			x.walk(path, home, found)
 		}
 	}
-	return stale
+	return slices.Collect(maps.Values(found))
 }
 
-// Observe stores readings that came from elsewhere than a log.
-func (x *Index) Observe(home string, windows ...wire.Window) error {
-	x.mu.Lock()
-	defer x.mu.Unlock()
-	if err := x.open(); err != nil {
-		return err
+// walk is stale for one path. It adds the logs to found.
+func (x *Index) walk(top string, home Home, found map[string]*job) {
+	_ = filepath.WalkDir(top, func(path string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			if !os.IsNotExist(err) {
+				x.blind[home.Path] = true
+			}
+		case entry.IsDir():
+			if x.watcher == nil || x.watcher.Add(path) != nil {
+				x.blind[home.Path] = true
+			}
+		case strings.HasSuffix(strings.TrimSuffix(path, ".zst"), ".jsonl"):
+			if file, changed := x.changedFile(path); changed {
+				file.Home = home.Path
+				found[path] = &job{file: file, adapter: home.Adapter}
+			}
+		}
+		return nil
+	})
+}
+
+// changedFile returns a log's record with its present size and time, if those differ from what was read.
+func (x *Index) changedFile(path string) (file store.LogFile, changed bool) {
+	info, err := os.Stat(path)
+	if err != nil || !info.Mode().IsRegular() {
+		return file, false
 	}
-	_, err := x.db.Import(nil, nil, readings(home, windows))
-	return err
+	file = x.files[path]
+	changed = info.Size() != file.Size || info.ModTime().UnixNano() != file.Modified
+	file.Path, file.Size, file.Modified = path, info.Size(), info.ModTime().UnixNano()
+	return file, changed
 }
 
 // LogOf returns the log of whichever of some conversations was written last, or "". A subagent's is never chosen.

@@ -7,21 +7,25 @@ import (
 	"io"
 	"maps"
 	"os"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
 	"sync"
+	"syscall"
+	"time"
 
 	"github.com/klauspost/compress/zstd"
 
 	"archipelago-terminal/agents"
 	"archipelago-terminal/helper/store"
-	"archipelago-terminal/helper/wire"
 )
 
 const (
-	// batchFiles is how many logs go into one transaction.
-	batchFiles = 512
+	// A transaction takes this many logs, or fewer if they have this many responses.
+	batchFiles     = 512
+	batchResponses = 20_000
+
 	maxReaders = 4
 	sealBytes  = 256
 )
@@ -32,50 +36,68 @@ var lineReaders = sync.Pool{New: func() any { return new(agents.LineReader) }}
 type job struct {
 	file    store.LogFile
 	adapter agents.Adapter
+	context agents.LogContext
 	found   agents.Findings
 }
 
 // read parses logs side by side, and stores each one's figures together with its new offset.
-func (x *Index) read(jobs []job) (err error) {
-	waiting, done := make(chan job, len(jobs)), make(chan job, min(len(jobs), batchFiles))
+func (x *Index) read(jobs []*job) error {
+	// Codex names a log by when it began, so most originals are then read before their copies.
+	slices.SortFunc(jobs, func(a, b *job) int {
+		return strings.Compare(filepath.Base(a.file.Path), filepath.Base(b.file.Path))
+	})
+	waiting, done := make(chan *job, len(jobs)), make(chan *job, min(len(jobs), batchFiles))
 	for _, j := range jobs {
+		j.found.WantFormerIDs = x.hasFormer
 		waiting <- j
 	}
 	close(waiting)
-	var readers sync.WaitGroup
 	for range min(runtime.NumCPU(), maxReaders, len(jobs)) {
-		readers.Go(func() {
+		go func() {
 			lines := lineReaders.Get().(*agents.LineReader)
 			defer lineReaders.Put(lines)
 			for j := range waiting {
 				j.run(lines)
 				done <- j
 			}
-		})
+		}()
 	}
-	var batch []job
+
+	var err error
+	var batch []*job
+	responses := 0
 	for i := range jobs {
-		if batch = append(batch, <-done); len(batch) == batchFiles || i == len(jobs)-1 {
-			if err == nil {
-				err = x.store(batch)
-			}
-			batch = batch[:0]
+		j := <-done
+		batch = append(batch, j)
+		responses += len(j.found.Responses)
+		if len(batch) < batchFiles && responses < batchResponses && i < len(jobs)-1 {
+			continue
 		}
+		if err == nil {
+			err = x.store(batch)
+		}
+		for _, stored := range batch {
+			stored.found = agents.Findings{}
+		}
+		batch, responses = batch[:0], 0
 	}
-	readers.Wait()
 	return err
 }
 
 func contextOf(file store.LogFile) (context agents.LogContext) {
-	_ = json.Unmarshal([]byte(file.Context), &context) // A log that is new has none.
+	if file.Context != "" {
+		_ = json.Unmarshal([]byte(file.Context), &context) // We wrote it.
+	}
 	return context
 }
 
 func (j *job) run(lines *agents.LineReader) {
 	f := &j.file
-	opened, err := os.Open(f.Path)
+	// An agent can write to these folders, so the file may have become a pipe since it was listed.
+	opened, err := os.OpenFile(f.Path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
-		if f.Modified = 0; !os.IsNotExist(err) {
+		f.Modified = 0
+		if !os.IsNotExist(err) {
 			f.ReadTo, f.Unreadable = 0, 1
 		}
 		return
@@ -88,18 +110,37 @@ func (j *job) run(lines *agents.LineReader) {
 	}
 	var source io.Reader = io.NewSectionReader(opened, f.ReadTo, 1<<62)
 	if compressed {
-		plain, _ := zstd.NewReader(source, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(32<<20)) // The options are valid.
+		// The options are valid, so there is no error.
+		plain, _ := zstd.NewReader(source, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(32<<20))
 		defer plain.Close()
 		source = plain
 	}
-	context := contextOf(*f)
-	read, unreadable, err := lines.Read(source, j.adapter.Describe().Bulk, func(line []byte) bool { return j.adapter.Count(line, &context, &j.found) })
+	j.context = contextOf(*f)
+	j.found.Horizon = time.UnixMilli(min(time.Now().UnixMilli(), f.Modified/1e6)).Add(clockSlack)
+	read, unreadable, err := lines.Read(source, j.adapter.Describe().Bulk, func(line []byte) bool {
+		return j.adapter.Count(line, &j.context, &j.found)
+	})
 	if err != nil {
 		unreadable++
 	}
-	remembered, _ := json.Marshal(context) // It holds only plain values.
-	f.ReadTo, f.Unreadable, f.Context = f.ReadTo+read, f.Unreadable+unreadable, string(remembered)
+	remembered, _ := json.Marshal(j.context) // It holds only plain values.
+	f.Context = string(remembered)
+	f.ReadTo += read
+	f.Unreadable += unreadable
 	f.Seal = seal(opened, f.ReadTo)
+}
+
+// stored returns one of the log's responses as the database holds it.
+func (j *job) stored(i int) store.Response {
+	r := &j.found.Responses[i]
+	return store.Response{
+		Key: hash([]byte(r.ID)), Time: r.At.Unix(),
+		Source: store.Source{Home: j.file.Home, Conversation: r.Conversation, Workspace: r.Workspace, Model: r.Model},
+		Counts: store.Counts{
+			Input: r.Input, Cached: r.CachedInput, CacheWrite: r.CacheWrite, CacheWriteHour: r.CacheWriteHour,
+			Output: r.Output, Reasoning: r.Reasoning,
+		},
+	}
 }
 
 // seal hashes a file's first bytes, and those just before an offset.
@@ -116,47 +157,36 @@ func hash(data []byte) int64 {
 	return int64(binary.BigEndian.Uint64(sum[:]))
 }
 
-func (x *Index) store(batch []job) error {
-	var (
-		files     []store.LogFile
-		responses []store.Spent
-	)
-	type window struct {
-		home, family string
-		minutes      int
-	}
-	newest := map[window]store.Reading{}
+// store puts what some logs held into the database, in one transaction, and then into memory.
+func (x *Index) store(batch []*job) error {
+	var files []store.LogFile
+	current := maps.Clone(x.readings)
 	for _, j := range batch {
 		files = append(files, j.file)
-		for _, r := range readings(j.file.Home, j.found.Windows) {
-			if key := (window{r.Home, r.Family, r.Minutes}); r.ObservedAt >= newest[key].ObservedAt {
-				newest[key] = r
-			}
-		}
-		for _, r := range j.found.Responses {
-			responses = append(responses, store.Spent{
-				Source: store.Source{Home: j.file.Home, Conversation: r.Conversation, Workspace: r.Workspace, Model: r.Model},
-				Key:    hash([]byte(r.ID)), Time: r.At.Unix(),
-				Input: r.Input, Cached: r.CachedInput, CacheWrite: r.CacheWrite, Output: r.Output, Reasoning: r.Reasoning,
-			})
-		}
+		current.offer(j.file.Home, j.found.Windows, time.Unix(0, j.file.Modified))
+		x.lineage.learn(j.context)
 	}
-	added, err := x.db.Import(files, responses, slices.Collect(maps.Values(newest)))
-	if err == nil {
-		x.add(added)
-		for _, file := range files {
-			x.advanced = x.advanced || file.ReadTo != x.files[file.Path].ReadTo || file.Seal != x.files[file.Path].Seal
-			x.files[file.Path] = file
+	changes, err := x.db.Import(func(im *store.Import) error {
+		if err := removeFormer(im, batch); err != nil {
+			return err
 		}
+		if err := x.countResponses(im, batch); err != nil {
+			return err
+		}
+		if err := im.PutReadings(current.changedFrom(x.readings)); err != nil {
+			return err
+		}
+		return im.PutFiles(files)
+	})
+	if err != nil {
+		return err
 	}
-	return err
-}
-
-func readings(home string, windows []wire.Window) (stored []store.Reading) {
-	for _, w := range windows {
-		stored = append(stored, store.Reading{
-			Home: home, Family: w.Limit, Minutes: w.Minutes, Percent: w.Percent, ResetsAt: w.ResetsAt.UnixMilli(), ObservedAt: w.ObservedAt.UnixMilli(),
-		})
+	x.add(changes)
+	x.readings = current
+	for _, file := range files {
+		known := x.files[file.Path]
+		x.advanced = x.advanced || file.ReadTo != known.ReadTo || file.Seal != known.Seal
+		x.files[file.Path] = file
 	}
-	return stored
+	return nil
 }

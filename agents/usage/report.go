@@ -3,13 +3,13 @@ package usage
 import (
 	"cmp"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
-	"archipelago-terminal/agents"
+	"archipelago-terminal/agents/prices"
+	"archipelago-terminal/helper/store"
 	"archipelago-terminal/helper/wire"
 )
 
@@ -20,7 +20,8 @@ const longestList = 20
 type counts struct {
 	days, hours                               []wire.Period
 	models, workspaces, conversations, byHome map[string]wire.Tokens
-	began                                     map[string]bucket // Each conversation's first.
+	began                                     map[string]store.Bucket // Each conversation's first.
+	charges                                   map[string]charges      // By model.
 }
 
 type cachedCounts struct {
@@ -43,28 +44,44 @@ func (x *Index) count(since time.Time, hourly bool) counts {
 	if x.cached.since == name && x.cached.version == x.version {
 		return x.cached.counts
 	}
-	c := counts{models: map[string]wire.Tokens{}, workspaces: map[string]wire.Tokens{}, conversations: map[string]wire.Tokens{}, byHome: map[string]wire.Tokens{}}
+	c := counts{
+		models: map[string]wire.Tokens{}, workspaces: map[string]wire.Tokens{},
+		conversations: map[string]wire.Tokens{}, byHome: map[string]wire.Tokens{},
+		began: map[string]store.Bucket{}, charges: map[string]charges{},
+	}
 	days, hours := periods{}, periods{}
-	c.began = map[string]bucket{}
-	for key, tokens := range x.sums {
-		if key.quarter < since.Unix() {
+	for bucket, used := range x.sums {
+		if bucket.Start < since.Unix() {
 			continue
 		}
-		at, model := time.Unix(key.quarter, 0).In(since.Location()), cmp.Or(key.Model, "unknown")
-		if days.add(at.Format(time.DateOnly), model, tokens); hourly {
+		at := time.Unix(bucket.Start, 0).In(since.Location())
+		model, tokens := cmp.Or(bucket.Model, "unknown"), tokensOf(used)
+		days.add(at.Format(time.DateOnly), model, tokens)
+		if hourly {
 			hours.add(at.Format("2006-01-02T15"), model, tokens)
 		}
 		add(c.models, model, tokens)
-		add(c.workspaces, cmp.Or(key.Workspace, "unknown"), tokens)
-		add(c.conversations, key.Conversation, tokens)
-		if first, seen := c.began[key.Conversation]; !seen || key.quarter < first.quarter {
-			c.began[key.Conversation] = key
+		add(c.workspaces, cmp.Or(bucket.Workspace, "unknown"), tokens)
+		add(c.conversations, bucket.Conversation, tokens)
+		add(c.byHome, bucket.Home, tokens)
+		if first, seen := c.began[bucket.Conversation]; !seen || bucket.Start < first.Start {
+			c.began[bucket.Conversation] = bucket
 		}
-		add(c.byHome, key.Home, tokens)
+		if c.charges[model] == nil {
+			c.charges[model] = charges{}
+		}
+		c.charges[model].add(bucket, used)
 	}
 	c.days, c.hours = days.sorted(), hours.sorted()
 	x.cached = cachedCounts{c, x.version, name}
 	return c
+}
+
+func tokensOf(c store.Counts) wire.Tokens {
+	return wire.Tokens{
+		Input: c.Input, CachedInput: c.Cached, CacheWrite: c.CacheWrite,
+		Output: c.Output, Reasoning: c.Reasoning, Total: c.Input + c.Output,
+	}
 }
 
 func add(sums map[string]wire.Tokens, name string, tokens wire.Tokens) {
@@ -110,18 +127,22 @@ func shortened(list []wire.Share) []wire.Share {
 	return append(list[:longestList-1], rest)
 }
 
-// Report sums what was used since a time, and fills in the accounts. sessionOf names the session that ran a conversation.
-func (x *Index) Report(report *wire.Usage, since time.Time, config agents.Config, sessionOf map[string]string) error {
+// Report sums what was used since a time, and fills in the accounts.
+// sessionOf names the session that ran a conversation.
+func (x *Index) Report(report *wire.Usage, since time.Time, book prices.Book, sessionOf map[string]string) error {
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	if err := x.open(); err != nil {
 		return err
 	}
-	c, sessions := x.count(since, report.Range == "day"), map[string]wire.Tokens{}
+	c := x.count(since, report.Range == "day")
+	sessions := make(map[string]wire.Tokens, len(c.conversations))
 	for id, tokens := range c.conversations {
-		name, first := sessionOf[id], c.began[id]
+		name := sessionOf[id]
 		if name == "" { // It ran outside any session that is remembered.
-			name = filepath.Base(first.Workspace) + time.Unix(first.quarter, 0).In(since.Location()).Format(", 2 Jan, #") + id[max(len(id)-4, 0):]
+			first := c.began[id]
+			date := time.Unix(first.Start, 0).In(since.Location()).Format("2 Jan")
+			name = filepath.Base(first.Workspace) + ", " + date + ", #" + id[max(len(id)-4, 0):]
 		}
 		add(sessions, name, tokens)
 	}
@@ -129,12 +150,8 @@ func (x *Index) Report(report *wire.Usage, since time.Time, config agents.Config
 	report.Workspaces, report.Sessions = shortened(largestFirst(c.workspaces)), shortened(largestFirst(sessions))
 	for _, model := range report.Models {
 		report.Totals.Add(model.Tokens)
-		if price, priced := config.PriceOf(model.Name); priced {
-			report.EstimatedCost = new(*cmp.Or(report.EstimatedCost, new(0.0)) + price.Of(model.Tokens))
-		} else {
-			report.UnpricedTokens += model.Total
-		}
 	}
+	addPrices(report, c.charges, book)
 	coverage := x.coverage()
 	report.Coverage = wire.NotMeasured
 	for i := range report.Accounts {
@@ -168,31 +185,6 @@ func (x *Index) coverage() map[string]wire.Coverage {
 	return coverage
 }
 
-// Allowances gives accounts the vendors' readings that still hold.
-func (x *Index) Allowances(accounts []wire.Account, now time.Time) error {
-	x.mu.Lock()
-	defer x.mu.Unlock()
-	if _, err := os.Stat(x.path); err != nil {
-		return nil // Nothing has ever been read.
-	} else if err := x.open(); err != nil {
-		return err
-	}
-	stored, err := x.db.Readings()
-	for _, r := range stored {
-		i := slices.IndexFunc(accounts, func(a wire.Account) bool { return a.Home == r.Home })
-		switch reset := time.UnixMilli(r.ResetsAt).UTC(); {
-		case i < 0, !reset.After(now), r.Family == agents.Wall && r.ResetsAt == r.ObservedAt:
-		case r.Family == agents.Wall:
-			accounts[i].WallUntil = &reset
-		default:
-			accounts[i].Windows = append(accounts[i].Windows, wire.Window{
-				Limit: r.Family, Minutes: r.Minutes, Percent: r.Percent, ResetsAt: reset, ObservedAt: time.UnixMilli(r.ObservedAt).UTC(),
-			})
-		}
-	}
-	return err
-}
-
 // Conversations returns the tokens of those of some conversations that have a log, with their subagents'.
 func (x *Index) Conversations(ids []string) map[string]wire.Spending {
 	x.mu.Lock()
@@ -201,13 +193,19 @@ func (x *Index) Conversations(ids []string) map[string]wire.Spending {
 	for _, file := range x.files {
 		if !slices.ContainsFunc(ids, func(id string) bool { return id != "" && strings.Contains(file.Context, id) }) {
 			continue
-		} else if id := contextOf(file).Conversation; found[id].Coverage != wire.Partial {
-			found[id] = wire.Spending{Coverage: map[bool]wire.Coverage{true: wire.Measured, false: wire.Partial}[file.Unreadable == 0], Tokens: new(wire.Tokens)}
+		}
+		id, coverage := contextOf(file).Conversation, wire.Measured
+		if file.Unreadable > 0 || found[id].Coverage == wire.Partial {
+			coverage = wire.Partial
+		}
+		// A fork's context also names the conversation that it came from.
+		if slices.Contains(ids, id) {
+			found[id] = wire.Spending{Coverage: coverage, Tokens: new(wire.Tokens)}
 		}
 	}
-	for key, tokens := range x.sums {
+	for key, used := range x.sums {
 		if spending, wanted := found[key.Conversation]; wanted {
-			spending.Tokens.Add(tokens)
+			spending.Tokens.Add(tokensOf(used))
 		}
 	}
 	return found

@@ -18,6 +18,7 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"archipelago-terminal/agents"
+	"archipelago-terminal/agents/prices"
 	"archipelago-terminal/helper/wire"
 	"archipelago-terminal/internal/fakelogs"
 	"archipelago-terminal/internal/testrig"
@@ -67,7 +68,7 @@ func (l *logs) report() (usage wire.Usage) {
 	l.t.Helper()
 	config, _ := agents.ReadConfig("")
 	l.must(l.index.Sync([]Home{{l.dir + "/codex", config.Adapter("codex")}, {l.dir + "/claude", config.Adapter("claude")}}))
-	l.must(l.index.Report(&usage, time.Unix(0, 0), config, nil))
+	l.must(l.index.Report(&usage, time.Unix(0, 0).UTC(), prices.Book{}, nil))
 	return usage
 }
 
@@ -132,7 +133,7 @@ func TestTotalsEqualCcusages(t *testing.T) {
 		}
 	}
 	var usage wire.Usage
-	l.must(l.index.Report(&usage, time.Unix(0, 0).UTC(), agents.Config{}, nil))
+	l.must(l.index.Report(&usage, time.Unix(0, 0).UTC(), prices.Book{}, nil))
 	for _, day := range usage.Days {
 		if theirs[day.Date] != day.Total || len(theirs) != len(usage.Days) {
 			t.Errorf("on %s we have %d of %d days, and ccusage %d of %d", day.Date, day.Total, len(usage.Days), theirs[day.Date], len(theirs))
@@ -192,9 +193,8 @@ func TestDaysAreLocalAndAnUnpricedModelIsNotFree(t *testing.T) {
 	line := `{"message":{"id":%q,"model":%q,"usage":{"input_tokens":1000000,"output_tokens":%d}},"timestamp":"2026-03-01T18:20:00Z"}` + "\n"
 	l.write("claude/projects/p/a.jsonl", fmt.Appendf(nil, line+line+line, "a", "claude-haiku-4-5-20251001", 1, "a", "claude-haiku-4-5-20251001", 200000, "b", "new", 0))
 	l.report()
-	config, _ := agents.ReadConfig("")
 	var usage wire.Usage
-	l.must(l.index.Report(&usage, time.Unix(0, 0).In(time.FixedZone("Kathmandu", 5*3600+45*60)), config, nil))
+	l.must(l.index.Report(&usage, time.Unix(0, 0).In(time.FixedZone("Kathmandu", 5*3600+45*60)), prices.Book{}, nil))
 	if usage.Days[0].Date != "2026-03-02" || *usage.EstimatedCost != 2 || usage.UnpricedTokens != 1000000 {
 		t.Errorf("got %+v, at $%v", usage, *usage.EstimatedCost)
 	}

@@ -39,7 +39,7 @@ func main() {
 	root := group("archy", "Persistent terminal sessions on this machine", a.sessionCommand(), a.helperCommand(), a.ownerCommand(), a.auditCommand(), a.configCommand(), a.debugCommand())
 	root.AddCommand(a.kioskCommand(), a.welcomeCommand(), manualCommand(), a.commandsCommand())
 	root.AddCommand(a.setupCommand(), a.devCommand(), a.agentCommand(), a.payloadCommand(), a.systemCommand(), a.doctorCommand())
-	root.AddCommand(append(a.paneCommands(), a.usageCommand(), a.accountCommand(), a.runCommand())...)
+	root.AddCommand(append(a.paneCommands(), a.usageCommand(), a.accountCommand(), a.priceCommand(), a.runCommand())...)
 	root.AddCommand(a.appCommand(), a.skillsCommand(), a.contributeCommand(), a.webCommand())
 	root.InitDefaultCompletionCmd()
 	describeFromCatalog(root)

@@ -19,17 +19,23 @@ import (
 	"archipelago-terminal/internal/words"
 )
 
-func (a *app) usageCommand() *cobra.Command {
+// callersUsageRequest asks for a report in this process's time zone, with the config folders that it names.
+func callersUsageRequest() wire.UsageRequest {
 	request := wire.UsageRequest{Zone: strings.TrimPrefix(os.Getenv("TZ"), ":"), Homes: map[string]string{}}
+	for agent, variable := range map[string]string{"codex": "CODEX_HOME", "claude": "CLAUDE_CONFIG_DIR"} {
+		if home, err := filepath.Abs(os.Getenv(variable)); err == nil && os.Getenv(variable) != "" {
+			request.Homes[agent] = home
+		}
+	}
+	return request
+}
+
+func (a *app) usageCommand() *cobra.Command {
+	request := callersUsageRequest()
 	cmd := &cobra.Command{Use: "usage", Args: cobra.NoArgs}
 	cmd.Flags().StringVar(&request.Range, "range", "all", "day, week, month or all")
 	by, asCSV := cmd.Flags().String("by", "day", "the table's rows: day, model, workspace or session"), cmd.Flags().Bool("csv", false, "print the table as CSV")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		for agent, variable := range map[string]string{"codex": "CODEX_HOME", "claude": "CLAUDE_CONFIG_DIR"} {
-			if home, err := filepath.Abs(os.Getenv(variable)); err == nil && os.Getenv(variable) != "" {
-				request.Homes[agent] = home
-			}
-		}
 		usage, err := a.client.Usage(cmd.Context(), request)
 		if err != nil {
 			return err
@@ -82,13 +88,33 @@ func usageText(usage wire.Usage, by string, shares []wire.Share) string {
 	rows := tokenRows(by, append(shares, wire.Share{Name: "Total", Tokens: usage.Totals}), words.Tokens, func(name string) string { return shorten(words.Path(name, home), 28, 27) })
 	rows[0] = []string{strings.ToUpper(by), "INPUT", "CACHED", "STORED", "OUTPUT", "THOUGHT", "TOTAL"}
 	cost, caveat := words.Cost(usage)
-	return strings.Join(append(parts, table(rows),
-		paragraph(fmt.Sprintf("%s tokens. INPUT includes what was read from the cache and stored in it, and OUTPUT includes THOUGHT. %s. Cost: %s. %s.", humanize.Comma(usage.Totals.Total), words.Coverage(usage.Coverage), cost, caveat))), "\n\n")
+	notes := fmt.Sprintf("%s tokens. INPUT includes what was read from the cache and stored in it, "+
+		"and OUTPUT includes THOUGHT. %s. Cost: %s. %s.",
+		humanize.Comma(usage.Totals.Total), words.Coverage(usage.Coverage), cost, caveat)
+	parts = append(parts, table(rows), paragraph(notes), paragraph(priceNotes(usage)))
+	return strings.Join(parts, "\n\n")
+}
+
+func priceNotes(usage wire.Usage) string {
+	var unpriced []string
+	for _, model := range usage.Prices {
+		if model.Price == nil {
+			unpriced = append(unpriced, plain(model.Model))
+		}
+	}
+	notes := words.PriceTable(usage.PriceTable)
+	if unpriced != nil {
+		notes += " There is none for " + strings.Join(unpriced, ", ") + "; `archy price set` enters one."
+	}
+	return notes
 }
 
 func accountTable(accounts []wire.Account) string {
 	rows, now := [][]string{{"ACCOUNT", "WINDOW", "USED", ""}}, time.Now()
 	for _, account := range accounts {
+		if account.SignedOut {
+			rows = append(rows, []string{account.ID, unknown, unknown, "Signed out."})
+		}
 		if account.WallUntil != nil {
 			rows = append(rows, []string{account.ID, unknown, unknown, "At its limit for " + words.Until(*account.WallUntil, now) + "."})
 		}
@@ -107,7 +133,7 @@ func (a *app) accountCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		usage, err := a.client.Usage(cmd.Context(), wire.UsageRequest{})
+		usage, err := a.client.Usage(cmd.Context(), wire.UsageRequest{SignIns: true})
 		if err != nil {
 			return err
 		}

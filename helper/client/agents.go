@@ -44,3 +44,15 @@ func (c *Client) Consent(ctx context.Context, question string, yes bool) error {
 	_, err := c.call(ctx, repeatable, "Consent", question, yes)
 	return err
 }
+
+// SetPrice records the owner's price for a model.
+func (c *Client) SetPrice(ctx context.Context, model string, price wire.Price) error {
+	_, err := c.call(ctx, repeatable, "SetPrice", model, encode(price))
+	return err
+}
+
+// RemovePrice forgets the price that the owner entered for a model.
+func (c *Client) RemovePrice(ctx context.Context, model string) error {
+	_, err := c.call(ctx, onlyOnce, "RemovePrice", model)
+	return err
+}

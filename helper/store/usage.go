@@ -1,14 +1,15 @@
 package store
 
 import (
-	"cmp"
-	"encoding/json"
 	"errors"
-	"slices"
+	"fmt"
 	"strings"
 
 	"github.com/jmoiron/sqlx"
 )
+
+// UsageSchemaVersion is the number of the usage database's last migration.
+const UsageSchemaVersion = 2
 
 // Usage is the database of what agents have used. It holds numbers, ids and folders, and no text of a
 // conversation. It is a file of its own, so that neither its size nor a long import holds up a session.
@@ -19,7 +20,7 @@ type Usage struct {
 
 // OpenUsage is Open for that database. One goroutine at a time may import.
 func OpenUsage(path string) (*Usage, error) {
-	s, err := openSchema(path, "usage-migrations", 1)
+	s, err := openSchema(path, "usage-migrations", UsageSchemaVersion)
 	if err == nil {
 		// What a power cut loses is read again from the logs.
 		_, err = s.db.Exec("PRAGMA synchronous = NORMAL")
@@ -35,11 +36,59 @@ type Source struct {
 	Model        string `db:"model"`
 }
 
-// Spent is one response, or the sum of a quarter of an hour's.
-type Spent struct {
+// Counts are tokens. Input includes Cached and CacheWrite, and CacheWrite includes CacheWriteHour.
+type Counts struct {
+	Input, Cached, Output, Reasoning int64
+	CacheWrite                       int64 `db:"cache_write"`
+	CacheWriteHour                   int64 `db:"cache_write_hour"`
+}
+
+// Add adds other to c some number of times, which is -1 to take it away.
+func (c *Counts) Add(other Counts, times int64) {
+	c.Input += times * other.Input
+	c.Cached += times * other.Cached
+	c.CacheWrite += times * other.CacheWrite
+	c.CacheWriteHour += times * other.CacheWriteHour
+	c.Output += times * other.Output
+	c.Reasoning += times * other.Reasoning
+}
+
+// Response is one answer of a model.
+type Response struct {
 	Source
-	Key, Time                                    int64 // Time is in Unix seconds.
-	Input, Cached, CacheWrite, Output, Reasoning int64
+	Counts
+	Key  int64 // A hash of its identity.
+	Time int64 // In Unix seconds.
+}
+
+// Quarter is the seconds that a Bucket spans. Every time zone's day begins on such a boundary.
+const Quarter = 15 * 60
+
+// PriceSteps are the sizes of input, largest first, above which some model charges more for a response.
+var PriceSteps = []int64{272_000, 200_000, 100_000}
+
+// Bucket gathers the responses that no report needs to tell apart.
+type Bucket struct {
+	Source
+	Start int64 // The quarter of an hour, in Unix seconds.
+	Step  int64 // The largest of PriceSteps that each one's input exceeds, or 0.
+}
+
+// Sum is what a bucket holds, or a change to that.
+type Sum struct {
+	Bucket
+	Counts
+}
+
+func (r Response) bucket() Bucket {
+	bucket := Bucket{Source: r.Source, Start: r.Time / Quarter * Quarter}
+	for _, step := range PriceSteps {
+		if r.Input > step {
+			bucket.Step = step
+			break
+		}
+	}
+	return bucket
 }
 
 // LogFile is how far a log has been read.
@@ -64,112 +113,49 @@ type Reading struct {
 	ObservedAt int64   `db:"observed_at"`
 }
 
-// Import stores what was read together with how far, and returns what that added to the counts.
-// A response that is there already counts only for output that it has gained.
-func (u *Usage) Import(files []LogFile, responses []Spent, readings []Reading) (added []Spent, err error) {
-	err = u.Apply(func(tx *sqlx.Tx) error {
-		if added, err = u.addResponses(tx, responses); err != nil {
-			return err
-		}
-		putFile, err := tx.Prepare("INSERT OR REPLACE INTO logs VALUES (?, ?, ?, ?, ?, ?, ?, ?)")
-		for _, f := range files {
-			if err == nil {
-				_, err = putFile.Exec(f.Path, f.Home, f.Size, f.Modified, f.ReadTo, f.Seal, f.Unreadable, f.Context)
-			}
-		}
-		for _, reading := range readings {
-			if err == nil {
-				_, err = tx.NamedExec(`INSERT INTO readings VALUES (:home, :family, :minutes, :percent, :resets_at, :observed_at)
-					ON CONFLICT DO UPDATE SET percent = :percent, resets_at = :resets_at, observed_at = :observed_at WHERE :observed_at >= observed_at`, reading)
-			}
-		}
-		return err
+// UsageState is what an index keeps in memory.
+type UsageState struct {
+	Files    []LogFile
+	Sums     []Sum
+	Readings []Reading
+	// HasFormer is set while any response is as version 1 of the schema counted it.
+	HasFormer bool
+}
+
+// Load returns all that is stored, with the responses summed by bucket.
+func (u *Usage) Load() (UsageState, error) {
+	var steps strings.Builder
+	for _, step := range PriceSteps {
+		fmt.Fprintf(&steps, "WHEN input > %[1]d THEN %[1]d ", step)
+	}
+	sums := `
+		SELECT home, conversation, workspace, model, start, step,
+			input, cached, cache_write, cache_write_hour, output, reasoning
+		FROM sources JOIN (
+			SELECT source, time / ?1 * ?1 AS start, CASE ` + steps.String() + ` ELSE 0 END AS step,
+				sum(input) AS input, sum(cached) AS cached, sum(cache_write) AS cache_write,
+				sum(cache_write_hour) AS cache_write_hour, sum(output) AS output, sum(reasoning) AS reasoning
+			FROM responses GROUP BY source, start, step
+		) ON id = source`
+	var state UsageState
+	err := errors.Join(
+		u.db.Unsafe().Select(&state.Files, "SELECT * FROM logs"),
+		u.db.Unsafe().Select(&state.Readings, "SELECT * FROM readings"),
+		u.db.Select(&state.Sums, sums, Quarter),
+		u.db.Get(&state.HasFormer, "SELECT EXISTS (SELECT 1 FROM responses WHERE former)"))
+	return state, u.wrap(err)
+}
+
+// Import runs work in one transaction, and returns how that changed the buckets.
+func (u *Usage) Import(work func(*Import) error) ([]Sum, error) {
+	im := &Import{sources: u.sources}
+	err := u.Apply(func(tx *sqlx.Tx) error {
+		im.tx = tx
+		return work(im)
 	})
 	if err != nil {
 		clear(u.sources) // Some were never stored.
 		return nil, err
 	}
-	return added, nil
-}
-
-// rowsAtOnce is how many responses one statement inserts.
-const rowsAtOnce = 16
-
-func (u *Usage) addResponses(tx *sqlx.Tx, responses []Spent) (added []Spent, _ error) {
-	const row = "(?, ?, ?, ?, ?, ?, ?, ?)"
-	// A short last chunk is filled with its last row again, which is ignored.
-	insert, insertErr := tx.Prepare("INSERT OR IGNORE INTO responses VALUES " + row + strings.Repeat(", "+row, rowsAtOnce-1))
-	source, sourceErr := tx.Prepare("INSERT INTO sources VALUES (NULL, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET id = id RETURNING id")
-	if err := errors.Join(insertErr, sourceErr); err != nil {
-		return nil, err
-	}
-	fresh, err := settleKnown(tx, responses, &added)
-	if err != nil {
-		return nil, err
-	}
-	slices.SortFunc(fresh, func(a, b Spent) int { return cmp.Compare(a.Key, b.Key) })
-	values := make([]any, 0, 8*rowsAtOnce)
-	for chunk := range slices.Chunk(fresh, rowsAtOnce) {
-		values = values[:0]
-		for i := range rowsAtOnce {
-			r := chunk[min(i, len(chunk)-1)]
-			id, known := u.sources[r.Source]
-			if !known {
-				if err := source.QueryRow(r.Home, r.Conversation, r.Workspace, r.Model).Scan(&id); err != nil {
-					return nil, err
-				}
-				u.sources[r.Source] = id
-			}
-			values = append(values, r.Key, r.Time, id, r.Input, r.Cached, r.CacheWrite, r.Output, r.Reasoning)
-		}
-		if _, err := insert.Exec(values...); err != nil {
-			return nil, err
-		}
-	}
-	return append(added, fresh...), nil
-}
-
-// settleKnown returns the responses that are new. Of the others it stores, and adds to gained, any output that they have gained.
-func settleKnown(tx *sqlx.Tx, responses []Spent, gained *[]Spent) (fresh []Spent, _ error) {
-	index, keys := make(map[int64]int, len(responses)), []int64{}
-	for _, r := range responses {
-		if i, seen := index[r.Key]; !seen {
-			index[r.Key], fresh, keys = len(fresh), append(fresh, r), append(keys, r.Key)
-		} else if r.Output > fresh[i].Output {
-			fresh[i].Output, fresh[i].Reasoning = r.Output, r.Reasoning
-		}
-	}
-	list, _ := json.Marshal(keys) // They are numbers.
-	var stored []struct{ Key, Output, Reasoning int64 }
-	if err := tx.Select(&stored, "SELECT r.key, output, reasoning FROM json_each(?) j CROSS JOIN responses r ON r.key = j.value", string(list)); err != nil {
-		return nil, err
-	}
-	for _, old := range stored {
-		r := fresh[index[old.Key]]
-		if delete(index, old.Key); r.Output > old.Output {
-			if _, err := tx.Exec("UPDATE responses SET output = ?, reasoning = ? WHERE key = ?", r.Output, r.Reasoning, r.Key); err != nil {
-				return nil, err
-			}
-			*gained = append(*gained, Spent{Source: r.Source, Time: r.Time, Output: r.Output - old.Output, Reasoning: r.Reasoning - old.Reasoning})
-		}
-	}
-	return slices.DeleteFunc(fresh, func(r Spent) bool { _, isNew := index[r.Key]; return !isNew }), nil
-}
-
-// Quarter is the seconds that Load sums over. Every time zone's day begins on such a boundary.
-const Quarter = 15 * 60
-
-// Load returns all that is stored, with the responses summed by quarter and source.
-func (u *Usage) Load() (files []LogFile, sums []Spent, err error) {
-	err = errors.Join(u.db.Unsafe().Select(&files, "SELECT * FROM logs"),
-		u.db.Select(&sums, `SELECT home, conversation, workspace, model, time, input, cached, cachewrite, output, reasoning FROM sources JOIN (
-			SELECT source, time / ?1 * ?1 AS time, sum(input) AS input, sum(cached) AS cached, sum(cache_write) AS cachewrite,
-				sum(output) AS output, sum(reasoning) AS reasoning FROM responses GROUP BY source, time / ?1) ON id = source`, Quarter))
-	return files, sums, u.wrap(err)
-}
-
-// Readings returns the newest of each.
-func (u *Usage) Readings() (readings []Reading, err error) {
-	err = u.db.Unsafe().Select(&readings, "SELECT * FROM readings ORDER BY family, minutes")
-	return readings, u.wrap(err)
+	return im.changes, nil
 }

@@ -36,6 +36,8 @@ type UsageRequest struct {
 	Zone  string `json:"zone"`  // A time zone's name; by default the machine's.
 	// Homes are config folders to read as well, by agent.
 	Homes map[string]string `json:"homes"`
+	// SignIns has the agents asked whether they are signed in, which may take some seconds.
+	SignIns bool `json:"sign_ins"`
 }
 
 // Usage is what the agents have used.
@@ -45,15 +47,17 @@ type Usage struct {
 	Coverage Coverage `json:"coverage"`
 	Totals   Tokens   `json:"totals"`
 	// EstimatedCost is in US dollars, for the priced tokens alone. It is nil if none is priced.
-	EstimatedCost  *float64  `json:"estimated_cost"`
-	UnpricedTokens int64     `json:"unpriced_tokens"`
-	Days           []Period  `json:"days"`  // Only those with any use.
-	Hours          []Period  `json:"hours"` // For the range day.
-	Models         []Share   `json:"models"`
-	Workspaces     []Share   `json:"workspaces"`
-	Sessions       []Share   `json:"sessions"`
-	Accounts       []Account `json:"accounts"`
-	Problem        string    `json:"problem"` // Why agents.toml does not apply.
+	EstimatedCost  *float64     `json:"estimated_cost"`
+	UnpricedTokens int64        `json:"unpriced_tokens"`
+	Prices         []ModelPrice `json:"prices"` // Of Models, and then of any other that has an entered price.
+	PriceTable     PriceTable   `json:"price_table"`
+	Days           []Period     `json:"days"`  // Only those with any use.
+	Hours          []Period     `json:"hours"` // For the range day.
+	Models         []Share      `json:"models"`
+	Workspaces     []Share      `json:"workspaces"`
+	Sessions       []Share      `json:"sessions"`
+	Accounts       []Account    `json:"accounts"`
+	Problem        string       `json:"problem"` // Why agents.toml does not apply.
 }
 
 // Period is a day or an hour, in local time.
@@ -79,6 +83,7 @@ type Account struct {
 	Title     string   `json:"title"`
 	Home      string   `json:"home"`
 	Installed bool     `json:"installed"`
+	SignedOut bool     `json:"signed_out"` // As its agent last said; false if it was never asked.
 	Coverage  Coverage `json:"coverage"`
 	Totals    *Tokens  `json:"totals"`  // Nil if unknown.
 	Windows   []Window `json:"windows"` // Those that have been read, and have not reset since.

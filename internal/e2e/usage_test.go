@@ -65,3 +65,21 @@ func TestOneTapGoesToTheAgentThatNeedsTheOwnerAndOnToAHandoff(t *testing.T) {
 	d.Tap("Resume Codex conversation")
 	d.Read("The tide is in")
 }
+
+func TestTheOwnerEntersAMissingPrice(t *testing.T) {
+	d := newDesk(t)
+	const line = `{"timestamp":%q,"message":{"id":%q,"model":%[2]q,"usage":{"input_tokens":100000}}}` + "\n"
+	now := time.Now().UTC().Format(time.RFC3339)
+	d.home.Write(".claude/projects/p/a.jsonl", fmt.Sprintf(line, now, "tide-9")+fmt.Sprintf(line, now, "claude-haiku-4-5"))
+	d.open("--screen", "usage", "--size", "1440x900")
+	d.See("Over $0.10")
+	d.Find("Price of tide-9")
+	d.fits("prices", "List prices are from")
+	d.Tap("Price of tide-9")
+	d.fits("price-form", "In US dollars")
+	d.Type("20\n\n")
+	d.See("needs input and output")
+	d.Type("30\n")
+	d.See("$2.10")
+	d.See("Your price: $20 input, $30 output")
+}

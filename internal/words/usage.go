@@ -89,13 +89,37 @@ func Verdict(accounts []wire.Account, now time.Time) string {
 
 // Cost writes the estimate, and says what it leaves out.
 func Cost(u wire.Usage) (figure, caveat string) {
-	if u.EstimatedCost == nil {
-		return "Unknown", "No model here has a price in ~/.config/archy/agents.toml"
+	switch {
+	case u.EstimatedCost == nil:
+		return "Unknown", "No model here has a price yet"
+	case u.UnpricedTokens > 0:
+		return "Over " + dollars(*u.EstimatedCost), "An estimate; " + Tokens(u.UnpricedTokens) + " tokens have no price"
 	}
-	if figure = fmt.Sprintf("$%.2f", *u.EstimatedCost); u.UnpricedTokens > 0 {
-		return "Over " + figure, "An estimate; " + Tokens(u.UnpricedTokens) + " tokens have no price"
+	return dollars(*u.EstimatedCost), "An estimate at API prices, not a bill"
+}
+
+func dollars(amount float64) string { return fmt.Sprintf("$%.2f", amount) }
+
+// PriceTable says where the list prices come from, and how old they are.
+func PriceTable(table wire.PriceTable) string {
+	date, _ := time.Parse(time.DateOnly, table.Date)
+	return fmt.Sprintf("List prices are from %s of %s, in US dollars for a million tokens.",
+		table.Source, date.Format("2 January 2006"))
+}
+
+// ModelPrice writes what a model's use cost, and at what price.
+func ModelPrice(m wire.ModelPrice) (cost, detail string) {
+	if m.Price == nil {
+		return "Unknown", "It has no price. Enter one."
 	}
-	return figure, "An estimate at API prices, not a bill"
+	source := "List price"
+	switch m.Source {
+	case wire.PriceEntered:
+		source = "Your price"
+	case wire.PriceInFile:
+		source = "In agents.toml"
+	}
+	return dollars(*m.Cost), fmt.Sprintf("%s: $%g input, $%g output", source, *m.Price.Input, *m.Price.Output)
 }
 
 // Coverage explains how far the counts can be trusted.
