@@ -6,6 +6,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"archipelago-terminal/agents/internal/jsonline"
 	"archipelago-terminal/helper/wire"
 )
 
@@ -20,48 +21,48 @@ type ClaudeContext struct {
 }
 
 func (claudeAdapter) Count(raw []byte, c *LogContext, found *Findings) bool {
-	var outer [4]gjson.Result
-	if !pickValid(raw, outer[:], "message", "requestId", "timestamp", "data") {
-		return false
-	}
-	line := parse(raw)
-	body, request, stamp := outer[0], outer[1].Str, outer[2]
-	if progress := outer[3]; !body.Exists() && progress.IsObject() {
+	return countLine(raw, func(line jsonline.Value) bool { return c.readClaudeLine(found, line) })
+}
+
+func (c *LogContext) readClaudeLine(found *Findings, line jsonline.Value) bool {
+	entry := line
+	if !line.Get("message").IsObject() {
 		// Some versions report a subagent's answer only inside a line of progress.
-		inner := pick(progress.Get("message"), "message", "requestId")
-		body, request = inner[0], inner[1].Str
+		entry = line.Get("data").Get("message")
 	}
-	message := pick(body, "id", "model", "usage")
-	id, model, usage := message[0].Str, message[1], message[2]
+	message := entry.Get("message")
+	model, usage := message.Get("model"), message.Get("usage")
 	if !usage.IsObject() {
 		return true
 	}
 	if c.Conversation == "" {
-		session := pick(line, "sessionId", "cwd", "isSidechain")
-		c.Conversation, c.Workspace, c.Subagent = text(session[0]), text(session[1]), session[2].Bool()
+		c.Conversation, c.Workspace = copyText(line.Get("sessionId")), copyText(line.Get("cwd"))
+		c.Subagent = line.Get("isSidechain").Raw() == "true"
 	}
-	at := timeOf(stamp)
-	if model.Str == "<synthetic>" {
-		if claudeIsLimited(line) {
-			found.walled(at, line.Get("quotaLimits.resetsAt").Int())
+	at := stampOf(line)
+	if model.Text() == "<synthetic>" {
+		if claudeIsLimited(gjson.Parse(line.Raw())) {
+			found.walled(at, line.Get("quotaLimits").Get("resetsAt").Int())
 		}
 		return true
 	}
 
 	c.Model = keepText(c.Model, model)
 	r := Response{At: at, Conversation: c.Conversation, Workspace: c.Workspace, Model: c.Model}
-	iterations := r.readClaudeUsage(usage)
-	former := id + " " + request
-	if former == " " {
-		former = line.Get("uuid").Str + at.String()
-		r.ID = former
+	r.readClaudeUsage(usage)
+	id, request := message.Get("id").Text(), entry.Get("requestId").Text()
+	anonymous := id == "" && request == ""
+	if anonymous {
+		r.ID = line.Get("uuid").Text() + at.String()
 	} else {
 		r.ID = c.identify(id, request, r)
 	}
-	if found.WantFormerIDs {
-		found.FormerIDs = append(found.FormerIDs, former)
+	if found.WantFormerIDs && anonymous {
+		found.FormerIDs = append(found.FormerIDs, r.ID)
+	} else if found.WantFormerIDs {
+		found.FormerIDs = append(found.FormerIDs, id+" "+request)
 	}
-	return found.answered(r) && found.answeredBeside(r, iterations)
+	return found.answered(r) && found.answeredBeside(r, usage.Get("iterations"))
 }
 
 // identify returns an id that every block and every copy of a response shares.
@@ -81,35 +82,34 @@ func (c *ClaudeContext) identify(id, request string, r Response) string {
 	return c.BlockID
 }
 
-// readClaudeUsage fills in a response's counts, and returns the list of the model calls that it took.
-func (r *Response) readClaudeUsage(usage gjson.Result) (iterations gjson.Result) {
-	n := pick(usage, "input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens",
-		"output_tokens", "output_tokens_details", "cache_creation", "iterations")
-	kept := pick(n[5], "ephemeral_5m_input_tokens", "ephemeral_1h_input_tokens")
-	r.CacheWriteHour = kept[1].Int()
-	cached, written := n[1].Int(), max(n[2].Int(), kept[0].Int()+r.CacheWriteHour)
-	if n[2].Int() < 0 {
-		written = n[2].Int() // So that the line is refused.
+// readClaudeUsage fills in a response's counts. Claude Code's own count of input leaves out the cache.
+func (r *Response) readClaudeUsage(usage jsonline.Value) {
+	cached := usage.Get("cache_read_input_tokens").Int()
+	byLife := usage.Get("cache_creation")
+	hour := byLife.Get("ephemeral_1h_input_tokens").Int()
+	written := usage.Get("cache_creation_input_tokens").Int()
+	if written == 0 {
+		written = hour + byLife.Get("ephemeral_5m_input_tokens").Int()
 	}
+	r.CacheWriteHour = min(hour, written)
 	r.Tokens = wire.Tokens{
-		Input: n[0].Int() + cached + written, CachedInput: cached, CacheWrite: written,
-		Output: n[3].Int(), Reasoning: pick(n[4], "thinking_tokens")[0].Int(),
+		Input:       usage.Get("input_tokens").Int() + cached + written,
+		CachedInput: cached,
+		CacheWrite:  written,
+		Output:      usage.Get("output_tokens").Int(),
+		Reasoning:   usage.Get("output_tokens_details").Get("thinking_tokens").Int(),
 	}
-	return n[6]
 }
 
 // answeredBeside takes the calls that a response's own counts leave out: an advisor's, and a compaction.
-func (f *Findings) answeredBeside(main Response, iterations gjson.Result) bool {
-	if !iterations.IsArray() {
-		return true
-	}
-	for i, iteration := range iterations.Array() {
-		about := pick(iteration, "type", "model")
-		if kind := about[0].Str; kind != "advisor_message" && kind != "compaction" {
+func (f *Findings) answeredBeside(main Response, iterations jsonline.Value) bool {
+	for i, iteration := range iterations.Items() {
+		if kind := iteration.Get("type").Text(); kind != "advisor_message" && kind != "compaction" {
 			continue
 		}
 		call := main
-		call.ID, call.Model = fmt.Sprint(main.ID, " ", i), keepText(main.Model, about[1])
+		call.ID = fmt.Sprint(main.ID, " ", i)
+		call.Model = keepText(main.Model, iteration.Get("model"))
 		call.readClaudeUsage(iteration)
 		if !f.answered(call) {
 			return false

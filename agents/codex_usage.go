@@ -9,6 +9,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"archipelago-terminal/agents/internal/jsonline"
 	"archipelago-terminal/helper/wire"
 )
 
@@ -38,43 +39,40 @@ type CodexContext struct {
 }
 
 func (codexAdapter) Count(raw []byte, c *LogContext, found *Findings) bool {
-	var line [3]gjson.Result
-	if !pickValid(raw, line[:], "timestamp", "type", "payload") {
-		return false
-	}
-	stamp, kind, payload := line[0], line[1].Str, line[2]
-	switch kind {
-	case "session_meta":
-		c.readCodexMeta(timeOf(stamp), payload)
-	case "turn_context":
-		turn := pick(payload, "model", "cwd", "turn_id")
-		c.Model, c.Workspace = keepText(c.Model, turn[0]), keepText(c.Workspace, turn[1])
-		c.TurnBegan = timeInID(turn[2].Str)
-	case "token_usage_record":
-		return c.readCodexRecord(found, stamp, payload)
-	case "event_msg":
-		return c.readCodexEvent(found, stamp, payload)
-	}
-	return true
+	return countLine(raw, func(line jsonline.Value) bool {
+		payload := line.Get("payload")
+		switch line.Get("type").Text() {
+		case "session_meta":
+			c.readCodexMeta(stampOf(line), payload)
+		case "turn_context":
+			c.Model = keepText(c.Model, payload.Get("model"))
+			c.Workspace = keepText(c.Workspace, payload.Get("cwd"))
+			c.TurnBegan = timeInID(payload.Get("turn_id").Text())
+		case "token_usage_record":
+			return c.readCodexRecord(found, line)
+		case "event_msg":
+			return c.readCodexEvent(found, stampOf(line), payload)
+		}
+		return true
+	})
 }
 
 // readCodexMeta believes the first. A later one is an ancestor's, in copied history.
-func (c *LogContext) readCodexMeta(at time.Time, payload gjson.Result) {
-	meta := pick(payload, "id", "cwd", "source", "session_id", "forked_from_id", "timestamp")
-	id, forkedFrom := text(meta[0]), text(meta[4])
+func (c *LogContext) readCodexMeta(at time.Time, meta jsonline.Value) {
+	id, forkedFrom := copyText(meta.Get("id")), copyText(meta.Get("forked_from_id"))
 	if c.Thread == "" {
-		c.Thread, c.Conversation, c.Workspace = id, id, text(meta[1])
+		c.Thread, c.Conversation, c.Workspace = id, id, copyText(meta.Get("cwd"))
 		c.Began, c.BurstEnd = at.UnixMilli(), at.UnixMilli()
-		c.Subagent = meta[2].IsObject()
+		c.Subagent = meta.Get("source").IsObject()
 		if c.Subagent {
-			parent := text(meta[2].Get("subagent.thread_spawn.parent_thread_id"))
-			c.Conversation = cmp.Or(text(meta[3]), parent, id)
+			parent := copyText(meta.Get("source").Get("subagent").Get("thread_spawn").Get("parent_thread_id"))
+			c.Conversation = cmp.Or(copyText(meta.Get("session_id")), parent, id)
 			c.Family = id
 			c.addAncestor(parent)
 		}
 	} else if id != c.Thread {
 		c.addAncestor(id)
-		if began := timeOf(meta[5]); c.AncestorBegan == 0 && !began.IsZero() {
+		if began := stampOf(meta); c.AncestorBegan == 0 && !began.IsZero() {
 			c.AncestorBegan = began.UnixMilli()
 		}
 	}
@@ -99,35 +97,34 @@ func timeInID(id string) int64 {
 	return milliseconds
 }
 
-func (c *LogContext) readCodexEvent(found *Findings, stamp, payload gjson.Result) bool {
-	event := pick(payload, "type", "info", "rate_limits")
-	switch event[0].Str {
+func (c *LogContext) readCodexEvent(found *Findings, at time.Time, event jsonline.Value) bool {
+	switch event.Get("type").Text() {
 	case "task_complete":
-		if at := timeOf(stamp); codexIsLimited(payload) && !c.looksCopied(at) {
+		if event.Get("error").IsObject() && codexIsLimited(gjson.Parse(event.Raw())) && !c.looksCopied(at) {
 			found.walled(at, c.FullestReset)
 		}
 	case "token_count":
-		at := timeOf(stamp)
 		c.extendBurst(at)
 		if !c.looksCopied(at) { // A copied reading is older than its stamp.
-			c.readCodexWindows(found, at, event[2])
+			c.readCodexWindows(found, at, event.Get("rate_limits"))
 		}
-		return c.Recorded || c.readCodexTotal(found, at, event[1])
+		return c.Recorded || c.readCodexTotal(found, at, event.Get("info"))
 	}
 	return true
 }
 
-func (c *LogContext) readCodexRecord(found *Findings, stamp, payload gjson.Result) bool {
-	record := pick(payload, "thread_id", "response_id", "model", "usage", "thread_token_usage")
-	responseID, at := record[1].Str, timeOf(stamp)
-	c.Recorded, c.Model = true, keepText(c.Model, record[2])
+func (c *LogContext) readCodexRecord(found *Findings, line jsonline.Value) bool {
+	at, record := stampOf(line), line.Get("payload")
+	responseID := record.Get("response_id").Text()
+	c.Recorded, c.Model = true, keepText(c.Model, record.Get("model"))
 	c.extendBurst(at)
 	if found.WantFormerIDs {
-		found.FormerIDs = append(found.FormerIDs, record[0].Str+responseID+stamp.Str)
+		former := []string{record.Get("thread_id").Text(), responseID, line.Get("timestamp").Text()}
+		found.FormerIDs = append(found.FormerIDs, strings.Clone(strings.Join(former, "")))
 	}
-	used := codexTokens(record[3])
-	if record[4].IsObject() {
-		c.Running = codexTokens(record[4])
+	used := codexTokens(record.Get("usage"))
+	if total := record.Get("thread_token_usage"); total.IsObject() {
+		c.Running = codexTokens(total)
 	} else {
 		c.Running.Add(used)
 	}
@@ -140,14 +137,13 @@ func (c *LogContext) readCodexRecord(found *Findings, stamp, payload gjson.Resul
 }
 
 // readCodexTotal is for older logs, which have only a running total that repeats after a refusal or a compaction.
-func (c *LogContext) readCodexTotal(found *Findings, at time.Time, info gjson.Result) bool {
-	usage := pick(info, "total_token_usage", "last_token_usage")
-	total, last := usage[0], usage[1]
+func (c *LogContext) readCodexTotal(found *Findings, at time.Time, info jsonline.Value) bool {
+	total, last := info.Get("total_token_usage"), info.Get("last_token_usage")
 	if !total.IsObject() && !last.IsObject() {
 		return true
 	}
 	if found.WantFormerIDs {
-		former := c.Family + " " + total.Get("total_tokens").Raw + " " + total.Get("output_tokens").Raw
+		former := c.Family + " " + total.Get("total_tokens").Raw() + " " + total.Get("output_tokens").Raw()
 		found.FormerIDs = append(found.FormerIDs, former)
 	}
 	before, used := c.Running, codexTokens(last)
@@ -181,14 +177,15 @@ func growth(before, after wire.Tokens) wire.Tokens {
 	}
 }
 
-func codexTokens(usage gjson.Result) wire.Tokens {
-	n := pick(usage, "input_tokens", "cached_input_tokens", "cache_write_input_tokens",
-		"output_tokens", "reasoning_output_tokens", "total_tokens")
+func codexTokens(usage jsonline.Value) wire.Tokens {
 	tokens := wire.Tokens{
-		Input: n[0].Int(), CachedInput: n[1].Int(), CacheWrite: n[2].Int(),
-		Output: n[3].Int(), Reasoning: n[4].Int(),
+		Input:       usage.Get("input_tokens").Int(),
+		CachedInput: usage.Get("cached_input_tokens").Int(),
+		CacheWrite:  usage.Get("cache_write_input_tokens").Int(),
+		Output:      usage.Get("output_tokens").Int(),
+		Reasoning:   usage.Get("reasoning_output_tokens").Int(),
 	}
-	tokens.Total = cmp.Or(n[5].Int(), tokens.Input+tokens.Output)
+	tokens.Total = cmp.Or(usage.Get("total_tokens").Int(), tokens.Input+tokens.Output)
 	return tokens
 }
 
@@ -247,17 +244,17 @@ func (c *CodexContext) ancestorTime(at time.Time) time.Time {
 // firstCodexLog is the start of 2025. An id that holds an earlier time holds no time at all.
 const firstCodexLog = 1_735_689_600_000
 
-func (c *LogContext) readCodexWindows(found *Findings, at time.Time, rateLimits gjson.Result) {
-	limits := pick(rateLimits, "limit_id", "primary", "secondary")
-	family, fullest := keepText(CodexName, limits[0]), -1.0
-	for _, window := range limits[1:3] {
-		w := pick(window, "used_percent", "window_minutes", "resets_at", "resets_in_seconds")
-		if w[0].Type != gjson.Number {
+func (c *LogContext) readCodexWindows(found *Findings, at time.Time, limits jsonline.Value) {
+	family, fullest := keepText(CodexName, limits.Get("limit_id")), -1.0
+	for _, window := range []jsonline.Value{limits.Get("primary"), limits.Get("secondary")} {
+		used := window.Get("used_percent")
+		if !used.IsNumber() {
 			continue
 		}
-		percent, reset := w[0].Num, cmp.Or(w[2].Int(), at.Unix()+w[3].Int())
+		percent := used.Float()
+		reset := cmp.Or(window.Get("resets_at").Int(), at.Unix()+window.Get("resets_in_seconds").Int())
 		found.read(wire.Window{
-			Limit: family, Minutes: int(w[1].Int()), Percent: percent,
+			Limit: family, Minutes: int(window.Get("window_minutes").Int()), Percent: percent,
 			ResetsAt: time.Unix(reset, 0), ObservedAt: at,
 		})
 		if percent >= fullest {

@@ -2,10 +2,13 @@ package agents
 
 import (
 	"strings"
+	"sync"
 	"time"
 	"unsafe"
 
 	"github.com/tidwall/gjson"
+
+	"archipelago-terminal/agents/internal/jsonline"
 )
 
 // parse reads a line in place, so whatever is kept of it must go through text.
@@ -15,12 +18,32 @@ func parse(line []byte) gjson.Result {
 
 func text(value gjson.Result) string { return strings.Clone(value.Str) }
 
-// keepText returns a value's text, or old if it has none. It copies only text that is new.
-func keepText(old string, value gjson.Result) string {
-	if value.Str == "" || value.Str == old {
+// keepText returns a copy of a value's text, or old if it has none. It copies only text that is new.
+func keepText(old string, value jsonline.Value) string {
+	text := value.Text()
+	if text == "" || text == old {
 		return old
 	}
-	return text(value)
+	return strings.Clone(text)
+}
+
+func copyText(value jsonline.Value) string { return keepText("", value) }
+
+// stampOf returns the time in an object's member "timestamp", or the zero time.
+func stampOf(object jsonline.Value) time.Time {
+	at, _ := time.Parse(time.RFC3339, object.Get("timestamp").Text())
+	return at
+}
+
+// parsers lend their memory from one line to the next.
+var parsers = sync.Pool{New: func() any { return new(jsonline.Parser) }}
+
+// countLine passes a line of a log to count, and reports whether both found it well formed.
+func countLine(raw []byte, count func(line jsonline.Value) bool) bool {
+	parser := parsers.Get().(*jsonline.Parser)
+	defer parsers.Put(parser)
+	line, wellFormed := parser.Parse(raw)
+	return wellFormed && count(line)
 }
 
 func timeOf(stamp gjson.Result) time.Time {
@@ -29,7 +52,7 @@ func timeOf(stamp gjson.Result) time.Time {
 }
 
 // pick returns an object's members in the order of their names. It passes over the object once, where each Get would again.
-func pick(object gjson.Result, names ...string) (members [7]gjson.Result) {
+func pick(object gjson.Result, names ...string) (members [5]gjson.Result) {
 	missing := len(names)
 	if object.IsObject() {
 		object.ForEach(func(key, value gjson.Result) bool {
@@ -42,13 +65,4 @@ func pick(object gjson.Result, names ...string) (members [7]gjson.Result) {
 		})
 	}
 	return members
-}
-
-func pickValid(line []byte, members []gjson.Result, names ...string) bool {
-	if !gjson.ValidBytes(line) {
-		return false
-	}
-	picked := pick(parse(line), names...)
-	copy(members, picked[:])
-	return true
 }

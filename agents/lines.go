@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"errors"
 	"io"
-	"slices"
 )
 
 const (
@@ -29,11 +28,15 @@ func (l *LineReader) Read(from io.Reader, bulk []string, take func(line []byte) 
 		l.reader = bufio.NewReaderSize(from, 256<<10)
 	}
 	l.reader.Reset(from)
+	var initials [256]bool
+	for _, mark := range bulk {
+		initials[mark[1]] = true
+	}
 	for err == nil {
 		var line []byte
 		line, err = l.reader.ReadSlice('\n')
 		size, head := len(line), line[:min(len(line), headBytes)]
-		skip := slices.ContainsFunc(bulk, func(mark string) bool { return hasMark(head, mark) })
+		skip := hasMark(head, bulk, &initials)
 		if errors.Is(err, bufio.ErrBufferFull) {
 			l.long = l.long[:0]
 			for more := true; more; size += len(line) {
@@ -64,8 +67,17 @@ func (l *LineReader) Read(from io.Reader, bulk []string, take func(line []byte) 
 	return read, unreadable, err
 }
 
-// hasMark searches without the mark's first byte, a quote, which in JSON would be a false start at every turn.
-func hasMark(head []byte, mark string) bool {
-	at := bytes.Index(head, []byte(mark[1:]))
-	return at > 0 && head[at-1] == mark[0]
+// hasMark looks for all the marks in one pass. Each begins with a quote, and then with one of initials.
+func hasMark(head []byte, marks []string, initials *[256]bool) bool {
+	for at := 0; at+1 < len(head); at++ {
+		if head[at] != '"' || !initials[head[at+1]] {
+			continue
+		}
+		for _, mark := range marks {
+			if end := at + len(mark); end <= len(head) && mark[1] == head[at+1] && string(head[at:end]) == mark {
+				return true
+			}
+		}
+	}
+	return false
 }

@@ -25,7 +25,8 @@ func (w *window) askPrice(model wire.ModelPrice) {
 	body := []fyne.CanvasObject{
 		kit.NewParagraph("In US dollars for a million tokens. It applies to all of this model's use.", kit.Body),
 		kit.Grid(12, 120, cells[:2]...),
-		kit.NewParagraph("These are optional. A blank one costs as input does, or twice that for an hour.", kit.Caption),
+		kit.NewParagraph("The rest are optional. Left blank, they cost the same as input, "+
+			"and an hour in the cache costs twice that.", kit.Caption),
 		kit.Grid(12, 200, cells[2:]...),
 	}
 	if model.Source == wire.PriceEntered {
