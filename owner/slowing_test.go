@@ -73,7 +73,9 @@ func TestATryFromTheNetworkDoesNotKeepTheScreenBusy(t *testing.T) {
 	await(t, "the backend has the try", func() bool { return node.Calls("auth.login") == 1 })
 	try(t, m.Owner(), wire.Passphrase, passphrase, "", false)
 	close(hold)
-	<-done
+	if <-done == nil {
+		t.Error("the screen's sign-in let the wrong guess in")
+	}
 }
 
 func TestTheWaitEndsAndSuccessClearsIt(t *testing.T) {

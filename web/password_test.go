@@ -47,11 +47,11 @@ func (r *passwordRig) signIn(proof wire.Proof, secret string) string {
 	return token
 }
 
-func (r *passwordRig) unlockScreen(proof wire.Proof, secret string) *client.Owner {
+func (r *passwordRig) unlockScreen(password string) *client.Owner {
 	r.t.Helper()
 	screen := r.home.Owner()
-	if _, err := screen.Unlock(r.t.Context(), proof, secret); err != nil {
-		r.t.Fatalf("unlocking the screen by %s: %v", proof, err)
+	if _, err := screen.Unlock(r.t.Context(), wire.NodePassword, password); err != nil {
+		r.t.Fatalf("unlocking the screen: %v", err)
 	}
 	return screen
 }
@@ -90,7 +90,7 @@ func (r *passwordRig) restartGateway(meanwhile func()) {
 func TestANewPasswordSignsOutWhatTheOldOneOpened(t *testing.T) {
 	r := newPasswordRig(t)
 	byPassword := r.signIn(wire.NodePassword, testPassword)
-	pairedByPassword := r.pairFrom(r.unlockScreen(wire.NodePassword, testPassword))
+	pairedByPassword := r.pairFrom(r.unlockScreen(testPassword))
 	byPassphrase := r.signIn(wire.Passphrase, testPassphrase)
 	pairedByOperator := r.Pair()
 	session, err := r.home.Client().Create(t.Context(), wire.NewSession{Program: []string{"cat"}})
@@ -126,7 +126,7 @@ func TestNoRestartHidesANewPassword(t *testing.T) {
 	r.await(http.StatusUnauthorized, browser)
 
 	browser = r.signIn(wire.NodePassword, "second")
-	tablet := r.pairFrom(r.unlockScreen(wire.NodePassword, "second"))
+	tablet := r.pairFrom(r.unlockScreen("second"))
 	status, err := r.home.Owner().Status(t.Context())
 	if err != nil {
 		t.Fatal(err)
@@ -136,7 +136,7 @@ func TestNoRestartHidesANewPassword(t *testing.T) {
 	r.await(http.StatusUnauthorized, browser)
 	r.await(http.StatusOK, tablet)
 
-	r.unlockScreen(wire.NodePassword, "second").Close()
+	r.unlockScreen("second").Close()
 	r.node.ChangePassword("third")
 	r.await(http.StatusUnauthorized, tablet)
 }
@@ -158,5 +158,5 @@ func TestWrongPasswordsFromTheNetworkDoNotDelayTheScreen(t *testing.T) {
 	guess()
 	guess()
 	guess()
-	r.unlockScreen(wire.NodePassword, testPassword)
+	r.unlockScreen(testPassword)
 }

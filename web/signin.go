@@ -62,7 +62,8 @@ type signInAnswer struct {
 func (g *gateway) provePairing(c call, request signIn) (signInAnswer, error) {
 	opening, good := g.pairings.Take(plainCode(strings.ToUpper(request.Secret)))
 	if !good {
-		return signInAnswer{}, wire.Errorf(wire.Denied, "That code is wrong, used or too old. The node's screen has a new one.")
+		return signInAnswer{}, wire.Errorf(wire.Denied,
+			"That code is wrong, used or too old. The node's screen has a new one.")
 	}
 	return g.addDevice(c, opening)
 }

@@ -45,13 +45,15 @@ func TestAnAppThatRunsAndNeverAnswersFails(t *testing.T) {
 }
 
 func TestWhateverChangesTheBuildChangesTheTag(t *testing.T) {
-	const head = "app:\n  id: tide\n  name: Tide\n  version: 1.0.0\n  container:\n    build: {context: src, tag: 'localhost/tide:1'"
+	const head = "app:\n  id: tide\n  name: Tide\n  version: 1.0.0\n  container:\n" +
+		"    build: {context: src, tag: 'localhost/tide:1'"
 	tags := map[string]bool{}
 	for _, c := range []struct {
 		more    string
 		program bool
 	}{{"", false}, {"", true}, {", build_args: {MODE: fast}", false}, {", dockerfile: Other", false}} {
-		source := tree.Tree{"manifest.yml": []byte(head + c.more + "}\n"), "src/Dockerfile": nil, "src/Other": nil, "src/run": nil}
+		source := tree.Tree{"src/Dockerfile": nil, "src/Other": nil, "src/run": nil}
+		source["manifest.yml"] = []byte(head + c.more + "}\n")
 		candidate, err := Prepare(source.Tar(map[string]bool{"src/run": c.program}))
 		if err != nil {
 			t.Fatal(err)

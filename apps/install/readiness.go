@@ -81,6 +81,7 @@ func (r *readiness) failure(now state, e entry, listed bool) string {
 		return fmt.Sprintf("the node says %.300q", message)
 	}
 	halted := e.State == "stopped" || e.State == "exited"
+	tagKnown := e.State == "running" && e.Installed != nil && e.Manifest.Version != ""
 	switch {
 	case !listed && r.seen && r.app.id == r.app.listed:
 		return "the node no longer lists it"
@@ -94,7 +95,7 @@ func (r *readiness) failure(now state, e entry, listed bool) string {
 		return "it ended, and is restarting"
 	case e.Health == "unhealthy":
 		return "its health check fails"
-	case e.State == "running" && e.Installed != nil && e.Manifest.Version != "" && e.Manifest.Version != imageTag(r.image):
+	case tagKnown && e.Manifest.Version != imageTag(r.image):
 		return fmt.Sprintf("the node runs the image tagged %.80q, and not %s", e.Manifest.Version, r.image)
 	}
 	return ""

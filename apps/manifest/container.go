@@ -55,7 +55,7 @@ func checkImage(app value) {
 		case latest && (registry == "localhost" || app.get("internal").says(true)):
 			image.warn(unpinned, pin)
 		case latest && shipped(app) && slices.Contains(nodeRegistries, registry):
-			image.warn("The tag `latest` is not pinned. The node runs it, but its preflight refuses a submission with it.", pin)
+			image.warn(unpinned+" The node runs it, but its preflight refuses a submission with it.", pin)
 		case latest:
 			image.fail(unpinned, pin)
 		case !strings.Contains(name[strings.LastIndexByte(name, '/')+1:], ":"):

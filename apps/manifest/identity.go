@@ -26,7 +26,8 @@ func (p *problem) errorAbout(name string) error {
 func formProblem(name string) *problem {
 	switch {
 	case !wellFormedID(name):
-		return &problem{"is not an id", "Use lower-case letters and digits, with single hyphens between them, as in tide-table."}
+		const fix = "Use lower-case letters and digits, with single hyphens between them, as in tide-table."
+		return &problem{"is not an id", fix}
 	case len(name) > maxID:
 		return &problem{fmt.Sprintf("is over the %d characters that the node's RPC takes", maxID), "Shorten it."}
 	}
@@ -37,7 +38,7 @@ func formProblem(name string) *problem {
 func ownerProblem(listed string) *problem {
 	switch {
 	case slices.Contains(nodeData, listed):
-		return &problem{"names the node's own data, which uninstalling the app would delete", "Choose another name."}
+		return &problem{"names the node's own data, so uninstalling the app would delete that", "Choose another name."}
 	case takenByShippedApp(listed):
 		return &problem{"belongs to an app that comes with the node", "Choose another name."}
 	}
@@ -81,17 +82,20 @@ func CheckRemovable(id string, keepData bool) error {
 		found.fix = "Name an app that `archy app install` put there."
 		return found.errorAbout(id)
 	}
-	// The node's own containers are named like this too, so "archy-lnd" would remove its wallet's.
 	listed := ListedAs(id)
-	if found := listingProblem(id); found != nil && (takenByShippedApp(listed) || slices.Contains(sharedData, listed)) {
+	found := listingProblem(id)
+	switch {
+	case found == nil:
+		return nil
+	case takenByShippedApp(listed) || slices.Contains(sharedData, listed):
+		// The node's own containers have such names, so this could remove one of them.
 		found.fix = "Use the dashboard."
-		return found.errorAbout(id)
-	}
-	if found := listingProblem(id); found != nil && !keepData {
+	case keepData:
+		return nil
+	default:
 		found.fix = "Leave out --delete-data."
-		return found.errorAbout(id)
 	}
-	return nil
+	return found.errorAbout(id)
 }
 
 func checkIdentity(app value, folder string) {
@@ -122,8 +126,7 @@ func checkID(app value, folder string) {
 		id.mustNotHave(&problem{text, "Rename the folder, or change the id."})
 	}
 	if listed := ListedAs(name); listed != name && !shipped(app) {
-		id.warn(fmt.Sprintf("The node lists this app as %q, and its dashboard would delete that folder's data.", listed),
-			"Leave out archy-.")
+		id.warn(listedElsewhere(listed), "Leave out archy-.")
 	}
 }
 
@@ -134,9 +137,13 @@ func checkContainerName(app value) {
 	case container.text() == "", listed == ListedAs(app.get("id").text()):
 	case shipped(app) && takenByShippedApp(listed):
 	case container.mustNotHave(nameProblem(container.text())):
-		container.warn(fmt.Sprintf("The node lists this app as %q, and its dashboard would delete that folder's data.", listed),
-			"Remove `container_name`, so that the app is listed by its id.")
+		container.warn(listedElsewhere(listed), "Remove `container_name`, so that the app is listed by its id.")
 	}
+}
+
+func listedElsewhere(listed string) string {
+	return fmt.Sprintf("The node lists this app as %q, so uninstalling it in the dashboard can delete %s.",
+		listed, dataRoot+listed)
 }
 
 // mustNotHave fails a value that has a problem, and reports whether it had none.

@@ -23,7 +23,7 @@ func worst(id, folder, lines, field string) wire.Level {
 
 func TestNamesAreJudgedAsTheNodeListsThem(t *testing.T) {
 	refused := strings.Fields(`archy-secrets archy-terminal archy-lnd archy-jellyfin tide-ui archy-tide-ui
-		btcpay mempool-web nbxplorer postgres-btcpay mysql-mempool immich-db immich-server nextcloud-db`)
+		btcpay mempool-web nbxplorer postgres-btcpay mysql-mempool immich-db immich-server nextcloud-db fmcd`)
 	for _, name := range refused {
 		if level := worst(name, name, "", "app.id"); level != wire.Failure || CheckOwnID(name) == nil {
 			t.Errorf("the id %s gives %s in a manifest, and %v for a new app", name, level, CheckOwnID(name))
@@ -69,6 +69,7 @@ func TestTheNodesOwnAppsGetWarningsAtMost(t *testing.T) {
 		{"mempool-api", "", mount("mempool", "rw"), source},
 		{"bitcoin-knots", "", mount("bitcoin", "rw"), source},
 		{"nostr-rs-relay", "", mount("nostr-relay", "rw"), source},
+		{"fedimint-clientd", "", mount("fmcd", "rw"), source},
 		{"fedimint-gateway", "", mount("lnd", "ro"), source},
 	} {
 		if worst(c.id, c.folder, c.lines, c.field) == wire.Failure {

@@ -28,9 +28,10 @@ var shippedApps = strings.Fields(`adguardhome aiui alby-hub angor-indexer angor-
 	pine-whisper portainer public-web-router router searxng strfry tailscale uptime-kuma vaultwarden`)
 
 // shippedAliases are the other names under which the node lists, hides or stores shipped apps.
-var shippedAliases = strings.Fields(`btcpay btcpayserver electrs endurain-db immich-db immich-server
-	immich_postgres immich_redis immich_server mempool-electrs mempool-frontend mysql-mempool
-	nextcloud-db penpot penpot-assets penpot-frontend penpot-postgres postgres-btcpay`)
+var shippedAliases = strings.Fields(`btcpay btcpayserver electrs endurain-db filebrowser-data fmcd
+	immich-db immich-server immich_postgres immich_redis immich_server mempool-electrs
+	mempool-frontend mysql-mempool nextcloud-db penpot penpot-assets penpot-frontend penpot-postgres
+	postgres-btcpay`)
 
 // ListedAs returns the id under which the node lists a container. The dashboard uninstalls by that
 // id, and its "delete data" removes the folder of that name.

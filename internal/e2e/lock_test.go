@@ -99,6 +99,9 @@ func TestDashboardPasswordAndCodeUnlockAndThePassphraseServesWhileTheNodeIsDown(
 	d.Tap("Set a passphrase")
 	d.Type(passphrase + "\n" + passphrase + "\n")
 	d.See("The passphrase is saved")
+	node.ChangePassword("a new one")
+	d.Find("Sign in")
+	d.SeeNo("The passphrase is saved")
 
 	node.Change(func(state *testrig.NodeState) { state.Down = true })
 	d.Kill()

@@ -37,7 +37,8 @@ func (r Request) checkScanned() error {
 		return err
 	}
 	if !answer.Data.Scanned() {
-		return wire.Errorf(wire.Unavailable, "The node's backend has just started, and has not listed its apps yet. Try again in a moment.")
+		return wire.Errorf(wire.Unavailable,
+			"The node's backend has just started, and has not listed its apps yet. Try again in a moment.")
 	}
 	return nil
 }

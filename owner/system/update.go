@@ -114,7 +114,7 @@ func (r Request) runUpdate(update wire.Update) string {
 		running:    true,
 		restarting: true,
 		from:       update.Current,
-		activity:   "Applying " + update.Available + ". The node's backend restarts by itself, and sessions keep running.",
+		activity:   "Applying " + update.Available + ". The backend restarts itself, and sessions keep running.",
 	})
 	// The restart can cut the reply off, so only the version tells what became of the update.
 	if err := r.rpc("update.apply", nil, nil); err != nil && wire.KindOf(err) != wire.Unavailable {
@@ -126,12 +126,14 @@ func (r Request) runUpdate(update wire.Update) string {
 			return status.Current + " is applied and running."
 		}
 	}
-	return "The node's backend has not come back with " + update.Available + ". `archy system logs archipelago` may say why."
+	return "The node's backend has not come back with " + update.Available +
+		". `archy system logs archipelago` may say why."
 }
 
 func rollBack(r Request) (any, error) {
 	if currentProgress().running {
-		return nil, wire.Errorf(wire.Busy, "An update is under way. Roll back once `archy system update check` shows its outcome.")
+		return nil, wire.Errorf(wire.Busy,
+			"An update is under way. Roll back once `archy system update check` shows its outcome.")
 	}
 	if err := r.rpc("update.rollback", nil, nil); err != nil {
 		return nil, err

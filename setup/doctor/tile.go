@@ -22,7 +22,8 @@ func Tile() []wire.Finding {
 // oldTile also goes by the port, since an update of the node removes an app's files and leaves its
 // container running.
 func oldTile(software string, portInUse bool) wire.Finding {
-	const danger = "Uninstalling it in the dashboard can delete /var/lib/archipelago/terminal, with every workspace in it."
+	const danger = "Uninstalling it in the dashboard can delete /var/lib/archipelago/terminal, " +
+		"with every workspace in it."
 	const fix = "Do not use the dashboard for this. From an operator's login, " +
 		"`archy web tile --node archipelago@localhost` replaces it, and " +
 		"`archy app uninstall " + wire.OldTileID + " --node archipelago@localhost` removes it. Both keep all data."
