@@ -28,6 +28,7 @@ linters:
             - { pkg: "archipelago-terminal/helper$", desc: front ends call helper/client }
             - { pkg: archipelago-terminal/helper/store, desc: only the helper opens the database }
             - { pkg: archipelago-terminal/sessions, desc: front ends call helper/client }
+            - { pkg: archipelago-terminal/backup, desc: front ends call helper/client }
             - { pkg: "archipelago-terminal/setup$", desc: front ends call helper/client }
             - { pkg: "archipelago-terminal/runs$", desc: front ends call helper/client }
             - { pkg: archipelago-terminal/runs/ledger, desc: front ends call helper/client }
@@ -35,12 +36,12 @@ linters:
             - { pkg: archipelago-terminal/owner, desc: front ends call helper/client }
             - { pkg: archipelago-terminal/apps/workshop, desc: front ends call helper/client }
         only-the-window-uses-fyne:
-          files: ["**/helper/**", "**/sessions/**", "**/cmd/archy/**", "**/assets/**", "**/terminal/*/**", "**/setup/**", "**/agents/**", "**/owner/**", "${base-path}/runs/**", "**/apps/**", "**/skills/**", "${base-path}/web/**"]
+          files: ["**/helper/**", "**/sessions/**", "**/cmd/archy/**", "${base-path}/backup/**", "**/assets/**", "**/terminal/*/**", "**/setup/**", "**/agents/**", "**/owner/**", "${base-path}/runs/**", "**/apps/**", "**/skills/**", "${base-path}/web/**"]
           deny:
             - { pkg: fyne.io, desc: only the window's packages know the toolkit }
             - { pkg: archipelago-terminal/gui, desc: nothing imports a front end }
         domains-know-no-client:
-          files: ["**/sessions/**", "**/terminal/**", "**/setup/**", "**/agents/**", "**/owner/**", "${base-path}/runs/**", "**/apps/**", "**/skills/**", "!$test"]
+          files: ["${base-path}/backup/**", "**/sessions/**", "**/terminal/**", "**/setup/**", "**/agents/**", "**/owner/**", "${base-path}/runs/**", "**/apps/**", "**/skills/**", "!$test"]
           deny:
             - { pkg: "archipelago-terminal/helper$", desc: the helper calls the domain packages }
             - { pkg: archipelago-terminal/helper/client, desc: the client is for front ends }

@@ -34,7 +34,8 @@ func (codexAdapter) Arguments(l Launch) (args []string) {
 		args = append(args, "-c", fmt.Sprintf(`projects={%q={trust_level="trusted"}}`, l.Dir))
 	}
 	if l.Resume != "" {
-		return append(args, "resume", l.Resume)
+		// Without --cd, Codex offers the folder in its log first, which a restored home may not have.
+		return append(args, "resume", "--cd", l.Dir, l.Resume)
 	} else if l.Prompt != "" {
 		return append(args, "--", l.Prompt)
 	}

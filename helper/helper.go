@@ -65,6 +65,7 @@ func run(ctx context.Context, dirs paths.Dirs, ready func()) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	s := &service{dirs: dirs, stop: stop, changes: make(chan struct{}, 1), runsWake: make(chan struct{}, 1)}
+	s.reserveWake = make(chan struct{}, 1)
 	// The bus takes as long to start as everything else together.
 	joined := make(chan error, 1)
 	go func() {
@@ -101,6 +102,7 @@ func (s *service) open(ctx context.Context, program string) (err error) {
 	if s.store, err = store.Open(s.dirs.Database()); err != nil {
 		return err
 	}
+	s.openBackup(ctx)
 	s.sessions, err = sessions.Open(ctx, sessions.Options{Dirs: s.dirs, Store: s.store, Program: program, Changed: s.changed})
 	if err == nil {
 		s.roster, err = roster.Open(ctx, roster.Options{
@@ -119,6 +121,8 @@ func (s *service) open(ctx context.Context, program string) (err error) {
 	}
 	s.runs = runs.Open(ctx, runs.Options{Dirs: s.dirs, Store: s.store, Sessions: s.sessions, Roster: s.roster, Changed: s.changed, Wake: s.runsWake})
 	s.workshop = &workshop.Workshop{Life: ctx, Dirs: s.dirs, Store: s.store, Sessions: s.sessions, Changed: s.changed}
+	s.openReserve(ctx)
+	s.backup.Schedule()
 	go func() {
 		s.adoptProfile()
 		if err := skills.For(s.dirs).Refresh(); err != nil {

@@ -253,6 +253,33 @@
       <arg name="action" type="s" direction="in"/>
       <arg name="skills" type="s" direction="out"/>
     </method>
+    <method name="Backup">
+      <arg name="status" type="s" direction="out"/>
+    </method>
+    <method name="StartBackupJob">
+      <arg name="request" type="s" direction="in"/>
+      <arg name="id" type="s" direction="out"/>
+    </method>
+    <method name="BackupJob">
+      <arg name="id" type="s" direction="in"/>
+      <arg name="job" type="s" direction="out"/>
+    </method>
+    <method name="CancelBackupJob">
+      <arg name="id" type="s" direction="in"/>
+    </method>
+    <method name="TurnOffBackup"/>
+    <method name="Disk">
+      <arg name="disk" type="s" direction="out"/>
+    </method>
+    <method name="ResumePaused"/>
+    <method name="DiagnosisReport">
+      <arg name="request" type="s" direction="in"/>
+      <arg name="report" type="s" direction="out"/>
+    </method>
+    <method name="StartDiagnosis">
+      <arg name="request" type="s" direction="in"/>
+      <arg name="session" type="s" direction="out"/>
+    </method>
     <method name="WatchUsage">
       <arg name="on" type="b" direction="in"/>
     </method>

@@ -16,6 +16,7 @@ import (
 
 	"archipelago-terminal/agents/roster"
 	"archipelago-terminal/apps/workshop"
+	"archipelago-terminal/backup"
 	"archipelago-terminal/helper/store"
 	"archipelago-terminal/helper/wire"
 	"archipelago-terminal/internal/accounts"
@@ -23,6 +24,7 @@ import (
 	"archipelago-terminal/internal/proc"
 	"archipelago-terminal/runs"
 	"archipelago-terminal/sessions"
+	"archipelago-terminal/sessions/reserve"
 	"archipelago-terminal/setup"
 )
 
@@ -31,18 +33,21 @@ var interfaceXML string
 
 // service is the object on the bus. Its exported methods are the interface's, and nothing else is exported.
 type service struct {
-	dirs     paths.Dirs
-	bus      *bus
-	store    *store.Store
-	sessions *sessions.Manager
-	roster   *roster.Roster
-	setup    *setup.Engine
-	runs     *runs.Engine
-	workshop *workshop.Workshop
-	stop     func()
-	changes  chan struct{}
-	runsWake chan struct{}
-	watchers watchers
+	dirs        paths.Dirs
+	bus         *bus
+	store       *store.Store
+	sessions    *sessions.Manager
+	roster      *roster.Roster
+	setup       *setup.Engine
+	runs        *runs.Engine
+	workshop    *workshop.Workshop
+	backup      *backup.Keeper
+	reserve     *reserve.Guard
+	stop        func()
+	changes     chan struct{}
+	runsWake    chan struct{}
+	reserveWake chan struct{}
+	watchers    watchers
 }
 
 // publish takes the bus name last, so a client that finds the name finds everything.

@@ -140,6 +140,7 @@ func (s *service) Status(sender dbus.Sender) (string, *dbus.Error) {
 		if _, err := s.config(); err != nil {
 			status.Warnings = append(status.Warnings, err.Error())
 		}
+		status.Warnings = append(status.Warnings, s.careWarnings()...)
 		return status, nil
 	})
 }

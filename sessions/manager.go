@@ -223,5 +223,5 @@ func (m *Manager) alive(r store.Session) bool {
 // server returns the way to a live session's tmux.
 func (m *Manager) server(r store.Session) tmux.Server {
 	scopeOf(r).RestoreSocket()
-	return tmux.Server{Dir: r.ScopeDir, Env: m.clientEnv}
+	return tmux.Server{Dir: r.ScopeDir, Env: m.clientEnv, Refusal: refusal(r)}
 }

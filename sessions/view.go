@@ -75,7 +75,7 @@ func (m *Manager) lookup(ref string) (store.Session, error) {
 // view describes a session, and allows for one that exits just as it is asked.
 func (m *Manager) view(r store.Session, table []proc.Process) wire.Session {
 	view := m.describe(r, table)
-	if view.State.Live() && view.PID == nil {
+	if view.State.Live() && view.PID == nil && !view.Paused {
 		m.awaitExit(scopeOf(r).Server)
 		if settled, found := m.current(r); found && settled.State != store.Live {
 			return m.describe(settled, table)
@@ -103,6 +103,7 @@ func (m *Manager) describe(r store.Session, table []proc.Process) wire.Session {
 	if len(holders(r, snapshot)) > 0 {
 		view.State = wire.Running
 	}
+	view.Paused = scopeOf(r).Paused()
 	members := scopeOf(r).Members(table)
 	view.Busy = err != nil || slices.ContainsFunc(members, func(p proc.Process) bool { return isWork(p, r, snapshot.Panes) })
 	view.CPUPercent, view.MemoryBytes = m.meter.percent(r.ScopeDir), new(memoryOf(members))

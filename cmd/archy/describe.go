@@ -38,6 +38,9 @@ func sessionRow(s wire.Session) []string {
 	if s.ExitCode != nil {
 		state += fmt.Sprintf(" (%d)", *s.ExitCode)
 	}
+	if s.Paused {
+		state += " (paused)"
+	}
 	if s.Agent != nil && s.Agent.Running {
 		s.Command = strings.Split(s.Agent.Account, "/")[0] + ": " + strings.ToLower(s.Agent.Attention.Words())
 	}

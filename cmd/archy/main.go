@@ -41,6 +41,7 @@ func main() {
 	root.AddCommand(a.setupCommand(), a.devCommand(), a.agentCommand(), a.payloadCommand(), a.systemCommand(), a.doctorCommand())
 	root.AddCommand(append(a.paneCommands(), a.usageCommand(), a.accountCommand(), a.priceCommand(), a.runCommand())...)
 	root.AddCommand(a.appCommand(), a.skillsCommand(), a.contributeCommand(), a.webCommand())
+	root.AddCommand(a.backupCommand(), a.diskCommand(), a.diagnoseCommand())
 	root.InitDefaultCompletionCmd()
 	describeFromCatalog(root)
 	root.Long = root.Short + ".\n\nNew here? `archy setup` prepares the machine, `archy session new` starts a\nsession, and `archy session resume` opens it."

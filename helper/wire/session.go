@@ -49,6 +49,7 @@ type Session struct {
 	Layout           Layout        `json:"layout"`
 	Command          string        `json:"command"` // The foreground program's name in the active pane.
 	Busy             bool          `json:"busy"`    // Something other than an idle shell is running.
+	Paused           bool          `json:"paused"`  // Its processes are stopped, to keep the disk's reserve.
 	CPUPercent       *float64      `json:"cpu_percent"`
 	MemoryBytes      *uint64       `json:"memory_bytes"`
 	Recording        string        `json:"recording"`    // The transcript's path while one is being written.

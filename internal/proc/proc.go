@@ -26,9 +26,10 @@ type ID struct {
 // Process is a process that had not exited when it was read.
 type Process struct {
 	ID
-	Parent int
-	Name   string
-	HasTTY bool // False once its terminal has hung up.
+	Parent  int
+	Name    string
+	HasTTY  bool // False once its terminal has hung up.
+	Stopped bool // By a signal, such as Ctrl+Z sends.
 	// Foreground is the process group that has its terminal.
 	Foreground int
 	Ticks      uint64 // CPU time, with that of the children it has reaped.
@@ -59,6 +60,7 @@ func Read(pid int) (Process, bool) {
 		Parent:     int(field(4)),
 		Name:       string(stat[open+1 : end]),
 		HasTTY:     field(7) != 0,
+		Stopped:    fields[0] == "T",
 		Foreground: int(field(8)),
 		Ticks:      field(14) + field(15) + field(16) + field(17),
 	}, true

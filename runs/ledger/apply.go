@@ -22,13 +22,14 @@ func Apply(before Run, e Event) (Run, error) {
 		Started: r.started, Blocked: r.blocked, Launched: r.launched, Ended: r.ended, Sealed: r.sealed, Shown: r.shown,
 		Decided: r.decided, Allowed: r.allowed, Drifted: r.drifted, Strayed: r.strayed, Halted: r.halted, Resumed: r.resumed,
 		Moved: r.moved, Rebased: r.rebased, Synced: r.synced, Outpaced: r.outpaced, Landed: r.landed, Pruned: r.pruned,
+		Restored: r.restored,
 	}[e.Kind]
 	switch {
 	case rule == nil || (e.Kind == Started) != (r.Revision == 0):
 		return before, wire.Errorf(wire.Storage, "The event %q cannot be number %d of a ledger.", e.Kind, r.Revision+1)
 	case e.Kind == Decided && r.repeats(e.Decision):
 		return before, ErrRepeat
-	case !r.State.Open() && e.Kind != Pruned && e.Kind != Moved:
+	case !r.State.Open() && e.Kind != Pruned && e.Kind != Moved && e.Kind != Restored:
 		return before, conflict("The run is %s, so nothing more can be done to it.", r.State)
 	}
 	r.Revision, r.UpdatedAt = r.Revision+1, e.At

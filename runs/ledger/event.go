@@ -29,6 +29,7 @@ const (
 	Halted   Kind = "halted"
 	Resumed  Kind = "resumed"
 	Moved    Kind = "moved"
+	Restored Kind = "restored" // The home came back from a backup under another path.
 	Rebased  Kind = "rebased"
 	Synced   Kind = "synced" // The worktree has caught up with a rebase.
 	Outpaced Kind = "outpaced"
@@ -72,6 +73,7 @@ type Event struct {
 	Unconfined bool             `json:"unconfined,omitempty"`
 	Discarded  string           `json:"discarded,omitempty"` // Where the patch is.
 	Workspace  string           `json:"workspace,omitempty"`
+	Worktree   string           `json:"worktree,omitempty"`
 	Successor  string           `json:"successor,omitempty"`
 	Rebase     *Rebase          `json:"rebase,omitempty"`
 	Landed     *wire.Landed     `json:"landed,omitempty"`

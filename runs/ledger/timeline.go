@@ -54,6 +54,8 @@ func describe(before, after Run, e Event) string {
 		return text + e.Reason
 	case Moved:
 		return "The workspace moved to " + e.Workspace + "."
+	case Restored:
+		return "Restored from a backup, in " + e.Workspace + "."
 	case Rebased:
 		if after.Bounces > before.Bounces {
 			return fmt.Sprintf("The rebase conflicted in %s. Bounce %d of %d.", Listed(e.Rebase.Conflicts), after.Bounces, MaxBounces)

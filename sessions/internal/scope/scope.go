@@ -158,6 +158,7 @@ func await(dir string, gone <-chan struct{}) (manifest Manifest, err error) {
 
 // Stop ends every process of the scope, and returns when they have gone.
 func (s Scope) Stop() {
+	s.Resume() // A container that outlives the scope must not stay stopped.
 	if s.Server.Alive() {
 		s.Supervisor.Signal(unix.SIGTERM)
 	}

@@ -25,6 +25,8 @@ type Server struct {
 	Env []string // For the clients that talk to it.
 	// Program is the client to use; by default the one that Find returns.
 	Program string
+	// Refusal, if set, is the answer to every command: the server is known to be stopped.
+	Refusal error
 }
 
 // Command is a tmux command and its arguments.
@@ -42,6 +44,9 @@ func Find() (string, error) {
 // argv joins commands into one invocation, which tmux runs without reading a pane in between.
 // It must run in the server's folder: the socket's path is relative, so its length never matters.
 func (s Server) argv(flags []string, commands ...Command) (_ []string, err error) {
+	if s.Refusal != nil {
+		return nil, s.Refusal
+	}
 	program := s.Program
 	if program == "" {
 		program, err = Find()
