@@ -46,6 +46,7 @@ var steps = []struct {
 	{"GatewayPort", gatewayPortIsReserved},
 	{"Administration", administrationIsTheOperators},
 	{"LowSpace", lowSpaceWarns},
+	{"Reserve", reservePausesWriters},
 	{"Stranger", strangerIsRefused},
 	{"Confinement", sessionsAreConfined},
 	{"LockedConsole", lockedConsoleStays},
@@ -55,6 +56,7 @@ var steps = []struct {
 	{"Reboot", rebootsOnRequest},
 	{"PowerCut", powerCut},
 	{"NoGPU", drawsWithoutGPU},
+	{"Backup", backupSurvivesAReset},
 	{"Removal", removalKeepsSessions},
 }
 

@@ -94,6 +94,8 @@ contents:
   - { src: kiosk/system/framebuffer.conf, dst: /etc/X11/archipelago-terminal/framebuffer.conf, type: config }
   - { src: kiosk/system/make-home, dst: /usr/lib/archipelago-terminal/ }
   - { src: kiosk/system/change, dst: /usr/lib/archipelago-terminal/ }
+  - { src: kiosk/system/mount-backup-disk, dst: /usr/lib/archipelago-terminal/ }
+  - { src: kiosk/system/backup-disk.rules, dst: /usr/lib/udev/rules.d/90-archipelago-terminal-backup.rules }
   - { src: kiosk/system/polkit.rules, dst: /usr/share/polkit-1/rules.d/50-archipelago-terminal.rules }
   - { src: "${GENERATED}/payload", dst: /usr/lib/archipelago-terminal/payload, type: tree, expand: true }
   - { src: kiosk/system/archy-*.service, dst: /usr/lib/systemd/system/ }
