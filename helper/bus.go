@@ -25,6 +25,7 @@ type bus struct {
 	address string
 	shared  bool // Other accounts are on it.
 	daemon  *os.Process
+	socket  string // The daemon's.
 	reaped  chan struct{}
 }
 
@@ -51,7 +52,10 @@ func joinBus(dirs paths.Dirs) (*bus, error) {
 		}
 	}
 	b := new(bus)
-	err := b.startDaemon(dirs.Runtime)
+	dir, err := busFolder(dirs)
+	if err == nil {
+		err = b.startDaemon(dir)
+	}
 	if err == nil {
 		b.conn, err = dbus.Connect(b.address)
 	}
@@ -74,7 +78,8 @@ func (b *bus) startDaemon(dir string) error {
 	}
 	// Read to the end, because a warning written to a closed pipe would kill the daemon.
 	defer func() { go func() { _, _ = io.Copy(io.Discard, output); output.Close() }() }()
-	_ = os.Remove(filepath.Join(dir, busSocket))
+	b.socket = filepath.Join(dir, busSocket)
+	_ = os.Remove(b.socket)
 	cmd := exec.Command(program, "--session", "--nofork", "--nopidfile", "--nosyslog", "--print-address", "--address=unix:path="+busSocket)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, writer, writer
 	cmd.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL, Setpgid: true}

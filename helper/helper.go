@@ -4,14 +4,11 @@ package helper
 
 import (
 	"context"
-	"fmt"
 	"log"
 	"os"
 	"runtime/debug"
 	"sync"
 	"time"
-
-	"github.com/gofrs/flock"
 
 	"golang.org/x/sys/unix"
 
@@ -48,18 +45,11 @@ func run(ctx context.Context, dirs paths.Dirs, ready func()) error {
 	if err != nil {
 		return err
 	}
-	for _, dir := range []string{dirs.State, dirs.Runtime} {
-		if err := os.MkdirAll(dir, 0o700); err != nil {
-			return err
-		}
-	}
-	lock := flock.New(dirs.Lock())
-	defer lock.Close()
-	if locked, err := lock.TryLock(); err != nil {
+	lock, err := takeLock(dirs)
+	if err != nil {
 		return err
-	} else if !locked {
-		return wire.Errorf(wire.Conflict, "A helper is already running. `archy helper status` describes it.")
 	}
+	defer lock.Close()
 	openLog(dirs.Log())
 
 	ctx, stop := context.WithCancel(ctx)
@@ -86,6 +76,9 @@ func run(ctx context.Context, dirs paths.Dirs, ready func()) error {
 	}
 	if err := s.publish(ctx); err != nil {
 		return err
+	}
+	if !s.bus.shared {
+		go s.yieldWhenUnreachable(ctx)
 	}
 	ready()
 
@@ -164,21 +157,6 @@ func openLog(path string) {
 		log.SetOutput(file)
 		_ = debug.SetCrashOutput(file, debug.CrashOptions{})
 	}
-}
-
-// recordAddress tells clients where the helper is. It reuses the file's block, so it works on a full disk.
-func recordAddress(dirs paths.Dirs, address string) error {
-	_ = os.Rename(dirs.Stopped(), dirs.Address())
-	file, err := os.OpenFile(dirs.Address(), os.O_WRONLY|os.O_CREATE, 0o600)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	n, err := fmt.Fprintln(file, address)
-	if err != nil {
-		return err
-	}
-	return file.Truncate(int64(n))
 }
 
 // releaseMemory gives back what a large answer took, once such answers have paused.

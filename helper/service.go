@@ -151,6 +151,9 @@ func explain(err error) *wire.Error {
 	switch {
 	case errors.Is(err, syscall.ENOSPC), errors.Is(err, syscall.EDQUOT):
 		return &wire.Error{Kind: wire.Storage, Message: "The disk is full (" + err.Error() + "). Free some space and try again. Sessions keep running."}
+	case errors.Is(err, syscall.EROFS):
+		message := "The disk is read-only (" + err.Error() + "). Repair or remount it. Sessions keep running."
+		return &wire.Error{Kind: wire.Storage, Message: message}
 	case errors.Is(err, fs.ErrPermission):
 		return &wire.Error{Kind: wire.Denied, Message: "This account lacks a permission (" + err.Error() + ")."}
 	}

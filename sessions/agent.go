@@ -119,5 +119,9 @@ func (m *Manager) StartAgent(actor Actor, request wire.NewAgent, account wire.Ac
 		}
 		argv = append(m.launcher(wire.Launch{Agent: choice.launch.Agent, Home: account.Home}), adapter.Describe().SignIn...)
 	}
-	return m.Create(actor, wire.NewSession{RequestID: request.RequestID, Dir: request.Dir, Program: argv, Cols: request.Cols, Rows: request.Rows})
+	session := wire.NewSession{
+		RequestID: request.RequestID, Dir: request.Dir, Program: argv,
+		Cols: request.Cols, Rows: request.Rows, Watch: request.Watch,
+	}
+	return m.createAndAwait(actor, session, agentCalm)
 }

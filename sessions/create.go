@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"encoding/hex"
 	"path/filepath"
+	"time"
 
 	"archipelago-terminal/helper/store"
 	"archipelago-terminal/helper/wire"
@@ -22,12 +23,20 @@ const (
 
 // Create starts a session, or returns the one that the request's id has already made.
 func (m *Manager) Create(actor Actor, request wire.NewSession) (wire.Session, error) {
+	return m.createAndAwait(actor, request, programCalm)
+}
+
+func (m *Manager) createAndAwait(actor Actor, request wire.NewSession, calm time.Duration) (wire.Session, error) {
 	r, err := m.create(actor, request)
 	if err != nil {
 		return wire.Session{}, err
 	}
-	if r.State == store.Live && (len(request.Program) > 0 || r.Layout != string(wire.LayoutShell)) {
-		m.awaitPrograms(r)
+	onlyShell := len(request.Program) == 0 && r.Layout == string(wire.LayoutShell)
+	if r.State == store.Live && !onlyShell {
+		panes := m.awaitPrograms(r)
+		if request.Watch {
+			m.awaitCalm(r, panes, calm)
+		}
 	}
 	return m.Get(r.ID)
 }
@@ -113,6 +122,7 @@ func (m *Manager) start(actor Actor, r store.Session, programs [][]string, cols,
 	if err := m.save(r, with...); err != nil {
 		return r, err
 	}
+	m.screens.remove(r.ID)
 	cols, rows = min(max(cmp.Or(cols, defaultCols), minCols), maxCols), min(max(cmp.Or(rows, defaultRows), minRows), maxRows)
 	limits := m.config().Limits
 	started, err := scope.Start(scope.Request{

@@ -29,6 +29,9 @@ func (m *Manager) End(actor Actor, ref, requestID string, force bool) error {
 			return wire.Errorf(wire.Busy, "Something is still running in %q. Ending the session stops it, and unsaved work is lost.", r.Name)
 		}
 	}
+	if r.Kind == interactive {
+		_ = m.screens.keep(r.ID, m.server(r)) // A server that does not answer must still end.
+	}
 	r.Pending = store.End
 	// A full disk is no reason to refuse: this session may be what is filling it.
 	m.note(r, store.PutRequest(store.End, requestID, r.ID), actor.Entry("end", r.ID))

@@ -6,8 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
-	"time"
 
 	"github.com/google/renameio/v2"
 
@@ -15,17 +13,11 @@ import (
 	"archipelago-terminal/helper/store"
 	"archipelago-terminal/helper/wire"
 	"archipelago-terminal/internal/login"
-	"archipelago-terminal/internal/poll"
-	"archipelago-terminal/internal/proc"
 	"archipelago-terminal/sessions/internal/scope"
 	"archipelago-terminal/sessions/internal/tmux"
 	"archipelago-terminal/setup/payload"
 	"archipelago-terminal/setup/shell"
 )
-
-// profileWait is how long a new session is held back for its programs to get past the profile.
-// A slower profile goes on, in view.
-const profileWait = 5 * time.Second
 
 // environment returns what a session's panes start with: a login's variables, the desktop of
 // whoever asked, and our own. A shell then reads the profile itself, and a program by afterProfile.
@@ -73,29 +65,4 @@ func (m *Manager) afterProfile(argv []string) []string {
 		return argv // It reads the profile itself.
 	}
 	return append([]string{m.Program, "helper", "enter"}, argv...)
-}
-
-// awaitPrograms returns once each pane of a new session runs the program that was asked for.
-func (m *Manager) awaitPrograms(r store.Session) {
-	panes := scopeOf(r).Server.Children()
-	poll.Until(profileWait, func() bool { return !slices.ContainsFunc(panes, m.isEntering) })
-}
-
-// isEntering reports whether a pane's process has yet to become its program.
-func (m *Manager) isEntering(pane proc.Process) bool {
-	pane, alive := pane.Read()
-	if !alive {
-		return false
-	}
-	if strings.HasPrefix(pane.Name, "tmux") {
-		return true // For an instant a new pane is still a copy of tmux.
-	}
-	args := pane.Args()
-	if args[0] == "" {
-		return true // It is in the middle of exec.
-	}
-	if args[0] != m.Program || len(args) < 3 {
-		return false
-	}
-	return args[1] == "launch" || args[2] == "enter"
 }

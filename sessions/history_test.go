@@ -54,6 +54,18 @@ func TestHistoryHasAMemoryCeiling(t *testing.T) {
 	}
 }
 
+func TestNoSettingResizeOrListingClearsHistory(t *testing.T) {
+	r := newRig(t)
+	s := r.run(`printf '\033[38;2;1;2;3m'; seq -f %079g 3000; echo done; exec cat`)
+	before := r.history(s.ID, "done").Text()
+	for _, config := range []string{"[limits]\nhistory_memory_mb = 1\nhistory_lines = 100\n", "[font]\nsise = 15\n"} {
+		r.write(r.dirs.ConfigFile(), config)
+		r.ask(s.ID, "resize-window", "-x", "400")
+		r.list()
+		r.equal("history is whole", r.history(s.ID, "done").Text() == before, true)
+	}
+}
+
 func TestStyledPagesStayPutWhileOutputContinues(t *testing.T) {
 	onBothTmuxes(t, func(r *rig) {
 		s := r.run(`printf '\033[31m'; seq 0 499; read -r _; seq 500 599; exec cat`)

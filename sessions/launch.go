@@ -3,10 +3,12 @@ package sessions
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 
 	"archipelago-terminal/helper/store"
 	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/internal/proc"
 	"archipelago-terminal/sessions/internal/scope"
 )
 
@@ -40,18 +42,51 @@ func (m *Manager) WatchPane(id, pane string, pid int) error {
 
 // LaunchBeside starts an agent in a new pane of a live session, below the given one or the active one.
 func (m *Manager) LaunchBeside(actor Actor, action, id, pane string, l wire.Launch) error {
-	r, err := m.live(id)
-	if err != nil {
-		return err
-	}
-	if err := m.server(r).Split(pane, m.launcher(l)); err != nil {
-		return err
-	}
-	m.note(r, actor.Entry(action, r.ID))
-	return nil
+	return m.change(id, func(r store.Session) error {
+		if r.State != store.Live {
+			return errOver(r)
+		}
+		if err := m.server(r).Split(pane, m.launcher(l)); err != nil {
+			return err
+		}
+		m.note(r, actor.Entry(action, r.ID))
+		return nil
+	})
 }
 
 // ReopenWith is Reopen with an agent in place of the shell.
 func (m *Manager) ReopenWith(actor Actor, id string, l wire.Launch) (wire.Session, error) {
 	return m.reopen(actor, id, "", m.launcher(l))
+}
+
+// PaneProcess is a process that runs in a pane.
+type PaneProcess struct {
+	proc.Process
+	Session, Pane string
+}
+
+// InPanes returns the processes that have a terminal in an interactive session, each before its children.
+func (m *Manager) InPanes() []PaneProcess {
+	live := slices.DeleteFunc(m.all(), func(r store.Session) bool { return r.Kind != interactive || !m.alive(r) })
+	if len(live) == 0 {
+		return nil
+	}
+	children := map[int][]proc.Process{}
+	for _, p := range proc.All() {
+		if p.HasTTY {
+			children[p.Parent] = append(children[p.Parent], p)
+		}
+	}
+	var found []PaneProcess
+	for _, r := range live {
+		for _, pane := range children[r.TmuxPID] {
+			found = append(found, PaneProcess{Process: pane, Session: r.ID, Pane: pane.Getenv("TMUX_PANE")})
+		}
+	}
+	for i := 0; i < len(found); i++ {
+		for _, child := range children[found[i].PID] {
+			found = append(found, PaneProcess{Process: child, Session: found[i].Session, Pane: found[i].Pane})
+		}
+	}
+	return found
 }

@@ -54,6 +54,7 @@ type Manager struct {
 	self         Actor
 	node, bootID string
 	clientEnv    []string // For tmux's clients.
+	screens      lastScreens
 	meter        meter
 
 	// lifecycle is held through every change, so changes happen one at a time. Readers do without.
@@ -78,6 +79,7 @@ func Open(ctx context.Context, options Options) (*Manager, error) {
 		node:      cmp.Or(firstLine("/etc/machine-id"), hostname),
 		bootID:    cmp.Or(os.Getenv(BootIDVariable), firstLine("/proc/sys/kernel/random/boot_id")),
 		clientEnv: login.Bare(),
+		screens:   lastScreens{options.Dirs},
 		records:   make(map[string]store.Session),
 		followed:  make(map[proc.ID]bool),
 	}
@@ -85,6 +87,7 @@ func Open(ctx context.Context, options Options) (*Manager, error) {
 		m.records[r.ID] = r
 	}
 	m.recoverAll()
+	m.screens.removeAllBut(m.all())
 	return m, nil
 }
 
@@ -144,6 +147,7 @@ func (m *Manager) drop(id string) {
 	m.mu.Lock()
 	delete(m.records, id)
 	m.mu.Unlock()
+	m.screens.remove(id)
 	m.Changed()
 }
 

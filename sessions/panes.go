@@ -42,20 +42,39 @@ func (m *Manager) ChangePanes(ref string, action wire.PaneAction, pane string) e
 	return m.server(r).ChangePanes(action, pane)
 }
 
-// History returns all the text of a pane.
+// History returns all the text of a pane, or what was kept of a session that is over.
 func (m *Manager) History(ref, pane string) (wire.History, error) {
-	r, err := m.live(ref)
+	r, err := m.lookup(ref)
 	if err != nil {
 		return wire.History{}, err
 	}
-	return m.server(r).History(pane)
+	if r.State == store.Live {
+		history, err := m.server(r).History(pane)
+		if err == nil {
+			return history, nil
+		}
+		// It may be exiting just now.
+		m.awaitExit(scopeOf(r).Server)
+		if m.alive(r) {
+			return wire.History{}, err
+		}
+	}
+	kept, err := m.screens.read(r)
+	return kept.History, err
 }
 
 // StyledRows returns some rows of an earlier History with their escape sequences.
 func (m *Manager) StyledRows(ref, pane string, scrolled, first, count int) (string, error) {
-	r, err := m.live(ref)
+	r, err := m.lookup(ref)
 	if err != nil {
 		return "", err
 	}
-	return m.server(r).StyledRows(pane, scrolled, first, count)
+	if first < 0 || count < 0 {
+		return "", wire.Errorf(wire.Invalid, "Rows are counted from 0.")
+	}
+	if r.State == store.Live {
+		return m.server(r).StyledRows(pane, scrolled, first, count)
+	}
+	kept, err := m.screens.read(r)
+	return kept.styledRows(first, count), err
 }

@@ -2,12 +2,14 @@ package sessions
 
 import (
 	"errors"
+	"fmt"
 	"log"
 	"os"
 	"path/filepath"
 	"slices"
 
 	"archipelago-terminal/helper/store"
+	"archipelago-terminal/internal/paths"
 	"archipelago-terminal/internal/proc"
 	"archipelago-terminal/sessions/internal/scope"
 	"archipelago-terminal/sessions/internal/tmux"
@@ -20,19 +22,58 @@ func (m *Manager) recoverAll() {
 	var claimed []string
 	for _, r := range m.all() {
 		if r.State == store.Live || r.Pending != "" {
+			r = m.followMove(r)
 			claimed = append(claimed, r.ScopeDir)
 		}
 		if starting(r) {
 			m.recoverStart(r)
 		} else if r = m.settle(r); r.State == store.Live {
 			m.followSession(r)
+			go m.upgrade(r)
 		}
 	}
 	folders, _ := os.ReadDir(m.Dirs.Scopes())
 	for _, folder := range folders {
-		if dir := filepath.Join(m.Dirs.Scopes(), folder.Name()); !slices.Contains(claimed, dir) {
+		dir := filepath.Join(m.Dirs.Scopes(), folder.Name())
+		if folder.IsDir() && !slices.Contains(claimed, dir) {
 			m.recoverOrphan(dir)
 		}
+	}
+}
+
+// followMove points a record at its scope's folder after ARCHY_HOME has been moved, and tells the session.
+func (m *Manager) followMove(r store.Session) store.Session {
+	moved := filepath.Join(m.Dirs.Scopes(), filepath.Base(r.ScopeDir))
+	if moved == r.ScopeDir || r.BootID != m.bootID {
+		return r
+	}
+	here, err := os.Stat(moved)
+	if err != nil {
+		return r
+	}
+	// A copy of the folder has no socket behind it.
+	if used, err := os.Stat(fmt.Sprintf("/proc/%d/cwd", r.ScopePID)); err == nil && !os.SameFile(here, used) {
+		removeScope(moved)
+		return r
+	}
+	r.ScopeDir = moved
+	m.note(r)
+	if !m.alive(r) {
+		return r
+	}
+	scopeOf(r).Relabel(labelOf(r))
+	_, err = m.server(r).Run(
+		tmux.Command{"set-environment", "-g", tmux.ScopeVariable, moved},
+		tmux.Command{"set-environment", "-g", paths.HomeVariable, m.Dirs.Home})
+	if err != nil {
+		log.Printf("session %s: %v", r.ID, err)
+	}
+	return r
+}
+
+func (m *Manager) upgrade(r store.Session) {
+	if err := m.server(r).Upgrade(); err != nil {
+		log.Printf("session %s: %v", r.ID, err)
 	}
 }
 

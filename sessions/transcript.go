@@ -70,8 +70,7 @@ func (m *Manager) startRecording(actor Actor, r store.Session) error {
 	}
 	defer m.Changed()
 	tap := fmt.Sprintf(`exec "$%s" helper tap %d "#{pane_id}"`, scope.ProgramVariable, int64(m.config().Limits.TranscriptMB)<<20)
-	_, err = m.server(r).Run(tmux.Command{"set", "-pu", "@watching"}, tmux.Command{"pipe-pane", tap})
-	return err
+	return m.server(r).Record(tap)
 }
 
 // Tap copies a pane's output to its transcript, up to limit bytes. It runs inside the

@@ -95,6 +95,7 @@ func (m *Manager) describe(r store.Session, table []proc.Process) wire.Session {
 	_, err = os.Stat(filepath.Join(r.Workspace, wire.ProjectFile))
 	view.IsApp = err == nil
 	if r.State != store.Live {
+		view.HasLastScreen = m.screens.has(r.ID)
 		return view
 	}
 	// A server that does not answer leaves the panes unknown, and the session counts as busy.
@@ -105,7 +106,8 @@ func (m *Manager) describe(r store.Session, table []proc.Process) wire.Session {
 	}
 	view.Paused = scopeOf(r).Paused()
 	members := scopeOf(r).Members(table)
-	view.Busy = err != nil || slices.ContainsFunc(members, func(p proc.Process) bool { return isWork(p, r, snapshot.Panes) })
+	panes := slices.Concat(snapshot.Panes, snapshot.Others)
+	view.Busy = err != nil || slices.ContainsFunc(members, func(p proc.Process) bool { return isWork(p, r, panes) })
 	view.CPUPercent, view.MemoryBytes = m.meter.percent(r.ScopeDir), new(memoryOf(members))
 	for _, pane := range snapshot.Panes {
 		view.PID = cmp.Or(view.PID, &pane.PID)
@@ -119,20 +121,15 @@ func (m *Manager) describe(r store.Session, table []proc.Process) wire.Session {
 	return view
 }
 
-// snapshot asks a session's tmux what it holds, and looks after what it finds.
+// snapshot asks a session's tmux what it holds, and follows the exits of its panes.
 func (m *Manager) snapshot(r store.Session) (tmux.Snapshot, error) {
-	server := m.server(r)
-	snapshot, err := server.Snapshot()
-	ceiling := m.config().Limits.HistoryMemoryMB << 20
+	snapshot, err := m.server(r).Snapshot()
 	for _, pane := range snapshot.Panes {
 		process, _ := proc.Read(pane.PID)
 		m.follow(cmp.Or(process.ID, proc.ID{PID: pane.PID}), func() {
 			time.Sleep(100 * time.Millisecond) // For tmux to close the pane.
 			m.Changed()
 		})
-		if pane.HistoryBytes > ceiling && pane.HistorySize > 0 {
-			_, _ = server.Run(tmux.Command{"clear-history", "-t", pane.ID})
-		}
 	}
 	return snapshot, err
 }

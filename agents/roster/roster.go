@@ -90,6 +90,7 @@ func Open(ctx context.Context, options Options) (*Roster, error) {
 	}
 	r.publish(nil)
 	context.AfterFunc(ctx, r.index.Close)
+	go r.keepDiscovering()
 	go func() {
 		for ctx.Err() == nil {
 			select {

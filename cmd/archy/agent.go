@@ -33,6 +33,7 @@ func (a *app) agentCommand() *cobra.Command {
 			return err
 		}
 		request.Prompt = strings.Join(args, " ")
+		request.Watch = true
 		request.Cols, request.Rows, _ = term.GetSize(syscall.Stdout)
 		session, err := a.client.StartAgent(cmd.Context(), request)
 		if err != nil {
@@ -60,8 +61,9 @@ func (a *app) enter(ctx context.Context, id string) error {
 	session, err := a.client.Session(ctx, id)
 	if err != nil {
 		return err
-	} else if a.json || !onTerminal() {
-		return a.printSession(session)
 	}
-	return a.resume(ctx, session, false)
+	if session.State.Live() && onTerminal() && !a.json {
+		return a.resume(ctx, session, false)
+	}
+	return a.printStarted(ctx, session)
 }

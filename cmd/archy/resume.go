@@ -56,6 +56,9 @@ func (a *app) sessionToResume(ctx context.Context, args []string) (wire.Session,
 
 func (a *app) resume(ctx context.Context, s wire.Session, takeover bool) error {
 	switch {
+	case s.HasLastScreen:
+		return wire.Errorf(wire.Conflict, "The session %q has ended. `archy session capture %s` shows its last screen, "+
+			"and `archy session reopen %[2]s` starts a fresh shell in its workspace.", s.Name, s.ID)
 	case !s.State.Live():
 		return wire.Errorf(wire.Conflict, "The session %q is %s. `archy session reopen %s` starts a fresh shell in its workspace.", s.Name, s.State, s.ID)
 	case os.Getenv(wire.SessionVariable) == s.ID:

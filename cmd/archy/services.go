@@ -33,6 +33,10 @@ func (a *app) helperCommand() *cobra.Command {
 			RunE: func(_ *cobra.Command, args []string) error { return runAfterProfile(args) },
 		},
 		&cobra.Command{
+			Use: "keep SERVER-PID", Hidden: true, Args: cobra.ExactArgs(1),
+			RunE: func(_ *cobra.Command, args []string) error { return sessions.KeepLastScreen(args[0]) },
+		},
+		&cobra.Command{
 			Use: "attempt DIR", Hidden: true, Args: cobra.ExactArgs(1),
 			RunE: func(cmd *cobra.Command, args []string) error {
 				known, _ := agents.LoadConfig(paths.Resolve("")) // The helper has reported any mistake.

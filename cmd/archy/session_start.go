@@ -33,6 +33,7 @@ func (a *app) newCommand() *cobra.Command {
 		},
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			request.Program = args
+			request.Watch = true
 			if request.Dir, err = fullPath(request.Dir); err != nil {
 				return err
 			}
@@ -41,7 +42,7 @@ func (a *app) newCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.printSession(session)
+			return a.printStarted(cmd.Context(), session)
 		},
 	}
 	flags := cmd.Flags()

@@ -58,14 +58,22 @@ func (c *Client) connect(ctx context.Context) (*dbus.Conn, error) {
 
 // dial connects to a running helper, and returns nil if there is none.
 func (c *Client) dial(ctx context.Context) *dbus.Conn {
-	address := accounts.SystemBus
-	if !c.onNode() {
-		recorded, err := os.ReadFile(c.dirs.Address())
-		if err != nil {
-			return nil
-		}
-		address = strings.TrimSpace(string(recorded))
+	if c.onNode() {
+		return c.dialAddress(ctx, accounts.SystemBus)
 	}
+	for _, file := range []string{c.dirs.Address(), c.dirs.SpareAddress()} {
+		recorded, err := os.ReadFile(file)
+		if err != nil {
+			continue
+		}
+		if conn := c.dialAddress(ctx, strings.TrimSpace(string(recorded))); conn != nil {
+			return conn
+		}
+	}
+	return nil
+}
+
+func (c *Client) dialAddress(ctx context.Context, address string) *dbus.Conn {
 	conn, err := dbus.Dial(address, dbus.WithContext(c.life))
 	if err != nil {
 		return nil

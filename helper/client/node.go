@@ -2,9 +2,6 @@ package client
 
 import (
 	"context"
-	"time"
-
-	"github.com/gofrs/flock"
 
 	"archipelago-terminal/helper/wire"
 )
@@ -51,33 +48,4 @@ func (c *Client) SetComfort(ctx context.Context, change wire.Comfort) error {
 // Status describes the helper, which it starts like any other call.
 func (c *Client) Status(ctx context.Context) (wire.Status, error) {
 	return decode[wire.Status](c.call(ctx, repeatable, "Status"))
-}
-
-// Stop stops the helper, if it is running, and waits until it has gone. Sessions keep running.
-func (c *Client) Stop(ctx context.Context) error {
-	ctx, cancel := context.WithTimeout(ctx, callTimeout)
-	defer cancel()
-	conn := c.dial(ctx)
-	if conn == nil {
-		return nil
-	}
-	defer conn.Close()
-	// The helper may be gone before its answer arrives.
-	if refusal := answered(invoke(ctx, conn, "Stop").Err); refusal != nil {
-		return refusal
-	}
-	lock := flock.New(c.dirs.Lock())
-	defer lock.Close()
-	for c.stoppedOnPurpose() {
-		if free, err := lock.TryRLock(); free || err != nil {
-			break
-		}
-		if sleep(ctx, 5*time.Millisecond); ctx.Err() != nil {
-			break
-		}
-	}
-	if ctx.Err() != nil {
-		return wire.Errorf(wire.Unavailable, "The helper has not stopped. See %s.", c.log())
-	}
-	return nil
 }

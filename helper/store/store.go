@@ -42,6 +42,9 @@ func (e *Error) Error() string {
 		return fmt.Sprintf("The database %s was written by a newer version of Archipelago Terminal, and was left as it is. Install that version again. Sessions keep running.", e.Path)
 	case errors.Is(e.Err, errDamaged) || code == codes.SQLITE_CORRUPT || code == codes.SQLITE_NOTADB:
 		return fmt.Sprintf("The database %s is corrupt, and was left as it is. Restore it, or move it aside with its -wal file; running sessions are then found again.", e.Path)
+	case code&0xff == codes.SQLITE_READONLY || errors.Is(e.Err, syscall.EROFS):
+		return fmt.Sprintf("The disk that holds %s is read-only, so nothing was changed. "+
+			"Repair or remount it, and then run `archy helper stop`. Sessions keep running.", e.Path)
 	case outOfSpace(e.Err):
 		return fmt.Sprintf("The disk that holds %s is full, so nothing was changed. Free some space and try again. Sessions keep running.", e.Path)
 	}
@@ -82,6 +85,9 @@ func openSchema(path, folder string, version int) (*Store, error) {
 func (s *Store) open() error {
 	// SQLite gives the files beside it the same permissions.
 	file, err := os.OpenFile(s.path, os.O_RDWR|os.O_CREATE, 0o600)
+	if errors.Is(err, syscall.EROFS) {
+		return s.openReadOnly()
+	}
 	if err != nil {
 		return err
 	}
@@ -106,6 +112,20 @@ func (s *Store) open() error {
 		s.db.Close()
 	}
 	return err
+}
+
+// openReadOnly keeps running sessions within reach after a fault has made the disk read-only.
+func (s *Store) openReadOnly() error {
+	options := "_time_format=sqlite&mode=ro"
+	// Without a log there is nothing to replay, and SQLite would fail to create one.
+	if _, err := os.Stat(s.path + "-wal"); err != nil {
+		options += "&immutable=1"
+	}
+	if _, err := s.inspect(s.connect(options)); err != nil {
+		return err
+	}
+	s.db = s.connect(options)
+	return nil
 }
 
 func (s *Store) connect(options string) *sqlx.DB {

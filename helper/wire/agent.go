@@ -37,6 +37,7 @@ type NewAgent struct {
 	Prompt    string `json:"prompt"`
 	Cols      int    `json:"cols"`
 	Rows      int    `json:"rows"`
+	Watch     bool   `json:"watch"` // As in NewSession.
 }
 
 // Launch asks `archy launch`, in a pane, to become an agent.

@@ -52,9 +52,10 @@ type Session struct {
 	Paused           bool          `json:"paused"`  // Its processes are stopped, to keep the disk's reserve.
 	CPUPercent       *float64      `json:"cpu_percent"`
 	MemoryBytes      *uint64       `json:"memory_bytes"`
-	Recording        string        `json:"recording"`    // The transcript's path while one is being written.
-	Agent            *SessionAgent `json:"agent"`        // Nil if it has had none.
-	TmuxVersion      string        `json:"tmux_version"` // Of its server, while live. Versions measure emoji differently.
+	Recording        string        `json:"recording"`       // The transcript's path while one is being written.
+	Agent            *SessionAgent `json:"agent"`           // Nil if it has had none.
+	HasLastScreen    bool          `json:"has_last_screen"` // It is over, and what it last showed can still be read.
+	TmuxVersion      string        `json:"tmux_version"`    // Of its server, while live. Versions measure emoji differently.
 }
 
 // NewSession asks for a session. Every field is optional.
@@ -66,6 +67,8 @@ type NewSession struct {
 	Program   []string `json:"program"`
 	Cols      int      `json:"cols"`
 	Rows      int      `json:"rows"`
+	// Watch holds the answer until the program has settled down or exited, for at most 2 seconds.
+	Watch bool `json:"watch"`
 }
 
 // MostRecent returns the live session that was last attached or created.

@@ -152,6 +152,19 @@ func All() []Process {
 	return all
 }
 
+// Working reports whether any of the process's threads is using, or waiting for, the processor or the disk.
+func (id ID) Working() bool {
+	threads, _ := os.ReadDir(fmt.Sprintf("/proc/%d/task", id.PID))
+	for _, thread := range threads {
+		stat := file(id.PID, "task/"+thread.Name()+"/stat")
+		state := stat[bytes.LastIndexByte(stat, ')')+1:]
+		if bytes.HasPrefix(state, []byte(" R")) || bytes.HasPrefix(state, []byte(" D")) {
+			return true
+		}
+	}
+	return false
+}
+
 // Children returns the processes whose parent this is.
 func (id ID) Children() []Process {
 	return slices.DeleteFunc(All(), func(p Process) bool { return p.Parent != id.PID })

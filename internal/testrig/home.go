@@ -50,7 +50,10 @@ func NewHome(t testing.TB) *Home {
 	if err := errors.Join(os.Mkdir(h.Dir, 0o700), os.WriteFile(filepath.Join(h.Dir, ".bash_profile"), []byte(profile), 0o600)); err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(func() { _ = tree.Remove(root) }) // Installed skills are read-only. The test reports what is left.
+	t.Cleanup(func() {
+		_ = os.RemoveAll(paths.Resolve(h.ArchyHome).Memory())
+		_ = tree.Remove(root) // Installed skills are read-only. The test reports what is left.
+	})
 	if racing {
 		h.watchForRaces()
 	}

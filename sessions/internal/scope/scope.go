@@ -23,7 +23,6 @@ import (
 
 // The files of a scope's folder, in the order in which they appear.
 const (
-	configFile   = "tmux.conf"
 	requestFile  = "request.json"
 	claimedFile  = "claimed.json" // The request, renamed by the supervisor that carries it out.
 	manifestFile = "manifest.json"
@@ -80,7 +79,7 @@ func Start(request Request) (Scope, error) {
 	if err := os.MkdirAll(request.Dir, 0o700); err != nil {
 		return Scope{}, err
 	}
-	if err := os.WriteFile(filepath.Join(request.Dir, configFile), []byte(request.Config), 0o600); err != nil {
+	if err := os.WriteFile(filepath.Join(request.Dir, tmux.ConfigFile), []byte(request.Config), 0o600); err != nil {
 		return Scope{}, err
 	}
 	if err := writeJSON(filepath.Join(request.Dir, requestFile), request); err != nil {

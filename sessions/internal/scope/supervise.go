@@ -64,7 +64,7 @@ func Supervise() error {
 	for {
 		if status, exited := reap(s.Server.PID); exited {
 			// A server that left of its own accord was closed by its owner; one that we are told to stop may be a shutdown.
-			if _, noted := tmux.ExitStatus(s.Dir); !noted && status == 0 && len(signals) == 0 {
+			if _, noted := tmux.ExitStatus("."); !noted && status == 0 && len(signals) == 0 {
 				return os.WriteFile(tmux.ExitFile, nil, 0o600)
 			}
 			return nil
@@ -107,7 +107,7 @@ func (s *Scope) open(request Request) error {
 		_ = os.Symlink(agent, AgentLink)
 	}
 	env := slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, daemon.Marker+"=") })
-	server := exec.Command(program, "-D", "-u", "-f", configFile, "-S", paths.Socket(s.Dir, tmux.SocketName, os.Getpid()))
+	server := exec.Command(program, "-D", "-u", "-f", tmux.ConfigFile, "-S", paths.Socket(s.Dir, tmux.SocketName, os.Getpid()))
 	server.Env = append(slices.Clone(env),
 		"SSH_AUTH_SOCK="+paths.Socket(s.Dir, AgentLink, os.Getpid()),
 		// Given a bus, a tmux built for systemd moves panes to units that stop at the first OOM kill.

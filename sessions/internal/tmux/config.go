@@ -17,6 +17,8 @@ const (
 	ScopeVariable = "ARCHY_SCOPE"
 	// WorkspaceVariable holds the folder that panes start in. Read from there, no path is ever expanded as a format.
 	WorkspaceVariable = "ARCHY_WORKSPACE"
+	// ConfigFile is the configuration, in the server's folder.
+	ConfigFile = "tmux.conf"
 	// ExitFile appears in the server's folder when the last pane's program has exited.
 	ExitFile = "exit"
 )
@@ -47,6 +49,20 @@ set -g pane-active-border-style 'fg=%[4]s'
 set -g mode-style 'bg=%[4]s,fg=%[5]s'
 set -g message-style 'bg=%[4]s,fg=%[5]s'
 `, limit, terminal, colors.ANSI[8], assets.Tokens.Color.Brand, assets.Tokens.Color.OnBrand)
+}
+
+// Upgrade gives a server that an earlier version started the settings of this one. Its history limit stays.
+func (s Server) Upgrade() error {
+	file := filepath.Join(s.Dir, ConfigFile)
+	started, err := os.ReadFile(file)
+	if err != nil || strings.HasPrefix(string(started), fixedConfig) {
+		return nil // Without its file, what the server has is unknown, and it is left alone.
+	}
+	if err := os.WriteFile(file, []byte(fixedConfig), 0o600); err != nil {
+		return err
+	}
+	_, err = s.Run(Command{"source-file", ConfigFile})
+	return err
 }
 
 // HasTerminfo reports whether the system describes a terminal of this name.

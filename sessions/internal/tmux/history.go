@@ -37,15 +37,35 @@ func (s Server) capture(pane string, flagSets ...[]string) (Pane, []string, erro
 
 // History returns all the text of a pane.
 func (s Server) History(pane string) (wire.History, error) {
+	return s.historyFrom(pane, "-")
+}
+
+// Recent is History for the active pane, with no more than so many rows above the screen.
+// It also returns those rows with their escape sequences.
+func (s Server) Recent(rows int) (history wire.History, styled string, err error) {
+	start := strconv.Itoa(-rows)
+	history, err = s.historyFrom("", start)
+	if err != nil || history.Scrolled == 0 {
+		return history, "", err
+	}
+	_, parts, err := s.capture("", []string{"-N", "-e", "-S", start, "-E", "-1"})
+	if err != nil {
+		return history, "", err
+	}
+	return history, strings.TrimSuffix(parts[0], "\n"), nil
+}
+
+// historyFrom takes the first row as capture-pane does.
+func (s Server) historyFrom(pane, start string) (wire.History, error) {
 	described, parts, err := s.capture(pane,
-		[]string{"-N", "-S", "-"}, []string{"-J", "-S", "-"},
+		[]string{"-N", "-S", start}, []string{"-J", "-S", start},
 		[]string{"-N", "-a", "-q"}, []string{"-J", "-a", "-q"},
 		[]string{"-N", "-e"})
 	if err != nil {
 		return wire.History{}, err
 	}
 	rows := markWraps(parts[0], parts[1])
-	scrolled := min(described.HistorySize, len(rows))
+	scrolled := min(described.HistorySize, max(len(rows)-described.Rows, 0))
 	if described.Alternate {
 		// tmux puts the alternate screen straight after the history, and keeps the primary one apart.
 		rows = slices.Insert(rows, scrolled, markWraps(parts[2], parts[3])...)
@@ -113,9 +133,6 @@ func expandTabs(row string) string {
 
 // StyledRows captures, with escape sequences, rows of a History that had scrolled rows of history.
 func (s Server) StyledRows(pane string, scrolled, first, count int) (string, error) {
-	if first < 0 || count < 0 {
-		return "", wire.Errorf(wire.Invalid, "Rows are counted from 0.")
-	}
 	if count = min(count, scrolled-first); count <= 0 {
 		return "", nil
 	}

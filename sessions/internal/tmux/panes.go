@@ -11,7 +11,13 @@ import (
 	"archipelago-terminal/helper/wire"
 )
 
-const inWorkspace = "#{" + WorkspaceVariable + "}"
+const (
+	inWorkspace = "#{" + WorkspaceVariable + "}"
+	// ownSession is the id of the server's first session. A program in a pane may make others, as
+	// `tmux new -d -s dev` does, and a command that names none would go to the newest.
+	ownSession = "$0"
+	activePane = ownSession + ":"
+)
 
 var (
 	errNoPane = wire.Errorf(wire.NotFound, "That pane is no longer in the session.")
@@ -30,17 +36,16 @@ type Pane struct {
 	AppCursor    bool // Its program has asked for application cursor keys.
 	HistorySize  int
 	HistoryLimit int
-	HistoryBytes int
 }
 
 // paneFormat holds only numbers, so nothing that a program sets can confuse parsePane.
 const paneFormat = "#{pane_id} #{pane_left} #{pane_top} #{pane_width} #{pane_height} #{pane_active} #{window_zoomed_flag} " +
-	"#{alternate_on} #{pane_pid} #{window_active} #{pane_dead} #{&&:#{pane_pipe},#{==:#{@watching},}} #{?@agent,#{@agent},0} #{history_size} #{history_limit} #{history_bytes} " +
+	"#{alternate_on} #{pane_pid} #{window_active} #{pane_dead} #{&&:#{pane_pipe},#{==:#{@watching},}} #{?@agent,#{@agent},0} #{history_size} #{history_limit} " +
 	"#{mouse_any_flag} #{keypad_cursor_flag}"
 
 func parsePane(line string) (p Pane, err error) {
 	_, err = fmt.Sscan(line, &p.ID, &p.Left, &p.Top, &p.Cols, &p.Rows, &p.Active, &p.Zoomed,
-		&p.Alternate, &p.PID, &p.Visible, &p.Dead, &p.Piped, &p.AgentPID, &p.HistorySize, &p.HistoryLimit, &p.HistoryBytes,
+		&p.Alternate, &p.PID, &p.Visible, &p.Dead, &p.Piped, &p.AgentPID, &p.HistorySize, &p.HistoryLimit,
 		&p.Mouse, &p.AppCursor)
 	if err != nil {
 		return p, errNoPane // display-message prints blanks for a pane that it cannot find.
@@ -52,26 +57,46 @@ func parsePane(line string) (p Pane, err error) {
 
 // Snapshot is a server at one instant.
 type Snapshot struct {
-	Panes   []Pane
-	Clients []int // Their pids.
+	Panes   []Pane // Of our session.
+	Others  []Pane // Of the sessions that its programs have made.
+	Clients []int  // The pids of those that show our session.
 	Version string
 }
 
 // Snapshot asks the server what it holds.
 func (s Server) Snapshot() (Snapshot, error) {
+	output, err := s.Run(
+		Command{"list-panes", "-a", "-F", "pane #{session_id} " + paneFormat},
+		Command{"list-clients", "-F", "client #{session_id} #{client_pid}"},
+		Command{"display-message", "-p", "version - #{version}"})
 	var snapshot Snapshot
-	output, err := s.Run(Command{"list-panes", "-s", "-F", paneFormat}, Command{"list-clients", "-F", "#{client_pid}"},
-		Command{"display-message", "-p", "version #{version}"})
 	for line := range strings.Lines(output) {
-		if version, found := strings.CutPrefix(line, "version "); found {
-			snapshot.Version = strings.TrimSpace(version)
-		} else if pid, err := strconv.Atoi(strings.TrimSpace(line)); err == nil {
-			snapshot.Clients = append(snapshot.Clients, pid)
-		} else if pane, err := parsePane(line); err == nil {
-			snapshot.Panes = append(snapshot.Panes, pane)
-		}
+		kind, rest, _ := strings.Cut(strings.TrimSpace(line), " ")
+		session, rest, _ := strings.Cut(rest, " ")
+		snapshot.add(kind, session == ownSession, rest)
 	}
 	return snapshot, err
+}
+
+func (s *Snapshot) add(kind string, own bool, text string) {
+	switch kind {
+	case "version":
+		s.Version = text
+	case "client":
+		if pid, err := strconv.Atoi(text); err == nil && own {
+			s.Clients = append(s.Clients, pid)
+		}
+	case "pane":
+		pane, err := parsePane(text)
+		if err != nil {
+			return
+		}
+		if own {
+			s.Panes = append(s.Panes, pane)
+		} else {
+			s.Others = append(s.Others, pane)
+		}
+	}
 }
 
 // Open returns the commands that make the session. The first program takes the left of the window, and
@@ -91,7 +116,7 @@ func Open(cols, rows int, programs [][]string) []Command {
 // target selects a pane; "" is the active one.
 func target(pane string) ([]string, error) {
 	if pane == "" {
-		return nil, nil
+		return []string{"-t", activePane}, nil
 	}
 	if !paneID.MatchString(pane) {
 		return nil, wire.Errorf(wire.Invalid, "%q is not a pane id. Those look like %%0.", pane)
@@ -104,13 +129,13 @@ func (s Server) ChangePanes(action wire.PaneAction, pane string) error {
 	var command Command
 	switch action {
 	case wire.PaneSplitRight:
-		command = Command{"split-window", "-h", "-c", inWorkspace}
+		command = Command{"split-window", "-h", "-t", activePane, "-c", inWorkspace}
 	case wire.PaneSplitDown:
-		command = Command{"split-window", "-v", "-c", inWorkspace}
+		command = Command{"split-window", "-v", "-t", activePane, "-c", inWorkspace}
 	case wire.PaneNext:
-		command = Command{"select-pane", "-Z", "-t", ":.+"}
+		command = Command{"select-pane", "-Z", "-t", activePane + ".+"}
 	case wire.PaneZoom:
-		command = Command{"resize-pane", "-Z"}
+		command = Command{"resize-pane", "-Z", "-t", activePane}
 	case wire.PaneSelect:
 		selected, err := target(pane)
 		if err != nil {
@@ -133,15 +158,24 @@ func (s Server) Split(pane string, program []string) error {
 	return err
 }
 
+// Record pipes the active pane to a transcript's tap, in place of any that Watch started.
+func (s Server) Record(tap string) error {
+	_, err := s.Run(
+		Command{"set", "-pu", "-t", activePane, "@watching"},
+		Command{"pipe-pane", "-t", activePane, tap})
+	return err
+}
+
 // Watch pipes a pane to a tap for an agent's status, unless a transcript has its one pipe.
 func (s Server) Watch(pane, tap string, pid int) error {
 	snapshot, err := s.Snapshot()
-	i := slices.IndexFunc(snapshot.Panes, func(p Pane) bool { return p.ID == pane })
+	panes := slices.Concat(snapshot.Panes, snapshot.Others)
+	i := slices.IndexFunc(panes, func(p Pane) bool { return p.ID == pane })
 	if i < 0 {
 		return cmp.Or(err, errNoPane)
 	}
 	commands := []Command{{"set", "-p", "-t", pane, "@agent", strconv.Itoa(pid)}}
-	if !snapshot.Panes[i].Piped {
+	if !panes[i].Piped {
 		commands = append(commands, Command{"set", "-p", "-t", pane, "@watching", "1"}, Command{"pipe-pane", "-t", pane, tap})
 	}
 	_, err = s.Run(commands...)

@@ -120,11 +120,11 @@ func (s Server) AttachArgv(terminal wire.Attach) ([]string, error) {
 			flags = []string{"-T", "RGB"}
 		}
 	}
-	return s.argv(flags, override, Command{"attach-session", "-d"})
+	return s.argv(flags, override, Command{"attach-session", "-d", "-t", ownSession})
 }
 
 // DetachAll returns once the server takes keys from no terminal. Killing a client is not enough:
 // the server reads the terminal itself, and goes on until it notices.
 func (s Server) DetachAll() {
-	_, _ = s.Run(Command{"detach-client", "-a"}, Command{"detach-client"}) // It fails if there is no client left.
+	_, _ = s.Run(Command{"detach-client", "-s", ownSession}) // It fails if there is no client left.
 }

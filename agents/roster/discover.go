@@ -1,0 +1,107 @@
+package roster
+
+import (
+	"log"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/fsnotify/fsnotify"
+
+	"archipelago-terminal/agents"
+	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/internal/proc"
+)
+
+// An agent that passes through `archy launch` announces itself. One that a shell finds elsewhere on PATH, or that
+// is typed by its full path or through npx, is found here, whenever a pane says that its front program has changed.
+
+// discoveryPause lets a wrapper start the agent itself, and bounds how often the process table is read.
+const discoveryPause = 100 * time.Millisecond
+
+// interpreters run an agent that is a script, which is then their first argument.
+var interpreters = []string{"node", "nodejs", "bun", "python", "python3", "sh", "bash", "dash"}
+
+// keepDiscovering returns when the roster's context is done.
+func (r *Roster) keepDiscovering() {
+	watcher, err := fsnotify.NewBufferedWatcher(64)
+	if err != nil {
+		log.Printf("only agents that pass through our launcher will be followed: %v", err)
+		return
+	}
+	defer watcher.Close()
+	for {
+		// Repeated, since the runtime folder may have been deleted. A read-only one has no news.
+		_ = os.Mkdir(r.Dirs.Runtime, 0o700)
+		_ = os.Mkdir(r.Dirs.Scopes(), 0o700)
+		_ = watcher.Add(r.Dirs.Scopes())
+		r.discover()
+		select {
+		case <-watcher.Events:
+		case err := <-watcher.Errors:
+			log.Printf("watching for typed agents: %v", err)
+		case <-r.ctx.Done():
+			return
+		}
+		time.Sleep(discoveryPause)
+		for len(watcher.Events) > 0 {
+			<-watcher.Events
+		}
+	}
+}
+
+// discover follows every agent that runs in a pane unannounced.
+func (r *Roster) discover() {
+	config, _ := r.config()
+	for _, found := range r.Sessions.InPanes() {
+		for _, adapter := range config.Adapters {
+			described := adapter.Describe()
+			if !isConversation(found.Args(), described) || r.knows(found.ID) {
+				continue
+			}
+			dir, _ := os.Readlink("/proc/" + strconv.Itoa(found.PID) + "/cwd")
+			event := wire.AgentEvent{
+				Session: found.Session, Pane: found.Pane, PID: found.PID,
+				Agent: described.Name, Home: homeOf(found.ID, described, dir), Dir: dir,
+			}
+			if r.launched(event) == nil { // Otherwise it has just exited.
+				r.Refresh()
+			}
+		}
+	}
+}
+
+// isConversation reports whether a command line runs an agent, and for more than an errand such as signing in.
+func isConversation(args []string, agent agents.Description) bool {
+	if len(args) > 1 && slices.Contains(interpreters, filepath.Base(args[0])) {
+		args = args[1:]
+	}
+	if filepath.Base(args[0]) != filepath.Base(agent.Program) {
+		return false
+	}
+	return !slices.ContainsFunc(args[1:], func(arg string) bool { return slices.Contains(agent.Errands, arg) })
+}
+
+// knows reports whether a process has been followed already. One that a handoff is stopping must not come back.
+func (r *Roster) knows(process proc.ID) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return slices.ContainsFunc(r.runs, func(run *run) bool { return run.Process == process })
+}
+
+// homeOf returns the config folder that a running agent uses.
+func homeOf(process proc.ID, agent agents.Description, dir string) string {
+	if agent.HomeVariable == "" {
+		return agent.DefaultHome()
+	}
+	home := process.Getenv(agent.HomeVariable)
+	if home == "" {
+		return filepath.Join(process.Getenv("HOME"), agent.HomeFolder)
+	}
+	if !filepath.IsAbs(home) {
+		return filepath.Join(dir, home)
+	}
+	return filepath.Clean(home)
+}

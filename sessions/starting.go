@@ -1,0 +1,79 @@
+package sessions
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"archipelago-terminal/helper/store"
+	"archipelago-terminal/internal/poll"
+	"archipelago-terminal/internal/proc"
+)
+
+const (
+	// profileWait is how long the answer to a create waits for its programs to get past the profile.
+	// A slower profile goes on, in view.
+	profileWait = 5 * time.Second
+	// watchLimit is how long a program that never rests is watched for an early exit.
+	watchLimit = 2 * time.Second
+	// How long a program must rest, at least, to count as started. An agent waits on its terminal as it starts.
+	programCalm = 2 * time.Millisecond
+	agentCalm   = 200 * time.Millisecond
+	// closingWait is how long a session whose program has exited may take to close.
+	closingWait = 10 * time.Second
+)
+
+// awaitPrograms returns the panes' processes of a new session, once each is the program that was asked for.
+func (m *Manager) awaitPrograms(r store.Session) []proc.Process {
+	children := scopeOf(r).Server.Children()
+	poll.Until(profileWait, func() bool { return !slices.ContainsFunc(children, m.isEntering) })
+	return slices.DeleteFunc(children, func(child proc.Process) bool {
+		now, alive := child.Read()
+		return !alive || !now.HasTTY // What a hook runs has no terminal.
+	})
+}
+
+// isEntering reports whether a pane's process has yet to become its program.
+func (m *Manager) isEntering(pane proc.Process) bool {
+	pane, alive := pane.Read()
+	if !alive {
+		return false
+	}
+	if strings.HasPrefix(pane.Name, "tmux") {
+		return true // For an instant a new pane is still a copy of tmux.
+	}
+	args := pane.Args()
+	if args[0] == "" {
+		return true // It is in the middle of exec.
+	}
+	if args[0] != m.Program || len(args) < 3 {
+		return false
+	}
+	return args[1] == "launch" || args[2] == "enter"
+}
+
+// awaitCalm returns once a new session has closed, or its programs have started. No fixed wait suits both
+// `sleep` and a server that loads for a second before it finds its port taken. So a program counts
+// as started once it has rested for half as long as it worked, and for calm at least.
+func (m *Manager) awaitCalm(r store.Session, panes []proc.Process, calm time.Duration) {
+	began := time.Now()
+	lastWork := began
+	exited := func() bool { return !slices.ContainsFunc(panes, proc.Process.Alive) }
+	poll.Until(watchLimit, func() bool {
+		if exited() {
+			return true
+		}
+		members := scopeOf(r).Members(proc.All())
+		if slices.ContainsFunc(members, proc.Process.Working) {
+			lastWork = time.Now()
+			return false
+		}
+		return time.Since(lastWork) >= max(calm, lastWork.Sub(began)/2)
+	})
+	if exited() {
+		ctx, cancel := context.WithTimeout(m.ctx, closingWait)
+		defer cancel()
+		_ = scopeOf(r).Server.Wait(ctx) // Otherwise the session is reported as it stands.
+	}
+}
