@@ -84,6 +84,7 @@ func (d Description) share(home string) {
 type Launch struct {
 	Home, Dir      string
 	Resume, Prompt string
+	PromptFile     string // It holds Prompt.
 	Hook           string // The shell command for its hooks, if the owner has agreed to them.
 	Trust          bool   // Answer its question about Dir, unless it has an answer.
 	Log            string // A file for its diagnostics.

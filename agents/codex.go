@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"net/url"
 	"os"
@@ -75,6 +76,15 @@ func (c Codex) Status(ctx context.Context) wire.Agent {
 		status.State, status.Detail = wire.AgentBroken, strings.TrimSuffix(err.Error(), ".")
 	}
 	return status
+}
+
+// ReportsReadiness says whether this Codex sends the status sequence that tells when a prompt may be typed.
+func (c Codex) ReportsReadiness(ctx context.Context) bool {
+	const firstMinor = 177
+	version, _ := c.version(ctx) // An unknown version is taken for an old one.
+	var major, minor int
+	_, err := fmt.Sscanf(version, "%d.%d", &major, &minor)
+	return err == nil && (major > 0 || minor >= firstMinor)
 }
 
 func (c Codex) version(ctx context.Context) (string, error) {

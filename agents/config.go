@@ -117,8 +117,10 @@ func (c *Custom) Arguments(l Launch) []string {
 	} else if l.Prompt != "" {
 		args = append(args, c.Prompt...)
 	}
+	fill := strings.NewReplacer(
+		"{log}", l.Log, "{dir}", l.Dir, "{model}", l.Model, "{prompt}", l.Prompt, "{prompt_file}", l.PromptFile)
 	for i := range args {
-		args[i] = strings.NewReplacer("{log}", l.Log, "{dir}", l.Dir, "{prompt}", l.Prompt, "{model}", l.Model).Replace(args[i])
+		args[i] = fill.Replace(args[i])
 	}
 	return args
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
@@ -70,11 +69,10 @@ func (m *Manager) AgentName() string {
 	return ""
 }
 
-func (m *Manager) agentProgram(choice agentChoice, prompt string) []string {
-	if choice.launch.Prompt = prompt; choice.launch.Agent != "" {
+// agentProgram returns the command that starts an agent with no prompt.
+func (m *Manager) agentProgram(choice agentChoice) []string {
+	if choice.launch.Agent != "" {
 		return m.launcher(choice.launch)
-	} else if prompt != "" {
-		return append(slices.Clone(choice.command), "--", prompt)
 	}
 	return choice.command
 }
@@ -112,7 +110,10 @@ func (m *Manager) StartAgent(actor Actor, request wire.NewAgent, account wire.Ac
 			return wire.Session{}, wire.Errorf(wire.NotFound, "%s is not installed. Put it on PATH or in ~/.local/bin.", adapter.Describe().Title)
 		}
 	}
-	argv := m.agentProgram(choice, request.Prompt)
+	argv, err := m.withPrompt(choice, request.Prompt)
+	if err != nil {
+		return wire.Session{}, err
+	}
 	if request.SignIn {
 		if adapter == nil || adapter.Describe().SignIn == nil {
 			return wire.Session{}, wire.Errorf(wire.Invalid, "That agent has no sign-in that we know of. Start it, and sign in there.")

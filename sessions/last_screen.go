@@ -45,9 +45,7 @@ type lastScreens struct {
 
 // KeepLastScreen runs inside a session whose last pane has exited, just before its server closes.
 func KeepLastScreen(serverPID string) error {
-	// The server's own program is the one client that is sure to match it, whatever PATH says.
-	server := tmux.Server{Dir: os.Getenv(tmux.ScopeVariable), Program: "/proc/" + serverPID + "/exe"}
-	return lastScreens{paths.Resolve("")}.keep(os.Getenv(wire.SessionVariable), server)
+	return lastScreens{paths.Resolve("")}.keep(os.Getenv(wire.SessionVariable), tmux.Own(serverPID))
 }
 
 func (l lastScreens) keep(id string, server tmux.Server) error {

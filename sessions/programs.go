@@ -53,7 +53,7 @@ func (m *Manager) programs(layout wire.Layout, program []string, workspace strin
 	case wire.LayoutEditor:
 		panes = [][]string{m.Editor()}
 	case wire.LayoutAgent:
-		panes = [][]string{m.Editor(), m.agentProgram(m.chooseAgent(nil), "")}
+		panes = [][]string{m.Editor(), m.agentProgram(m.chooseAgent(nil))}
 	default:
 		return nil, wire.Errorf(wire.Invalid, "%q is not a layout. Use shell, editor or agent.", layout)
 	}

@@ -15,6 +15,7 @@ import (
 
 	"archipelago-terminal/agents"
 	"archipelago-terminal/helper/store"
+	"archipelago-terminal/helper/wire"
 	"archipelago-terminal/internal/proc"
 	"archipelago-terminal/sessions/internal/scope"
 	"archipelago-terminal/sessions/internal/tmux"
@@ -101,6 +102,9 @@ func statusKeeper(pane string) io.Writer {
 		// If this fails, the agent's log still gives its state.
 		if os.WriteFile(file+".new", text, 0o600) == nil {
 			_ = os.Rename(file+".new", file)
+		}
+		if signal.Attention == wire.Finished {
+			go typeWaitingPrompt(pane)
 		}
 	}}
 }

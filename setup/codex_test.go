@@ -69,7 +69,7 @@ func TestCodexRunsWithoutItsDaemonTypedOrLaunched(t *testing.T) {
 	a.Archy("session", "new", "--", "bash", "-lic", "codex --no-daemon --no-alt-screen")
 	a.Archy("session", "new", "--", "sh", "-c", "codex --search")
 	const ours = "-c check_for_update_on_startup=false --no-daemon"
-	want := []string{ours, ours + " -- --dangerously-bypass-approvals-and-sandbox", ours + " --no-alt-screen", ours + " --search"}
+	want := []string{ours, ours, ours + " --no-alt-screen", ours + " --search"}
 	testrig.Eventually(t, func() error {
 		var got []string
 		for _, p := range a.Processes() {

@@ -102,7 +102,7 @@ func (r *Roster) Handoff(actor sessions.Actor, ref, id string) error {
 
 // switchTo opens the next agent's pane first, so that the session never lacks one and a failure stops nothing.
 func (r *Roster) switchTo(actor sessions.Actor, run *run, to wire.Account) error {
-	launch := wire.Launch{Agent: to.Agent, Home: to.Home, Dir: run.Dir, PromptFile: run.Note}
+	launch := wire.Launch{Agent: to.Agent, Home: to.Home, Dir: run.Dir, PromptFile: run.Note, Handoff: true}
 	if err := r.Sessions.LaunchBeside(actor, "handoff", run.Session, run.Pane, launch); err != nil {
 		return err
 	}

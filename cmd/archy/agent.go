@@ -32,7 +32,8 @@ func (a *app) agentCommand() *cobra.Command {
 		if request.Dir, err = fullPath(request.Dir); err != nil {
 			return err
 		}
-		request.Prompt = strings.Join(args, " ")
+		request.Prompt = strings.Clone(strings.Join(args, " "))
+		hideArguments(args)
 		request.Watch = true
 		request.Cols, request.Rows, _ = term.GetSize(syscall.Stdout)
 		session, err := a.client.StartAgent(cmd.Context(), request)

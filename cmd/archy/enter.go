@@ -8,6 +8,7 @@ import (
 
 	"archipelago-terminal/helper/wire"
 	"archipelago-terminal/internal/login"
+	"archipelago-terminal/internal/paths"
 )
 
 // readProfile gives this process what the owner's profile would have given it, had a shell started it.
@@ -16,7 +17,11 @@ func readProfile() error {
 	if profile.Problem != nil {
 		fmt.Fprintf(os.Stderr, "archy: Your profile was left out, because %v.\n", profile.Problem)
 	}
-	return profile.Enter()
+	if err := profile.Enter(); err != nil {
+		return err
+	}
+	// No startup file comes after this, so the agents' launchers can stay first.
+	return os.Setenv("PATH", paths.Resolve("").Launchers()+":"+profile.Getenv("PATH"))
 }
 
 // runAfterProfile becomes a program, in the environment of a login. It returns only if that cannot be run.

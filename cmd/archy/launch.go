@@ -26,8 +26,10 @@ import (
 const (
 	// paneEventPatience is the longest that an agent waits for the helper.
 	paneEventPatience = 3 * time.Second
-	hookCommand       = `"$ARCHY_PROGRAM" hook`
-	maxHookBytes      = 16 << 20
+	// promptPatience takes its place when there is a prompt to type, which needs the tap that the helper starts.
+	promptPatience = 30 * time.Second
+	hookCommand    = `"$ARCHY_PROGRAM" hook`
+	maxHookBytes   = 16 << 20
 )
 
 // paneCommands run inside sessions, even after an upgrade.
@@ -56,7 +58,7 @@ func (a *app) paneCommands() []*cobra.Command {
 				return
 			}
 			event := agents.ReadHook(input)
-			a.tell(event)
+			a.tell(event, paneEventPatience)
 			slices.SortFunc(event.Windows, func(a, b wire.Window) int { return a.Minutes - b.Minutes })
 			for _, w := range event.Windows {
 				fmt.Printf("%s %.0f%%  ", words.WindowName(w), w.Percent)
@@ -66,11 +68,11 @@ func (a *app) paneCommands() []*cobra.Command {
 }
 
 // tell passes an event to the helper. An agent works just as well if that fails.
-func (a *app) tell(event wire.AgentEvent) wire.Consents {
+func (a *app) tell(event wire.AgentEvent, patience time.Duration) wire.Consents {
 	if event.Session, event.Pane = os.Getenv(wire.SessionVariable), os.Getenv("TMUX_PANE"); event.Session == "" {
 		return nil
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), paneEventPatience)
+	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	defer cancel()
 	consents, _ := a.client.TellAgentEvent(ctx, event)
 	return consents
@@ -94,10 +96,20 @@ func (a *app) launch(request wire.Launch, typed []string) error {
 	if err != nil {
 		return err
 	}
+	if request.PromptFile != "" {
+		if err := givePrompt(request, program, &l); err != nil {
+			return err
+		}
+	}
 	// A command such as `login` or `exec` is no conversation to follow, and takes none of our flags.
 	if len(typed) == 0 || !slices.Contains(d.Errands, typed[0]) {
-		consents := a.tell(wire.AgentEvent{Name: "Launch", Agent: d.Name, Home: l.Home, Dir: l.Dir, PID: os.Getpid()})
-		if l.Trust = consents[wire.Trust] && request.PromptFile != ""; consents[wire.Hooks] && !slices.Contains(typed, "--settings") {
+		patience := paneEventPatience
+		if request.PromptFile != "" {
+			patience = promptPatience
+		}
+		consents := a.tell(wire.AgentEvent{Name: "Launch", Agent: d.Name, Home: l.Home, Dir: l.Dir, PID: os.Getpid()}, patience)
+		l.Trust = consents[wire.Trust] && request.Handoff
+		if consents[wire.Hooks] && !slices.Contains(typed, "--settings") {
 			l.Hook = hookCommand
 		}
 	}
@@ -112,15 +124,9 @@ func (a *app) launch(request wire.Launch, typed []string) error {
 
 // prepare enters the agent's folder and login.
 func prepare(request wire.Launch, d agents.Description, dirs paths.Dirs) (l agents.Launch, err error) {
-	l = agents.Launch{Home: cmp.Or(request.Home, d.DefaultHome()), Resume: request.Resume, Prompt: request.Prompt, Log: os.DevNull}
+	l = agents.Launch{Home: cmp.Or(request.Home, d.DefaultHome()), Resume: request.Resume, Log: os.DevNull}
 	if scope := os.Getenv("ARCHY_SCOPE"); scope != "" {
 		l.Log = filepath.Join(scope, wire.AgentLog(os.Getpid()))
-	}
-	if request.PromptFile != "" {
-		note, err := os.ReadFile(request.PromptFile)
-		if l.Prompt = string(note); err != nil {
-			return l, err
-		}
 	}
 	for name, value := range d.Enter(dirs, l.Home) {
 		if err := os.Setenv(name, value); err != nil {

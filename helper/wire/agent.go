@@ -1,6 +1,10 @@
 package wire
 
-import "strconv"
+import (
+	"path/filepath"
+	"strconv"
+	"strings"
+)
 
 // AgentState says whether Codex can work.
 type AgentState string
@@ -49,8 +53,17 @@ type Launch struct {
 	Home       string   `json:"home,omitempty"`
 	Dir        string   `json:"dir,omitempty"`
 	Resume     string   `json:"resume,omitempty"`
-	Prompt     string   `json:"prompt,omitempty"`
-	PromptFile string   `json:"prompt_file,omitempty"` // A handoff's note.
+	// PromptFile holds the first prompt. This request is on a command line, which every account can read.
+	PromptFile string `json:"prompt_file,omitempty"`
+	Handoff    bool   `json:"handoff,omitempty"` // The file is a handoff's note, and stays. Any other is removed once read.
+}
+
+// MaxPromptBytes bounds an agent's first prompt.
+const MaxPromptBytes = 512 << 10
+
+// WaitingPrompt names the file, in the memory folder, of a prompt to type once a pane's agent is ready for it.
+func WaitingPrompt(scope, pane string) string {
+	return "prompt-" + filepath.Base(scope) + "-" + strings.TrimPrefix(pane, "%")
 }
 
 // AgentLog names the file, in a session's folder, for the diagnostics of an agent that agents.toml describes.

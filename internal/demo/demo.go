@@ -14,6 +14,7 @@ import (
 	"archipelago-terminal/helper/client"
 	"archipelago-terminal/helper/wire"
 	"archipelago-terminal/internal/fakelogs"
+	"archipelago-terminal/internal/paths"
 	"archipelago-terminal/internal/proc"
 	"archipelago-terminal/internal/tree"
 )
@@ -141,5 +142,6 @@ func (d *Demo) powerOff() {
 // Close ends all that the demo started, and removes its home.
 func (d *Demo) Close() error {
 	d.powerOff()
-	return tree.Remove(d.root)
+	memory := paths.Resolve(filepath.Join(d.root, "archy")).Memory()
+	return errors.Join(os.RemoveAll(memory), tree.Remove(d.root))
 }

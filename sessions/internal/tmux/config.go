@@ -54,11 +54,12 @@ set -g message-style 'bg=%[4]s,fg=%[5]s'
 // Upgrade gives a server that an earlier version started the settings of this one. Its history limit stays.
 func (s Server) Upgrade() error {
 	file := filepath.Join(s.Dir, ConfigFile)
+	settings := fixedConfig + inputConfig
 	started, err := os.ReadFile(file)
-	if err != nil || strings.HasPrefix(string(started), fixedConfig) {
+	if err != nil || strings.HasPrefix(string(started), settings) {
 		return nil // Without its file, what the server has is unknown, and it is left alone.
 	}
-	if err := os.WriteFile(file, []byte(fixedConfig), 0o600); err != nil {
+	if err := os.WriteFile(file, []byte(settings), 0o600); err != nil {
 		return err
 	}
 	_, err = s.Run(Command{"source-file", ConfigFile})

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"archipelago-terminal/helper/wire"
 )
@@ -155,6 +156,25 @@ func (s Server) Split(pane string, program []string) error {
 	if err == nil {
 		_, err = s.Run(slices.Concat(Command{"split-window", "-v", "-c", inWorkspace}, below, Command{"--"}, program))
 	}
+	return err
+}
+
+// submitPause lets a program finish with a paste, so that it does not take Enter for a part of that.
+const submitPause = 200 * time.Millisecond
+
+// Submit pastes a file into a pane's program, and presses Enter. Both reach it even in copy mode.
+func (s Server) Submit(pane, file string) error {
+	const buffer = "archy-prompt"
+	_, err := s.Run(
+		Command{"load-buffer", "-b", buffer, file},
+		Command{"paste-buffer", "-b", buffer, "-t", pane, "-d", "-p", "-r"})
+	if err != nil {
+		return err
+	}
+	time.Sleep(submitPause)
+	_, err = s.Run(
+		Command{"set-buffer", "-b", buffer, "\n"},
+		Command{"paste-buffer", "-b", buffer, "-t", pane, "-d"})
 	return err
 }
 

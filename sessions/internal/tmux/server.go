@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"os"
 	"os/exec"
 	"strings"
 	"time"
@@ -27,6 +28,12 @@ type Server struct {
 	Program string
 	// Refusal, if set, is the answer to every command: the server is known to be stopped.
 	Refusal error
+}
+
+// Own returns the server that started this process, given its pid. That server's program is
+// the one client which is sure to match it, whatever PATH says and even after an upgrade.
+func Own(pid string) Server {
+	return Server{Dir: os.Getenv(ScopeVariable), Program: "/proc/" + pid + "/exe"}
 }
 
 // Command is a tmux command and its arguments.

@@ -1,0 +1,107 @@
+package main
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+	"unicode"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+
+	"archipelago-terminal/agents"
+	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/internal/paths"
+	"archipelago-terminal/setup/payload"
+)
+
+// Every account on a machine can read every command line, so a first prompt reaches its agent another way.
+
+const versionPatience = 20 * time.Second
+
+// givePrompt arranges for the agent that this process is about to become to get the request's prompt.
+func givePrompt(request wire.Launch, program string, l *agents.Launch) error {
+	text, err := os.ReadFile(request.PromptFile)
+	if err != nil {
+		return err
+	}
+	switch {
+	case request.Agent == agents.ClaudeName:
+		err = putOnStandardInput(text)
+	case request.Agent == agents.CodexName && canBeTypedTo(program):
+		err = leaveToBeTyped(string(text))
+	case request.Agent == agents.CodexName:
+		l.Prompt = "Your task is in the file " + request.PromptFile + ". Read it, and do what it asks."
+		return nil
+	default:
+		// Its entry in agents.toml chooses between the two.
+		l.Prompt, l.PromptFile = string(text), request.PromptFile
+		return nil
+	}
+	if err != nil || request.Handoff {
+		return err
+	}
+	return os.Remove(request.PromptFile)
+}
+
+// putOnStandardInput suits Claude Code, which reads a first prompt from there and then turns to the terminal.
+func putOnStandardInput(text []byte) error {
+	fd, err := unix.MemfdCreate("prompt", unix.MFD_CLOEXEC)
+	if err != nil {
+		return err
+	}
+	if _, err := unix.Pwrite(fd, text, 0); err != nil {
+		return err
+	}
+	return unix.Dup3(fd, unix.Stdin, 0)
+}
+
+func canBeTypedTo(codex string) bool {
+	if payload.Holds(paths.Resolve(""), codex) {
+		return true
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), versionPatience)
+	defer cancel()
+	return agents.Codex{Path: codex}.ReportsReadiness(ctx)
+}
+
+// leaveToBeTyped gives a prompt to the pane's tap, which pastes it once Codex is past its opening questions.
+func leaveToBeTyped(prompt string) error {
+	memory, err := paths.Resolve("").MakeMemory()
+	if err != nil {
+		return err
+	}
+	name := wire.WaitingPrompt(os.Getenv("ARCHY_SCOPE"), os.Getenv("TMUX_PANE"))
+	return os.WriteFile(filepath.Join(memory, name), []byte(asPaste(prompt)), 0o600)
+}
+
+// asPaste makes a prompt that Codex's composer takes as plain words.
+func asPaste(prompt string) string {
+	// An escape could end the paste, and have the rest taken for keys.
+	prompt = strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) && r != '\n' && r != '\t' {
+			return -1
+		}
+		return r
+	}, prompt)
+	prompt = strings.TrimSpace(prompt)
+	// These would run a shell command or one of Codex's own.
+	if strings.HasPrefix(prompt, "!") || strings.HasPrefix(prompt, "/") {
+		prompt = "Prompt: " + prompt
+	}
+	// With the caret on a last word such as @file, Enter would pick a completion.
+	return prompt + " "
+}
+
+// hideArguments blanks some of this process's own arguments, for a command that goes on running.
+// Go's strings for them lie in the very memory that the kernel shows to others.
+func hideArguments(args []string) {
+	for _, arg := range args {
+		shown := unsafe.Slice(unsafe.StringData(arg), len(arg))
+		for i := range shown {
+			shown[i] = ' '
+		}
+	}
+}
