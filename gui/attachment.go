@@ -22,6 +22,7 @@ const (
 	connected
 	reconnecting
 	elsewhere
+	ended // Its last screen is shown.
 )
 
 func (c connection) words() (string, kit.Tone) {
@@ -34,6 +35,8 @@ func (c connection) words() (string, kit.Tone) {
 		return "Reconnecting", kit.Warning
 	case elsewhere:
 		return "Open elsewhere", kit.Info
+	case ended:
+		return "Ended", kit.Neutral
 	default:
 		return "Not connected", kit.Neutral
 	}
@@ -100,6 +103,7 @@ func (p *terminalPage) begin() context.Context {
 	p.detach()
 	ctx, cancel := context.WithCancel(context.Background())
 	p.cancel = cancel
+	p.showEndedBar(false)
 	p.setConnection(connecting)
 	return ctx
 }

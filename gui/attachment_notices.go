@@ -56,13 +56,21 @@ func (p *terminalPage) showOver(ctx context.Context) {
 			p.failed(err, p.retry(false))
 		case s.State.Live(): // It is still being ended, or was reopened meanwhile.
 			p.attach(ctx, false, firstRetry)
+		case s.HasLastScreen:
+			p.session = s
+			p.showLastScreen(ctx, s)
 		default:
 			p.session = s
-			_, tone := stateWords(s)
-			p.announce(disconnected, console.Notice{
-				Icon: kit.IconPower, Tone: tone, Title: fmt.Sprintf("Session %s", s.State), Detail: activity(s) + ".", Action: p.w.openAction(s),
-			})
-			p.console.FocusNotice()
+			p.announceOver(s)
 		}
 	})
+}
+
+func (p *terminalPage) announceOver(s wire.Session) {
+	_, tone := stateWords(s)
+	p.announce(disconnected, console.Notice{
+		Icon: kit.IconPower, Tone: tone, Title: fmt.Sprintf("Session %s", s.State), Detail: activity(s) + ".",
+		Action: p.w.openAction(s),
+	})
+	p.console.FocusNotice()
 }

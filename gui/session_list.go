@@ -47,7 +47,7 @@ type sessionCard struct {
 	state, flag             *kit.Badge
 	name, workspace, detail *kit.Label
 	advice                  *kit.Alert
-	open, pin               *kit.Button
+	open, read, pin         *kit.Button
 }
 
 func newSessionCard(w *window) *sessionCard {
@@ -57,11 +57,13 @@ func newSessionCard(w *window) *sessionCard {
 		advice: kit.NewAlert(), open: kit.NewButton("", kit.IconPlay, kit.Standard, nil),
 	}
 	c.pin = kit.NewIconButton("Pin", kit.IconPin, func() { w.togglePin(c.session) })
+	c.read = kit.NewButton("Last screen", kit.IconTerminal, kit.Standard, func() { w.terminal.resume(c.session.ID) })
 	more := kit.NewIconButton("More actions", kit.IconMore, nil)
 	more.OnTap = func() { w.stage.ShowMenu(more, w.sessionActions(c.session)) }
 	about := kit.Row(12, c.plate.View, kit.Grow(kit.Column(2,
 		kit.Tagged(8, c.name, c.state.View), kit.Tagged(8, c.workspace, c.flag.View), c.detail)))
-	c.view = kit.Card(kit.Column(12, kit.Beside(12, 340, about, kit.Beside(4, 100, c.open, kit.Row(4, c.pin, more))), c.advice.View))
+	actions := kit.Beside(4, 100, c.open, kit.Row(4, c.read, c.pin, more))
+	c.view = kit.Card(kit.Column(12, kit.Beside(12, 340, about, actions), c.advice.View))
 	return c
 }
 
@@ -87,6 +89,7 @@ func (c *sessionCard) show(s wire.Session) {
 		c.advice.Set(words.Agent(s, time.Now()), kit.Warning)
 	}
 	c.open.Become(c.w.openAction(s))
+	kit.SetVisible(c.read, s.HasLastScreen)
 	c.pin.SetFace(pinWord(s), kit.IconPin, kit.Quiet)
 	c.pin.SetSelected(s.Pinned)
 }

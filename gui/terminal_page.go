@@ -18,6 +18,7 @@ type terminalPage struct {
 	root    *fyne.Container
 	toolbar *toolbar
 	console *console.Console
+	ended   *endedBar
 	sized   chan struct{} // Closed once the terminal knows how many cells it has.
 
 	session    wire.Session
@@ -30,6 +31,7 @@ type terminalPage struct {
 func newTerminalPage(w *window) *terminalPage {
 	p := &terminalPage{w: w, sized: make(chan struct{}), cancel: func() {}}
 	p.console = console.New(w.Window, w.stage, console.Options{
+		Scrollback:      lastScreenScrollback,
 		Kiosk:           w.options.Kiosk,
 		Ready:           func() { close(p.sized) },
 		TitleChanged:    p.setTitle,
@@ -37,12 +39,20 @@ func newTerminalPage(w *window) *terminalPage {
 		Leave:           func() { w.stage.Focus(p.toolbar.switcher) },
 	})
 	p.toolbar = newToolbar(p)
-	p.root = kit.Custom(func(size fyne.Size) {
-		height := p.toolbar.height()
-		kit.Place(p.toolbar.view, 0, 0, size.Width, height)
-		kit.Place(p.console.View, 0, height, size.Width, size.Height-height)
-	}, p.toolbar.view, p.console.View)
+	p.ended = newEndedBar(w)
+	p.root = kit.Custom(p.layout, p.toolbar.view, p.console.View, p.ended.view)
 	return p
+}
+
+func (p *terminalPage) layout(size fyne.Size) {
+	top := p.toolbar.height()
+	bottom := size.Height
+	if p.ended.view.Visible() {
+		bottom -= kit.HeightFor(p.ended.view, size.Width)
+	}
+	kit.Place(p.toolbar.view, 0, 0, size.Width, top)
+	kit.Place(p.console.View, 0, top, size.Width, bottom-top)
+	kit.Place(p.ended.view, 0, bottom, size.Width, size.Height-bottom)
 }
 
 func (p *terminalPage) view() fyne.CanvasObject { return p.root }

@@ -20,7 +20,7 @@ func (m *Manager) RunAttempt(id, name, workspace, job string) (over bool, err er
 	if !found {
 		r = m.newRecord()
 		r.ID, r.Kind, r.Pending, r.Name, r.Workspace, r.Layout = id, attempt, store.Create, name, workspace, string(wire.LayoutShell)
-		supervisor := m.afterProfile([]string{m.Program, "helper", "attempt", job})
+		supervisor := []string{m.Program, "helper", "enter", m.Program, "helper", "attempt", job}
 		if r, err = m.start(m.self, r, [][]string{supervisor}, 0, 0); err != nil {
 			return true, err
 		}

@@ -144,12 +144,13 @@ func (s *storm) agrees() error {
 		wantPIDs[session.ID] = *session.PID
 	}
 	n := len(s.live)
-	running, wantRunning := map[string]int{}, map[string]int{"archy": 1 + n, "dbus-daemon": 1, "tmux": 2 * n, "cat": n, "sleep": n}
+	running, wantRunning := map[string]int{}, map[string]int{"archy": 1 + 2*n, "dbus-daemon": 1, "tmux": 2 * n, "cat": n, "sleep": n}
 	maps.DeleteFunc(wantRunning, func(_ string, count int) bool { return count == 0 })
 	for _, p := range s.home.Processes() {
 		name, _, _ := strings.Cut(p.Name, ":")
 		running[name]++
 	}
 	folders, _ := os.ReadDir(s.dirs.Scopes())
+	folders = slices.DeleteFunc(folders, func(entry os.DirEntry) bool { return !entry.IsDir() })
 	return differs("states, pids, processes and scopes", []any{states, pids, running, len(folders)}, []any{s.made, wantPIDs, wantRunning, n})
 }

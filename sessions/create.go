@@ -33,9 +33,9 @@ func (m *Manager) createAndAwait(actor Actor, request wire.NewSession, calm time
 	}
 	onlyShell := len(request.Program) == 0 && r.Layout == string(wire.LayoutShell)
 	if r.State == store.Live && !onlyShell {
-		panes := m.awaitPrograms(r)
+		m.awaitPrograms(r)
 		if request.Watch {
-			m.awaitCalm(r, panes, calm)
+			m.awaitCalm(r, calm)
 		}
 	}
 	return m.Get(r.ID)

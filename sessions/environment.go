@@ -20,7 +20,7 @@ import (
 )
 
 // environment returns what a session's panes start with: a login's variables, the desktop of
-// whoever asked, and our own. A shell then reads the profile itself, and a program by afterProfile.
+// whoever asked, and our own. A shell then reads the profile itself, and a program's host does so for it.
 func (m *Manager) environment(actor Actor, r store.Session) []string {
 	bare := login.Login{Env: login.Bare()}
 	own := []string{
@@ -57,12 +57,4 @@ func (m *Manager) launchers() []string {
 		functions = append(functions, function)
 	}
 	return functions
-}
-
-// afterProfile returns a command that takes on the owner's profile and then becomes argv, under the same pid.
-func (m *Manager) afterProfile(argv []string) []string {
-	if slices.Equal(argv[:min(len(argv), 2)], []string{m.Program, "launch"}) {
-		return argv // It reads the profile itself.
-	}
-	return append([]string{m.Program, "helper", "enter"}, argv...)
 }

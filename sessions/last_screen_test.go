@@ -4,6 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	"golang.org/x/sys/unix"
+
 	"archipelago-terminal/helper/wire"
 )
 
@@ -55,4 +57,44 @@ func TestAWatchedStartSeesAProgramThatWorksAWhileAndThenFails(t *testing.T) {
 	r.equal("state and status", []any{failed.State, failed.ExitCode}, []any{wire.Ended, new(3)})
 	started := r.create(wire.NewSession{Program: []string{"sleep", "1000"}, Watch: true})
 	r.equal("state and command", []any{started.State, started.Command}, []any{wire.Detached, "sleep"})
+}
+
+func TestLastWordsAreKeptEvenIfTmuxHearsOfTheExitBeforeItReadsThem(t *testing.T) {
+	onBothTmuxes(t, func(r *rig) {
+		s := r.run(`until [ -e ~/go ]; do sleep 0.05; done; seq 2000; echo last words; exit 1`)
+		program, server := r.process(*s.PID), r.process(r.scope(s.ID).TmuxPID)
+		server.Signal(unix.SIGSTOP)
+		r.write(r.path("go"), "")
+		r.ok(program.Wait(r.Context()))
+		server.Signal(unix.SIGCONT)
+		r.reaches(s.ID, wire.Ended)
+		text, err := r.client.Capture(r.Context(), s.ID)
+		r.ok(err)
+		r.equal("all of the text", text == numbers(1, 2000)+"last words", true)
+	})
+}
+
+func TestAProgramThatFailsToStartBesideOthersStaysUntilItIsRead(t *testing.T) {
+	r := newRig(t)
+	r.write(r.dirs.ConfigFile(), "[layout]\neditor = ['sh', '-c', 'echo bad plugin; exit 2']\n")
+	s := r.create(wire.NewSession{Layout: wire.LayoutEditor})
+	v := r.attach(s.ID, false)
+	v.See("bad plugin")
+	v.See("status 2")
+	v.Type("\r")
+	r.becomes("panes", func() any { return r.ask(s.ID, "list-panes", "-F", "#{pane_id}") }, "%1\n")
+}
+
+func TestAProgramTakesCtrlCAndIsNotLeftStoppedByCtrlZ(t *testing.T) {
+	r := newRig(t)
+	s := r.create(wire.NewSession{Program: []string{"sed", "-u", "s/ebb/flood/"}})
+	v := r.attach(s.ID, false)
+	v.Type("ebb 1\r")
+	v.See("flood 1")
+	v.Type("\x1a")
+	v.See("^Z")
+	v.Type("ebb 2\r")
+	v.See("flood 2")
+	v.Type("\x03")
+	r.equal("status", r.reaches(s.ID, wire.Ended).ExitCode, new(130))
 }

@@ -46,7 +46,7 @@ func (m *Manager) LaunchBeside(actor Actor, action, id, pane string, l wire.Laun
 		if r.State != store.Live {
 			return errOver(r)
 		}
-		if err := m.server(r).Split(pane, m.launcher(l)); err != nil {
+		if err := m.server(r).Split(pane, m.hosted(m.launcher(l))); err != nil {
 			return err
 		}
 		m.note(r, actor.Entry(action, r.ID))
@@ -56,7 +56,7 @@ func (m *Manager) LaunchBeside(actor Actor, action, id, pane string, l wire.Laun
 
 // ReopenWith is Reopen with an agent in place of the shell.
 func (m *Manager) ReopenWith(actor Actor, id string, l wire.Launch) (wire.Session, error) {
-	return m.reopen(actor, id, "", m.launcher(l))
+	return m.reopen(actor, id, "", m.hosted(m.launcher(l)))
 }
 
 // PaneProcess is a process that runs in a pane.

@@ -76,7 +76,7 @@ func (m *Manager) programs(layout wire.Layout, program []string, workspace strin
 		if strings.Contains(argv[0], "/") {
 			argv = append([]string{path}, argv[1:]...)
 		}
-		panes[i] = m.afterProfile(argv)
+		panes[i] = m.hosted(argv)
 		size += len(strings.Join(panes[i], "   "))
 	}
 	if size > maxCommandBytes {

@@ -24,54 +24,52 @@ const (
 	closingWait = 10 * time.Second
 )
 
-// awaitPrograms returns the panes' processes of a new session, once each is the program that was asked for.
-func (m *Manager) awaitPrograms(r store.Session) []proc.Process {
-	children := scopeOf(r).Server.Children()
-	poll.Until(profileWait, func() bool { return !slices.ContainsFunc(children, m.isEntering) })
-	return slices.DeleteFunc(children, func(child proc.Process) bool {
-		now, alive := child.Read()
-		return !alive || !now.HasTTY // What a hook runs has no terminal.
+// awaitPrograms returns once each pane of a new session runs the program that was asked for, or has exited.
+func (m *Manager) awaitPrograms(r store.Session) {
+	poll.Until(profileWait, func() bool {
+		table := proc.All()
+		return !slices.ContainsFunc(table, func(p proc.Process) bool { return p.Parent == r.TmuxPID && m.isStarting(p, table) })
 	})
 }
 
-// isEntering reports whether a pane's process has yet to become its program.
-func (m *Manager) isEntering(pane proc.Process) bool {
-	pane, alive := pane.Read()
-	if !alive {
-		return false
-	}
+// isStarting reports whether a child of a server is a pane whose program is yet to come.
+func (m *Manager) isStarting(pane proc.Process, table []proc.Process) bool {
 	if strings.HasPrefix(pane.Name, "tmux") {
 		return true // For an instant a new pane is still a copy of tmux.
 	}
-	args := pane.Args()
+	program := proc.ID{PID: programOf(pane.PID, table)}
+	args := program.Args()
 	if args[0] == "" {
 		return true // It is in the middle of exec.
 	}
-	if args[0] != m.Program || len(args) < 3 {
-		return false
+	if isHost(program) {
+		return !hostHasFinished(pane)
 	}
-	return args[1] == "launch" || args[2] == "enter"
+	return len(args) > 1 && args[0] == m.Program && args[1] == "launch"
 }
 
 // awaitCalm returns once a new session has closed, or its programs have started. No fixed wait suits both
 // `sleep` and a server that loads for a second before it finds its port taken. So a program counts
 // as started once it has rested for half as long as it worked, and for calm at least.
-func (m *Manager) awaitCalm(r store.Session, panes []proc.Process, calm time.Duration) {
+func (m *Manager) awaitCalm(r store.Session, calm time.Duration) {
 	began := time.Now()
 	lastWork := began
-	exited := func() bool { return !slices.ContainsFunc(panes, proc.Process.Alive) }
+	exited := false
 	poll.Until(watchLimit, func() bool {
-		if exited() {
+		members := scopeOf(r).Members(proc.All())
+		exited = !slices.ContainsFunc(members, func(p proc.Process) bool {
+			return p.Parent == r.TmuxPID && p.HasTTY && !hostHasFinished(p)
+		})
+		if exited {
 			return true
 		}
-		members := scopeOf(r).Members(proc.All())
 		if slices.ContainsFunc(members, proc.Process.Working) {
 			lastWork = time.Now()
 			return false
 		}
 		return time.Since(lastWork) >= max(calm, lastWork.Sub(began)/2)
 	})
-	if exited() {
+	if exited {
 		ctx, cancel := context.WithTimeout(m.ctx, closingWait)
 		defer cancel()
 		_ = scopeOf(r).Server.Wait(ctx) // Otherwise the session is reported as it stands.

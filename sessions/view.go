@@ -106,6 +106,9 @@ func (m *Manager) describe(r store.Session, table []proc.Process) wire.Session {
 	}
 	view.Paused = scopeOf(r).Paused()
 	members := scopeOf(r).Members(table)
+	for i, pane := range snapshot.Panes {
+		snapshot.Panes[i].PID = programOf(pane.PID, table)
+	}
 	panes := slices.Concat(snapshot.Panes, snapshot.Others)
 	view.Busy = err != nil || slices.ContainsFunc(members, func(p proc.Process) bool { return isWork(p, r, panes) })
 	view.CPUPercent, view.MemoryBytes = m.meter.percent(r.ScopeDir), new(memoryOf(members))

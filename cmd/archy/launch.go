@@ -42,10 +42,6 @@ func (a *app) paneCommands() []*cobra.Command {
 				if err := json.Unmarshal([]byte(args[0]), &request); err != nil {
 					return err
 				}
-				// The helper asked for this agent, so no shell has read the profile.
-				if err := readProfile(); err != nil {
-					return err
-				}
 			}
 			return a.launch(request, args[1:])
 		},

@@ -30,7 +30,11 @@ func (a *app) helperCommand() *cobra.Command {
 		},
 		&cobra.Command{
 			Use: "enter PROGRAM ARG...", Hidden: true, DisableFlagParsing: true, Args: cobra.MinimumNArgs(1),
-			RunE: func(_ *cobra.Command, args []string) error { return runAfterProfile(args) },
+			RunE: func(_ *cobra.Command, args []string) error { return sessions.Enter(args) },
+		},
+		&cobra.Command{
+			Use: "host PROGRAM ARG...", Hidden: true, DisableFlagParsing: true, Args: cobra.MinimumNArgs(1),
+			Run: func(_ *cobra.Command, args []string) { os.Exit(sessions.Host(args)) },
 		},
 		&cobra.Command{
 			Use: "keep SERVER-PID", Hidden: true, Args: cobra.ExactArgs(1),

@@ -107,3 +107,13 @@ func (c *Client) Capture(ctx context.Context, ref string) (string, error) {
 	history, err := c.History(ctx, ref, "")
 	return history.Text(), err
 }
+
+// LastScreen returns what an ended session kept, as output for a terminal of any size.
+func (c *Client) LastScreen(ctx context.Context, ref string) (string, error) {
+	history, err := c.History(ctx, ref, "")
+	if err != nil {
+		return "", err
+	}
+	styled, err := c.StyledRows(ctx, ref, "", history.Scrolled, 0, history.Scrolled)
+	return history.Output(styled), err
+}

@@ -62,3 +62,32 @@ func (h History) Text() string {
 	}
 	return strings.TrimRight(text.String(), "\n")
 }
+
+// Output returns what would draw the rows in colour, given the scrolled ones with their escape sequences.
+// Wrapped rows are joined, so that it suits any width.
+func (h History) Output(scrolled string) string {
+	styled := make([]string, len(h.Rows))
+	for i, row := range h.Rows {
+		styled[i] = row.Text
+	}
+	copy(styled[:h.Scrolled], strings.Split(scrolled, "\n"))
+	screenTop := max(len(h.Rows)-h.Pane.Rows, 0)
+	copy(styled[screenTop:], strings.Split(h.Screen, "\n"))
+
+	end := len(h.Rows)
+	for end > 0 && h.Rows[end-1].Text == "" {
+		end--
+	}
+	var output strings.Builder
+	for i, row := range styled[:end] {
+		if i == h.Scrolled || i == screenTop {
+			output.WriteString("\x1b[m") // Each capture begins with no style.
+		}
+		if h.Rows[i].Wrapped {
+			output.WriteString(row)
+		} else {
+			output.WriteString(strings.TrimRight(row, " ") + "\r\n")
+		}
+	}
+	return strings.TrimSuffix(output.String(), "\r\n")
+}

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -163,9 +162,4 @@ func (id ID) Working() bool {
 		}
 	}
 	return false
-}
-
-// Children returns the processes whose parent this is.
-func (id ID) Children() []Process {
-	return slices.DeleteFunc(All(), func(p Process) bool { return p.Parent != id.PID })
 }

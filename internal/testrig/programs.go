@@ -59,6 +59,22 @@ func Mise(t testing.TB) string {
 	return Need(t, filepath.Join(Root(), ".tools", "payload", "mise", "current", "bin", "mise"))
 }
 
+// ReleasedCommit is the last release. scripts/install-tools names it too.
+const ReleasedCommit = "33a3dcd"
+
+// Released returns the archy of the last release. It is built from the repository's history,
+// so in a copy of the source that has none the test is skipped.
+func Released(t testing.TB) string {
+	t.Helper()
+	program := filepath.Join(Root(), ".tools", "released", ReleasedCommit, "archy")
+	if _, err := os.Stat(program); err != nil {
+		if exec.Command("git", "-C", Root(), "cat-file", "-e", ReleasedCommit+"^{commit}").Run() != nil {
+			t.Skip("the last release is built from the repository's history, which this copy lacks")
+		}
+	}
+	return Need(t, program)
+}
+
 // patience is how long Eventually waits. It only bounds a failure, so it allows for a loaded machine.
 const patience = time.Minute
 

@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	releasedCommit = "33a3dcd"
+	releasedCommit = testrig.ReleasedCommit
 	releasedHome   = "/var/lib/archipelago/terminal"
 )
 
