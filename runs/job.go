@@ -64,11 +64,12 @@ func (e *Engine) brief(r *run, job *attempt.Job, a wire.Attempt, account wire.Ac
 	job.Agent = account.Agent
 	job.PreparedFile = filepath.Join(r.dir, "prepared")
 	launch := agents.Launch{
-		Home:   account.Home,
-		Dir:    job.Worktree,
-		Prompt: fmt.Sprintf(pointer, path.Join(job.Folder, attempt.ContractFile), job.Folder),
-		Log:    attempt.LogPath(dir),
-		Model:  a.Model,
+		Home:       account.Home,
+		Dir:        job.Worktree,
+		Prompt:     fmt.Sprintf(pointer, path.Join(job.Folder, attempt.ContractFile), job.Folder),
+		PromptFile: filepath.Join(job.Worktree, job.Folder, attempt.ContractFile),
+		Log:        attempt.LogPath(dir),
+		Model:      a.Model,
 	}
 	if yes, answered := e.Roster.Consents()[wire.Hooks]; yes || !answered {
 		launch.Hook = attempt.GateCommand

@@ -24,8 +24,9 @@ import (
 const (
 	// hostCommand follows `archy helper`.
 	hostCommand = "host"
-	// finishedName is the name that a host takes once its program has exited.
-	finishedName = "exited"
+	// A host shows how far it has come by its name in the process table.
+	hostingName  = "archy: hosting"
+	finishedName = "archy: exited"
 	// drainPatience is how long tmux gets to read a program's last output.
 	drainPatience = 5 * time.Second
 	// A program that fails sooner than this has failed to start.
@@ -48,11 +49,12 @@ func Host(argv []string) int {
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "archy:", err)
 	} else {
+		rename(hostingName)
 		debug.FreeOSMemory()
 		status = awaitStatus(child)
 	}
 
-	_ = os.WriteFile("/proc/self/comm", []byte(finishedName), 0) // Without it, a create only waits longer.
+	rename(finishedName)
 	takeTerminalBack()
 	// A status that no signal gave: an agent that a handoff stops has not failed.
 	if status > 0 && status <= cannotRun && time.Since(began) < startingTime && hasNeighbours() {
@@ -66,6 +68,10 @@ func Host(argv []string) int {
 	fmt.Print(askStatus)
 	awaitInput(statusIsGood, drainPatience)
 	return status
+}
+
+func rename(name string) {
+	_ = os.WriteFile("/proc/self/comm", []byte(name), 0) // A process may always name itself.
 }
 
 // awaitStatus gives 128 plus the number for a signal, as a shell does.
@@ -126,22 +132,12 @@ func (m *Manager) hosted(argv []string) []string {
 	return append([]string{m.Program, "helper", hostCommand}, argv...)
 }
 
-func isHost(process proc.ID) bool {
-	args := process.Args()
-	return len(args) > 3 && args[1] == "helper" && args[2] == hostCommand
-}
-
-func hostHasFinished(pane proc.Process) bool { return pane.Name == finishedName }
-
 // programOf returns the program that a pane's process hosts, or else that process's own pid.
 func programOf(pane int, table []proc.Process) int {
-	if !isHost(proc.ID{PID: pane}) {
+	hosting := slices.ContainsFunc(table, func(p proc.Process) bool { return p.PID == pane && p.Name == hostingName })
+	child := slices.IndexFunc(table, func(p proc.Process) bool { return p.Parent == pane && p.HasTTY })
+	if !hosting || child < 0 {
 		return pane
 	}
-	// The shell that reads the profile has no terminal.
-	i := slices.IndexFunc(table, func(p proc.Process) bool { return p.Parent == pane && p.HasTTY })
-	if i < 0 {
-		return pane
-	}
-	return table[i].PID
+	return table[child].PID
 }

@@ -14,7 +14,7 @@ import (
 const (
 	// profileWait is how long the answer to a create waits for its programs to get past the profile.
 	// A slower profile goes on, in view.
-	profileWait = 5 * time.Second
+	profileWait = 20 * time.Second
 	// watchLimit is how long a program that never rests is watched for an early exit.
 	watchLimit = 2 * time.Second
 	// How long a program must rest, at least, to count as started. An agent waits on its terminal as it starts.
@@ -37,15 +37,17 @@ func (m *Manager) isStarting(pane proc.Process, table []proc.Process) bool {
 	if strings.HasPrefix(pane.Name, "tmux") {
 		return true // For an instant a new pane is still a copy of tmux.
 	}
-	program := proc.ID{PID: programOf(pane.PID, table)}
-	args := program.Args()
+	if pane.Name == finishedName {
+		return false
+	}
+	args := proc.ID{PID: programOf(pane.PID, table)}.Args()
 	if args[0] == "" {
 		return true // It is in the middle of exec.
 	}
-	if isHost(program) {
-		return !hostHasFinished(pane)
+	if args[0] != m.Program || len(args) < 3 {
+		return false
 	}
-	return len(args) > 1 && args[0] == m.Program && args[1] == "launch"
+	return args[1] == "launch" || args[2] == hostCommand
 }
 
 // awaitCalm returns once a new session has closed, or its programs have started. No fixed wait suits both
@@ -58,7 +60,7 @@ func (m *Manager) awaitCalm(r store.Session, calm time.Duration) {
 	poll.Until(watchLimit, func() bool {
 		members := scopeOf(r).Members(proc.All())
 		exited = !slices.ContainsFunc(members, func(p proc.Process) bool {
-			return p.Parent == r.TmuxPID && p.HasTTY && !hostHasFinished(p)
+			return p.Parent == r.TmuxPID && p.HasTTY && p.Name != finishedName
 		})
 		if exited {
 			return true

@@ -153,7 +153,7 @@ func TestWhatTheReleaseStoredAndLeftRunningIsWhole(t *testing.T) {
 	m.stop(int(gjson.Parse(m.ask("pid", "owner", "status")).Int()))
 	m.install(m.current)
 	m.Archy("helper", "stop")
-	gateway = m.ServeWeb("127.0.0.1:0", "")
+	gateway = m.ServeWeb(strings.TrimPrefix(gateway.Origin, "https://"), "") // A token belongs to one address.
 	m.same("records", m.records(landed, waiting), before)
 
 	status, _ := gateway.Call(token, "state", "")
@@ -168,7 +168,7 @@ func TestWhatTheReleaseStoredAndLeftRunningIsWhole(t *testing.T) {
 	// The run's checkpoint can still be decided, and its evidence read.
 	run := m.Run("show", waiting)
 	m.same("the waiting run", run.State, wire.RunReview)
-	m.Run("approve", waiting, "--digest", run.Checkpoints[len(run.Checkpoints)-1].Digest)
+	m.Run("approve", waiting, run.Checkpoints[len(run.Checkpoints)-1].Digest)
 	m.await("nextHighTide", "run", "diff", landed)
 
 	// The session takes keys, and when it ends behaves as one that this version started.
