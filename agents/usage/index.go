@@ -47,9 +47,8 @@ type Index struct {
 	lineage  lineage
 	// hasFormer is set if the database holds counts that its first version made.
 	hasFormer bool
-	version   int  // Rises with every change to sums.
-	advanced  bool // A log has been read further since changed was last called.
-	cached    cachedCounts
+	advanced  bool   // A log has been read further since changed was last called.
+	tally     *tally // That of the last report, or nil.
 }
 
 // New returns an index, which opens its database when it first has use for it. It calls changed after reading anything.
@@ -101,10 +100,13 @@ func (x *Index) add(changes []store.Sum) {
 		sum.Add(change.Counts, 1)
 		if sum == (store.Counts{}) {
 			delete(x.sums, change.Bucket)
-		} else {
-			x.sums[change.Bucket] = sum
+			x.tally = nil // It may hold a day or a model that is no longer there.
+			continue
 		}
-		x.version++
+		x.sums[change.Bucket] = sum
+		if x.tally != nil {
+			x.tally.add(change.Bucket, change.Counts)
+		}
 	}
 }
 

@@ -15,17 +15,17 @@ const UsageSchemaVersion = 2
 // conversation. It is a file of its own, so that neither its size nor a long import holds up a session.
 type Usage struct {
 	*Store
-	sources map[Source]int64
+	sources *sourceIDs // Nil until an import needs them.
 }
 
 // OpenUsage is Open for that database. One goroutine at a time may import.
 func OpenUsage(path string) (*Usage, error) {
 	s, err := openSchema(path, "usage-migrations", UsageSchemaVersion)
 	if err == nil {
-		// What a power cut loses is read again from the logs.
-		_, err = s.db.Exec("PRAGMA synchronous = NORMAL")
+		// What a power cut loses is read again from the logs. The cache holds a year's responses.
+		_, err = s.db.Exec("PRAGMA synchronous = NORMAL; PRAGMA cache_size = -8192")
 	}
-	return &Usage{Store: s, sources: map[Source]int64{}}, err
+	return &Usage{Store: s}, err
 }
 
 // Source is where responses came from.
@@ -148,13 +148,19 @@ func (u *Usage) Load() (UsageState, error) {
 
 // Import runs work in one transaction, and returns how that changed the buckets.
 func (u *Usage) Import(work func(*Import) error) ([]Sum, error) {
-	im := &Import{sources: u.sources}
-	err := u.Apply(func(tx *sqlx.Tx) error {
-		im.tx = tx
+	var im *Import
+	err := u.Apply(func(tx *sqlx.Tx) (err error) {
+		if u.sources == nil {
+			u.sources, err = loadSources(tx)
+		}
+		if err != nil {
+			return err
+		}
+		im = &Import{tx: tx, sources: u.sources}
 		return work(im)
 	})
 	if err != nil {
-		clear(u.sources) // Some were never stored.
+		u.sources = nil // Some were never stored.
 		return nil, err
 	}
 	return im.changes, nil

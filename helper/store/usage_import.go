@@ -12,7 +12,7 @@ import (
 // Import is a transaction that stores what was read from logs, together with how far they were read.
 type Import struct {
 	tx      *sqlx.Tx
-	sources map[Source]int64
+	sources *sourceIDs
 	changes []Sum
 }
 
@@ -143,34 +143,35 @@ func (im *Import) Add(responses []Response) error {
 	for _, old := range stored {
 		i := positions[old.Key]
 		distinct[i] = merge(old, distinct[i])
-		im.count(old, -1)
+	}
+	if err := im.Remove(stored); err != nil {
+		return err
 	}
 	return im.putResponses(distinct)
 }
 
+// putResponses inserts responses whose keys are new.
 func (im *Import) putResponses(responses []Response) error {
 	type row struct {
 		*Response
 		source int64
 	}
 	rows := make([]row, len(responses))
-	findSource, err := im.tx.Preparex(
-		"INSERT INTO sources VALUES (NULL, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET id = id RETURNING id")
-	if err != nil {
-		return err
-	}
+	var newSources []any
 	for i := range responses {
 		r := &responses[i]
-		source, known := im.sources[r.Source]
-		if !known {
-			if err := findSource.QueryRow(r.Home, r.Conversation, r.Workspace, r.Model).Scan(&source); err != nil {
-				return err
-			}
-			im.sources[r.Source] = source
+		id, isNew := im.sources.idOf(r.Source)
+		if isNew {
+			newSources = append(newSources, id, r.Home, r.Conversation, r.Workspace, r.Model)
 		}
-		rows[i] = row{r, source}
+		rows[i] = row{r, id}
 		im.count(*r, 1)
 	}
+	// With OR FAIL, SQLite keeps no journal for each statement. A failure undoes the whole transaction.
+	if err := im.insert("INSERT OR FAIL INTO sources VALUES ", 5, newSources); err != nil {
+		return err
+	}
+
 	slices.SortFunc(rows, func(a, b row) int { return cmp.Compare(a.Key, b.Key) })
 	const columns = 10
 	values := make([]any, 0, columns*len(rows))
@@ -178,5 +179,37 @@ func (im *Import) putResponses(responses []Response) error {
 		values = append(values, r.Key, r.Time, r.source,
 			r.Input, r.Cached, r.CacheWrite, r.Output, r.Reasoning, r.CacheWriteHour, int64(0))
 	}
-	return im.insert("INSERT OR REPLACE INTO responses VALUES ", columns, values)
+	return im.insert("INSERT OR FAIL INTO responses VALUES ", columns, values)
+}
+
+// sourceIDs is the table of sources, in memory.
+type sourceIDs struct {
+	ids  map[Source]int64
+	last int64
+}
+
+func loadSources(tx *sqlx.Tx) (*sourceIDs, error) {
+	var rows []struct {
+		ID int64
+		Source
+	}
+	if err := tx.Select(&rows, "SELECT id, home, conversation, workspace, model FROM sources"); err != nil {
+		return nil, err
+	}
+	s := &sourceIDs{ids: make(map[Source]int64, len(rows))}
+	for _, row := range rows {
+		s.ids[row.Source] = row.ID
+		s.last = max(s.last, row.ID)
+	}
+	return s, nil
+}
+
+// idOf gives a new source the next id. The caller must then store it.
+func (s *sourceIDs) idOf(source Source) (id int64, isNew bool) {
+	if id, known := s.ids[source]; known {
+		return id, false
+	}
+	s.last++
+	s.ids[source] = s.last
+	return s.last, true
 }
