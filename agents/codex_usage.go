@@ -198,7 +198,8 @@ func (c *LogContext) codexAnswered(found *Findings, at time.Time, used wire.Toke
 		replay.AncestorAt = c.ancestorTime(at)
 	}
 	return found.answered(Response{
-		ID: strings.Join([]string{CodexName, place, strconv.FormatInt(replay.Mark, 36)}, " "), At: at,
+		ID: CodexName + " " + place + " " + strconv.FormatInt(replay.Mark, 36),
+		At: at, AtInID: replay.AncestorAt.IsZero(),
 		Conversation: c.Conversation, Workspace: c.Workspace, Model: c.Model,
 		Tokens: used, Replay: replay,
 	})

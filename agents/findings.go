@@ -43,13 +43,14 @@ const (
 	maxTokens  = 1 << 36
 	maxPercent = 1000
 	maxReset   = 400 * 24 * time.Hour
-	maxYear    = 9999
+	lastSecond = 253_402_214_400 // The last day of the year 9999.
 )
 
 // Response is one answer of a model.
 type Response struct {
 	ID                             string // Responses with one ID count once.
 	At                             time.Time
+	AtInID                         bool // Every response with this ID has this time.
 	Conversation, Workspace, Model string
 	wire.Tokens
 	CacheWriteHour int64 // The part of CacheWrite that is kept for an hour, which costs more.
@@ -127,17 +128,19 @@ func WallFrom(at time.Time) wire.Window {
 
 // read keeps the newest reading of each window that makes sense.
 func (f *Findings) read(w wire.Window) {
-	year := w.ResetsAt.Year()
-	if year < 0 || year > maxYear || w.ResetsAt.Sub(w.ObservedAt) > maxReset || w.Percent < 0 || w.Percent > maxPercent {
+	reset := w.ResetsAt.Unix()
+	inTime := reset >= 0 && reset <= lastSecond && reset-w.ObservedAt.Unix() <= int64(maxReset/time.Second)
+	if !inTime || w.Percent < 0 || w.Percent > maxPercent {
 		return
 	}
-	for i, old := range f.Windows {
+	for i := range f.Windows {
+		old := &f.Windows[i]
 		if old.Limit != w.Limit || old.Minutes != w.Minutes {
 			continue
 		}
 		stampedAhead := !f.Horizon.IsZero() && old.ObservedAt.After(f.Horizon)
 		if stampedAhead || !w.ObservedAt.Before(old.ObservedAt) {
-			f.Windows[i] = w
+			*old = w
 		}
 		return
 	}

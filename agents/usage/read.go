@@ -23,8 +23,9 @@ import (
 
 const (
 	// A transaction takes this many logs, or fewer if they have this many responses.
-	batchFiles     = 512
+	batchFiles     = 256
 	batchResponses = 20_000
+	smallestBatch  = 64
 
 	maxReaders = 4
 	sealBytes  = 256
@@ -70,7 +71,10 @@ func (x *Index) read(jobs []*job) error {
 		j := <-done
 		batch = append(batch, j)
 		responses += len(j.found.Responses)
-		if len(batch) < batchFiles && responses < batchResponses && i < len(jobs)-1 {
+		// Batches shrink towards the end, so that little is left to store when the readers finish.
+		left := len(jobs) - 1 - i
+		full := len(batch) >= min(batchFiles, max(left, smallestBatch)) || responses >= batchResponses
+		if !full && left > 0 {
 			continue
 		}
 		if err == nil {
@@ -134,13 +138,25 @@ func (j *job) run(lines *agents.LineReader) {
 func (j *job) stored(i int) store.Response {
 	r := &j.found.Responses[i]
 	return store.Response{
-		Key: hash([]byte(r.ID)), Time: r.At.Unix(),
+		Key: keyOf(r), Time: r.At.Unix(),
 		Source: store.Source{Home: j.file.Home, Conversation: r.Conversation, Workspace: r.Workspace, Model: r.Model},
 		Counts: store.Counts{
 			Input: r.Input, Cached: r.CachedInput, CacheWrite: r.CacheWrite, CacheWriteHour: r.CacheWriteHour,
 			Output: r.Output, Reasoning: r.Reasoning,
 		},
 	}
+}
+
+// keyOf hashes a response's id. Where it can, it puts the hour in the top bits,
+// because SQLite appends rows much faster than it inserts them at random.
+func keyOf(r *agents.Response) int64 {
+	const hashBits = 43
+	key := hash([]byte(r.ID))
+	if !r.AtInID {
+		return key
+	}
+	hour := r.At.Unix() / 3600
+	return hour<<hashBits | key&(1<<hashBits-1)
 }
 
 // seal hashes a file's first bytes, and those just before an offset.

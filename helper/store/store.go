@@ -69,13 +69,16 @@ type Store struct {
 	path    string
 	folder  string // Of its migrations, and the number of the last.
 	version int
+	tuning  string // The options of the connection that writes.
 }
 
 // Open opens or creates the database, and brings it up to date. It never writes to a corrupt or newer one.
-func Open(path string) (*Store, error) { return openSchema(path, "migrations", SchemaVersion) }
+func Open(path string) (*Store, error) {
+	return openSchema(path, "migrations", SchemaVersion, "&_pragma=synchronous(FULL)")
+}
 
-func openSchema(path, folder string, version int) (*Store, error) {
-	s := &Store{path: path, folder: folder, version: version}
+func openSchema(path, folder string, version int, tuning string) (*Store, error) {
+	s := &Store{path: path, folder: folder, version: version, tuning: tuning}
 	if err := s.open(); err != nil {
 		return nil, s.wrap(err)
 	}
@@ -104,7 +107,7 @@ func (s *Store) open() error {
 	if err != nil {
 		return err
 	}
-	s.db = s.connect(options + "&_pragma=synchronous(FULL)")
+	s.db = s.connect(options + s.tuning)
 	if _, err = s.db.Exec("PRAGMA journal_mode = WAL"); err == nil && version < s.version {
 		err = s.migrate()
 	}

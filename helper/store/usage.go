@@ -20,11 +20,9 @@ type Usage struct {
 
 // OpenUsage is Open for that database. One goroutine at a time may import.
 func OpenUsage(path string) (*Usage, error) {
-	s, err := openSchema(path, "usage-migrations", UsageSchemaVersion)
-	if err == nil {
-		// What a power cut loses is read again from the logs. The cache holds a year's responses.
-		_, err = s.db.Exec("PRAGMA synchronous = NORMAL; PRAGMA cache_size = -8192")
-	}
+	// What a power cut loses is read again from the logs. The cache holds a year's responses.
+	const tuning = "&_pragma=synchronous(NORMAL)&_pragma=cache_size(-8192)"
+	s, err := openSchema(path, "usage-migrations", UsageSchemaVersion, tuning)
 	return &Usage{Store: s}, err
 }
 
