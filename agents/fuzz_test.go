@@ -94,7 +94,8 @@ func FuzzOutput(f *testing.F) {
 		if _, _, understood := Writes([]byte(output)); understood && !strings.Contains(output, "{") {
 			t.Error("a call that is no object was understood")
 		}
-		if scrubbed := Scrub(output); HoldsSecret(scrubbed) {
+		scrubbed := Scrub(output)
+		if _, left := FindCredential(scrubbed); left {
 			t.Errorf("a secret is left in %q", scrubbed)
 		}
 	})

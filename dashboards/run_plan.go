@@ -37,15 +37,24 @@ func (p *plan) show(run wire.Run, _ bool) {
 	judged, _ := newest(run, func(c wire.Checkpoint) bool { return !c.Stale && c.Submission.Results != nil })
 	p.criteria.show([]any{run.Criteria, judged.Digest}, func() []fyne.CanvasObject { return section("Criteria", p.criterionRows(run.Criteria, judged)...) })
 	p.tasks.show(run.Tasks, func() []fyne.CanvasObject { return section("Tasks", taskRows(run.Tasks)...) })
-	p.terms.show(run.Charter, func() []fyne.CanvasObject {
-		fact := func(name, value string) fyne.CanvasObject { return kit.Labelled(name, kit.NewListing(value, kit.Code)) }
-		scope := strings.Join(run.Charter.Scope, "\n")
-		return section("Terms", fact("Scope", map[bool]string{true: "The whole repository", false: scope}[scope == "."]), fact("Check", cmp.Or(run.Charter.Check, "None")),
-			fact("Agents, in turn", cmp.Or(strings.Join(run.Charter.Agents, ", "), "None")), fact("Trunk", run.Charter.Trunk))
-	})
+	p.terms.show(run.Charter, func() []fyne.CanvasObject { return section("Terms", termRows(run.Charter)...) })
 	p.policy.SetText(words.Policy(run.Policy))
-	kit.SetVisible(p.approval, run.Route != "task" && run.Route != wire.SessionRoute)
+	kit.SetVisible(p.approval, run.Route != "task" && len(run.Charter.Agents) > 0)
 	kit.SetVisible(p.change, run.State.Open())
+}
+
+func termRows(c wire.Charter) []fyne.CanvasObject {
+	fact := func(name, value string) fyne.CanvasObject {
+		return kit.Labelled(name, kit.NewListing(cmp.Or(value, "None"), kit.Code))
+	}
+	scope := strings.Join(c.Scope, "\n")
+	if scope == "." {
+		scope = "The whole repository"
+	}
+	return []fyne.CanvasObject{
+		fact("Scope", scope), fact("Prepare", c.Prepare), fact("Check", c.Check),
+		fact("Agents, in turn", strings.Join(c.Chain(), ", ")), fact("Trunk", c.Trunk),
+	}
 }
 
 func (p *plan) criterionRows(criteria []wire.Criterion, judged wire.Checkpoint) (rows []fyne.CanvasObject) {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/rand"
 	"fmt"
-	"slices"
 	"strings"
 
 	"fyne.io/fyne/v2"
@@ -17,8 +16,7 @@ import (
 type runForm struct {
 	w           *window
 	wanted      wire.NewRun
-	check       *kit.Field
-	suggested   string
+	commands    *runCommands
 	folder      *kit.Button
 	scope, init *kit.Button
 	advice      *kit.Alert
@@ -26,27 +24,36 @@ type runForm struct {
 
 func (w *window) askNewRun() {
 	// One id for the whole form: a second try after a lost answer makes no second run.
-	f := &runForm{w: w, wanted: wire.NewRun{RequestID: rand.Text()}, check: kit.NewField("Check command"), advice: kit.NewAlert()}
-	goal, agents := kit.NewArea("What should be done?"), newAgentChoice(w, nil)
+	f := &runForm{w: w, wanted: wire.NewRun{RequestID: rand.Text()}, commands: newRunCommands(), advice: kit.NewAlert()}
+	goal, agents := kit.NewArea("What should be done?"), newAgentChoice(w, wire.Charter{})
 	f.folder = kit.NewPicker("Choose a folder", kit.IconFolder, func() { w.pickFolder("Choose a folder", f.wanted.Dir, "", f.choose) })
 	f.scope = kit.NewPicker("Everything in it", kit.IconSetup, func() { w.pickScope(f.wanted.Dir, f.wanted.Scope, f.setScope) })
 	f.init = kit.NewButton("Make the first commit", kit.IconCheck, kit.Standard, f.askFirstCommit)
 	f.init.Hide()
 	f.scope.SetDisabled(true)
 	body := []fyne.CanvasObject{
-		kit.Labelled("Goal", goal), kit.Labelled("Project", kit.Column(8, f.folder, f.advice.View, f.init)), kit.Labelled("Route", f.routes()),
-		kit.Labelled("What may change", f.scope), kit.Labelled("Check; with none, you are asked before it lands", f.check), agents.view,
+		kit.Labelled("Goal", goal),
+		kit.Labelled("Project", kit.Column(8, f.folder, f.advice.View, f.init)),
+		kit.Labelled("Route", f.routes()),
+		kit.Labelled("What may change", f.scope),
+		kit.Labelled("Check; with none, you are asked before it lands", f.commands.check),
+		f.commands.prepareView(),
+		agents.view,
+		f.commands.sandboxView(),
 	}
 	if recent := w.state.runs.Runs; len(recent) > 0 {
 		f.choose(recent[0].Workspace)
 	}
 	w.showForm("New run", "Start", goal, body, func(done func(error)) {
-		if f.wanted.Goal, f.wanted.Check, f.wanted.Agents = goal.Text, f.check.Text, agents.chain; f.wanted.Dir == "" {
+		if f.wanted.Dir == "" {
 			done(wire.Errorf(wire.Invalid, "Choose the project's folder."))
-		} else {
-			w.startRun(f.wanted, done)
+			return
 		}
-	}).submitOnEnter(goal, f.check)
+		f.wanted.Goal = goal.Text
+		f.wanted.Agents = agents.chain()
+		f.commands.fill(&f.wanted)
+		w.startRun(f.wanted, done)
+	}).submitOnEnter(goal, f.commands.check, f.commands.prepare)
 }
 
 func (w *window) startRun(wanted wire.NewRun, done func(error)) {
@@ -95,13 +102,11 @@ func (f *runForm) choose(dir string) {
 
 func (f *runForm) describe(p wire.Project, err error) {
 	kit.SetVisible(f.init, err == nil && !p.Committed)
-	if f.advice.SetError(err); err == nil && !p.Committed {
+	f.advice.SetError(err)
+	if err == nil && !p.Committed {
 		f.advice.Set("A run starts from a commit, and this folder has none.", kit.Warning)
 	}
-	if f.check.Text == f.suggested { // What the owner typed stays.
-		f.suggested = p.Check
-		f.check.SetText(p.Check)
-	}
+	f.commands.suggest(p)
 }
 
 func (f *runForm) askFirstCommit() {
@@ -119,42 +124,4 @@ func (f *runForm) setScope(scope []string) {
 		name = strings.Join(scope, ", ")
 	}
 	f.scope.SetFace(name, kit.IconSetup, kit.Standard)
-}
-
-// agentChoice orders a fallback chain by tapping. An empty chain is the helper's usual one.
-type agentChoice struct {
-	view  *fyne.Container
-	chain []string
-}
-
-func newAgentChoice(w *window, chain []string) *agentChoice {
-	list, order := kit.Column(8), kit.NewListing("", kit.Caption)
-	c := &agentChoice{view: kit.Labelled("Agents", kit.Column(8, list, order)), chain: slices.Clone(chain)}
-	describe := func() {
-		if order.SetText("In turn: " + strings.Join(c.chain, ", ") + ". The next takes over at a limit or a failure."); len(c.chain) == 0 {
-			order.SetText("With none chosen, your usual agent works. Tap several, in order, for the next to take over at a limit.")
-		}
-	}
-	describe()
-	request(func(ctx context.Context) (wire.Usage, error) {
-		return w.client.Usage(ctx, wire.UsageRequest{Range: "day"})
-	}, func(usage wire.Usage, _ error) {
-		for _, account := range usage.Accounts {
-			if !account.Installed {
-				continue
-			}
-			button := kit.NewPicker(account.Title, kit.IconSpark, nil)
-			button.SetSelected(slices.Contains(c.chain, account.ID))
-			button.OnTap = func() {
-				if c.chain = slices.DeleteFunc(c.chain, func(id string) bool { return id == account.ID }); !button.IsSelected() {
-					c.chain = append(c.chain, account.ID)
-				}
-				button.SetSelected(!button.IsSelected())
-				describe()
-			}
-			list.Add(button)
-		}
-		w.stage.Arrange()
-	})
-	return c
 }

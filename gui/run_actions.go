@@ -13,45 +13,83 @@ import (
 )
 
 // actions is a run's menu. What cannot be undone sits apart, at the end.
-func (d *runDetail) actions() (actions []kit.Action) {
-	r, w := d.run, d.w
+func (d *runDetail) actions() []kit.Action {
+	r := d.run
+	var actions []kit.Action
 	add := func(applies bool, name string, icon kit.Icon, do func()) {
 		if applies {
 			actions = append(actions, kit.Action{Name: name, Icon: icon, Do: do})
 		}
 	}
-	do := func(action wire.RunAction) func() { return func() { d.act(action, w.stage.Report) } }
-	confirm := func(title, verb, consequence string, action wire.RunAction) func() {
-		return func() {
-			w.stage.Ask(title, kit.Action{Name: verb, Kind: kit.Destructive, Do: do(action)}, kit.NewParagraph(consequence, kit.Body))
-		}
-	}
-	working, own := r.State == wire.RunWorking, !r.Charter.Borrowed
-	add(working || r.State == wire.RunQueued, "Pause", kit.IconSkip, do(wire.RunAction{Action: "pause"}))
-	add(working && len(r.Charter.Agents) > 1, "Hand off to the next agent", kit.IconNextPane, do(wire.RunAction{Action: "handoff"}))
-	add(!r.Pruned, "Open a terminal there", kit.IconTerminal, func() {
-		w.terminal.open(func(ctx context.Context) (wire.Session, error) {
-			return w.client.Create(ctx, wire.NewSession{Dir: r.Charter.Worktree})
-		})
-	})
-	add(r.State == wire.RunHeld, "The repository has moved…", kit.IconFolder, func() {
-		w.pickFolder("Find the repository", "", "Approvals do not carry over a move.", func(dir string) { do(wire.RunAction{Action: "relocate", Dir: dir})() })
-	})
-	add(r.State == wire.RunDone && len(r.Track) == 1 && own, "Go on as a delivery", kit.IconRuns, do(wire.RunAction{Action: "replace", Route: "delivery"}))
-	add(!working && own, "Start afresh…", kit.IconReopen, confirm("Start this goal afresh?", "Start afresh",
-		"A new run starts from trunk, with no approval. This one is closed, and its files are kept.", wire.RunAction{Action: "replace", Revision: r.Revision}))
-	add(!r.State.Open() && !r.Pruned && own, "Remove its worktree…", kit.IconTrash, confirm("Remove the worktree?", "Remove",
-		"It goes only if all its work is on "+r.Charter.Trunk+". Files that Git ignores go with it. The evidence stays.", wire.RunAction{Action: "prune"}))
+	working := r.State == wire.RunWorking
+	hasAgent := len(r.Charter.Agents) > 0
+	finishedReview := r.State == wire.RunDone && len(r.Track) == 1 && hasAgent
+
+	add(working || r.State == wire.RunQueued, "Pause", kit.IconSkip, d.doer(wire.RunAction{Action: wire.PauseRun}))
+	add(working && len(r.Charter.Agents) > 1, "Hand off to the next agent", kit.IconNextPane,
+		d.doer(wire.RunAction{Action: wire.HandOffRun}))
+	add(!r.Pruned, "Open a terminal there", kit.IconTerminal, d.openTerminal)
+	add(r.State == wire.RunHeld, "The repository has moved…", kit.IconFolder, d.askRelocate)
+	add(finishedReview, "Go on as a delivery", kit.IconRuns, d.doer(wire.RunAction{Action: wire.ReplaceRun, Route: "delivery"}))
+	add(r.Landed != nil, "Revert this change…", kit.IconLeft, d.askRevert)
+	add(!working && hasAgent, "Start afresh…", kit.IconReopen, d.askReplace)
+	add(!r.State.Open() && !r.Pruned && !r.Charter.Borrowed, "Remove its worktree…", kit.IconTrash, d.askPrune)
 	if r.State.Open() {
-		actions = append(actions, kit.Action{}, kit.Action{Name: "Cancel the run…", Icon: kit.IconPower, Kind: kit.Destructive,
-			Do: confirm("Cancel this run?", "Stop it for good", "Whatever is running is stopped, and nothing lands. Its files are kept.", wire.RunAction{Action: "cancel"})})
+		cancel := kit.Action{Name: "Cancel the run…", Icon: kit.IconPower, Kind: kit.Destructive, Do: d.askCancel}
+		actions = append(actions, kit.Action{}, cancel)
 	}
 	return actions
 }
 
+// doer returns what a button does to send an action.
+func (d *runDetail) doer(action wire.RunAction) func() {
+	return func() { d.act(action, d.w.stage.Report) }
+}
+
+func (d *runDetail) confirm(title, verb, consequence string, action wire.RunAction) {
+	agree := kit.Action{Name: verb, Kind: kit.Destructive, Do: d.doer(action)}
+	d.w.stage.Ask(title, agree, kit.NewListing(consequence, kit.Body))
+}
+
+func (d *runDetail) askRelocate() {
+	d.w.pickFolder("Find the repository", "", "Approvals do not carry over a move.", func(dir string) {
+		d.act(wire.RunAction{Action: wire.RelocateRun, Dir: dir}, d.w.stage.Report)
+	})
+}
+
+func (d *runDetail) askRevert() {
+	consequence := "A new commit on " + d.run.Charter.Trunk + " takes this change back, and keeps what came after it. "
+	if d.run.Charter.Check != "" {
+		consequence += "It lands once the check has passed. "
+	}
+	d.confirm("Revert this change?", "Revert", consequence+"Nothing is pushed.", wire.RunAction{Action: wire.RevertRun})
+}
+
+func (d *runDetail) askReplace() {
+	d.confirm("Start this goal afresh?", "Start afresh",
+		"A new run starts from trunk, with no approval. This one is closed, and its files are kept.",
+		wire.RunAction{Action: wire.ReplaceRun, Revision: d.run.Revision})
+}
+
+func (d *runDetail) askPrune() {
+	action := wire.RunAction{Action: wire.PruneRun}
+	consequence := "It goes only if all its work is on " + d.run.Charter.Trunk + ". The evidence stays."
+	if landed := d.run.Landed; landed != nil && len(landed.LeftOut) > 0 {
+		action.Discard = true
+		consequence += " These files never landed, because Git ignores them, and are deleted with it: " +
+			strings.Join(landed.LeftOut, ", ")
+	}
+	d.confirm("Remove the worktree?", "Remove", consequence, action)
+}
+
+func (d *runDetail) askCancel() {
+	d.confirm("Cancel this run?", "Stop it for good", "Whatever is running is stopped, and nothing lands. Its files are kept.",
+		wire.RunAction{Action: wire.CancelRun})
+}
+
 // decide sends an approval at once, and asks for the reason of any other ruling. Each binds to the digest on screen.
 func (d *runDetail) decide(digest string, ruling wire.Ruling) {
-	action := wire.RunAction{Action: "decide", Decision: wire.Decision{Digest: digest, Ruling: ruling}}
+	action := wire.RunAction{Action: wire.DecideRun, Decision: wire.Decision{Digest: digest, Ruling: ruling}}
 	if ruling == wire.Approved {
 		d.act(action, d.w.stage.Report)
 		return
@@ -60,7 +98,10 @@ func (d *runDetail) decide(digest string, ruling wire.Ruling) {
 	body := []fyne.CanvasObject{kit.Labelled("The agent reads this, and does the phase again", reason)}
 	if build := slices.IndexFunc(d.run.Track, func(s wire.Station) bool { return s.Phase == "build" }); build > 0 && d.run.Track[build].State == "accepted" {
 		body = append(body, newSwitch("Go back to Build", "For a change to the source. Approvals from Build on are void.", func(on bool) {
-			action.Decision.BackTo = map[bool]string{true: "build"}[on]
+			action.Decision.BackTo = ""
+			if on {
+				action.Decision.BackTo = "build"
+			}
 		}).View)
 	}
 	title := map[wire.Ruling]string{wire.ChangesRequested: "Request changes", wire.Rejected: "Reject this checkpoint"}[ruling]
@@ -85,35 +126,54 @@ func (d *runDetail) asks() bool {
 }
 
 func (d *runDetail) askResume() {
-	action, message := wire.RunAction{Action: "resume"}, kit.NewField("An answer or a hint")
+	action := wire.RunAction{Action: wire.ResumeRun}
+	charter := d.run.Charter
 	body := []fyne.CanvasObject{kit.NewListing(d.run.Reason, kit.Body)}
-	if strays := d.run.Strays; len(strays) > 0 {
-		var choice *kit.Choice[bool]
-		choice = kit.NewChoice(func(discard bool) {
-			choice.Set(discard)
-			action.Discard, action.Scope = discard, nil
-			for _, stray := range strays {
-				if !discard {
-					action.Scope = append(action.Scope, path.Join(d.run.Workspace, stray))
-				}
-			}
-		}, kit.Option[bool]{Name: "Undo them", Value: true}, kit.Option[bool]{Name: "Allow them", Value: false})
-		body = append(body, kit.Labelled("Those writes; what is undone is kept as a patch", choice.View))
+	if len(d.run.Strays) > 0 {
+		body = append(body, d.strayChoice(&action))
 	}
-	check := kit.NewField("Check command")
-	check.SetText(d.run.Charter.Check)
+	message := kit.NewField("An answer or a hint")
+	messageLabel := "For the agent, if you like"
 	var focus fyne.Focusable
 	if d.asks() {
-		focus = message
+		messageLabel, focus = "Your answer", message
 	}
-	agents := newAgentChoice(d.w, d.run.Charter.Agents)
-	if !d.run.Charter.Borrowed {
-		body = append(body, kit.Labelled(map[bool]string{true: "Your answer", false: "For the agent, if you like"}[d.asks()], message), agents.view)
+	agents := newAgentChoice(d.w, charter)
+	if len(charter.Agents) > 0 {
+		body = append(body, kit.Labelled(messageLabel, message), agents.view)
 	}
-	d.w.showForm("Resume the run", "Resume", focus, append(body, kit.Labelled("Check", check)), func(done func(error)) {
-		action.Reason, action.Agents, action.Check = message.Text, agents.chain, check.Text
+	commands := newRunCommands()
+	commands.check.SetText(charter.Check)
+	commands.prepare.SetText(charter.Prepare)
+	body = append(body, kit.Labelled("Check", commands.check), commands.prepareView())
+	if !charter.Unconfined {
+		body = append(body, commands.sandboxView())
+	}
+	d.w.showForm("Resume the run", "Resume", focus, body, func(done func(error)) {
+		action.Reason = message.Text
+		action.Agents = agents.chain()
+		action.Check = commands.check.Text
+		action.Prepare = new(commands.prepare.Text)
+		action.Unconfined = commands.unconfined
 		d.act(action, done)
 	}).submitOnEnter(message)
+}
+
+// strayChoice has a resumption either undo the writes outside the scope, or add them to it.
+func (d *runDetail) strayChoice(action *wire.RunAction) fyne.CanvasObject {
+	var paths []string
+	for _, stray := range d.run.Strays {
+		paths = append(paths, path.Join(d.run.Workspace, stray))
+	}
+	var choice *kit.Choice[bool]
+	choice = kit.NewChoice(func(discard bool) {
+		choice.Set(discard)
+		action.Discard, action.Scope = discard, paths
+		if discard {
+			action.Scope = nil
+		}
+	}, kit.Option[bool]{Name: "Undo them", Value: true}, kit.Option[bool]{Name: "Allow them", Value: false})
+	return kit.Labelled("Those writes; what is undone is kept as a patch", choice.View)
 }
 
 func (d *runDetail) askPolicy() {
@@ -127,13 +187,25 @@ func (d *runDetail) askPolicy() {
 			rows.Add(toggle.View)
 		}
 	}
-	about := kit.NewParagraph("For this run alone. A failed or unknown check still waits for you. It stops when you request changes, or when sealed evidence changes.", kit.Body)
-	d.w.showForm("Automatic approval", "Save", nil, []fyne.CanvasObject{about, rows}, func(done func(error)) {
-		action := wire.RunAction{Action: "policy"}
+	shown := strings.Join(d.run.Policy.Conditions, "\n")
+	conditions := kit.NewArea("Commands, one to a line")
+	conditions.SetText(shown)
+	about := kit.NewParagraph("For this run alone. A failed or unknown check still waits for you. "+
+		"It stops when you request changes, or when sealed evidence changes.", kit.Body)
+	body := []fyne.CanvasObject{about, rows, kit.Labelled("Your own conditions, which must pass too", conditions)}
+	d.w.showForm("Automatic approval", "Save", nil, body, func(done func(error)) {
+		action := wire.RunAction{Action: wire.SetRunPolicy}
 		for _, station := range d.run.Track {
 			if chosen[station.Phase] {
 				action.Phases = append(action.Phases, station.Phase)
 			}
+		}
+		switch {
+		case len(action.Phases) == 0 && conditions.Text == shown: // Turning the policy off ends its conditions.
+		case conditions.Text == shown: // One that came from the command line may have several lines.
+			action.Conditions = d.run.Policy.Conditions
+		default:
+			action.Conditions = strings.Split(conditions.Text, "\n")
 		}
 		d.act(action, done)
 	})
@@ -141,17 +213,23 @@ func (d *runDetail) askPolicy() {
 
 // askLand lands the worktree that a session works in.
 func (w *window) askLand(s wire.Session) {
-	message, check := kit.NewField("Commit message"), kit.NewField("Check command")
+	message := kit.NewField("Commit message")
 	message.SetText(s.Name)
-	request(func(ctx context.Context) (wire.Project, error) { return w.client.Project(ctx, s.Workspace) }, func(p wire.Project, _ error) {
-		if check.Text == "" {
-			check.SetText(p.Check)
-		}
-	})
-	w.showForm("Land this worktree", "Land", nil, []fyne.CanvasObject{
-		kit.NewParagraph("What is uncommitted is committed. The work is rebased, tested and added to the main checkout's branch. Nothing is pushed.", kit.Body),
-		kit.Labelled("Message", message), kit.Labelled("Check; with none it lands untested", check),
-	}, func(done func(error)) {
-		w.startRun(wire.NewRun{Route: wire.SessionRoute, Dir: s.Workspace, Goal: message.Text, Check: strings.TrimSpace(check.Text)}, done)
+	commands := newRunCommands()
+	request(func(ctx context.Context) (wire.Project, error) {
+		return w.client.Project(ctx, s.Workspace)
+	}, func(p wire.Project, _ error) { commands.suggest(p) })
+	body := []fyne.CanvasObject{
+		kit.NewParagraph("What is uncommitted is committed. The work is rebased, tested and added to the main checkout's branch. "+
+			"Nothing is pushed.", kit.Body),
+		kit.Labelled("Message", message),
+		kit.Labelled("Check; with none it lands untested", commands.check),
+		commands.prepareView(),
+		commands.sandboxView(),
+	}
+	w.showForm("Land this worktree", "Land", nil, body, func(done func(error)) {
+		wanted := wire.NewRun{Route: wire.SessionRoute, Dir: s.Workspace, Goal: message.Text}
+		commands.fill(&wanted)
+		w.startRun(wanted, done)
 	})
 }

@@ -20,6 +20,7 @@ type runDetail struct {
 	problem    *kit.Alert
 	dashboard  *dashboards.Run // Nil until the run is known.
 	main, menu *kit.Button
+	checkout   *kit.Button // Shown while the owner's checkout is what holds the run.
 	refresh    refresher
 }
 
@@ -27,6 +28,7 @@ func newRunDetail(w *window, id string, back func()) *runDetail {
 	d := &runDetail{w: w, id: id, problem: kit.NewAlert(), body: kit.Column(0, kit.Card(kit.NewParagraph("Loading…", kit.Body)))}
 	d.main = kit.NewButton("", kit.NoIcon, kit.Primary, nil)
 	d.menu = kit.NewButton("Actions", kit.IconMore, kit.Standard, func() { w.stage.ShowMenu(d.menu, d.actions()) })
+	d.checkout = kit.NewButton("Open your checkout", kit.IconTerminal, kit.Standard, d.openTerminal)
 	d.view = kit.Column(12, kit.Row(0, kit.NewButton("All runs", kit.IconLeft, kit.Quiet, back)), d.problem.View, d.body)
 	return d
 }
@@ -46,8 +48,10 @@ func (d *runDetail) show(run wire.Run) {
 	if run.Revision < d.run.Revision {
 		return // An action's answer has overtaken this one.
 	}
-	if d.run = run; d.dashboard == nil {
-		d.dashboard = dashboards.NewRun(run, d.services(), kit.Grid(8, 0, d.main, d.menu))
+	d.run = run
+	kit.SetVisible(d.checkout, run.Checkout != nil)
+	if d.dashboard == nil {
+		d.dashboard = dashboards.NewRun(run, d.services(), kit.Grid(8, 0, d.main, d.checkout, d.menu))
 		d.body.Objects = []fyne.CanvasObject{d.dashboard.View}
 		defer d.body.Refresh()
 	}
@@ -61,15 +65,24 @@ func (d *runDetail) mainAction() kit.Action {
 	switch {
 	case live >= 0:
 		return kit.Action{Name: "Watch live", Icon: kit.IconTerminal, Do: func() { d.watch(d.run.Attempts[live]) }}
+	case d.run.State == wire.RunHeld && d.asks():
+		return kit.Action{Name: "Answer…", Icon: kit.IconPlay, Kind: kit.Primary, Do: d.askResume}
 	case d.run.State == wire.RunHeld:
-		return kit.Action{Name: map[bool]string{true: "Answer…", false: "Resume…"}[d.asks()], Icon: kit.IconPlay, Kind: kit.Primary, Do: d.askResume}
+		return kit.Action{Name: "Resume…", Icon: kit.IconPlay, Kind: kit.Primary, Do: d.askResume}
 	case d.run.State == wire.RunReview:
 		return kit.Action{Name: "See the checkpoint", Icon: kit.IconSearch, Do: func() {
 			d.dashboard.Review()
 			d.w.pages[Runs].(*runsPage).scroller.Raise(d.dashboard.Tabs())
 		}}
+	case d.run.RevertedBy != "":
+		return kit.Action{Name: "See its revert", Icon: kit.IconRuns, Do: func() { d.w.openRun(d.run.RevertedBy) }}
 	}
 	return kit.Action{}
+}
+
+func (d *runDetail) openTerminal() {
+	wanted := wire.NewSession{Dir: d.run.MendIn()}
+	d.w.terminal.open(func(ctx context.Context) (wire.Session, error) { return d.w.client.Create(ctx, wanted) })
 }
 
 func (d *runDetail) watch(a wire.Attempt) {
@@ -90,7 +103,7 @@ func (d *runDetail) services() dashboards.RunServices {
 			request(func(ctx context.Context) (wire.RunDiagnosis, error) { return c.DiagnoseRun(ctx, d.id) }, got)
 		},
 		Shown: func(digest string) {
-			d.act(wire.RunAction{Action: "shown", Decision: wire.Decision{Digest: digest}}, func(error) {}) // No decision depends on it.
+			d.act(wire.RunAction{Action: wire.RunShown, Decision: wire.Decision{Digest: digest}}, func(error) {}) // No decision depends on it.
 		},
 		Decide: d.decide, Policy: d.askPolicy, Watch: d.watch, Dialog: d.w.stage.ShowDialog,
 	}
@@ -98,10 +111,12 @@ func (d *runDetail) services() dashboards.RunServices {
 
 func (d *runDetail) act(action wire.RunAction, done func(error)) {
 	request(func(ctx context.Context) (wire.Run, error) { return d.w.client.ActOnRun(ctx, d.id, action) }, func(run wire.Run, err error) {
-		if done(err); err == nil && run.ID != d.id {
+		done(err)
+		if err == nil && run.ID != d.id {
 			d.w.openRun(run.ID)
 		} else if err == nil {
-			if d.show(run); action.Action == "prune" {
+			d.show(run)
+			if action.Action == wire.PruneRun {
 				d.w.stage.Say("The worktree was removed.", kit.Success)
 			}
 		}

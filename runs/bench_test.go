@@ -9,8 +9,9 @@ import (
 	"testing"
 	"time"
 
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/internal/git"
 	"archipelago-terminal/internal/testrig"
+	"archipelago-terminal/runs/event"
 	"archipelago-terminal/runs/ledger"
 )
 
@@ -21,16 +22,20 @@ func TestBenchAudit(t *testing.T) {
 		files[fmt.Sprintf("src/%d/%d/%d.go", n/1000, n/20%50, n)] = fmt.Sprintln("package p //", n)
 	}
 	repository := home.Repository("large", files)
-	start := ledger.Start{ID: "bench", Charter: wire.Charter{Worktree: home.Dir + "/worktree", Scope: []string{"src/1"}}}
+	base, err := baseAt(git.Repository{Dir: repository}, "HEAD")
+	if err != nil {
+		t.Fatal(err)
+	}
+	start := event.Start{ID: "bench", Workspace: repository, Base: base}
+	start.Charter = event.Charter{Worktree: home.Dir + "/worktree", Scope: []string{"src/1"}}
 	start.Phases, _ = ledger.Route("task")
-	r := &run{dir: t.TempDir()}
-	err := locate(&start, repository)
-	if err == nil {
-		r.Run, err = ledger.Apply(r.Run, ledger.Event{Kind: ledger.Started, Start: &start})
+	r := &run{dir: t.TempDir(), Run: ledger.Fold(ledger.Run{}, event.Record{Event: event.Started{Start: start}})}
+	if err := r.makeWorktree(t.Context()); err != nil {
+		t.Fatal(err)
 	}
 	audit := func() {
-		if tree, held, auditErr := new(Engine).audit(r); err != nil || auditErr != nil || held || tree != start.Base.Tree {
-			t.Fatal(err, auditErr, held, tree)
+		if seen, held, err := new(Engine).audit(r); err != nil || held || seen.Tree != base.Tree {
+			t.Fatal(err, held, seen)
 		}
 	}
 	status := func() { home.Git(start.Charter.Worktree, "status") }

@@ -41,7 +41,7 @@ func TestCodexHitsALimitHandsOffBouncesAndLands(t *testing.T) {
 	id := r.start("--agent", "codex", "--agent", "codex/spare", "--scope", "src", "--check", `echo "the tide is $(cat src/tide.txt)"; grep -q flood src/tide.txt`)
 	run := r.Settled(id, wire.RunDone, "land", "Landed on main: 1 file changed")
 
-	r.same(testrig.Outcomes(run), []string{"build codex limit", "build codex/spare completed", "check failed", "build codex/spare completed", "check completed", "land completed"})
+	r.same(testrig.Outcomes(run), []string{"build codex limit", "build codex/spare completed", "check failed", "build codex/spare completed", "check completed"})
 	r.same([]string{r.read(r.repo + "/src/tide.txt"), r.Git(r.repo, "rev-parse", "main~"), r.Git(r.repo, "status", "--porcelain")}, []string{"flood\n", before, ""})
 	r.same(r.Git(r.repo, "show", "--name-only", "--format=%s"), "Show the next high tide\n\nsrc/tide.txt")
 	if err := model.Heard("Bearer second", "reached its limit", "the file is begun", "1 file changed"); err != nil {

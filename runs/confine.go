@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/child"
 	"archipelago-terminal/internal/config"
 	"archipelago-terminal/internal/tree"
 	"archipelago-terminal/runs/sandbox"
@@ -45,9 +44,7 @@ func (e *Engine) policy(r *run, checkout, cacheName string) (*sandbox.Policy, er
 	if err != nil {
 		return nil, err
 	}
-	// The owner's checkout is asked, since an agent has had its hands on the other.
-	repository, err := child.Output(child.Command(context.Background(),
-		"git", "-C", r.Workspace, "rev-parse", "--path-format=absolute", "--git-common-dir"))
+	repository, err := r.repository().CommonDir()
 	if err != nil {
 		return nil, err
 	}

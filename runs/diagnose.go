@@ -20,7 +20,7 @@ const (
 
 // Diagnose measures a run and says what is wrong with it. It repairs nothing, and works on a damaged ledger.
 func (e *Engine) Diagnose(ref string) (wire.RunDiagnosis, error) {
-	r, err := e.load(ref)
+	r, err := e.read(ref)
 	if r == nil {
 		return wire.RunDiagnosis{}, err
 	}
@@ -41,23 +41,34 @@ func (e *Engine) Diagnose(ref string) (wire.RunDiagnosis, error) {
 			}
 		}
 	}
-	for _, root := range []string{r.dir, r.Charter.Worktree} {
-		_ = filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
-			if err != nil || d.Files == maxWalk {
-				d.Complete = d.Complete && os.IsNotExist(err)
-				return map[bool]error{true: fs.SkipAll}[err == nil]
-			}
-			if info, err := entry.Info(); err == nil && !info.IsDir() {
-				d.Files, d.Bytes = d.Files+1, d.Bytes+uint64(info.Size())
-				d.Largest = append(d.Largest, wire.Sized{Path: path, Bytes: uint64(info.Size())})
-				slices.SortStableFunc(d.Largest, func(a, b wire.Sized) int { return cmp.Compare(b.Bytes, a.Bytes) })
-				d.Largest = d.Largest[:min(len(d.Largest), largestShown)]
-			}
-			return nil
-		})
-	}
+	measure(r.dir, &d)
+	measure(r.Charter.Worktree, &d)
 	var disk unix.Statfs_t
 	err = unix.Statfs(e.Dirs.State, &disk)
 	d.FreeBytes = disk.Bavail * uint64(disk.Bsize)
 	return d, err
+}
+
+// measure adds a folder's files to a diagnosis.
+func measure(root string, d *wire.RunDiagnosis) {
+	_ = filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			d.Complete = d.Complete && os.IsNotExist(err)
+			return nil
+		}
+		if d.Files == maxWalk {
+			d.Complete = false
+			return fs.SkipAll
+		}
+		info, err := entry.Info()
+		if err != nil || info.IsDir() {
+			return nil
+		}
+		d.Files++
+		d.Bytes += uint64(info.Size())
+		d.Largest = append(d.Largest, wire.Sized{Path: path, Bytes: uint64(info.Size())})
+		slices.SortStableFunc(d.Largest, func(a, b wire.Sized) int { return cmp.Compare(b.Bytes, a.Bytes) })
+		d.Largest = d.Largest[:min(len(d.Largest), largestShown)]
+		return nil
+	})
 }

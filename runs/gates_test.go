@@ -67,7 +67,7 @@ func TestTheOwnerCanWidenTheScopeAndMendTheCheck(t *testing.T) {
 	id := r.start("--agent", "a", "--scope", "scr", "--check", "nosuchcheck")
 	r.Settled(id, wire.RunHeld, "build", "Written outside the scope: src/api.ts")
 	r.Run("resume", id, "--scope", "src")
-	r.Settled(id, wire.RunHeld, "build", "nosuchcheck: not found")
+	r.Settled(id, wire.RunHeld, "check", "nosuchcheck was not found")
 	r.Run("resume", id, "--check", scripted.Check)
 	r.same(r.Settled(id, wire.RunDone, "land", "Landed").Charter.Scope, []string{"scr", "src"})
 }

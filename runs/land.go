@@ -1,136 +1,109 @@
 package runs
 
 import (
-	"cmp"
+	"errors"
 	"fmt"
-	"path/filepath"
-	"strings"
+	"log"
 
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/agents"
+	"archipelago-terminal/internal/git"
+	"archipelago-terminal/runs/event"
 	"archipelago-terminal/runs/ledger"
 )
 
-// subjectLength is the longest first line of a commit, in characters.
-const subjectLength = 72
-
-var errEdited = wire.Errorf(wire.Conflict, "The worktree was edited while it was landing. Resume to land it as it is now.")
-
-// ahead returns the run that lands in the same repository before this one: one that has begun, or else came first.
-func (e *Engine) ahead(r *run) (id string) {
-	for _, other := range e.open {
-		moving := other.State == wire.RunQueued || other.State == wire.RunWorking
-		if other != r && moving && other.Workspace == r.Workspace && other.Present().Kind == ledger.LandPhase &&
-			(other.Landing != nil || cmp.Or(other.EnteredAt.Compare(r.EnteredAt), cmp.Compare(other.ID, r.ID)) < 0) {
-			id = max(id, other.ID)
-		}
-	}
-	return id
-}
-
-// trunkReady leaves to the owner what no agent could mend: a checkout that is on another branch, or has work in it.
-func (r *run) trunkReady() error {
-	repository := r.repository()
-	if branch := repository.Branch(); branch != r.Charter.Trunk {
-		return wire.Errorf(wire.Conflict, "dirty-trunk: %s is no longer on %s. Switch back, and resume.", r.Workspace, r.Charter.Trunk)
-	}
-	dirty, err := repository.Uncommitted()
-	if len(dirty) > 0 && !r.Charter.Borrowed { // For a session, Git itself refuses to overwrite any of them.
-		return wire.Errorf(wire.Conflict, "dirty-trunk: %s has uncommitted changes, in %s. Commit or stash them, and resume.", r.Workspace, ledger.Listed(dirty))
-	}
-	return err
-}
-
-// carry makes the commit that would land. It moves no branch, so it can be repeated.
-func (e *Engine) carry(r *run) error {
-	if first := e.ahead(r); first != "" {
-		return e.record(r, ledger.Event{Kind: ledger.Blocked, Reason: fmt.Sprintf("The run %s is landing first.", first)})
-	}
-	tree, held, err := e.audit(r)
-	if held || err != nil {
-		return err
-	} else if err := cmp.Or(r.nested(tree, r.Charter.Scope), r.trunkReady()); err != nil {
-		return err
-	}
-	worktree, rebase := r.worktree(), ledger.Rebase{Before: tree}
-	// A run lands what was sealed as one commit. A session keeps its own commits.
-	parent := r.Base.Commit
-	if r.Charter.Borrowed {
-		parent, err = worktree.Resolve("HEAD")
-	}
-	commit, commitErr := worktree.Commit(tree, parent, r.commitMessage())
-	onto, ontoErr := r.base(r.trunk())
-	if err := cmp.Or(err, commitErr, ontoErr); err != nil {
-		return err
-	}
-	result, conflicts, err := worktree.Rebase(commit, onto.Commit, filepath.Join(r.dir, "rebase"))
-	if err != nil {
-		return wire.Errorf(wire.Conflict, "rebase-failed: %v. Trunk is untouched. Mend that, and resume.", err)
-	}
-	rebase.Onto, rebase.Commit, rebase.Tree, rebase.Conflicts = onto, onto.Commit, result, conflicts
-	if conflicts == nil {
-		rebase.Commit = result
-		rebase.Tree, err = worktree.Resolve(result + "^{tree}")
-	}
-	if err := cmp.Or(err, worktree.Keep(r.keeper(), result)); err != nil {
-		return err
-	}
-	return e.record(r, ledger.Event{Kind: ledger.Rebased, Rebase: &rebase})
-}
-
-func (r *run) base(ref string) (base ledger.Base, err error) {
-	if base.Commit, err = r.repository().Resolve(ref + "^{commit}"); err == nil {
-		base.Tree, err = r.repository().Resolve(base.Commit + "^{tree}")
-	}
-	return base, err
-}
-
-func (r *run) commitMessage() string {
-	subject, _, _ := strings.Cut(r.Goal, "\n")
-	if short := []rune(subject); len(short) > subjectLength {
-		subject = strings.TrimSpace(string(short[:subjectLength-1])) + "…"
-	}
-	if subject != r.Goal {
-		subject += "\n\n" + r.Goal
-	}
-	return subject + "\n\nArchy-Run: " + r.ID + "\n"
-}
-
-// sync brings a rebase into the worktree, where the test and any next agent need it.
-func (e *Engine) sync(r *run) error {
-	tree, err := r.worktree().Snapshot()
-	if err != nil {
-		return err
-	}
-	if edited := tree != r.Unsynced.Before && tree != r.Unsynced.Tree; edited && r.Charter.Borrowed {
-		return errEdited
-	} else if edited {
-		// Somebody has just edited it. Their work is kept as a patch, since the base has already moved.
-		changed, err := r.worktree().Changed(r.Unsynced.Before, tree)
-		if err := cmp.Or(err, r.discard(r.Unsynced.Before, tree, changed)); err != nil {
-			return err
-		}
-	}
-	if err := r.worktree().Become(r.Unsynced.Commit, r.Unsynced.Tree); err != nil {
-		return err
-	}
-	return e.record(r, ledger.Event{Kind: ledger.Synced})
-}
-
-// fastForward is the one step that touches trunk. A helper that died in it finds the commit there, or not at all.
+// fastForward is the one step that touches trunk. A helper that died in it finds the commit there, or undoes
+// what it had written and tries again.
 func (e *Engine) fastForward(r *run) error {
-	repository, landing := r.repository(), r.Landing
-	if !repository.Holds(r.trunk(), landing.Commit) {
-		if _, held, err := e.audit(r); held || err != nil {
-			return err
-		}
-		tip, err := repository.Resolve(r.trunk())
-		if err := cmp.Or(err, r.trunkReady()); err != nil {
-			return err
-		} else if tip != landing.Onto.Commit {
-			return e.record(r, ledger.Event{Kind: ledger.Outpaced})
-		} else if err := repository.FastForward(landing.Commit); err != nil {
-			return wire.Errorf(wire.Conflict, "dirty-trunk: Git would not update %s, most likely because a file of yours is in the way. Trunk is untouched. Mend that, and resume. (%v.)", r.Workspace, err)
+	unlock := e.lockRepository(r.Workspace)
+	defer unlock()
+	repository := r.repository()
+	if err := repository.Recover(r.journal()); err != nil {
+		paths, _ := repository.Changed(r.Landing.Onto.Tree, r.Landing.Tree) // The cause matters more than the list.
+		return e.refused(r, &git.HalfWrittenError{Paths: paths, Cause: err})
+	}
+	if r.onTrunk() {
+		return e.recordLanding(r)
+	}
+	if _, held, err := e.audit(r); held || err != nil {
+		return err
+	}
+	err := repository.Advance(git.Advance{
+		Branch:  r.Charter.Trunk,
+		From:    r.Landing.Onto.Commit,
+		To:      r.Landing.Commit,
+		Reason:  "archy: land run " + r.ID,
+		Journal: r.journal(),
+	})
+	switch {
+	case r.onTrunk():
+		return e.recordLanding(r)
+	case err == nil || errors.Is(err, git.ErrMoved):
+		return e.record(r, event.Outpaced{})
+	}
+	return e.refused(r, err)
+}
+
+func (r *run) onTrunk() bool { return r.repository().Holds(r.trunk(), r.Landing.Commit) }
+
+func (e *Engine) recordLanding(r *run) error {
+	repository := r.repository()
+	from, to := r.Landing.Onto.Tree, r.Landing.Tree
+	changed, err := repository.Changed(from, to)
+	if err != nil {
+		return err
+	}
+	landing := event.Landing{Summary: repository.Summary(from, to), SetAside: ledger.Outside(r.SetAside, changed)}
+	if !r.Charter.Borrowed {
+		leftOut, _ := r.worktree().LeftOut() // Trunk has moved in any case, and a prune looks again.
+		landing.LeftOut = firstPaths(leftOut)
+	}
+	return e.record(r, event.Landed{Landing: landing})
+}
+
+// refused holds a run for something in the owner's checkout, which no agent could mend.
+func (e *Engine) refused(r *run, cause error) error {
+	halt := event.Halted{Intent: event.Trouble, InCheckout: true}
+	overlap, overlaps := errors.AsType[*git.OverlapError](cause)
+	busy, isBusy := errors.AsType[*git.BusyError](cause)
+	half, isHalf := errors.AsType[*git.HalfWrittenError](cause)
+	switch {
+	case overlaps:
+		halt.Paths = firstPaths(overlap.Paths)
+		halt.Reason = fmt.Sprintf("dirty-trunk: the change would overwrite your uncommitted %s, in %s. "+
+			"Commit, stash or move that, and resume.", ledger.Listed(overlap.Paths), r.Workspace)
+	case isBusy && busy.Operation != "":
+		halt.Reason = fmt.Sprintf("dirty-trunk: %s is in the middle of a %s. Finish or abort that, and resume.",
+			r.Workspace, busy.Operation)
+	case isBusy:
+		halt.Reason = fmt.Sprintf("dirty-trunk: %s is no longer on %s. Switch back, and resume.", r.Workspace, r.Charter.Trunk)
+	case isHalf:
+		halt.Paths = firstPaths(half.Paths)
+		halt.Reason = fmt.Sprintf("dirty-trunk: %s is half written, because %v. The branch has not moved, but these files "+
+			"may be changed or cut short: %s. Do not commit them. Mend the cause and resume, which puts them right.",
+			r.Workspace, half.Cause, ledger.Listed(half.Paths))
+	default:
+		halt.Reason = fmt.Sprintf("dirty-trunk: %s could not be updated, because %v. The branch and its files are as they were. "+
+			"Mend that, and resume.", r.Workspace, cause)
+	}
+	halt.Reason = agents.Scrub(halt.Reason)
+	return e.record(r, halt)
+}
+
+// settleLanding ends a fast-forward that a killed helper or a failure left open, before the owner stops
+// the run. It could otherwise be called cancelled with its commit on trunk, or its files half written there.
+func (e *Engine) settleLanding(r *run) error {
+	if r.Landing == nil || !r.State.Open() {
+		return nil
+	}
+	if exists(r.journal()) {
+		unlock := e.lockRepository(r.Workspace)
+		defer unlock()
+		if err := r.repository().Recover(r.journal()); err != nil {
+			log.Printf("run %s: putting the checkout back: %v", r.ID, err) // The run's reason names the files.
 		}
 	}
-	return e.record(r, ledger.Event{Kind: ledger.Landed, Landed: &wire.Landed{Summary: repository.Summary(landing.Onto.Commit, landing.Commit)}})
+	if ledger.Decide(r.Run, event.Landed{}) == nil && r.onTrunk() {
+		return e.recordLanding(r)
+	}
+	return nil
 }

@@ -1,6 +1,7 @@
 package runs_test
 
 import (
+	"encoding/json"
 	"os"
 	"strings"
 	"testing"
@@ -63,32 +64,43 @@ func TestRunsShareSlotsAndPathsAndLandOneAtATime(t *testing.T) {
 	r.Write("go", "")
 	for i, id := range ids {
 		run := r.Settled(id, wire.RunDone, "land", "1 file changed")
-		r.same([]any{len(run.Attempts), r.read(r.repo + "/" + "aabc"[i:i+1] + "/" + id), r.Git(run.Charter.Worktree, "ls-files", "--others", "*.log")}, []any{3, "included\n", ""})
+		attempts := 3
+		if run.Attempts[1].Source == r.Git(r.repo, "rev-parse", run.Landed.Commit+"^{tree}") {
+			attempts = 2
+		}
+		r.same([]any{len(run.Attempts), r.read(r.repo + "/" + "aabc"[i:i+1] + "/" + id), r.Git(run.Charter.Worktree, "ls-files", "--others", "*.log")}, []any{attempts, "included\n", ""})
 	}
 	r.same(r.Git(r.repo, "rev-list", "--merges", "main"), "")
 }
 
-func TestUntestedWorkAndADirtyTrunkWaitForTheOwner(t *testing.T) {
+func TestUntestedWorkAndAnOverlappingEditWaitForTheOwner(t *testing.T) {
 	r := newRig(t)
 	r.agent("a", `git clean -fdx; mkdir -p "$folder"; play`)
 	r.Write(r.repo+"/README.md", "unsaved thoughts")
+	r.Write(r.repo+"/src/api.ts", "more thoughts")
 	id := r.start("--agent", "a")
 	r.Run("approve", id, pending(r.Settled(id, wire.RunReview, "check", "untested")))
-	r.Settled(id, wire.RunHeld, "land", "dirty-trunk")
-	r.same(r.read(r.repo+"/README.md"), "unsaved thoughts")
-	r.Git(r.repo, "commit", "--all", "--message=thoughts")
+	run := r.Settled(id, wire.RunHeld, "land", "dirty-trunk: the change would overwrite your uncommitted src/api.ts, in")
+	r.same([]any{run.Checkout.Paths, r.read(r.repo + "/src/api.ts")}, []any{[]string{"src/api.ts"}, "more thoughts"})
+	var shell wire.Session
+	r.same(json.Unmarshal([]byte(r.Archy("run", "shell", id, "--json")), &shell), nil)
+	r.same(shell.Workspace, r.repo)
+
+	r.Git(r.repo, "restore", "src/api.ts")
 	r.Run("resume", id)
-	r.same(r.Settled(id, wire.RunDone, "land", "untested").Track[1].State, "untested")
-	r.same(r.Git(r.repo, "show", "--name-only", "--format="), "src/api.ts")
+	run = r.Settled(id, wire.RunDone, "land", "untested")
+	r.same([]any{run.Track[1].State, run.Checkout == nil}, []any{"untested", true})
+	r.same([]string{r.Git(r.repo, "show", "--name-only", "--format="), r.read(r.repo + "/README.md")}, []string{"src/api.ts", "unsaved thoughts"})
 }
 
 func TestTrunkMayMoveUnderOneTestButTheSecondTimeBounces(t *testing.T) {
 	r := newRig(t)
 	r.agent("a", "play")
-	id := r.start("--agent", "a", "--check", `echo >>~/checks; case $(wc -l <~/checks) in 2|3) git -C ~/the*project -c user.name=o -c user.email=o commit --allow-empty -m moved ;; esac`)
+	r.Write("move.sh", `cd ~/the*project; echo >>moves; git add moves; git -c user.name=o -c user.email=o commit -m moved`)
+	id := r.start("--agent", "a", "--check", `echo >>~/checks; [ "$(wc -l <~/checks)" -gt 3 ] || sh ~/move.sh`)
 	run := r.Settled(id, wire.RunDone, "land", "Landed")
-	r.same(testrig.Outcomes(run), []string{"build a completed", "check completed", "land completed", "land completed", "build a completed", "check completed", "land completed"})
-	r.same(r.Git(r.repo, "log", "--format=%s"), "Show the next high tide\nmoved\nmoved\nfirst")
+	r.same(testrig.Outcomes(run), []string{"build a completed", "check completed", "land completed", "land completed", "build a completed", "land completed"})
+	r.same(r.Git(r.repo, "log", "--format=%s"), "Show the next high tide\nmoved\nmoved\nmoved\nfirst")
 }
 
 func TestANestedRepositoryNeverLandsAsAnEmptyFolder(t *testing.T) {

@@ -1,12 +1,11 @@
 package runs
 
 import (
-	"cmp"
 	"os"
 	"unicode/utf8"
 
 	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/runs/internal/git"
+	"archipelago-terminal/internal/git"
 	"archipelago-terminal/sessions"
 )
 
@@ -17,41 +16,63 @@ func Project(dir string) (p wire.Project, err error) {
 	if p.Dir, err = sessions.RealFolder(dir); err != nil {
 		return p, err
 	}
-	top, err := git.Checkout{Dir: p.Dir}.Top()
-	if p.Repository = err == nil; p.Repository {
-		_, err := top.Resolve("HEAD")
-		p.Committed = err == nil
-	} else if wire.KindOf(err) != wire.Invalid {
+	top, err := git.Find(p.Dir)
+	if err != nil && wire.KindOf(err) != wire.Invalid {
 		return p, err
 	}
+	p.Repository = err == nil
+	if p.Repository {
+		_, err := top.Resolve("HEAD")
+		p.Committed = err == nil
+	}
 	p.Prepare, p.Check = suggest(p.Dir)
-	entries, err := os.ReadDir(p.Dir)
-	var folders, files []string
+	p.Entries, err = entriesOf(p.Dir)
+	return p, err
+}
+
+// entriesOf lists a folder's folders, each with a final slash, and then its files.
+func entriesOf(dir string) ([]string, error) {
+	entries, err := os.ReadDir(dir)
+	folders, files := []string{}, []string{}
 	for _, entry := range entries[:min(len(entries), maxEntries)] {
-		if name := entry.Name(); name == ".git" || !utf8.ValidString(name) {
-			continue
-		} else if entry.IsDir() {
+		switch name := entry.Name(); {
+		case name == ".git" || !utf8.ValidString(name):
+		case entry.IsDir():
 			folders = append(folders, name+"/")
-		} else if entry.Type().IsRegular() {
+		case entry.Type().IsRegular():
 			files = append(files, name)
 		}
 	}
-	p.Entries = append(append([]string{}, folders...), files...)
-	return p, err
+	return append(folders, files...), err
 }
 
 // FirstCommit commits a folder that has no commit, and makes it a repository if it is in none.
 func (e *Engine) FirstCommit(actor sessions.Actor, dir string) (wire.Project, error) {
+	if err := e.owner(actor); err != nil {
+		return wire.Project{}, err
+	}
 	p, err := Project(dir)
+	if err != nil || p.Committed {
+		return p, err
+	}
 	home, _ := sessions.RealFolder("~")
 	workspaces, _ := sessions.RealFolder(e.Sessions.DefaultWorkspace())
-	switch err = cmp.Or(err, e.owner(actor)); {
-	case err != nil || p.Committed:
-		return p, err
-	case p.Dir == home || p.Dir == "/" || p.Dir == workspaces && !p.Repository:
-		return p, wire.Errorf(wire.Invalid, "%s holds more than one project, so it is not made a repository. Choose or make a folder inside it.", p.Dir)
+	if p.Dir == home || p.Dir == "/" || p.Dir == workspaces && !p.Repository {
+		return p, wire.Errorf(wire.Invalid,
+			"%s holds more than one project, so it is not made a repository. Choose or make a folder inside it.", p.Dir)
 	}
-	if err := (git.Checkout{Dir: p.Dir}).FirstCommit(p.Repository); err != nil {
+	open := git.Init
+	if p.Repository {
+		open = git.Find
+	}
+	repository, err := open(p.Dir)
+	if err != nil {
+		return p, err
+	}
+	if err := e.refuseAgentsRepository(repository); err != nil {
+		return p, err
+	}
+	if err := repository.FirstCommit(); err != nil {
 		return p, err
 	}
 	if err := e.Store.Apply(actor.Entry("first-commit", "")); err != nil {

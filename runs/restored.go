@@ -4,7 +4,7 @@ import (
 	"log"
 
 	"archipelago-terminal/helper/store"
-	"archipelago-terminal/runs/ledger"
+	"archipelago-terminal/runs/event"
 )
 
 // MoveRestored tells each run in a restored database where its folders are in this home. That is
@@ -14,15 +14,15 @@ func MoveRestored(restored *store.Store, move func(path string) string) error {
 	if err != nil {
 		return err
 	}
-	e := &Engine{Options: Options{Store: restored, Changed: func() {}}, open: map[string]*run{}}
+	e := newEngine(Options{Store: restored, Changed: func() {}})
 	for _, row := range rows {
 		r, err := e.load(row.ID)
 		if err != nil {
 			log.Printf("restoring the run %s as it is: %v", row.ID, err)
 			continue
 		}
-		event := ledger.Event{Kind: ledger.Restored, Workspace: move(r.Workspace), Worktree: move(r.Charter.Worktree)}
-		if err := e.record(r, event); err != nil {
+		moved := event.Restored{Workspace: move(r.Workspace), Worktree: move(r.Charter.Worktree)}
+		if err := e.record(r, moved); err != nil {
 			return err
 		}
 	}

@@ -25,6 +25,11 @@ type rig struct {
 
 func newRig(t *testing.T) *rig {
 	t.Parallel()
+	return newSerialRig(t)
+}
+
+// newSerialRig is for a test that must have the machine to itself.
+func newSerialRig(t *testing.T) *rig {
 	r := &rig{Home: testrig.NewHome(t), t: t}
 	r.repo = r.Repository("the project", scripted.Project)
 	r.Write("play.sh", scripted.Agent)

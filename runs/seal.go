@@ -1,36 +1,20 @@
 package runs
 
 import (
-	"cmp"
-	"crypto/sha256"
-	"fmt"
-	"os"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/google/renameio/v2"
-
 	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/internal/git"
 	"archipelago-terminal/runs/attempt"
+	"archipelago-terminal/runs/event"
 	"archipelago-terminal/runs/ledger"
 )
 
-func digest(contents []byte) string { return fmt.Sprintf("%x", sha256.Sum256(contents)) }
-
-func (r *run) evidencePath(digest string) string { return filepath.Join(r.dir, "evidence", digest) }
-
-// keep stores a copy of some evidence under its digest.
-func (r *run) keep(evidence wire.Evidence, contents []byte) (wire.Evidence, error) {
-	evidence.Digest, evidence.Bytes = digest(contents), len(contents)
-	file := r.evidencePath(evidence.Digest)
-	return evidence, cmp.Or(os.MkdirAll(filepath.Dir(file), 0o700), renameio.WriteFile(file, contents, 0o400, renameio.WithTempDir(filepath.Dir(file))))
-}
-
 // diff returns the change that a tree makes, cut at the size of one piece of evidence. The tree itself is sealed whole.
-func (r *run) diff(tree string) ([]byte, error) {
-	patch, err := r.worktree().Diff(r.Base.Tree, tree, "--patch", "--find-renames")
+func (r *run) diff(repository git.Repository, tree string) ([]byte, error) {
+	patch, err := repository.Diff(r.Base.Tree, tree)
 	if len(patch) > attempt.MaxEvidence {
 		patch = patch[:attempt.MaxEvidence] + "\n\\ The rest is too long to show. Read it in the worktree."
 	}
@@ -39,46 +23,84 @@ func (r *run) diff(tree string) ([]byte, error) {
 
 // seal ends a visit with a checkpoint of what its attempts left.
 func (e *Engine) seal(r *run) error {
-	tree, held, err := e.audit(r)
+	seen, held, err := e.audit(r)
 	if held || err != nil {
 		return err
 	}
-	c := wire.Checkpoint{Source: tree}
-	add := func(evidence wire.Evidence, contents []byte, readErr error) {
-		evidence, keepErr := r.keep(evidence, contents)
-		c.Evidence, err = append(c.Evidence, evidence), cmp.Or(err, readErr, keepErr)
+	if err := seen.Whole(); err != nil {
+		return err
 	}
+	c := event.Checkpoint{Phase: r.Phase, Source: seen.Tree}
 	for _, a := range r.Attempts {
-		if a.Phase != r.Phase || a.Visit != r.Visit() || a.Outcome != wire.Completed || a.Account == "" || r.redone(a) {
+		inVisit := a.Phase == r.Phase && a.Visit == r.Visit()
+		if !inVisit || a.Outcome != wire.Completed || a.Account == "" || r.redone(a) {
 			continue
 		}
-		job := r.job(ledger.Step{Do: ledger.RunAgent, Task: a.Task})
-		submission, files, faults := job.HandedIn()
-		if faults != nil {
-			return wire.Errorf(wire.Conflict, "What the agent handed in has been changed, and cannot be sealed: %v. Restore it and resume, or replace the run.", faults)
-		}
-		submission.Gaps = append(c.Submission.Gaps, submission.Gaps...)
-		c.Submission = submission
-		for _, file := range files {
-			if slices.ContainsFunc(c.Evidence, func(known wire.Evidence) bool { return known.Path == file }) {
-				continue
-			}
-			kind := map[bool]string{true: "document", false: "file"}[file == path.Join(job.Folder, job.Document)]
-			contents, readErr := attempt.ReadInside(job.Worktree, file)
-			add(wire.Evidence{Name: strings.TrimPrefix(file, ledger.ControlFolder+"/"), Kind: kind, Path: file}, contents, readErr)
+		if err := r.sealHandedIn(&c, a); err != nil {
+			return err
 		}
 	}
 	if r.Present().Writes || r.Present().Checked {
-		patch, diffErr := r.diff(tree)
-		add(wire.Evidence{Name: "The change", Kind: "diff"}, patch, diffErr)
+		patch, err := r.diff(r.repository(), seen.Tree)
+		if err != nil {
+			return err
+		}
+		if err := r.addEvidence(&c, event.Evidence{Name: "The change", Kind: "diff"}, patch); err != nil {
+			return err
+		}
 	}
-	if last := r.Attempts[len(r.Attempts)-1]; last.Log != nil && last.Phase == r.Phase {
-		c.Evidence = append(c.Evidence, *last.Log)
+	if log := r.checkLog(seen.Tree); log != nil && r.Present().Checked {
+		c.Evidence = append(c.Evidence, event.Evidence(*log))
 	}
-	if err := cmp.Or(err, r.worktree().Keep(r.keeper(), tree)); err != nil {
+	if err := r.repository().Keep(r.keeper(), seen.Tree); err != nil {
 		return err
 	}
-	return e.record(r, ledger.Event{Kind: ledger.Sealed, Checkpoint: &c})
+	return e.record(r, event.Sealed{Checkpoint: c})
+}
+
+// sealHandedIn adds an agent's submission and its files to a checkpoint.
+func (r *run) sealHandedIn(c *event.Checkpoint, a wire.Attempt) error {
+	job := r.job(ledger.Step{Do: ledger.RunAgent, Task: a.Task})
+	submission, files, err := job.HandedIn()
+	if err != nil {
+		return wire.Errorf(wire.Conflict,
+			"What the agent handed in has been changed, and cannot be sealed: %v. Restore it and resume, or replace the run.", err)
+	}
+	submission.Gaps = append(c.Submission.Gaps, submission.Gaps...)
+	c.Submission = ledger.StoredSubmission(submission)
+	for _, file := range files {
+		if slices.ContainsFunc(c.Evidence, func(known event.Evidence) bool { return known.Path == file }) {
+			continue
+		}
+		evidence := event.Evidence{Name: strings.TrimPrefix(file, ledger.ControlFolder+"/"), Kind: "file", Path: file}
+		if file == path.Join(job.Folder, job.Document) {
+			evidence.Kind = "document"
+		}
+		contents, err := attempt.ReadInside(job.Worktree, file)
+		if err != nil {
+			return err
+		}
+		if err := r.addEvidence(c, evidence, contents); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *run) addEvidence(c *event.Checkpoint, evidence event.Evidence, contents []byte) error {
+	kept, err := r.keep(evidence, contents)
+	c.Evidence = append(c.Evidence, kept)
+	return err
+}
+
+// checkLog returns the output of the last check of a tree, or nil.
+func (r *run) checkLog(tree string) *wire.Evidence {
+	for _, a := range slices.Backward(r.Attempts) {
+		if a.Account == "" && a.Condition == "" && a.Source == tree {
+			return a.Log
+		}
+	}
+	return nil
 }
 
 // redone reports whether a later attempt has done the same task, as after changes were requested.

@@ -8,11 +8,11 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"archipelago-terminal/agents"
 	"archipelago-terminal/helper/store"
 	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/internal/git"
 	"archipelago-terminal/runs/attempt"
-	"archipelago-terminal/runs/internal/git"
+	"archipelago-terminal/runs/event"
 	"archipelago-terminal/runs/ledger"
 	"archipelago-terminal/sessions"
 )
@@ -20,136 +20,221 @@ import (
 const (
 	maxGoal      = 16_000 // Characters.
 	maxScope     = 1000
-	maxChain     = 16
 	maxOpenRuns  = 1000
+	maxRequestID = 256
 	startRequest = store.Action("run")
 )
+
+func newRunID() string { return sessions.NewID()[:8] }
 
 // Start records a run. A request that is refused changes nothing.
 func (e *Engine) Start(actor sessions.Actor, request wire.NewRun) (wire.Run, error) {
 	if err := e.owner(actor); err != nil {
 		return wire.Run{}, err
 	}
-	e.mu.Lock()
 	id, err := e.Store.Request(startRequest, request.RequestID)
 	if err == nil && id == "" {
-		var event ledger.Event
-		if event, err = e.charter(request); err == nil {
-			id = event.Start.ID
-			err = e.record(e.newRun(id), event, store.PutRequest(startRequest, request.RequestID, id), actor.Entry("run-start", id))
-		}
+		id, err = e.start(actor, request)
 	}
-	e.mu.Unlock()
 	if err != nil {
 		return wire.Run{}, err
 	}
-	return e.Show(id)
+	return e.view(id)
 }
 
-func (e *Engine) newRun(id string) *run { return &run{dir: filepath.Join(e.Dirs.Runs(), id)} }
+func (e *Engine) start(actor sessions.Actor, request wire.NewRun) (string, error) {
+	first, err := e.charter(request)
+	if err != nil {
+		return "", err
+	}
+	<-e.recovered
+	e.starting.Lock()
+	defer e.starting.Unlock()
+	// The same request may have come twice at once.
+	if id, err := e.Store.Request(startRequest, request.RequestID); id != "" || err != nil {
+		return id, err
+	}
+	if err := e.roomFor(first.Start); err != nil {
+		return "", err
+	}
+	id := first.Start.ID
+	return id, e.record(e.newRun(id), first, store.PutRequest(startRequest, request.RequestID, id), actor.Entry("run-start", id))
+}
+
+// roomFor refuses one run too many, and a second run in one worktree.
+func (e *Engine) roomFor(s event.Start) error {
+	worktrees := map[string]string{}
+	e.mu.Lock()
+	for id, r := range e.open {
+		worktrees[id] = r.Charter.Worktree
+	}
+	e.mu.Unlock()
+	if len(worktrees) >= maxOpenRuns {
+		return wire.Errorf(wire.Limit, "%d runs are open already. Cancel or retire some.", maxOpenRuns)
+	}
+	for id, worktree := range worktrees {
+		if s.Charter.Borrowed && attempt.Real(worktree) == s.Charter.Worktree {
+			return wire.Errorf(wire.Conflict, "That worktree belongs to the open run %s. Resume that one, or cancel it first.", id)
+		}
+	}
+	return nil
+}
 
 // charter checks a request, and returns the first event of its run.
-func (e *Engine) charter(request wire.NewRun) (event ledger.Event, err error) {
-	s := ledger.Start{ID: sessions.NewID()[:8], Route: cmp.Or(request.Route, "task"), Goal: strings.TrimSpace(strings.ReplaceAll(request.Goal, "\r\n", "\n"))}
-	s.Charter = wire.Charter{
-		Check: strings.TrimSpace(request.Check), Borrowed: s.Route == wire.SessionRoute, Worktree: filepath.Join(e.Dirs.Worktrees(), s.ID), Agents: []string{},
+func (e *Engine) charter(request wire.NewRun) (event.Started, error) {
+	first := event.Started{Phases: request.Approve, Conditions: commands(request.Conditions)}
+	if request.Draft {
+		first.Hold = "It is a draft. Resume to start it."
 	}
-	s.Charter.Unconfined = request.Unconfined
-	if request.Prepare != nil {
-		s.Charter.Prepare = strings.TrimSpace(*request.Prepare)
+	s := &first.Start
+	s.ID = newRunID()
+	s.Route = cmp.Or(request.Route, "task")
+	s.Goal = commandText(request.Goal)
+	s.Charter = event.Charter{
+		Check:      commandText(request.Check),
+		Borrowed:   s.Route == wire.SessionRoute,
+		Worktree:   filepath.Join(e.Dirs.Worktrees(), s.ID),
+		Unconfined: request.Unconfined,
 	}
-	switch s.Phases, err = ledger.Route(s.Route); {
-	case err != nil:
-		return event, err
-	case s.Goal == "":
-		return event, wire.Errorf(wire.Invalid, "A run needs a goal. Say what should be done.")
-	case utf8.RuneCountInString(s.Goal) > maxGoal || strings.ContainsRune(s.Goal+s.Charter.Check, 0):
-		return event, wire.Errorf(wire.Invalid, "A goal is plain text of up to %d characters. Longer text can go in a file that the goal names.", maxGoal)
-	case len(request.Scope) > maxScope || len(request.RequestID) > 256 || len(request.Check) > ledger.MaxReason:
-		return event, wire.Errorf(wire.Invalid, "A run takes at most %d scope paths, a check of %d bytes and a request id of 256.", maxScope, ledger.MaxReason)
-	case len(e.open) >= maxOpenRuns:
-		return event, wire.Errorf(wire.Limit, "%d runs are open already. Cancel or retire some.", maxOpenRuns)
+	if err := checkRequest(request, s.Goal); err != nil {
+		return first, err
+	}
+	var err error
+	if s.Phases, err = ledger.Route(s.Route); err != nil {
+		return first, err
 	}
 	dir, err := sessions.RealFolder(cmp.Or(request.Dir, e.Sessions.DefaultWorkspace()))
 	if err != nil {
-		return event, err
+		return first, err
 	}
-	if err := locate(&s, dir); err != nil {
-		return event, err
+	if err := e.locate(s, dir); err != nil {
+		return first, err
 	}
 	if err := probe(s.Charter.Unconfined); err != nil {
-		return event, err
+		return first, err
+	}
+	if s.Charter.Borrowed {
+		dir = s.Charter.Worktree
 	}
 	if request.Prepare == nil {
 		s.Charter.Prepare, _ = suggest(dir)
-	}
-	for _, other := range e.open {
-		if attempt.Real(other.Charter.Worktree) == s.Charter.Worktree {
-			return event, wire.Errorf(wire.Conflict, "That worktree belongs to the open run %s. Resume that one, or cancel it first.", other.ID)
-		}
+	} else {
+		s.Charter.Prepare = commandText(*request.Prepare)
 	}
 	if s.Charter.Borrowed {
 		s.Charter.Scope = []string{ledger.Everything}
-	} else if s.Charter.Scope, err = scopeOf(s.Workspace, dir, request.Scope); err == nil {
-		s.Charter.Agents, s.Charter.Models, err = e.chainWithModels(request.Agents)
+		return first, nil
 	}
-	event = ledger.Event{Kind: ledger.Started, Start: &s, Phases: request.Approve}
-	if request.Draft {
-		event.Reason = "It is a draft. Resume to start it."
+	if s.Charter.Scope, err = scopeOf(s.Workspace, dir, request.Scope); err != nil {
+		return first, err
 	}
-	return event, err
+	s.Charter.Agents, s.Charter.Models, err = e.chain(request.Agents)
+	return first, err
+}
+
+func checkRequest(request wire.NewRun, goal string) error {
+	switch {
+	case request.Route == wire.RevertRoute:
+		return wire.Errorf(wire.Invalid, "A revert starts from a run that has landed. Use `archy run revert ID`.")
+	case goal == "":
+		return wire.Errorf(wire.Invalid, "A run needs a goal. Say what should be done.")
+	case utf8.RuneCountInString(goal) > maxGoal || strings.ContainsRune(goal, 0):
+		return wire.Errorf(wire.Invalid,
+			"A goal is plain text of up to %d characters. Longer text can go in a file that the goal names.", maxGoal)
+	case len(request.Scope) > maxScope || len(request.RequestID) > maxRequestID:
+		return wire.Errorf(wire.Invalid, "A run takes at most %d scope paths, and a request id of %d bytes.", maxScope, maxRequestID)
+	}
+	return checkCommands(&request.Check, request.Prepare)
+}
+
+// checkCommands refuses a command line that is too long, or is not text. A nil one was not given.
+func checkCommands(lines ...*string) error {
+	for _, line := range lines {
+		if line != nil && (utf8.RuneCountInString(*line) > ledger.MaxReason || strings.ContainsRune(*line, 0)) {
+			return wire.Errorf(wire.Invalid,
+				"A command is plain text of up to %d characters. A longer one can go in a script.", ledger.MaxReason)
+		}
+	}
+	return nil
+}
+
+// commandText tidies text as it was typed or pasted.
+func commandText(typed string) string {
+	return strings.TrimSpace(strings.ReplaceAll(typed, "\r\n", "\n"))
+}
+
+// commands tidies some command lines, and leaves out those that are blank or repeated.
+func commands(typed []string) []string {
+	var lines []string
+	for _, line := range typed {
+		line = commandText(line)
+		if line != "" && !slices.Contains(lines, line) {
+			lines = append(lines, line)
+		}
+	}
+	return lines
 }
 
 // locate finds the repository, the trunk and the commit that a run starts from.
-func locate(s *ledger.Start, dir string) error {
-	top, err := git.Checkout{Dir: dir}.Top()
+func (e *Engine) locate(s *event.Start, dir string) error {
+	top, err := git.Find(dir)
 	if err != nil {
 		return err
 	}
-	head, err := top.Resolve("HEAD^{commit}")
-	if err != nil {
-		return wire.Errorf(wire.Invalid, "The repository %s has no commit, and a run starts from one. Make the first, as `archy run init` does.", top.Dir)
+	if err := e.refuseAgentsRepository(top); err != nil {
+		return err
 	}
-	if s.Charter.Folder, _ = filepath.Rel(top.Dir, dir); s.Charter.Folder == "." {
-		s.Charter.Folder = ""
+	if s.Base, err = baseAt(top, "HEAD"); err != nil {
+		return wire.Errorf(wire.Invalid,
+			"The repository %s has no commit, and a run starts from one. Make the first, as `archy run init` does.", top.Dir)
 	}
 	trunk := top
 	if s.Charter.Borrowed {
-		if trunk, err = top.Main(); err != nil || trunk.Dir == top.Dir {
-			return cmp.Or(err, wire.Errorf(wire.Invalid, "%s is the main checkout, so it has nowhere to land. Land a folder that `git worktree add` made.", top.Dir))
+		if trunk, err = top.Main(); err != nil {
+			return err
 		}
-		s.Charter.Worktree, s.Charter.Folder = top.Dir, ""
+		if trunk.Dir == top.Dir {
+			return wire.Errorf(wire.Invalid,
+				"%s is the main checkout, so it has nowhere to land. Land a folder that `git worktree add` made.", top.Dir)
+		}
+		s.Charter.Worktree = top.Dir
+		s.Adopted = true
+	} else if dir != top.Dir {
+		s.Charter.Folder, _ = filepath.Rel(top.Dir, dir) // Both are absolute.
 	}
-	if s.Workspace, s.Charter.Trunk = trunk.Dir, trunk.Branch(); s.Charter.Trunk == "" {
+	s.Workspace = trunk.Dir
+	s.Charter.Trunk = trunk.Branch()
+	if s.Charter.Trunk == "" {
 		return wire.Errorf(wire.Invalid, "%s is on no branch, so a run would have nowhere to land. Switch to one.", trunk.Dir)
 	}
-	s.Base.Commit = head
-	s.Base.Tree, err = top.Resolve(head + "^{tree}")
-	project, projectErr := top.Project(head)
-	s.Charter.Project = project
-	return cmp.Or(err, projectErr)
+	s.Charter.Project, err = top.Root(s.Base.Commit)
+	return err
+}
+
+// refuseAgentsRepository keeps a Git folder that an agent made from being trusted as the owner's.
+func (e *Engine) refuseAgentsRepository(repository git.Repository) error {
+	common, err := repository.CommonDir()
+	if err != nil {
+		return err
+	}
+	if strings.HasPrefix(attempt.Real(common), attempt.Real(e.Dirs.Worktrees())+"/") {
+		return wire.Errorf(wire.Invalid,
+			"%s is a repository inside a run's worktree, whose settings an agent may have written. Clone it to a folder of your own.",
+			repository.Dir)
+	}
+	return nil
 }
 
 // scopeOf turns paths from dir into paths from the repository's top.
-func scopeOf(top, dir string, typed []string) (scope []string, _ error) {
+func scopeOf(top, dir string, typed []string) ([]string, error) {
 	if len(typed) == 0 {
 		typed = []string{"."}
 	}
+	var scope []string
 	for _, given := range typed {
-		full := given
-		if !filepath.IsAbs(given) {
-			full = filepath.Join(dir, given)
-		}
-		path, _ := filepath.Rel(top, full)
-		err := ledger.CheckPath(path)
-		if given == "" || slices.Contains(strings.Split(given, "/"), "..") || !filepath.IsLocal(path) {
-			return nil, wire.Errorf(wire.Invalid, "The scope path %q escapes %s, or is empty. Name a file or folder inside it, with no \"..\" part.", given, dir)
-		} else if err != nil {
-			return nil, wire.Errorf(wire.Invalid, "The scope path %v.", err)
-		} else if target := attempt.Real(full); target != filepath.Clean(full) {
-			return nil, wire.Errorf(wire.Invalid, "The scope path %q is a link, to %s, and so may escape the repository. Name the real path.", given, target)
-		} else if _, err := os.Readlink(full); err == nil {
-			return nil, wire.Errorf(wire.Invalid, "The scope path %q is a broken link. Name a real path.", given)
+		path, err := scopePath(top, dir, given)
+		if err != nil {
+			return nil, err
 		}
 		scope = append(scope, path)
 	}
@@ -157,45 +242,25 @@ func scopeOf(top, dir string, typed []string) (scope []string, _ error) {
 	return slices.Compact(scope), nil
 }
 
-// chainWithModels splits each entry of a chain into its agent and its model, and checks the agents.
-func (e *Engine) chainWithModels(entries []string) (names, models []string, err error) {
-	for _, entry := range entries {
-		name, model, _ := strings.Cut(entry, ":")
-		names = append(names, name)
-		models = append(models, model)
+func scopePath(top, dir, given string) (string, error) {
+	full := given
+	if !filepath.IsAbs(given) {
+		full = filepath.Join(dir, given)
 	}
-	names, err = e.chain(names)
-	return names, models, err
-}
-
-// chain checks the agents that were named. With none it is the chosen agent, and the others only if the owner lets work switch by itself.
-func (e *Engine) chain(names []string) ([]string, error) {
-	if len(names) == 0 {
-		names = []string{cmp.Or(e.Sessions.AgentName(), agents.CodexName)}
-		accounts, _ := e.Roster.Accounts() // The logins are known even if their logs are not.
-		for _, account := range accounts {
-			if e.Roster.Consents()[wire.AutoSwitch] && account.Installed && account.ID == account.Agent && account.ID != names[0] {
-				names = append(names, account.ID)
-			}
-		}
+	path, _ := filepath.Rel(top, full) // Both are absolute.
+	if given == "" || slices.Contains(strings.Split(given, "/"), "..") || !filepath.IsLocal(path) {
+		return "", wire.Errorf(wire.Invalid,
+			"The scope path %q escapes %s, or is empty. Name a file or folder inside it, with no \"..\" part.", given, dir)
 	}
-	if len(names) > maxChain {
-		return nil, wire.Errorf(wire.Invalid, "A chain may have at most %d agents.", maxChain)
+	if err := ledger.CheckPath(path); err != nil {
+		return "", wire.Errorf(wire.Invalid, "The scope path %v.", err)
 	}
-	installed := false
-	for _, name := range names {
-		account, err := e.Roster.Account(name)
-		if err == nil {
-			_, _, err = e.command(account.Agent, agents.Launch{})
-		} else {
-			err = wire.Errorf(wire.NotFound, "There is no agent or account %q. `archy account list` shows them, and %s adds others.", name, e.Dirs.AgentsFile())
-		}
-		if installed = installed || account.Installed; err != nil {
-			return nil, err
-		}
+	if target := attempt.Real(full); target != filepath.Clean(full) {
+		return "", wire.Errorf(wire.Invalid,
+			"The scope path %q is a link, to %s, and so may escape the repository. Name the real path.", given, target)
 	}
-	if !installed {
-		return nil, wire.Errorf(wire.NotFound, "The agent %s is not installed. Open “Codex sign-in” on the Setup screen, or run `archy setup`.", names[0])
+	if _, err := os.Readlink(full); err == nil {
+		return "", wire.Errorf(wire.Invalid, "The scope path %q is a broken link. Name a real path.", given)
 	}
-	return names, nil
+	return path, nil
 }

@@ -2,20 +2,34 @@ package runs
 
 import (
 	"fmt"
+	"log"
 
 	"archipelago-terminal/agents"
 	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/internal/daemon"
 	"archipelago-terminal/internal/proc"
 	"archipelago-terminal/runs/attempt"
-	"archipelago-terminal/runs/ledger"
+	"archipelago-terminal/runs/event"
 )
+
+// tendAll tends a run's live attempts, as far as the first that is over.
+func (e *Engine) tendAll(r *run, stop bool) (over bool, _ error) {
+	for _, a := range r.Live() {
+		if over, err := e.tend(r, a, stop); over || err != nil {
+			return over, err
+		}
+	}
+	return false, nil
+}
 
 // tend sees that a recorded attempt has been started, once, and records its end when it is over.
 func (e *Engine) tend(r *run, a wire.Attempt, stop bool) (over bool, _ error) {
 	dir := r.attemptDir(a.Number)
 	var launchErr error
 	if !stop {
-		if over, launchErr = e.Sessions.RunAttempt(a.Session, fmt.Sprintf("Run %s, attempt %d", r.ID, a.Number), r.Charter.Worktree, dir); !over && launchErr == nil {
+		name := fmt.Sprintf("Run %s, attempt %d", r.ID, a.Number)
+		over, launchErr = e.Sessions.RunAttempt(a.Session, name, r.Charter.Worktree, dir)
+		if !over && launchErr == nil {
 			return false, nil
 		}
 	}
@@ -25,9 +39,10 @@ func (e *Engine) tend(r *run, a wire.Attempt, stop bool) (over bool, _ error) {
 		result = &attempt.Result{LaunchError: launchErr.Error()}
 	}
 	job, _ := attempt.ReadJob(dir) // Without it there is no result either.
-	ended, strays := e.judge(r, a, job, result, stop)
+	ended, strays := r.judge(a, job, result, stop)
 	if pid := survivor(dir); pid != 0 {
-		ended.Outcome, ended.Detail = wire.Vanished, fmt.Sprintf("Its process %d could not be killed. Resume once that has ended.", pid)
+		ended.Outcome = wire.Vanished
+		ended.Detail = fmt.Sprintf("Its process %d could not be killed. Resume once that has ended.", pid)
 	}
 	if ended.Outcome == wire.AtLimit && e.Roster.Wall(a.Account) != nil {
 		ended.Outcome = wire.Unsuccessful // With no wall, the same account would be chosen for ever.
@@ -39,17 +54,30 @@ func (e *Engine) tend(r *run, a wire.Attempt, stop bool) (over bool, _ error) {
 		}
 	}
 	ended.Detail = agents.Scrub(ended.Detail)
-	if err := e.record(r, ledger.Event{Kind: ledger.Ended, Attempt: &ended, Reason: agents.Scrub(handoffNote(job, ended, result))}); err != nil {
+	note := agents.Scrub(handoffNote(job, ended, result))
+	if err := e.record(r, event.Ended{Attempt: storedEnding(ended), Note: note}); err != nil {
 		return true, err
 	}
 	e.Sessions.ForgetAttempt(a.Session)
+	if a.Account == "" {
+		if err := r.checkout(a.Source).Remove(); err != nil {
+			log.Printf("run %s: removing the check's files: %v", r.ID, err) // The next check, or a prune, tries again.
+		}
+	}
 	return true, nil
+}
+
+func storedEnding(a wire.Attempt) event.Ending {
+	return event.Ending{
+		Number: a.Number, Outcome: string(a.Outcome), Detail: a.Detail, Conversation: a.Conversation,
+		HookCalls: a.HookCalls, Denied: a.Denied, Log: (*event.Evidence)(a.Log),
+	}
 }
 
 // survivor returns a process that an attempt started and that is still alive, or 0.
 func survivor(dir string) int {
 	for _, p := range proc.All() {
-		if p.Getenv(wire.RunVariable) == dir && !isDaemon(p) {
+		if p.Getenv(wire.RunVariable) == dir && p.Getenv(daemon.Marker) == "" {
 			return p.PID
 		}
 	}

@@ -1,64 +1,114 @@
 package runs
 
 import (
-	"cmp"
 	"os"
 	"path/filepath"
 
 	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/runs/internal/git"
+	"archipelago-terminal/internal/git"
+	"archipelago-terminal/runs/event"
 	"archipelago-terminal/runs/ledger"
 	"archipelago-terminal/sessions"
 )
 
 // relocation follows a repository that has moved. A copy is not a move.
-func (r *run) relocation(dir string) (event ledger.Event, err error) {
-	if dir, err = sessions.RealFolder(dir); err != nil {
-		return event, err
-	}
-	top, err := git.Checkout{Dir: dir}.Top()
+func (r *run) relocation(dir string) (event.Event, error) {
+	dir, err := sessions.RealFolder(dir)
 	if err != nil {
-		return event, err
+		return nil, err
 	}
-	event = ledger.Event{Kind: ledger.Moved, Workspace: top.Dir}
-	if _, err := os.Stat(filepath.Join(r.Workspace, ".git")); err == nil {
-		return event, wire.Errorf(wire.Conflict, "The repository is still at %s, so it has not moved. To work on a copy, start a new run there.", r.Workspace)
-	} else if project, _ := top.Project(r.trunk()); project != r.Charter.Project {
-		return event, wire.Errorf(wire.Conflict, "%s is another project: its %s does not begin with the commit %.8s.", top.Dir, r.Charter.Trunk, r.Charter.Project)
-	} else if _, err := ledger.Apply(r.Run, event); err != nil || len(r.Attempts) == 0 && os.RemoveAll(r.worktree().Index) == nil {
-		return event, err // With no attempt yet, the worktree is simply made again.
+	top, err := git.Find(dir)
+	if err != nil {
+		return nil, err
 	}
-	if _, err := top.Resolve("refs/heads/" + r.branch()); err != nil && !r.Charter.Borrowed {
-		return event, wire.Errorf(wire.Conflict, "%s is a fresh clone, without this run's branch. Restore the moved folder, or start a new run there.", top.Dir)
+	if exists(filepath.Join(r.Workspace, ".git")) {
+		return nil, wire.Errorf(wire.Conflict,
+			"The repository is still at %s, so it has not moved. To work on a copy, start a new run there.", r.Workspace)
 	}
-	return event, top.Repair(r.Charter.Worktree)
+	if root, _ := top.Root(r.trunk()); root != r.Charter.Project {
+		return nil, wire.Errorf(wire.Conflict,
+			"%s is another project: its %s does not begin with the commit %.8s.", top.Dir, r.Charter.Trunk, r.Charter.Project)
+	}
+	moved := event.Moved{Workspace: top.Dir}
+	if err := ledger.Decide(r.Run, moved); err != nil {
+		return nil, err
+	}
+	worktree := r.worktree()
+	worktree.Repository = top
+	if r.Pruned || !r.begun() {
+		return moved, nil
+	}
+	if r.HasAgent() && len(r.Attempts) == 0 { // Nobody has worked there, so the worktree is simply made again.
+		return moved, os.Remove(worktree.Index)
+	}
+	if _, err := worktree.Head(); err != nil {
+		return nil, wire.Errorf(wire.Conflict,
+			"%s is a fresh clone, without this run's branch. Restore the moved folder, or start a new run there.", top.Dir)
+	}
+	return moved, worktree.Reconnect()
 }
 
 // prune removes a finished run's worktree, if all that it holds is on trunk. The ledger and the evidence stay.
-func (r *run) prune() (ledger.Event, error) {
-	event := ledger.Event{Kind: ledger.Pruned}
-	if _, err := ledger.Apply(r.Run, event); err != nil {
-		return event, nil // Recording it gives the refusal, or finds the repeat.
-	} else if r.Charter.Borrowed {
-		return event, wire.Errorf(wire.Conflict, "That worktree is your own. Remove it with `git worktree remove`.")
+func (e *Engine) prune(r *run, discardIgnored bool) (event.Event, error) {
+	if ledger.Decide(r.Run, event.Pruned{}) != nil {
+		return event.Pruned{}, nil // Recording it gives the refusal, or finds the repeat.
 	}
-	worktree, repository := r.worktree(), r.repository()
-	if _, err := os.Stat(worktree.Dir); err == nil {
-		tree, err := worktree.Snapshot()
-		committed, _ := worktree.Resolve("HEAD^{tree}")
-		head, _ := worktree.Resolve("HEAD")
-		if err != nil || tree != committed || !repository.Holds(r.trunk(), head) {
-			return event, cmp.Or(err, wire.Errorf(wire.Conflict, "Its worktree, %s, holds work that is not on %s, and is kept. To throw that away, use `git worktree remove --force` on it.", worktree.Dir, r.Charter.Trunk))
-		}
+	if r.Charter.Borrowed {
+		return nil, wire.Errorf(wire.Conflict, "That worktree is your own. Remove it with `git worktree remove`.")
 	}
 	if err := os.MkdirAll(r.dir, 0o700); err != nil {
-		return event, err
+		return nil, err
 	}
-	if branch, err := repository.Resolve("refs/heads/" + r.branch()); err == nil && !repository.Holds(r.trunk(), branch) {
-		return event, wire.Errorf(wire.Conflict, "Its branch, %s, holds commits that are not on %s, and is kept.", r.branch(), r.Charter.Trunk)
+	if r.begun() && exists(r.Charter.Worktree) {
+		if err := r.refuseUnlanded(discardIgnored); err != nil {
+			return nil, err
+		}
 	}
-	if err := repository.RemoveWorktree(worktree.Dir); err != nil {
-		return event, err
+	repository := r.repository()
+	branch := "refs/heads/" + r.branch()
+	if tip, err := repository.Resolve(branch); err == nil && !r.isSpare(tip) {
+		return nil, wire.Errorf(wire.Conflict,
+			"Its branch, %s, holds commits that are not on %s, and is kept.", r.branch(), r.Charter.Trunk)
 	}
-	return event, cmp.Or(repository.Forget(r.branch(), r.keeper()), os.RemoveAll(worktree.Index))
+	for _, worktree := range []git.Worktree{r.checkout(""), r.worktree()} {
+		if err := worktree.Remove(); err != nil {
+			return nil, err
+		}
+	}
+	if err := repository.Forget(branch, r.keeper()); err != nil {
+		return nil, err
+	}
+	return event.Pruned{}, e.pruneCaches()
+}
+
+// isSpare reports whether trunk has a commit, or once had it. The owner may have amended it since.
+func (r *run) isSpare(commit string) bool {
+	wasOnTrunk := commit == r.Base.Commit || r.Landed != nil && commit == r.Landed.Commit
+	return wasOnTrunk || r.repository().Holds(r.trunk(), commit)
+}
+
+// refuseUnlanded returns an error if removing the worktree would lose something that somebody wrote.
+func (r *run) refuseUnlanded(discardIgnored bool) error {
+	worktree := r.worktree()
+	head, err := worktree.Head()
+	if err != nil {
+		return err
+	}
+	if worktree.Base, err = worktree.Resolve(head + "^{tree}"); err != nil {
+		return err
+	}
+	seen, err := worktree.Snapshot()
+	if err != nil {
+		return err
+	}
+	if seen.Tree != worktree.Base || seen.Whole() != nil || !r.isSpare(head) {
+		return wire.Errorf(wire.Conflict, "Its worktree, %s, holds work that is not on %s, and is kept. "+
+			"To throw that away, use `git worktree remove --force` on it.", worktree.Path, r.Charter.Trunk)
+	}
+	leftOut, err := worktree.LeftOut()
+	if len(leftOut) > 0 && !discardIgnored {
+		return wire.Errorf(wire.Conflict, "Its worktree, %s, is kept, because it holds files that Git ignores and that never landed: %s. "+
+			"Copy what you want, and then use `archy run prune %s --discard`.", worktree.Path, ledger.Listed(leftOut), r.ID)
+	}
+	return err
 }

@@ -29,8 +29,8 @@ func (g *gateway) routes() http.Handler {
 		"POST /api/sessions/{id}/grant":   signedIn(g, g.issueGrant),
 		"GET /api/sessions/{id}/terminal": g.attach,
 		"GET /api/runs/{id}":              signedIn(g, g.review),
-		"POST /api/runs/{id}/shown":       signedIn(g, g.actOnRun("shown")),
-		"POST /api/runs/{id}/decision":    signedIn(g, g.actOnRun("decide")),
+		"POST /api/runs/{id}/shown":       signedIn(g, g.actOnRun(wire.RunShown)),
+		"POST /api/runs/{id}/decision":    signedIn(g, g.actOnRun(wire.DecideRun)),
 		"GET /api/previews":               signedIn(g, g.listPreviews),
 		"POST /api/previews":              signedIn(g, g.openPreview),
 	} {

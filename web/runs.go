@@ -12,7 +12,8 @@ type review struct {
 	wire.RunSummary
 	Checkpoint *wire.Checkpoint `json:"checkpoint"`
 	Papers     []paper          `json:"papers"`
-	Lands      bool             `json:"lands"` // Approving is the last decision before trunk moves.
+	Lands      bool             `json:"lands"`   // Approving is the last decision before trunk moves.
+	Warning    string           `json:"warning"` // Set if the run is unconfined.
 }
 
 type paper struct {
@@ -28,6 +29,9 @@ func (g *gateway) review(c call, _ struct{}) (any, error) {
 		return nil, err
 	}
 	r := review{RunSummary: run.RunSummary, Papers: []paper{}}
+	if run.Charter.Unconfined {
+		r.Warning = words.Unconfined
+	}
 	var evidence []wire.Evidence
 	if i := slices.IndexFunc(run.Checkpoints, run.Awaits); i >= 0 {
 		r.Checkpoint, r.Lands, evidence = &run.Checkpoints[i], run.LandsAfter(run.Phase), run.Checkpoints[i].Evidence
@@ -47,7 +51,7 @@ func (g *gateway) review(c call, _ struct{}) (any, error) {
 	return r, nil
 }
 
-func (g *gateway) actOnRun(action string) func(call, wire.Decision) (any, error) {
+func (g *gateway) actOnRun(action wire.RunVerb) func(call, wire.Decision) (any, error) {
 	return func(c call, d wire.Decision) (any, error) {
 		run, err := g.helper.ActOnRun(c.Context(), c.PathValue("id"), wire.RunAction{Action: action, Decision: wire.Decision{Digest: d.Digest, Ruling: d.Ruling, Reason: d.Reason}})
 		return run.RunSummary, err

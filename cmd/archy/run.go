@@ -65,8 +65,9 @@ func (a *app) startRunCommand() *cobra.Command {
 	flags.StringArrayVar(&request.Scope, "scope", nil, "a file or folder that may change; repeat it (default: all of --dir)")
 	flags.StringVar(&request.Check, "check", "", "the shell command that must pass")
 	flags.StringArrayVar(&request.Agents, "agent", nil, "an agent or account, as NAME or NAME:MODEL; repeat it for a fallback chain")
-	jobFlags(cmd, &request.Prepare, &request.Unconfined)
+	jobFlags(cmd, &request.Prepare, &request.Unconfined, "from the lock file")
 	flags.StringSliceVar(&request.Approve, "auto-approve", nil, "phases to approve when all their checks pass")
+	flags.StringArrayVar(&request.Conditions, "condition", nil, conditionUsage)
 	flags.BoolVar(&request.Draft, "draft", false, "hold it until it is resumed")
 	flags.StringVar(&request.RequestID, "request-id", "", "repeating one starts no second run")
 	return cmd
@@ -80,13 +81,13 @@ func (a *app) landCommand() *cobra.Command {
 	}}
 	cmd.Flags().StringVar(&request.Dir, "dir", "", "the worktree (default: this folder)")
 	cmd.Flags().StringVar(&request.Check, "check", "", "the shell command that must pass")
-	jobFlags(cmd, &request.Prepare, &request.Unconfined)
+	jobFlags(cmd, &request.Prepare, &request.Unconfined, "from the lock file")
 	return cmd
 }
 
 // jobFlags adds the flags that say how a run's jobs start. Without --prepare, *prepare stays nil.
-func jobFlags(cmd *cobra.Command, prepare **string, unconfined *bool) {
-	const usage = "the shell `command` that installs dependencies; '' for none (default: from the lock file)"
+func jobFlags(cmd *cobra.Command, prepare **string, unconfined *bool, usual string) {
+	usage := "the shell `command` that installs dependencies; '' for none (default: " + usual + ")"
 	cmd.Flags().Func("prepare", usage, func(command string) error {
 		*prepare = &command
 		return nil
@@ -136,7 +137,10 @@ func (a *app) agentChannel() []*cobra.Command {
 		if err := attempt.Submit(strings.Join(args, " "), dryRun); err != nil {
 			return err
 		}
-		return a.print(map[string]bool{"submitted": !dryRun}, map[bool]string{true: "It is valid.", false: "Submitted. You can stop now."}[dryRun])
+		if dryRun {
+			return a.print(map[string]bool{"submitted": false}, "It is valid.")
+		}
+		return a.print(map[string]bool{"submitted": true}, "Submitted. You can stop now.")
 	}}
 	submit.Flags().BoolVar(&dryRun, "dry-run", false, "only check it")
 	return []*cobra.Command{submit, {Use: "ask QUESTION", Args: cobra.MinimumNArgs(1), RunE: func(_ *cobra.Command, args []string) error {

@@ -16,7 +16,7 @@ func (a *app) runDecisions() []*cobra.Command {
 		d := wire.Decision{Ruling: ruling}
 		cmd := a.onRun(use, cobra.MinimumNArgs(least), func(ctx context.Context, id string, rest []string) error {
 			d.Digest, d.Reason = rest[0], strings.Join(rest[1:], " ")
-			return a.printRun(a.client.ActOnRun(ctx, id, wire.RunAction{Action: "decide", Decision: d}))
+			return a.printRun(a.client.ActOnRun(ctx, id, wire.RunAction{Action: wire.DecideRun, Decision: d}))
 		})
 		if ruling != wire.Approved {
 			cmd.Flags().StringVar(&d.BackTo, "back-to", "", "an earlier phase to do again, such as build")
@@ -24,54 +24,109 @@ func (a *app) runDecisions() []*cobra.Command {
 		return cmd
 	}
 	return []*cobra.Command{
-		decide("approve ID DIGEST [REASON]", 2, wire.Approved), decide("request-changes ID DIGEST REASON", 3, wire.ChangesRequested), decide("reject ID DIGEST [REASON]", 2, wire.Rejected),
+		decide("approve ID DIGEST [REASON]", 2, wire.Approved),
+		decide("request-changes ID DIGEST REASON", 3, wire.ChangesRequested),
+		decide("reject ID DIGEST [REASON]", 2, wire.Rejected),
 	}
+}
+
+// actionCommand sends an action, once take has completed it from the arguments after the run's id.
+func (a *app) actionCommand(action *wire.RunAction, usage string, args cobra.PositionalArgs, take func([]string) error) *cobra.Command {
+	cmd := a.onRun(string(action.Action)+" "+usage, args, func(ctx context.Context, id string, rest []string) error {
+		if err := take(rest); err != nil {
+			return err
+		}
+		return a.printRun(a.client.ActOnRun(ctx, id, *action))
+	})
+	cmd.Flags().IntVar(&action.Revision, "revision", 0, "refuse if the run has moved on from this revision")
+	return cmd
+}
+
+// reasonCommand is an actionCommand whose arguments are its reason.
+func (a *app) reasonCommand(action *wire.RunAction, usage string) *cobra.Command {
+	return a.actionCommand(action, usage, cobra.MinimumNArgs(1), func(rest []string) error {
+		action.Reason = strings.Join(rest, " ")
+		return nil
+	})
 }
 
 func (a *app) runActions() []*cobra.Command {
-	var action wire.RunAction
-	act := func(use string, args cobra.PositionalArgs, take func(rest []string) error) *cobra.Command {
-		cmd := a.onRun(use, args, func(ctx context.Context, id string, rest []string) error {
-			if action.Action, _, _ = strings.Cut(use, " "); take == nil {
-				action.Reason = strings.Join(rest, " ")
-			} else if err := take(rest); err != nil {
-				return err
-			}
-			return a.printRun(a.client.ActOnRun(ctx, id, action))
-		})
-		cmd.Flags().IntVar(&action.Revision, "revision", 0, "refuse if the run has moved on from this revision")
-		return cmd
-	}
-	some := cobra.MinimumNArgs(1)
-	resume, replace := act("resume ID [MESSAGE]", some, nil), act("replace ID [MESSAGE]", some, nil)
-	resume.Flags().StringArrayVar(&action.Agents, "agent", nil, "a new chain; repeat it")
-	resume.Flags().BoolVar(&action.Discard, "discard", false, "undo the writes outside the scope, and keep them as a patch")
-	resume.Flags().StringArrayVar(&action.Scope, "scope", nil, "a path to add to the scope; repeat it")
-	resume.Flags().StringVar(&action.Check, "check", "", "a new check command")
-	jobFlags(resume, &action.Prepare, &action.Unconfined)
-	replace.Flags().StringVar(&action.Route, "route", "", "the new run's route (default: the same)")
+	noArguments := func([]string) error { return nil }
 	return []*cobra.Command{
-		resume, replace, act("pause ID [REASON]", some, nil), act("handoff ID", cobra.ExactArgs(1), nil), act("cancel ID [REASON]", some, nil), act("retire ID [REASON]", some, nil),
-		act("policy ID PHASE... | none", cobra.MinimumNArgs(2), func(rest []string) error {
-			action.Phases = slices.DeleteFunc(strings.Split(strings.Join(rest, ","), ","), func(phase string) bool { return phase == "none" })
-			return nil
-		}),
-		act("relocate ID DIR", cobra.ExactArgs(2), func(rest []string) (err error) {
-			action.Dir, err = fullPath(rest[0])
-			return err
-		}),
-		{Use: "prune [ID]", Args: cobra.MaximumNArgs(1), RunE: func(cmd *cobra.Command, args []string) error { return a.prune(cmd.Context(), args) }},
+		a.reasonCommand(&wire.RunAction{Action: wire.PauseRun}, "ID [REASON]"),
+		a.reasonCommand(&wire.RunAction{Action: wire.CancelRun}, "ID [REASON]"),
+		a.reasonCommand(&wire.RunAction{Action: wire.RetireRun}, "ID [REASON]"),
+		a.actionCommand(&wire.RunAction{Action: wire.HandOffRun}, "ID", cobra.ExactArgs(1), noArguments),
+		a.resumeRunCommand(), a.replaceRunCommand(), a.revertRunCommand(),
+		a.policyCommand(), a.relocateRunCommand(), a.pruneRunsCommand(),
 	}
 }
 
+func (a *app) resumeRunCommand() *cobra.Command {
+	action := &wire.RunAction{Action: wire.ResumeRun}
+	cmd := a.reasonCommand(action, "ID [MESSAGE]")
+	flags := cmd.Flags()
+	flags.StringArrayVar(&action.Agents, "agent", nil, "a new chain, each as NAME or NAME:MODEL; repeat it")
+	flags.BoolVar(&action.Discard, "discard", false, "undo the writes outside the scope, and keep them as a patch")
+	flags.StringArrayVar(&action.Scope, "scope", nil, "a path to add to the scope; repeat it")
+	flags.StringVar(&action.Check, "check", "", "a new check command")
+	jobFlags(cmd, &action.Prepare, &action.Unconfined, "the present one")
+	return cmd
+}
+
+func (a *app) replaceRunCommand() *cobra.Command {
+	action := &wire.RunAction{Action: wire.ReplaceRun}
+	cmd := a.reasonCommand(action, "ID [MESSAGE]")
+	cmd.Flags().StringVar(&action.Route, "route", "", "the new run's route (default: the same)")
+	return cmd
+}
+
+func (a *app) revertRunCommand() *cobra.Command {
+	action := &wire.RunAction{Action: wire.RevertRun}
+	cmd := a.reasonCommand(action, "ID [REASON]")
+	cmd.Flags().StringVar(&action.Check, "check", "", "the shell command that must pass (default: the run's own)")
+	jobFlags(cmd, &action.Prepare, &action.Unconfined, "the run's own")
+	return cmd
+}
+
+const conditionUsage = "a shell `command` that must also pass before a phase is approved; repeat it"
+
+func (a *app) policyCommand() *cobra.Command {
+	action := &wire.RunAction{Action: wire.SetRunPolicy}
+	cmd := a.actionCommand(action, "ID PHASE... | none", cobra.MinimumNArgs(2), func(rest []string) error {
+		phases := strings.Split(strings.Join(rest, ","), ",")
+		action.Phases = slices.DeleteFunc(phases, func(phase string) bool { return phase == "none" })
+		return nil
+	})
+	cmd.Flags().StringArrayVar(&action.Conditions, "condition", nil, conditionUsage)
+	return cmd
+}
+
+func (a *app) relocateRunCommand() *cobra.Command {
+	action := &wire.RunAction{Action: wire.RelocateRun}
+	return a.actionCommand(action, "ID DIR", cobra.ExactArgs(2), func(rest []string) (err error) {
+		action.Dir, err = fullPath(rest[0])
+		return err
+	})
+}
+
+func (a *app) pruneRunsCommand() *cobra.Command {
+	action := wire.RunAction{Action: wire.PruneRun}
+	cmd := &cobra.Command{Use: "prune [ID]", Args: cobra.MaximumNArgs(1), RunE: func(cmd *cobra.Command, args []string) error {
+		return a.prune(cmd.Context(), args, action)
+	}}
+	cmd.Flags().BoolVar(&action.Discard, "discard", false, "also delete files that were written there, but that Git ignores")
+	return cmd
+}
+
 // prune with no id goes through every finished run, and says why any is kept.
-func (a *app) prune(ctx context.Context, ids []string) error {
+func (a *app) prune(ctx context.Context, ids []string, action wire.RunAction) error {
 	type outcome struct {
 		ID     string `json:"id"`
 		Pruned bool   `json:"pruned"`
 		Reason string `json:"reason"`
 	}
-	named, outcomes, lines := len(ids) > 0, []outcome{}, []string{}
+	named := len(ids) > 0
 	if !named {
 		list, err := a.client.Runs(ctx, -1)
 		if err != nil {
@@ -83,15 +138,22 @@ func (a *app) prune(ctx context.Context, ids []string) error {
 			}
 		}
 	}
+	outcomes := []outcome{}
+	var lines []string
 	for _, id := range ids {
 		if r, err := a.client.Run(ctx, id); err == nil && r.Pruned {
 			continue
-		} else if _, err := a.client.ActOnRun(ctx, id, wire.RunAction{Action: "prune"}); err == nil {
-			outcomes, lines = append(outcomes, outcome{id, true, ""}), append(lines, id+": Its worktree was removed.")
-		} else if named {
+		}
+		_, err := a.client.ActOnRun(ctx, id, action)
+		switch {
+		case err == nil:
+			outcomes = append(outcomes, outcome{ID: id, Pruned: true})
+			lines = append(lines, id+": Its worktree was removed.")
+		case named:
 			return err
-		} else {
-			outcomes, lines = append(outcomes, outcome{id, false, err.Error()}), append(lines, paragraph(id+": "+err.Error()))
+		default:
+			outcomes = append(outcomes, outcome{ID: id, Reason: err.Error()})
+			lines = append(lines, paragraph(id+": "+err.Error()))
 		}
 	}
 	return a.print(outcomes, cmp.Or(strings.Join(lines, "\n"), "There is nothing to remove."))

@@ -21,7 +21,7 @@ func (c *Client) Run(ctx context.Context, ref string) (wire.Run, error) {
 
 // StartRun starts a run, once, even if the helper dies before it answers.
 func (c *Client) StartRun(ctx context.Context, request wire.NewRun) (wire.Run, error) {
-	if err := checkText(slices.Concat(request.Scope, []string{request.Goal, request.Dir, request.Check})...); err != nil {
+	if err := checkText(slices.Concat(request.Scope, request.Conditions, []string{request.Goal, request.Dir, request.Check})...); err != nil {
 		return wire.Run{}, err
 	}
 	request.RequestID = cmp.Or(request.RequestID, rand.Text())

@@ -66,8 +66,24 @@ type Run struct {
 	Landed      *Landed      `json:"landed"`
 	Pruned      bool         `json:"pruned"`
 	ReplacedBy  string       `json:"replaced_by"`
-	Timeline    []Moment     `json:"timeline"`
-	Spending    []Spending   `json:"spending"` // By phase, and last with no phase the run's.
+	RevertedBy  string       `json:"reverted_by"` // The run that was last started to take it back.
+	// Checkout is set while the run is held for something in the owner's checkout, and not in the worktree.
+	Checkout *CheckoutTrouble `json:"checkout"`
+	Timeline []Moment         `json:"timeline"`
+	Spending []Spending       `json:"spending"` // By phase, and last with no phase the run's.
+}
+
+// CheckoutTrouble is what only the owner can mend, in the run's workspace.
+type CheckoutTrouble struct {
+	Paths []string `json:"paths"` // Their uncommitted files that the change would overwrite, if any.
+}
+
+// MendIn returns the folder in which to open a terminal for the run.
+func (r Run) MendIn() string {
+	if r.Checkout != nil || r.Pruned {
+		return r.Workspace
+	}
+	return r.Charter.Worktree
 }
 
 // Awaits reports whether a checkpoint is the one that the owner is to decide now.
@@ -91,6 +107,7 @@ type Charter struct {
 	Check    string   `json:"check"`
 	Agents   []string `json:"agents"`
 	Replaces string   `json:"replaces"`
+	Reverts  string   `json:"reverts"` // The landed run that it takes back.
 	// Prepare installs what the project depends on, before the first agent and before each check.
 	Prepare string `json:"prepare"`
 	// Models has an entry for each of Agents. An empty one is that agent's usual model.
@@ -111,16 +128,18 @@ func (c Charter) Chain() []string {
 
 // Policy is the owner's standing yes, for one run.
 type Policy struct {
-	Phases    []string `json:"phases"`
-	Version   int      `json:"version"`
-	Suspended string   `json:"suspended"` // Why it no longer applies.
+	Phases     []string `json:"phases"`
+	Conditions []string `json:"conditions"` // The owner's own commands, which must pass too.
+	Version    int      `json:"version"`
+	Suspended  string   `json:"suspended"` // Why it no longer applies.
 }
 
 // Landed is the commit that trunk gained.
 type Landed struct {
-	Commit   string `json:"commit"`
-	Summary  string `json:"summary"` // Files and lines.
-	Untested bool   `json:"untested"`
+	Commit   string   `json:"commit"`
+	Summary  string   `json:"summary"` // Files and lines.
+	Untested bool     `json:"untested"`
+	LeftOut  []string `json:"left_out"` // Files that were written in the worktree, but that Git ignores.
 }
 
 // Moment is one event, in words.
@@ -161,9 +180,10 @@ type Attempt struct {
 	Visit        int        `json:"visit"`
 	Task         string     `json:"task"`
 	Account      string     `json:"account"`
-	Model        string     `json:"model"` // Empty for the agent's usual one.
-	Entry        int        `json:"entry"` // In the chain of agents.
-	Paths        []string   `json:"paths"` // What it may write.
+	Model        string     `json:"model"`     // Empty for the agent's usual one.
+	Entry        int        `json:"entry"`     // In the chain of agents.
+	Condition    string     `json:"condition"` // The policy's command that it tests, in place of the check.
+	Paths        []string   `json:"paths"`     // What it may write.
 	Session      string     `json:"session"`
 	Source       string     `json:"source"` // The Git tree that it began with.
 	BeganAt      time.Time  `json:"began_at"`

@@ -11,42 +11,68 @@ var Routes = []Option{
 	{"engineering", "Engineering", "A review of the code alone. No source changes."},
 }
 
-// SessionRoute lands a worktree that the owner has made.
-const SessionRoute = "session"
+// The routes that have no agent, and only land.
+const (
+	SessionRoute = "session" // A worktree that the owner has made.
+	RevertRoute  = "revert"  // The reverse of a run that has landed.
+)
 
 // NewRun asks for a run.
 type NewRun struct {
-	RequestID string   `json:"request_id"` // Repeating one returns the run that it made.
-	Goal      string   `json:"goal"`
-	Route     string   `json:"route"`
-	Dir       string   `json:"dir"`
-	Scope     []string `json:"scope"`   // From Dir; none is all of it.
-	Check     string   `json:"check"`   // A command line for sh.
-	Agents    []string `json:"agents"`  // Each is NAME or NAME:MODEL.
-	Approve   []string `json:"approve"` // The phases of the policy.
-	Draft     bool     `json:"draft"`   // It is held until it is resumed.
+	RequestID  string   `json:"request_id"` // Repeating one returns the run that it made.
+	Goal       string   `json:"goal"`
+	Route      string   `json:"route"`
+	Dir        string   `json:"dir"`
+	Scope      []string `json:"scope"`      // From Dir; none is all of it.
+	Check      string   `json:"check"`      // A command line for sh.
+	Agents     []string `json:"agents"`     // Each is NAME or NAME:MODEL.
+	Approve    []string `json:"approve"`    // The phases of the policy.
+	Conditions []string `json:"conditions"` // The policy's commands.
+	Draft      bool     `json:"draft"`      // It is held until it is resumed.
 	// Prepare is a command line for sh. Nil asks for the project's usual one, and "" for none.
 	Prepare    *string `json:"prepare,omitempty"`
 	Unconfined bool    `json:"unconfined"`
 }
 
+// RunVerb is a kind of RunAction.
+type RunVerb string
+
+// What the owner can do to a run.
+const (
+	DecideRun    RunVerb = "decide"
+	RunShown     RunVerb = "shown" // A checkpoint has been drawn.
+	SetRunPolicy RunVerb = "policy"
+	PauseRun     RunVerb = "pause"
+	ResumeRun    RunVerb = "resume"
+	HandOffRun   RunVerb = "handoff"
+	CancelRun    RunVerb = "cancel"
+	RetireRun    RunVerb = "retire"
+	ReplaceRun   RunVerb = "replace"
+	RelocateRun  RunVerb = "relocate"
+	PruneRun     RunVerb = "prune"
+	RevertRun    RunVerb = "revert"
+)
+
 // RunAction is something that the owner does to a run.
 type RunAction struct {
-	// Action is decide, shown, policy, pause, resume, handoff, cancel, retire, replace, relocate or prune.
-	Action   string   `json:"action"`
-	Decision Decision `json:"decision"` // For decide, and its digest for shown.
-	Revision int      `json:"revision"` // If not 0, the action is refused on any other.
-	Reason   string   `json:"reason"`   // For resume, a message to the next agent.
-	Phases   []string `json:"phases"`   // For policy.
-	Agents   []string `json:"agents"`   // For resume, a new chain.
-	Discard  bool     `json:"discard"`  // For resume, undo the writes outside the scope.
-	Check    string   `json:"check"`    // For resume, a new check command.
-	Scope    []string `json:"scope"`    // For resume, paths to add, as when it was started.
-	Route    string   `json:"route"`    // For replace.
-	Dir      string   `json:"dir"`      // For relocate.
-	// Prepare is, for resume, a new prepare command. Nil keeps the present one.
-	Prepare    *string `json:"prepare,omitempty"`
-	Unconfined bool    `json:"unconfined"` // For resume, go on outside the sandbox.
+	Action   RunVerb `json:"action"`
+	Revision int     `json:"revision"` // If not 0, the action is refused on any other.
+	Reason   string  `json:"reason"`   // For resume, a message to the next agent.
+
+	Decision   Decision `json:"decision"`   // For decide, and its digest for shown.
+	Phases     []string `json:"phases"`     // For policy.
+	Conditions []string `json:"conditions"` // For policy.
+	Route      string   `json:"route"`      // For replace.
+	Dir        string   `json:"dir"`        // For relocate.
+	// Discard has resume undo the writes outside the scope, and prune delete the ignored files that were left out.
+	Discard bool `json:"discard"`
+
+	// Each of these that is set changes the run's terms, at resume. The last three also serve revert.
+	Agents     []string `json:"agents"`
+	Scope      []string `json:"scope"` // Paths to add, as when it was started.
+	Check      string   `json:"check"`
+	Prepare    *string  `json:"prepare,omitempty"`
+	Unconfined bool     `json:"unconfined"`
 }
 
 // Project is what the form for a run needs to know of a folder.

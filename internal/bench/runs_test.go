@@ -13,6 +13,7 @@ import (
 	"archipelago-terminal/helper/wire"
 	"archipelago-terminal/internal/paths"
 	"archipelago-terminal/internal/testrig"
+	"archipelago-terminal/runs/event"
 	"archipelago-terminal/runs/ledger"
 )
 
@@ -28,23 +29,26 @@ func storeRuns(t *testing.T, home *testrig.Home, count int) {
 		var r ledger.Run
 		var changes []store.Change
 		for i := range 100 {
-			e := ledger.Event{Kind: ledger.Launched, Attempt: &wire.Attempt{Account: "codex"}}
+			var e event.Event = event.Launched{Attempt: event.Launch{Account: "codex"}}
 			switch {
 			case i == 0:
-				e = ledger.Event{Kind: ledger.Started, Start: &ledger.Start{
-					ID: fmt.Sprintf("%08x", n), Goal: "Show the next high tide above the table", Route: "delivery", Phases: phases, Charter: wire.Charter{Agents: []string{"codex"}},
+				e = event.Started{Start: event.Start{
+					ID: fmt.Sprintf("%08x", n), Goal: "Show the next high tide above the table", Route: "delivery",
+					Phases: phases, Charter: event.Charter{Agents: []string{"codex"}},
 				}}
+			case i == 99 && n%100 == 0:
+				e = event.Halted{Intent: event.Pause, Reason: "That is enough."}
 			case i == 99:
-				e = ledger.Event{Kind: ledger.Halted, Intent: map[bool]ledger.Intent{true: ledger.Pause, false: ledger.Cancel}[n%100 == 0], Reason: "That is enough."}
+				e = event.Halted{Intent: event.Cancel, Reason: "That is enough."}
 			case i%2 == 0:
-				e = ledger.Event{Kind: ledger.Ended, Attempt: &wire.Attempt{Number: i / 2, Outcome: wire.AtLimit, Detail: "codex reached its limit."}}
+				e = event.Ended{Attempt: event.Ending{Number: i / 2, Outcome: string(wire.AtLimit), Detail: "codex reached its limit."}}
 			}
-			e.At = time.Now()
-			r, err = ledger.Apply(r, e)
-			must(t, err)
-			text, _ := e.Encode()
+			must(t, ledger.Decide(r, e))
+			record := event.Record{At: time.Now(), Event: e}
+			r = ledger.Fold(r, record)
+			text, _ := event.Encode(record)
 			summary, _ := json.Marshal(r.RunSummary)
-			changes = append(changes, store.AppendRunEvent(store.Run{ID: r.ID, Open: r.State.Open(), Changed: e.At.UnixMilli(), Summary: string(summary)}, r.Revision, string(text)))
+			changes = append(changes, store.AppendRunEvent(store.Run{ID: r.ID, Open: r.State.Open(), Changed: record.At.UnixMilli(), Summary: string(summary)}, r.Revision, string(text)))
 		}
 		must(t, db.Apply(changes...))
 	}

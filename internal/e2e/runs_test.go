@@ -145,3 +145,54 @@ command = ["sh", "-c", "sh ~/play.sh .archy-run/design"]`)
 		t.Error("the checkpoint was not recorded as shown")
 	}
 }
+
+func TestARunHeldByTheOwnersEditOpensTheirCheckoutLandsAndIsReverted(t *testing.T) {
+	d := newDesk(t)
+	repository := d.home.Repository("tides", scripted.Project)
+	d.home.Write("play.sh", scripted.Agent)
+	d.home.Write(d.home.ArchyHome+"/config/agents.toml", `[[agent]]
+name = "a"
+title = "Scripted"
+command = ["sh", "-c", "sh ~/play.sh .archy-run/build", "{model}"]`)
+	d.home.Write("tides/src/api.ts", "unsaved thoughts")
+	d.home.Run("start", "--dir", repository, "--agent", "a", "--draft", "--unconfined", "A draft")
+	d.open("--screen", "runs", "--size", "1280x800")
+	d.Tap("New run")
+	d.Tap("What should be done?")
+	d.Type("high tide")
+	d.Tap("Prepare command")
+	d.Type("true")
+	d.Tap("Scripted")
+	d.Tap("Model for a, if not its usual one")
+	d.Type("small")
+	d.Tap("Run unconfined")
+	d.Screenshot("run-form")
+	d.Tap("Start")
+
+	d.See("your uncommitted src/api.ts")
+	d.See("Unconfined")
+	d.fits("run-in-the-way", "Open your checkout")
+	d.Resize(image.Pt(1280, 800))
+	d.Tap("Open your checkout")
+	d.Read("$")
+	d.Type("git restore src/api.ts && echo restored-$?\n")
+	d.Read("restored-0")
+	list, err := d.helper().Runs(t.Context(), 0)
+	d.must(err)
+	run := d.home.Run("resume", list.Runs[0].ID)
+	if c := run.Charter; c.Prepare != "true" || !c.Unconfined || strings.Join(c.Chain(), " ") != "a:small" {
+		t.Errorf("the form started %+v", c)
+	}
+	d.home.Settled(run.ID, wire.RunDone, "land", "Landed")
+	d.Kill()
+
+	d.open("--screen", "runs", "--size", "1280x800")
+	for _, control := range []string{"1 finished run", "high tide", "Actions", "Revert this change…", "Revert"} {
+		d.Tap(control)
+	}
+	d.See("This takes back the run " + run.ID)
+	d.home.Settled(d.home.Run("show", run.ID).RevertedBy, wire.RunDone, "land", "Landed")
+	if left := d.home.Git(repository, "diff", "main~2", "main"); left != "" {
+		t.Errorf("the revert left:\n%s", left)
+	}
+}

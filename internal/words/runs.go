@@ -34,14 +34,19 @@ const Unconfined = "Unconfined: its agents and checks can reach all of this acco
 
 // Policy says how a run's automatic approval is understood.
 func Policy(p wire.Policy) string {
-	switch phases := strings.Join(p.Phases, ", "); {
+	phases := strings.Join(p.Phases, ", ")
+	conditions := ""
+	if len(p.Conditions) > 0 {
+		conditions = " Your own conditions: " + strings.Join(p.Conditions, "; ")
+	}
+	switch {
 	case phases == "":
 		return "Off: every decision is yours."
 	case p.Suspended != "":
-		return "Stopped when " + p.Suspended + ". Set it again to carry on with: " + phases + "."
-	default:
-		return "Approves " + phases + " when every check passes. A failed or unknown check waits for you, as do the other phases."
+		return "Stopped when " + p.Suspended + ". Set it again to carry on with: " + phases + "." + conditions
 	}
+	return "Approves " + phases + " when every check passes. " +
+		"A failed or unknown check waits for you, as do the other phases." + conditions
 }
 
 // Gate says whether an agent has really run the hook that denies writes.
@@ -70,17 +75,28 @@ func Spending(s wire.Spending) string {
 
 // Attempt names one.
 func Attempt(a wire.Attempt) string {
-	if a.Account == "" {
-		return fmt.Sprintf("%d. The check%s", a.Number, map[string]string{"land": ", after the rebase"}[a.Phase])
+	switch {
+	case a.Condition != "":
+		return fmt.Sprintf("%d. Your condition, for %s", a.Number, Title(a.Phase))
+	case a.Account == "" && a.Phase == "land":
+		return fmt.Sprintf("%d. The check, after the rebase", a.Number)
+	case a.Account == "":
+		return fmt.Sprintf("%d. The check", a.Number)
 	}
-	return fmt.Sprintf("%d. %s, by %s", a.Number, strings.TrimSpace(Title(a.Phase)+" "+a.Task), a.Account)
+	text := fmt.Sprintf("%d. %s, by %s", a.Number, strings.TrimSpace(Title(a.Phase)+" "+a.Task), a.Account)
+	if a.Model != "" {
+		text += " with " + a.Model
+	}
+	return text
 }
 
 // Decision says who decided what, or how a checkpoint stands without that.
 func Decision(c wire.Checkpoint) string {
 	text := "Sealed"
-	if d := c.Decision; d != nil {
-		text = Title(d.Ruling) + map[bool]string{true: " automatically", false: " by you"}[d.Automatic]
+	if d := c.Decision; d != nil && d.Automatic {
+		text = Title(d.Ruling) + " automatically"
+	} else if d != nil {
+		text = Title(d.Ruling) + " by you"
 	}
 	if c.Stale {
 		return text + ", now void"

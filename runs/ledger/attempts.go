@@ -2,108 +2,127 @@ package ledger
 
 import (
 	"fmt"
-	"slices"
 
 	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/runs/event"
 )
 
-func (r *Run) launched(e Event) error {
-	a := *e.Attempt
-	wanted := Step{Do: RunAgent, Task: a.Task}
-	if a.Account == "" {
-		wanted.Do = RunCheck
+// stepOf returns the step that an attempt carries out.
+func stepOf(a event.Launch) Step {
+	switch {
+	case a.Account != "":
+		return Step{Do: RunAgent, Task: a.Task}
+	case a.Condition != "":
+		return Step{Do: RunCondition, Condition: a.Condition}
 	}
-	if !slices.Contains(Next(*r), wanted) || a.Account != "" && r.Spent(a.Entry) {
-		return conflict("The run is not ready for that attempt.")
-	}
-	a.Number, a.Phase, a.Visit, a.Paths, a.BeganAt, a.Denied = len(r.Attempts)+1, r.Phase, r.Visit(), r.PathsOf(wanted), e.At, []string{}
-	r.Attempts = append(r.Attempts, a)
+	return Step{Do: RunCheck, Task: a.Task}
+}
+
+func (r *Run) launched(a event.Launch) {
+	r.follow(a.Phase)
+	r.launches = appended(r.launches, a)
+	r.Attempts = append(r.Attempts, wire.Attempt{
+		Number: len(r.Attempts) + 1, Phase: r.Present().Name, Visit: r.Visit(), Task: a.Task,
+		Account: a.Account, Model: a.Model, Entry: a.Entry, Condition: a.Condition,
+		Paths: r.PathsOf(stepOf(a)), Session: a.Session, Source: a.Source, BeganAt: r.UpdatedAt, Denied: []string{},
+	})
 	r.State, r.Reason = wire.RunWorking, ""
-	return nil
 }
 
-// PathsOf returns the source that a step may write, which is also its lease.
-func (r Run) PathsOf(step Step) []string {
-	if step.Do != RunAgent || !r.Present().Writes {
-		return []string{}
-	} else if i := slices.IndexFunc(r.Tasks, func(t wire.Task) bool { return t.ID == step.Task }); i >= 0 {
-		return r.Tasks[i].Paths
-	}
-	return r.Charter.Scope
-}
-
-func (r Run) unspent() int { return len(r.Charter.Agents) - len(r.progress.Spent) }
-
-func (r *Run) ended(e Event) error {
+func (r *Run) ended(e event.Ended) {
 	told := e.Attempt
-	if told.Number < 1 || told.Number > len(r.Attempts) || r.Attempts[told.Number-1].Outcome != "" || told.Outcome == "" {
-		return conflict("Attempt %d is not running.", told.Number)
+	if told.Number < 1 || told.Number > len(r.Attempts) {
+		return
 	}
 	a := &r.Attempts[told.Number-1]
-	a.EndedAt, a.Outcome, a.Detail, a.Conversation, a.HookCalls, a.Log = &e.At, told.Outcome, told.Detail, told.Conversation, told.HookCalls, told.Log
-	a.Denied = append([]string{}, told.Denied...)
+	a.EndedAt = new(r.UpdatedAt)
+	a.Outcome = wire.Ending(told.Outcome)
+	a.Detail = told.Detail
+	a.Conversation = told.Conversation
+	a.HookCalls = told.HookCalls
+	a.Denied = appended([]string{}, told.Denied...)
+	a.Log = (*wire.Evidence)(told.Log)
 	switch {
-	case r.Halt == Pause || r.Halt.closes(): // What it did while it was being stopped proves nothing.
-	case a.Account == "":
-		r.checkEnded(*a, e.Reason)
+	case r.Halt == event.Pause || r.Halt.Closes(): // What it did while it was being stopped proves nothing.
+	case a.Account != "":
+		r.agentEnded(*a, e.Note)
+	case a.Condition != "":
+		r.conditionEnded(*a)
 	default:
-		r.agentEnded(*a, e.Reason)
+		r.checkEnded(*a, e.Note)
 	}
 	if r.State == wire.RunWorking {
 		r.settle()
 	}
-	return nil
 }
 
 func (r *Run) agentEnded(a wire.Attempt, note string) {
 	if a.Outcome == wire.Completed {
-		r.progress.Done = append(r.progress.Done, a.Task)
+		r.progress.Done = appended(r.progress.Done, a.Task)
 		return
 	}
 	r.Note = note
-	switch a.Outcome {
-	case wire.AtLimit: // The account is walled, and its entry is not spent.
-	case wire.Asked:
-		r.halt(Question, "The agent asks: "+a.Detail)
-	case wire.AuthFailed, wire.LaunchFailed, wire.Vanished:
-		r.halt(Trouble, a.Detail)
+	switch {
+	case a.Outcome == wire.AtLimit: // The account hit its usage limit. That does not count as a failed attempt.
+	case a.Outcome == wire.Asked:
+		r.halt(event.Question, "The agent asks: "+a.Detail)
+	case a.Outcome == wire.AuthFailed, a.Outcome == wire.LaunchFailed, a.Outcome == wire.Vanished,
+		a.Outcome == wire.Killed && r.Halt != event.HandOff:
+		r.halt(event.Trouble, a.Detail)
 	default:
-		if a.Outcome == wire.Killed && r.Halt != HandOff {
-			r.halt(Trouble, a.Detail)
-			return
-		} else if !r.Spent(a.Entry) {
-			r.progress.Spent = append(r.progress.Spent, a.Entry)
+		if !r.Spent(a.Entry) {
+			r.progress.Spent = appended(r.progress.Spent, a.Entry)
 		}
 		if r.unspent() <= 0 {
-			r.halt(Trouble, a.Detail+" No other agent is left to try.")
+			r.halt(event.Trouble, a.Detail+" No other agent is left to try.")
 		}
 	}
 }
 
+// resultOf says what a command's ending proves. One that never ran to its end proves nothing.
+func resultOf(outcome wire.Ending) wire.Result {
+	switch outcome {
+	case wire.Completed:
+		return wire.Met
+	case wire.Unsuccessful, wire.Stalled:
+		return wire.NotMet
+	}
+	return wire.NotKnown
+}
+
 func (r *Run) checkEnded(a wire.Attempt, note string) {
-	switch {
-	case a.Outcome == wire.Completed:
+	switch result := resultOf(a.Outcome); {
+	case result == wire.Met:
 		r.progress.Check = wire.Met
-	case a.Outcome != wire.Unsuccessful && a.Outcome != wire.Stalled:
-		r.halt(Trouble, a.Detail)
+		if !r.Launch(a.Number).InWorktree {
+			r.passed = a.Source
+		}
+	case result == wire.NotKnown:
+		r.halt(event.Trouble, a.Detail)
 	case r.Present().Gated:
-		r.progress.Check, r.Note = wire.NotMet, note
+		r.progress.Check = wire.NotMet
+		r.Note = note
 	default:
 		r.bounce("tests-red: "+a.Detail, note)
 	}
 }
 
-// bounce returns the work to Build, with the reason.
+// bounce returns the work to Build with the reason, or to the owner if no agent works on it.
 func (r *Run) bounce(reason, note string) {
-	if r.Bounces++; r.build() < 0 {
-		r.progress, r.Landing = progress{}, nil
-		r.halt(Trouble, reason+" Trunk is untouched. Mend that in the worktree, and resume.")
+	r.Bounces++
+	if r.build() < 0 {
+		r.progress = progress{}
+		r.Landing = nil
+		r.halt(event.Trouble, reason+" Trunk is untouched. Mend that in the worktree, and resume.")
 		return
 	}
 	r.enter(r.build())
-	if r.Note = reason + "\n\n" + note; r.Bounces >= MaxBounces {
-		r.halt(Trouble, fmt.Sprintf("It has bounced %d times, the last for %s Resume to try again, with a hint or another check if need be.", r.Bounces, reason))
-	} else if r.Present().Gated {
-		r.halt(Trouble, reason+" Resume to go back to Build; the later approvals are void.")
+	r.Note = reason + "\n\n" + note
+	switch {
+	case r.Bounces >= MaxBounces:
+		r.halt(event.Trouble, fmt.Sprintf(
+			"It has bounced %d times, the last for %s Resume to try again, with a hint or another check if need be.", r.Bounces, reason))
+	case r.Present().Gated:
+		r.halt(event.Trouble, reason+" Resume to go back to Build; the later approvals are void.")
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/runs/event"
 )
 
 // Work is a kind of effect.
@@ -15,6 +16,7 @@ const (
 	Sync
 	RunAgent
 	RunCheck
+	RunCondition
 	Seal
 	Approve
 	Carry // The work onto trunk.
@@ -23,32 +25,37 @@ const (
 
 // Step is something that the engine should do.
 type Step struct {
-	Do   Work
-	Task string
+	Do        Work
+	Task      string // For RunAgent.
+	Condition string // For RunCondition: the command.
 }
 
-// Next returns what a run is ready for. It follows from the state alone, so a helper that was killed finds the same steps.
+// Launches reports whether the step starts an attempt.
+func (s Step) Launches() bool { return s.Do == RunAgent || s.Do == RunCheck || s.Do == RunCondition }
+
+// Next returns what a run is ready for. It follows from the state alone, so a helper that was killed finds
+// the same steps. There is more than one only where tasks can start side by side.
 func Next(r Run) []Step {
-	phase, live := r.Present(), r.Live()
 	switch {
-	case r.Halt == Question || r.Halt == Trouble:
+	case !r.State.Open() || r.State == wire.RunHeld || r.Halt == event.Question || r.Halt == event.Trouble:
 		return nil
 	case r.Halt != "":
 		return []Step{{Do: Stop}}
-	case r.Unsynced != nil && r.State.Open() && r.State != wire.RunHeld:
+	case r.Unsynced != nil:
 		return []Step{{Do: Sync}}
 	case r.State == wire.RunReview && r.policyObstacle() == "":
-		return []Step{{Do: Approve}}
-	case r.State != wire.RunQueued && r.State != wire.RunWorking:
+		return []Step{r.policyStep()}
+	case r.State == wire.RunReview:
 		return nil
 	}
-	if steps, finished := r.agentSteps(live); !finished || len(live) > 0 {
+	if steps, finished := r.agentSteps(); !finished || len(r.Live()) > 0 {
 		return steps
 	}
+	phase := r.Present()
 	switch {
 	case phase.Kind == LandPhase && r.Landing == nil:
 		return []Step{{Do: Carry}}
-	case phase.Checked && r.Charter.Check != "" && r.progress.Check == "":
+	case phase.Checked && r.Charter.Check != "" && r.checkResult() == "":
 		return []Step{{Do: RunCheck}}
 	case phase.Kind == LandPhase:
 		return []Step{{Do: FastForward}}
@@ -57,27 +64,24 @@ func Next(r Run) []Step {
 }
 
 // agentSteps returns the tasks that could start, and whether all have been done.
-func (r Run) agentSteps(live []wire.Attempt) (steps []Step, finished bool) {
-	tasks := r.Tasks
+func (r Run) agentSteps() (steps []Step, finished bool) {
 	if r.Present().Kind != AgentPhase {
 		return nil, true
-	} else if !r.Present().Writes || len(tasks) == 0 {
-		tasks = []wire.Task{{}}
+	}
+	tasks := r.Tasks
+	if !r.Present().Writes || len(tasks) == 0 {
+		tasks = []wire.Task{{}} // The whole phase.
 	}
 	undone := func(id string) bool { return !slices.Contains(r.progress.Done, id) }
 	finished = true
 	for _, task := range tasks {
-		finished = finished && !undone(task.ID)
-		if undone(task.ID) && !slices.ContainsFunc(task.Needs, undone) && !slices.ContainsFunc(live, func(a wire.Attempt) bool { return a.Task == task.ID }) {
-			steps = append(steps, Step{RunAgent, task.ID})
+		if !undone(task.ID) {
+			continue
+		}
+		finished = false
+		if !slices.ContainsFunc(task.Needs, undone) && !r.isLive(task.ID) {
+			steps = append(steps, Step{Do: RunAgent, Task: task.ID})
 		}
 	}
 	return steps, finished
-}
-
-func (r Run) ready(work Work) error {
-	if !slices.Contains(Next(r), Step{Do: work}) {
-		return conflict("The run is not ready for that step.")
-	}
-	return nil
 }

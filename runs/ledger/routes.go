@@ -7,6 +7,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/runs/event"
 )
 
 // The kinds of phase.
@@ -16,18 +17,8 @@ const (
 	LandPhase  = "land"
 )
 
-// Phase is one step of a route.
-type Phase struct {
-	Name    string `json:"name"`
-	Title   string `json:"title"`
-	Kind    string `json:"kind"`
-	Gated   bool   `json:"gated,omitempty"`   // It ends in a decision.
-	Writes  bool   `json:"writes,omitempty"`  // It may change source.
-	Checked bool   `json:"checked,omitempty"` // The check command runs before it ends.
-	// Needs are the fields of its submission. A phase that has any also writes a document.
-	Needs []string `json:"needs,omitempty"`
-	Brief string   `json:"brief,omitempty"`
-}
+// Phase is one step of a route. A run stores its phases with its start.
+type Phase = event.Phase
 
 //go:embed routes.toml
 var routesFile []byte

@@ -1,4 +1,8 @@
-// Package ledger is the rules of a run, as a pure function over its events. It reads no file and no clock.
+// Package ledger is the rules of a run, as pure functions over its events. It reads no file and no clock.
+//
+// Decide says whether an event may happen now, and is asked once, before the event is stored. Fold adds a
+// stored event to the state and never refuses, so a change to the rules strands no stored run. Next says
+// what the engine should do.
 package ledger
 
 import (
@@ -6,6 +10,7 @@ import (
 	"time"
 
 	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/runs/event"
 )
 
 // MaxBounces is the bounce on which a run is held.
@@ -14,20 +19,23 @@ const MaxBounces = 3
 // Run is the state that a ledger's events add up to. The zero Run awaits its first.
 type Run struct {
 	wire.Run
-	Phases []Phase
-	Base   Base
-	Note   string // What the next agent must know.
-	Halt   Intent // Set while live attempts keep the run from halting.
+	Start event.Start // As it began.
+	Base  event.Base
+	Note  string       // What the next agent must know.
+	Halt  event.Intent // Set while live attempts keep the run from halting.
 
-	Conflicts []string // Files that a landing left with markers.
-	Unsynced  *Rebase  // Not yet in the worktree.
-	Landing   *Rebase  // The candidate for trunk.
+	Conflicts []string      // The files of a conflict that has yet to be resolved.
+	SetAside  []string      // The files in which any conflict so far has kept trunk's side alone.
+	Unsynced  *event.Rebase // Not yet in the worktree.
+	Landing   *event.Rebase // The candidate for trunk.
 	EnteredAt time.Time
 
-	at          int   // The present phase.
-	visits      []int // By phase.
-	progress    progress
-	rebasedFrom Rebase // What our own rebases have made of the sealed tree.
+	at       int   // The present phase.
+	visits   []int // By phase.
+	progress progress
+	launches []event.Launch // By attempt.
+	passed   string         // The tree that last passed the present check.
+	carried  carried
 }
 
 // progress is what the present visit has done so far.
@@ -38,8 +46,11 @@ type progress struct {
 	Outpaced bool        // Trunk has moved under one landing.
 }
 
+// carried is what our own clean rebases have made of the sealed tree.
+type carried struct{ Sealed, Now string }
+
 // Present returns the phase that the run is in.
-func (r Run) Present() Phase { return r.Phases[r.at] }
+func (r Run) Present() Phase { return r.Start.Phases[r.at] }
 
 // Visit counts the entries to that phase.
 func (r Run) Visit() int { return r.visits[r.at] }
@@ -47,16 +58,30 @@ func (r Run) Visit() int { return r.visits[r.at] }
 // Spent reports whether an entry of the chain has had its turn in this visit.
 func (r Run) Spent(entry int) bool { return slices.Contains(r.progress.Spent, entry) }
 
+func (r Run) unspent() int { return len(r.Charter.Agents) - len(r.progress.Spent) }
+
+// Launch returns how an attempt began.
+func (r Run) Launch(number int) event.Launch { return r.launches[number-1] }
+
 func (r Run) index(phase string) int {
-	return slices.IndexFunc(r.Phases, func(p Phase) bool { return p.Name == phase })
+	return slices.IndexFunc(r.Start.Phases, func(p Phase) bool { return p.Name == phase })
 }
 
 // build returns the index of the phase that writes source, or -1.
-func (r Run) build() int { return slices.IndexFunc(r.Phases, func(p Phase) bool { return p.Writes }) }
+func (r Run) build() int {
+	return slices.IndexFunc(r.Start.Phases, func(p Phase) bool { return p.Writes })
+}
+
+// HasAgent reports whether agents do the work. Otherwise the run only lands what it was given.
+func (r Run) HasAgent() bool { return r.Start.Phases[0].Kind == AgentPhase }
 
 // Live returns the attempts that have not ended.
 func (r Run) Live() []wire.Attempt {
 	return slices.DeleteFunc(slices.Clone(r.Attempts), func(a wire.Attempt) bool { return a.Outcome != "" })
+}
+
+func (r Run) isLive(task string) bool {
+	return slices.ContainsFunc(r.Live(), func(a wire.Attempt) bool { return a.Task == task })
 }
 
 // Standing returns the checkpoints that still count, in the order of their phases.
@@ -69,39 +94,74 @@ func (r Run) Standing() []wire.Checkpoint {
 // Pending returns the checkpoint that awaits a decision.
 func (r Run) Pending() (wire.Checkpoint, bool) {
 	standing := r.Standing()
-	if last := len(standing) - 1; last >= 0 && standing[last].Phase == r.Phase && standing[last].Decision == nil {
-		return standing[last], true
+	if len(standing) == 0 {
+		return wire.Checkpoint{}, false
 	}
-	return wire.Checkpoint{}, false
+	last := standing[len(standing)-1]
+	if last.Phase != r.Present().Name || last.Decision != nil {
+		return wire.Checkpoint{}, false
+	}
+	return last, true
 }
 
-// Source returns the tree that the worktree must hold while nothing may be written, and the phase that sealed it, if one has.
+// firstApproved returns the earliest phase whose approval still counts.
+func (r Run) firstApproved() (phase string, found bool) {
+	for _, c := range r.Standing() {
+		if c.Decision != nil {
+			return c.Phase, true
+		}
+	}
+	return "", false
+}
+
+func (r Run) checkpoint(digest string) int {
+	return slices.IndexFunc(r.Checkpoints, func(c wire.Checkpoint) bool { return c.Digest == digest })
+}
+
+// Source returns the tree that the worktree must hold while nothing may be written, and the phase that
+// sealed it. Both are empty if none has.
 func (r Run) Source() (tree, sealedBy string) {
 	for _, c := range r.Standing() {
-		if r.Phases[r.index(c.Phase)].Writes {
+		if r.index(c.Phase) == r.build() {
 			tree, sealedBy = c.Source, c.Phase
 		}
 	}
-	if sealedBy != "" && r.rebasedFrom.Before == tree {
-		return r.rebasedFrom.Tree, sealedBy
+	if sealedBy != "" && r.carried.Sealed == tree {
+		return r.carried.Now, sealedBy
 	}
 	return tree, sealedBy
 }
 
-// Writable returns the paths in which the worktree may differ from its base.
-func (r Run) Writable() (paths []string) {
-	if r.Charter.Borrowed {
-		return r.Charter.Scope
+// checkResult is what is known of the check in this visit. A tree that has passed is not checked again.
+func (r Run) checkResult() wire.Result {
+	if r.progress.Check != "" || r.passed == "" || !r.Present().Checked {
+		return r.progress.Check
 	}
-	// What an earlier Build was allowed stays in the worktree when the run goes back, but a new plan must own it.
-	for _, a := range r.Attempts {
-		if r.at < r.build() {
+	candidate, _ := r.Source()
+	if r.Landing != nil {
+		candidate = r.Landing.Tree
+	}
+	if candidate == r.passed {
+		return wire.Met
+	}
+	return ""
+}
+
+// Writable returns the paths in which the worktree may differ from its base.
+func (r Run) Writable() []string {
+	var paths []string
+	switch {
+	case !r.HasAgent():
+		return r.Charter.Scope
+	case r.build() < 0:
+		return nil
+	case r.at < r.build():
+		// What an earlier Build was allowed stays in the worktree when the run goes back, but a new plan must own it.
+		for _, a := range r.Attempts {
 			paths = append(paths, a.Paths...)
 		}
-	}
-	if r.build() < 0 || r.at < r.build() {
 		return paths
-	} else if len(r.Tasks) == 0 {
+	case len(r.Tasks) == 0:
 		return r.Charter.Scope
 	}
 	for _, task := range r.Tasks {
@@ -110,45 +170,15 @@ func (r Run) Writable() (paths []string) {
 	return paths
 }
 
-// project fills in what follows from the rest, after each event.
-func (r *Run) project() {
-	r.Phase, r.Criteria, r.Tasks = r.Present().Name, []wire.Criterion{}, []wire.Task{}
-	standing := r.Standing()
-	for _, c := range standing {
-		if c.Submission.Criteria != nil {
-			r.Criteria = c.Submission.Criteria
-		}
-		if c.Submission.Tasks != nil {
-			r.Tasks = slices.Clone(c.Submission.Tasks)
+// PathsOf returns the source that a step may write, which is also its lease.
+func (r Run) PathsOf(step Step) []string {
+	if step.Do != RunAgent || !r.Present().Writes {
+		return []string{}
+	}
+	for _, task := range r.Tasks {
+		if task.ID == step.Task {
+			return task.Paths
 		}
 	}
-	for i, task := range r.Tasks {
-		switch {
-		case r.at > r.build() || r.at == r.build() && slices.Contains(r.progress.Done, task.ID):
-			r.Tasks[i].State = "done"
-		case slices.ContainsFunc(r.Live(), func(a wire.Attempt) bool { return a.Task == task.ID }):
-			r.Tasks[i].State = "working"
-		default:
-			r.Tasks[i].State = "pending"
-		}
-	}
-	r.Track = nil
-	for i, phase := range r.Phases {
-		station := wire.Station{Phase: phase.Name, Title: phase.Title, State: "pending", Visits: r.visits[i]}
-		switch {
-		case i == r.at && r.State != wire.RunDone:
-			station.State = string(r.State)
-		case i <= r.at && phase.Checked && !phase.Writes && r.Charter.Check == "":
-			station.State = "untested"
-		case i <= r.at:
-			station.State = "accepted"
-		case r.visits[i] > 0:
-			station.State = "stale"
-		}
-		r.Track = append(r.Track, station)
-	}
-	if r.State == wire.RunReview {
-		r.Reason = r.policyObstacle()
-	}
-	r.NeedsYou = r.State == wire.RunHeld || r.State == wire.RunReview && r.Reason != ""
+	return r.Charter.Scope
 }

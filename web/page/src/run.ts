@@ -17,6 +17,7 @@ interface Review extends Run {
   checkpoint: Checkpoint | null;
   papers: { name: string; kind: string; text: string }[];
   lands: boolean;
+  warning: string;
 }
 
 const marks: [RegExp, string][] = [[/^(diff |\+\+\+ |--- |index |new file|deleted file)/, "file"], [/^@@/, "hunk"], [/^\+/, "added"], [/^-/, "removed"]];
@@ -71,7 +72,8 @@ export const runView = (id: string): View => () => {
     try {
       const run = await api<Review>(`runs/${id}`);
       heading.textContent = run.goal;
-      fill(body, ...draw(run));
+      const warning = run.warning !== "" && card("Outside the sandbox", badge("Unconfined", "warning"), el("p", {}, run.warning));
+      fill(body, warning, ...draw(run));
       if (run.checkpoint) api(`runs/${id}/shown`, { digest: run.checkpoint.digest }).catch(() => {}); // No decision depends on it.
     } catch (thrown) {
       fill(body, placard("error", "The run cannot be shown", (thrown as Error).message, button("Try again", load, "primary")));
