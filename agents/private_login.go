@@ -49,7 +49,10 @@ func PrivateLoginOf(adapter Adapter, home string) PrivateLogin {
 	case *Custom:
 		var login PrivateLogin
 		for _, folder := range adapter.Login {
-			login.Copies = append(login.Copies, filepath.Join(user, strings.TrimPrefix(folder, "~/")))
+			if !filepath.IsAbs(folder) {
+				folder = filepath.Join(user, strings.TrimPrefix(folder, "~/"))
+			}
+			login.Copies = append(login.Copies, folder)
 		}
 		return login
 	}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -123,6 +124,28 @@ func TestNeitherAgentNorCheckNorPrepareReachesAnythingElse(t *testing.T) {
 	}
 }
 
+func TestClaudeHandsOffToANamedLoginWithItsSkillsAndKey(t *testing.T) {
+	r := newAgentsRig(t)
+	dir := r.Repository("tides", map[string]string{"README.md": "Tides"})
+	r.claude.Refuse(testrig.ClaudeKey, http.StatusTooManyRequests)
+	settings, _ := os.ReadFile(r.Dir + "/.codex/config.toml")
+	byVariable := strings.Replace(string(settings), "requires_openai_auth = true", `env_key = "HARBOUR_KEY"`, 1)
+	r.Write(".codex/config.toml", "sandbox_mode = \"read-only\"\n"+byVariable)
+	r.Export("HARBOUR_KEY", "from-a-variable")
+	r.Write(".codex/skills/knots/SKILL.md", "---\ndescription: Knots\n---\nThe bowline.\n")
+	r.Archy("account", "add", "codex/spare")
+	r.script(`grep bowline "$CODEX_HOME/skills/knots/SKILL.md" >note.txt && "$ARCHY_PROGRAM" run submit`)
+
+	id := r.Run("start", "--dir", dir, "--agent", "claude", "--agent", "codex/spare", "--check", `test -z "$HARBOUR_KEY"`, "Tie").ID
+	outcomes := testrig.Outcomes(r.Settled(id, wire.RunDone, "land", "Landed"))
+	if outcomes[0] != "build claude limit" || outcomes[1] != "build codex/spare completed" {
+		t.Errorf("the attempts were %q", outcomes)
+	}
+	if err := r.codex.Heard("Bearer from-a-variable", "knots"); err != nil {
+		t.Error(err)
+	}
+}
+
 func TestAPhaseThatReviewsCanWriteOnlyItsFolderAndWhatGitIgnores(t *testing.T) {
 	r := newAgentsRig(t)
 	dir := r.Repository("tides", map[string]string{"source.txt": "one", ".gitignore": "built/\n"})
@@ -136,6 +159,30 @@ func TestAPhaseThatReviewsCanWriteOnlyItsFolderAndWhatGitIgnores(t *testing.T) {
 			t.Errorf("%s wrote outside its folder", agent)
 		}
 	}
+}
+
+func TestCancellingEndsAConfinedAgentAndRemovesItsCopyOfTheLogin(t *testing.T) {
+	r := newRig(t)
+	r.Write(".tide/key", "the key")
+	r.Write("agent.sh", "cat ~/.tide/key >seen; echo changed >~/.tide/key; setsid sleep 600 & echo begun >>seen; wait")
+	r.Write(r.ArchyHome+"/config/agents.toml",
+		fmt.Sprintf("[[agent]]\nname = 'a'\ncommand = ['sh', '%s/agent.sh']\nlogin = ['~/.tide']\n", r.Dir))
+	run := r.Run("start", "--dir", r.repo, "--agent", "a", "Wait")
+	r.await(run.Charter.Worktree+"/seen", "the keybegun")
+	r.Run("cancel", run.ID)
+	r.Settled(run.ID, wire.RunClosed, "build", "")
+	for _, p := range r.Processes() {
+		if p.Getenv(wire.ConfinedVariable) != "" {
+			t.Errorf("%d is still running", p.PID)
+		}
+	}
+	r.same(r.read(".tide/key"), "the key")
+	testrig.Eventually(t, func() error {
+		if copies, _ := filepath.Glob(r.ArchyHome + "/run/scopes/*/login-*"); len(copies) > 0 {
+			return fmt.Errorf("%q are left", copies)
+		}
+		return nil
+	})
 }
 
 func TestARunIsRefusedWhereTheSandboxIsBroken(t *testing.T) {

@@ -91,7 +91,7 @@ func (t *tail) unseen(over bool) string {
 
 // evidence returns the end of a finished command's output, as plain text without secrets.
 func (t *tail) evidence() string {
-	return agents.Scrub(words.Printable(string(t.last(keptOutput))))
+	return agents.ScrubOutput(words.Printable(string(t.last(keptOutput))))
 }
 
 // every calls f at an interval, until stop is called. Then no call is still running.
