@@ -31,9 +31,9 @@ func failedXOffersALogin(g guest) {
 	g.typeLine(operator)
 	g.readConsole("Password:")
 	g.typeLine("ebb")
-	g.readConsole("Authentication failure")
+	g.readConsole("The password was wrong")
 	g.typeLine(operator)
-	g.await("grep -ao Password: /dev/vcs8 | wc -l | grep -x 2")
+	g.readConsole("Password:")
 	g.typeLine("tide")
 	g.readConsole(operator + "@node")
 
