@@ -31,6 +31,8 @@ type Options struct {
 	Home  string   // Overrides ARCHY_HOME.
 	Archy string   // The program that runs the helper; by default the one beside ours, or on PATH.
 	Env   []string // The environment of a helper that this client starts; by default ours.
+	// Transport takes the place of D-Bus in tests.
+	Transport Transport
 }
 
 // Client is safe for concurrent use.
@@ -87,6 +89,9 @@ func (c *Client) call(ctx context.Context, again repeat, method string, args ...
 				return "", err
 			}
 		}
+	}
+	if c.options.Transport != nil {
+		return c.options.Transport.Call(ctx, method, args...)
 	}
 	limited, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()

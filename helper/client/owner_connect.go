@@ -25,6 +25,9 @@ func (o *Owner) call(ctx context.Context, again repeat, method string, args ...a
 			return "", wire.Errorf(wire.Invalid, "That is not plain UTF-8 text. Check the terminal's encoding and type it again.")
 		}
 	}
+	if fake := o.base.options.Transport; fake != nil {
+		return fake.Call(ctx, method, args...)
+	}
 	limited, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
 	reply, err := o.deliver(limited, again, method, args)

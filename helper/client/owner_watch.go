@@ -15,6 +15,16 @@ func (o *Owner) Watch(ctx context.Context, changed func(wire.Lock, error)) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	defer context.AfterFunc(o.base.life, cancel)()
+	if fake := o.base.options.Transport; fake != nil {
+		for err := range fake.Changes(ctx) {
+			if err != nil {
+				changed(wire.Lock{Locked: true}, err)
+				continue
+			}
+			changed(o.State(ctx))
+		}
+		return
+	}
 	backoff, reported := minBackoff, ""
 	for {
 		began := time.Now()

@@ -51,6 +51,12 @@ func (c *Client) Watch(ctx context.Context, options WatchOptions) <-chan Event {
 }
 
 func (c *Client) watch(ctx context.Context, options WatchOptions, send func(error)) {
+	if fake := c.options.Transport; fake != nil {
+		for err := range fake.Changes(ctx) {
+			send(err)
+		}
+		return
+	}
 	backoff, reported := minBackoff, ""
 	for first := true; ctx.Err() == nil; first = false {
 		var err error
