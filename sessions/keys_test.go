@@ -1,6 +1,7 @@
 package sessions_test
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"strings"
@@ -24,6 +25,18 @@ func press(v viewer, keys ...input.Key) {
 	}
 }
 
+// awaitExtendedKeys answers as a terminal would, after which tmux asks for chords to be spelled out.
+func (r *rig) awaitExtendedKeys(v viewer) {
+	r.Helper()
+	v.Type("\x1b[?62c\x1b[>1;277;0c")
+	testrig.Eventually(r.T, func() error {
+		if v.Modes().ModifyOtherKeys == 0 {
+			return errors.New("tmux has not asked for extended keys")
+		}
+		return nil
+	})
+}
+
 // recorder attaches to a program that runs a prelude, and then copies its input to a file.
 func (r *rig) recorder(prelude string) viewer {
 	r.Helper()
@@ -32,12 +45,7 @@ func (r *rig) recorder(prelude string) viewer {
 	r.ok(err)
 	v := r.attach(s.ID, false)
 	v.See("recording")
-	testrig.Eventually(r.T, func() error {
-		if v.Modes().ModifyOtherKeys == 0 {
-			return fmt.Errorf("tmux has not asked for extended keys")
-		}
-		return nil
-	})
+	r.awaitExtendedKeys(v)
 	return v
 }
 
@@ -52,9 +60,12 @@ func (r *rig) received(v viewer, keys []input.Key) []string {
 	var parts []string
 	testrig.Eventually(r.T, func() error {
 		data, err := os.ReadFile(r.path("input"))
+		if err != nil {
+			return err
+		}
 		parts = strings.Split(string(data), separator)
 		if len(parts) <= len(keys) {
-			return fmt.Errorf("%d of %d keys have arrived (%v): %q", len(parts)-1, len(keys), err, data)
+			return fmt.Errorf("%d of %d keys have arrived: %q", len(parts)-1, len(keys), data)
 		}
 		return nil
 	})
@@ -127,6 +138,7 @@ func TestAProgramThatAsksCanTellChordsApart(t *testing.T) {
 func TestAModifiedEnterRunsTheLineAtAPrompt(t *testing.T) {
 	onEveryTmux(t, func(r *rig) {
 		_, v := r.shell()
+		r.awaitExtendedKeys(v)
 		for _, mods := range []input.Mods{input.Shift, input.Ctrl, input.Ctrl | input.Shift} {
 			v.Type(fmt.Sprintf("echo ran-$((%d*100))-", mods))
 			press(v, input.Key{Name: input.Enter, Mods: mods})

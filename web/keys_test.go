@@ -33,10 +33,10 @@ func TestThePageSendsOnlyTheKeysThatWereMeant(t *testing.T) {
 		t.Helper()
 		testrig.Eventually(t, func() error {
 			got, err := os.ReadFile(filepath.Join(r.home.Dir, name))
-			if !regexp.MustCompile("^" + pattern + "$").Match(got) {
-				return fmt.Errorf("%s got %q (%v), want %s", name, got, err, pattern)
+			if err == nil && !regexp.MustCompile("^"+pattern+"$").Match(got) {
+				return fmt.Errorf("%s got %q, want %s", name, got, pattern)
 			}
-			return nil
+			return err
 		})
 	}
 

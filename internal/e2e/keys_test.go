@@ -181,7 +181,9 @@ func TestAccentsComposeWhateverInputMethodOrLocaleIsNamed(t *testing.T) {
 			d.Read("recording")
 			d.strike(stroke{keyAcute})
 			d.strike(stroke{keyE})
-			d.waitForFile("input", is("é"))
+			d.strike(stroke{keyAcute})
+			d.strike(stroke{keyC}) // Outside Latin-1, which is all that the C locale composes.
+			d.waitForFile("input", is("éć"))
 		})
 	}
 }
