@@ -22,7 +22,7 @@ func (s *state) waiting() []wire.Session {
 	return waiting
 }
 
-// attentionButton counts the sessions and runs that need the owner, and goes to the next. With none it is hidden.
+// attentionButton counts the sessions, runs and troubles that need the owner, and goes to the next. With none it is hidden.
 type attentionButton struct {
 	*kit.Button
 	w     *window
@@ -36,7 +36,7 @@ func newAttentionButton(w *window, brief bool) attentionButton {
 }
 
 func (b attentionButton) update() {
-	n := len(b.w.state.waiting()) + len(b.w.state.waitingRuns())
+	n := len(b.w.state.waiting()) + len(b.w.state.waitingRuns()) + b.w.state.careCount()
 	name := fmt.Sprint(n)
 	if !b.brief {
 		name += needYou(n)
@@ -52,8 +52,15 @@ func (w *window) goToWaiting() {
 	if p, built := w.pages[Runs].(*runsPage); built && w.screen == Runs && p.detail != nil {
 		openRun = slices.IndexFunc(runs, func(r wire.RunSummary) bool { return r.ID == p.detail.id })
 	}
-	// The runs come after the sessions.
+	// A full disk comes first, then the sessions, the runs and a failed backup.
 	switch {
+	case len(w.state.disk.Paused) > 0 && (w.screen != Home || len(waiting)+len(runs) == 0):
+		w.show(Home)
+		if home, built := w.pages[Home].(*homePage); built {
+			home.scroller.ScrollTo(0)
+		}
+	case w.state.backup.Problem != "" && len(waiting)+len(runs) == 0:
+		w.show(Backup)
 	case openRun >= 0 && (openRun+1 < len(runs) || len(waiting) == 0):
 		w.openRun(runs[(openRun+1)%len(runs)].ID)
 	case len(runs) > 0 && shown == len(waiting)-1 && (shown < 0 || !waiting[shown].Agent.AtLimit):

@@ -39,7 +39,8 @@ func newHelpPage(w *window) page {
 		kit.Inset(p.ssh))
 	p.commands = kit.Section("Commands", p.listed, p.showAll)
 	p.shortcuts = kit.Grid(16, 400, p.keys.view, p.gestures.view)
-	p.scrollingPage = newScrollingPage(w, "Help", nil, p.search, p.nothing, p.shortcuts, p.remote, p.commands)
+	diagnose := kit.NewButton("Diagnose", kit.IconSearch, kit.Standard, w.askDiagnosis)
+	p.scrollingPage = newScrollingPage(w, "Help", diagnose, p.search, p.nothing, p.shortcuts, p.remote, p.commands)
 	p.subtitle.SetText("Closing the window never ends a session.")
 	p.filter()
 	return p

@@ -28,6 +28,8 @@ type homePage struct {
 	node                 *nodeCard
 	skip                 *kit.Toggle
 	space                *kit.Alert
+	care                 *careCard
+	backup               *kit.Label
 }
 
 // interruptedShown is how many interrupted sessions the welcome offers; Sessions has them all.
@@ -39,6 +41,7 @@ func newHomePage(w *window) page {
 		setup: kit.NewParagraph("", kit.Caption), agent: kit.NewParagraph("", kit.Caption),
 		badge: kit.NewBadge(), space: kit.NewAlert(), counts: kit.NewParagraph("", kit.Caption), node: newNodeCard(), interrupted: newSessionList(w),
 		call: kit.NewButton("", kit.IconPlay, kit.Primary, w.terminal.openShell),
+		care: newCareCard(w), backup: kit.NewParagraph("", kit.Caption),
 	}
 	about := kit.Column(4, kit.Tagged(8, p.title, p.badge.View), p.workspace, p.detail)
 	p.resume = kit.NewTile("Open the terminal", kit.Tile, kit.Pad(20, 24,
@@ -66,8 +69,11 @@ func newHomePage(w *window) page {
 		}
 	}
 	tiles.Add(last)
+	upkeep := kit.Grid(16, 250,
+		actionTile("Back up your work", p.backup, kit.IconBackup, func() { w.navigate(Backup) }),
+		actionTile("Diagnose", kit.NewParagraph("Have the agent look for a fault", kit.Caption), kit.IconSearch, w.askDiagnosis))
 	p.scrollingPage = newScrollingPage(w, "Welcome", lockButton,
-		p.space.View, p.resume, tiles, kit.Section("This machine", p.node.view, p.skip.View), p.recovery)
+		p.care.view, p.space.View, p.resume, tiles, upkeep, kit.Section("This machine", p.node.view, p.skip.View), p.recovery)
 	return p
 }
 
@@ -81,7 +87,11 @@ func (p *homePage) update() {
 		return
 	}
 	s := &p.w.state
-	if recent, found := wire.MostRecent(s.sessions); found {
+	recent, found := wire.MostRecent(s.sessions)
+	kit.SetVisible(p.resume, !recent.Paused)
+	if recent.Paused {
+		p.subtitle.SetText("Your work is paused, and nothing is lost.")
+	} else if found {
 		p.subtitle.SetText("Your work is still running. Tap it, or just start typing.")
 		p.title.SetText("Resume " + quoted(recent.Name))
 		p.badge.Set(stateWords(recent))
@@ -103,6 +113,11 @@ func (p *homePage) update() {
 	p.interrupted.show(interrupted[:min(len(interrupted), interruptedShown)])
 	kit.SetVisible(p.recovery, len(interrupted) > 0)
 	p.node.show(s.node)
-	p.space.Set(lowSpace(s.node), kit.Warning)
+	p.care.update()
+	p.backup.SetText(backupAge(s.backup))
+	p.space.Set(cmp.Or(s.disk.Message, lowSpace(s.node)), kit.Warning)
+	if len(s.disk.Paused) > 0 {
+		p.space.Set("", kit.Warning) // The card above it says the same.
+	}
 	p.skip.Set(s.settings.SkipWelcome)
 }

@@ -17,7 +17,7 @@ var destinations = map[Screen]struct {
 }{
 	Home: {"Home", kit.IconHome}, Terminal: {"Terminal", kit.IconTerminal},
 	Sessions: {"Sessions", kit.IconSessions}, Runs: {"Runs", kit.IconRuns}, Apps: {"Apps", kit.IconApps}, Usage: {"Usage", kit.IconUsage}, Tablet: {"Tablet", kit.IconTablet},
-	Setup: {"Setup", kit.IconSetup}, System: {"System", kit.IconSystem},
+	Setup: {"Setup", kit.IconSetup}, System: {"System", kit.IconSystem}, Backup: {"Backup", kit.IconBackup},
 	Settings: {"Settings", kit.IconSettings}, Help: {"Help", kit.IconHelp},
 }
 

@@ -21,6 +21,7 @@ const (
 	Tablet   Screen = "tablet"
 	Setup    Screen = "setup"
 	System   Screen = "system"
+	Backup   Screen = "backup"
 	Settings Screen = "settings"
 	Help     Screen = "help"
 
@@ -30,7 +31,7 @@ const (
 )
 
 // Screens lists every screen, in the order of the navigation.
-var Screens = []Screen{Home, Terminal, Sessions, Runs, Apps, Usage, Tablet, Setup, System, Settings, Help}
+var Screens = []Screen{Home, Terminal, Sessions, Runs, Apps, Usage, Tablet, Setup, System, Backup, Settings, Help}
 
 // Options configure Run.
 type Options struct {

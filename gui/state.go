@@ -23,6 +23,8 @@ type state struct {
 	settings wire.Settings
 	steps    []wire.Step
 	runs     wire.RunList // The open ones.
+	backup   wire.Backup
+	disk     wire.Disk
 	err      error
 }
 
@@ -30,13 +32,15 @@ func fetchState(ctx context.Context, c *client.Client) state {
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
 	s := state{asked: time.Now()}
-	var failures [5]error
+	var failures [7]error
 	var requests sync.WaitGroup
 	requests.Go(func() { s.sessions, failures[0] = c.Sessions(ctx) })
 	requests.Go(func() { s.node, failures[1] = c.Node(ctx) })
 	requests.Go(func() { s.settings, failures[2] = c.Settings(ctx) })
 	requests.Go(func() { s.steps, failures[3] = c.Setup(ctx, false) })
 	requests.Go(func() { s.runs, failures[4] = c.Runs(ctx, 0) })
+	requests.Go(func() { s.backup, failures[5] = c.Backup(ctx) })
+	requests.Go(func() { s.disk, failures[6] = c.Disk(ctx) })
 	requests.Wait()
 	for _, err := range failures {
 		if err != nil {
@@ -110,6 +114,7 @@ func (w *window) apply(next state) {
 		w.terminal.applyAppearance(next.settings.Appearance)
 		w.announce(w.state.sessions, next.sessions)
 		w.announceRuns(w.state.runs.Runs, next.runs.Runs)
+		w.announceCare(w.state, next)
 		w.state = next
 	}
 	w.state.err = next.err

@@ -140,7 +140,7 @@ func (w *window) show(screen Screen) {
 	if w.pages[screen] == nil {
 		w.pages[screen] = map[Screen]func(*window) page{
 			Home: newHomePage, Sessions: newSessionsPage, Runs: newRunsPage, Usage: newUsagePage, Setup: newSetupPage, System: newSystemPage,
-			Settings: newSettingsPage, Help: newHelpPage, Apps: newAppsPage, Tablet: newTabletPage,
+			Settings: newSettingsPage, Help: newHelpPage, Apps: newAppsPage, Tablet: newTabletPage, Backup: newBackupPage,
 		}[screen](w)
 	}
 	w.screen = screen

@@ -24,6 +24,8 @@ func dotted(parts ...string) string {
 // stateWords names a session's state, and gives its tone.
 func stateWords(s wire.Session) (string, kit.Tone) {
 	switch {
+	case s.Paused:
+		return "Paused", kit.Warning
 	case s.State.Live() && s.Agent != nil && s.Agent.Running:
 		return attentionWords(s.Agent)
 	case s.State == wire.Running:
@@ -42,6 +44,8 @@ func stateWords(s wire.Session) (string, kit.Tone) {
 // activity says what a session is doing, or how it stopped.
 func activity(s wire.Session) string {
 	switch {
+	case s.Paused:
+		return "Waiting for room on the disk"
 	case s.State == wire.Interrupted:
 		return "Stopped by a restart; nothing is rerun"
 	case s.State == wire.Ended && s.ExitCode != nil:
