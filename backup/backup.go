@@ -31,6 +31,8 @@ type Options struct {
 	Places func() (Places, error)
 	// MoveRuns tells the runs in a restored database where their folders are now.
 	MoveRuns func(restored *store.Store, move func(string) string) error
+	// Disk describes the home's disk, whose reserve a restore must leave alone.
+	Disk func() wire.Disk
 	// Restart stops the helper, so that the next one starts with the restored records.
 	Restart func()
 	Explain func(error) *wire.Error

@@ -83,8 +83,6 @@ func excludeFlags(l layout, places Places, signIns bool, folders ...string) []st
 	exclude(l.data, []string{"payload", "caches"})
 	if !signIns {
 		exclude(l.home, homeSignIns)
-		// A run's agent may have been given a copy of its sign-in.
-		exclude(l.state, []string{"**/auth.json", "**/.credentials.json", "**/.claude.json*"})
 	}
 	for _, login := range places.Logins {
 		exclude(realPath(login), loginCaches)

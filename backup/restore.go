@@ -11,8 +11,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/sys/unix"
-
 	"archipelago-terminal/helper/wire"
 	"archipelago-terminal/internal/tree"
 	"archipelago-terminal/internal/words"
@@ -95,8 +93,7 @@ func (k *Keeper) fetch(ctx context.Context, repo repository, p *plan) error {
 	errFull := wire.Errorf(wire.Storage,
 		"This machine's disk has no room for the %s to restore. Nothing was changed. Free some space, or restore one workspace.",
 		words.Bytes(p.bytes))
-	var disk unix.Statfs_t
-	if unix.Statfs(k.folder(), &disk) == nil && disk.Bavail*uint64(disk.Frsize) < p.bytes {
+	if disk := k.Disk(); disk.Free != nil && *disk.Free < p.bytes+disk.Reserve {
 		return errFull
 	}
 	if err := os.Mkdir(k.staging(), 0o700); err != nil {

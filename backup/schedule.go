@@ -7,12 +7,13 @@ import (
 	"golang.org/x/sys/unix"
 
 	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/internal/accounts"
 )
 
 const (
 	day        = 24 * time.Hour
 	retryPause = time.Hour
-	// bootPause gives disks and the network time to appear before an overdue backup starts.
+	// bootPause gives disks and the network time to appear, since the package's helper starts at boot.
 	bootPause = 3 * time.Minute
 )
 
@@ -30,11 +31,15 @@ func (k *Keeper) arm() {
 		return
 	}
 	k.timer.Stop()
-	if k.state.Daily != nil && !k.busy() {
-		// A clock that was once far ahead must not put backups off for years.
-		wait := min(time.Until(k.state.Daily.Next), day)
-		k.timer.Reset(max(wait, bootPause-uptime()))
+	if k.state.Daily == nil || k.busy() {
+		return
 	}
+	// A clock that was once far ahead must not put backups off for years.
+	wait := min(time.Until(k.state.Daily.Next), day)
+	if accounts.Shared() {
+		wait = max(wait, bootPause-uptime())
+	}
+	k.timer.Reset(wait)
 }
 
 func uptime() time.Duration {

@@ -17,6 +17,7 @@ import (
 func (s *service) openBackup(ctx context.Context) {
 	s.backup = backup.Open(ctx, backup.Options{
 		Dirs: s.dirs, Store: s.store, Places: s.places, MoveRuns: runs.MoveRestored,
+		Disk:    func() wire.Disk { return s.reserve.Status() },
 		Restart: s.stop, Explain: explain, Changed: s.changed,
 	})
 }
