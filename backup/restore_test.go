@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/internal/fakelogs"
 	"archipelago-terminal/internal/scripted"
 	"archipelago-terminal/internal/testrig"
 )
@@ -67,13 +68,7 @@ func TestAWholeHomeComesBackUnderAnotherPath(t *testing.T) {
 	talk, err := old.Client().StartAgent(t.Context(), wire.NewAgent{Dir: project, Prompt: "about apples"})
 	old.must(err)
 	conversation := old.awaitAnswer(talk.ID)
-	testrig.Eventually(t, func() error {
-		if old.totalTokens() == 0 {
-			return fmt.Errorf("no usage is counted")
-		}
-		return nil
-	})
-	wantFiles, wantTokens := old.files("Work"), old.totalTokens()
+	wantFiles := old.files("Work")
 	leftOut := []string{
 		".cache/a", ".local/share/containers/a", "Work/tides/node_modules/a", "Work/tides/.git/index.lock", ".ssh/id_ed25519",
 	}
@@ -81,7 +76,7 @@ func TestAWholeHomeComesBackUnderAnotherPath(t *testing.T) {
 		old.Write(name, "")
 	}
 	old.create()
-	if !succeed[wire.Backup](old, "status").Next.After(time.Now().Add(23 * time.Hour)) {
+	if !old.status().Next.After(time.Now().Add(23 * time.Hour)) {
 		t.Error("the next backup is not a day away")
 	}
 	old.KillAll()
@@ -104,7 +99,6 @@ func TestAWholeHomeComesBackUnderAnotherPath(t *testing.T) {
 	for _, name := range append(leftOut, ".codex/auth.json") {
 		now.same(name+" "+now.read(name), name+" absent")
 	}
-	now.same(now.totalTokens(), wantTokens)
 	now.same(now.status().Destination, now.repo)
 	client := now.Client()
 	settings, err := client.Settings(t.Context())
@@ -129,7 +123,7 @@ func TestAWholeHomeComesBackUnderAnotherPath(t *testing.T) {
 	now.same(model.Requests(), 0)
 }
 
-func TestAConversationOfClaudeCodeResumesInAnotherHome(t *testing.T) {
+func TestUsageAndAConversationOfClaudeCodeReachAnotherHome(t *testing.T) {
 	t.Parallel()
 	old := newRig(t)
 	old.InstallClaude()
@@ -144,12 +138,22 @@ func TestAConversationOfClaudeCodeResumesInAnotherHome(t *testing.T) {
 		return string(output)
 	}
 	claude(old, "--print", "about apples")
+	// The figures of a log that was deleted are only in the database.
+	history := fakelogs.History{Codex: old.path(".codex"), Workspaces: []string{old.Dir}, Conversations: 2, Days: 1, End: time.Now()}
+	deleted, err := history.Write()
+	old.must(err)
+	wantTokens := old.totalTokens()
+	if wantTokens < deleted.Total {
+		t.Fatalf("%d tokens are counted, of at least %d", wantTokens, deleted.Total)
+	}
+	old.must(os.RemoveAll(history.Codex))
 	old.create()
 
 	now := newRig(t)
 	now.repo = old.repo
 	model := now.InstallClaude()
 	now.restore("--yes")
+	now.same(now.totalTokens(), wantTokens)
 	claude(now, "--continue", "--print", "and pears")
 	now.must(model.Heard("about apples", "and pears"))
 }

@@ -92,7 +92,8 @@ func AddUsage(path, restored string) error {
 		return err
 	}
 	defer usage.Close()
-	return usage.applyWith(restored, addSources, addResponses, addRows("readings", "true"))
+	return usage.applyWith(restored, addSources, addResponses,
+		addRows("readings", "true"), addRows("marks", "true"), addRows("suspects", "true"))
 }
 
 // applyWith is Apply with another database attached, as "restored".
