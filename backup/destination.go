@@ -72,7 +72,12 @@ func (d destination) flags() []string {
 	if !d.remote() {
 		return []string{"--repo", d.path}
 	}
-	// ssh expands the variables itself, so no path passes through restic's splitting of this text.
+	return []string{"--repo", "sftp:server:" + d.path, "--option", "sftp.command=" + strings.Join(d.ssh(), " ")}
+}
+
+// ssh returns the command that reaches the server. ssh expands the variables itself, so no path
+// passes through restic's splitting of these words.
+func (d destination) ssh() []string {
 	ssh := []string{
 		"ssh", "-oBatchMode=yes", "-oConnectTimeout=20", "-oServerAliveInterval=15",
 		"-oStrictHostKeyChecking=accept-new", "-oUserKnownHostsFile=${ARCHY_BACKUP}/known_hosts",
@@ -84,8 +89,7 @@ func (d destination) flags() []string {
 	if d.port != "" {
 		ssh = append(ssh, "-p", d.port)
 	}
-	ssh = append(ssh, "-s", d.host, "sftp")
-	return []string{"--repo", "sftp:server:" + d.path, "--option", "sftp.command=" + strings.Join(ssh, " ")}
+	return append(ssh, "-s", d.host, "sftp")
 }
 
 // checkNew says why no new repository may be made in a folder of this machine.

@@ -28,6 +28,13 @@ const (
 	niceness       = 10
 )
 
+// What restic and ssh say when SFTP fails.
+const (
+	noSFTPSession = "unable to start the sftp session"
+	keyRefused    = "permission denied ("
+	hostChanged   = "host key verification failed"
+)
+
 // repository is a restic repository, and the way in.
 type repository struct {
 	destination
@@ -109,12 +116,24 @@ func (r repository) runOnce(ctx context.Context, take func(line []byte), args ..
 	stderrWriter.Close()
 	said := <-complaints
 	if failure, ok := errors.AsType[*exec.ExitError](err); ok {
-		return &resticError{status: failure.ExitCode(), complaints: said}
+		return r.withSSHReason(ctx, &resticError{status: failure.ExitCode(), complaints: said})
 	}
 	if errors.Is(err, exec.ErrWaitDelay) {
 		return nil // It succeeded, and ssh was slow to leave.
 	}
 	return err
+}
+
+// withSSHReason asks ssh itself why it could not connect, since restic often exits before passing that on.
+func (r repository) withSSHReason(ctx context.Context, failure *resticError) error {
+	if !failure.says(noSFTPSession) || failure.says("subprocess ssh: ssh: ", keyRefused, hostChanged) {
+		return failure
+	}
+	cmd := child.Command(ctx, r.ssh()...)
+	cmd.Env = append(os.Environ(), "ARCHY_BACKUP="+r.folder)
+	output, _ := cmd.CombinedOutput() // It is expected to fail.
+	failure.complaints = append(failure.complaints, strings.Split(string(output), "\n")...)
+	return failure
 }
 
 // environment carries the passphrase, since other accounts can read a command line but not this.
@@ -157,15 +176,15 @@ func (r repository) explain(err error) error {
 	case failure.says("no space left", "disk quota exceeded"):
 		return wire.Errorf(wire.Storage,
 			"The disk that holds %s is full. Earlier backups are unharmed. Free some space there, or choose a larger disk.", r.name)
-	case failure.says("host key verification failed"):
+	case failure.says(hostChanged):
 		return wire.Errorf(wire.Denied,
 			"%s shows another SSH host key than before, so nothing was sent. If you reinstalled that server, delete %s.",
 			r.host, filepath.Join(r.folder, "known_hosts"))
-	case failure.says("permission denied ("):
+	case failure.says(keyRefused):
 		return wire.Errorf(wire.Denied,
 			"%s does not accept this machine's key. Add this line to ~/.ssh/authorized_keys there, and try again: %s",
 			r.host, publicKey(r.folder))
-	case failure.says("unable to start the sftp session"):
+	case failure.says(noSFTPSession):
 		return wire.Errorf(wire.Unavailable,
 			"%s cannot be reached (%s). Check the address, and that the server is on.", r.host, failure.reason())
 	case isAbsent(err):
@@ -186,7 +205,7 @@ func (e *resticError) reason() string {
 		if message := gjson.Get(line, "message"); message.Exists() {
 			line, _, _ = strings.Cut(message.Str, "\n")
 		}
-		if _, words, found := strings.Cut(line, "ssh: ssh: "); found {
+		if words, found := strings.CutPrefix(strings.TrimPrefix(line, "subprocess ssh: "), "ssh: "); found {
 			return child.LastLine(words)
 		}
 		if strings.TrimSpace(line) != "" && !strings.HasPrefix(reason, "Fatal: ") {
