@@ -90,9 +90,11 @@ func Open(ctx context.Context, options Options) *Keeper {
 
 func errInterrupted(action wire.BackupAction) error {
 	if action == wire.RestoreBackup {
-		return wire.Errorf(wire.Failed, "The restore was interrupted. No file is half written; restore again to finish.")
+		return wire.Errorf(wire.Failed,
+			"The restore was interrupted. No file is half written; restore again to finish.")
 	}
-	return wire.Errorf(wire.Failed, "The backup was interrupted before it finished. Earlier backups are unharmed; try again.")
+	return wire.Errorf(wire.Failed,
+		"The backup was interrupted before it finished. Earlier backups are unharmed; try again.")
 }
 
 // folder holds the passphrase, the SSH key, restic's cache and a restore's files. No backup holds it.
@@ -145,7 +147,8 @@ func (k *Keeper) Start(request wire.BackupRequest) (string, error) {
 		wire.PreviewRestore: k.preview, wire.RestoreBackup: k.restore,
 	}[request.Action]
 	if work == nil {
-		return "", wire.Errorf(wire.Invalid, "%q is not an action. Choose create, list, preview or restore.", request.Action)
+		return "", wire.Errorf(wire.Invalid,
+			"%q is not an action. Choose create, list, preview or restore.", request.Action)
 	}
 	k.mu.Lock()
 	defer k.mu.Unlock()

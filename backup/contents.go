@@ -30,7 +30,7 @@ var (
 	homeSignIns = []string{
 		".ssh", ".gnupg", ".git-credentials", ".config/git/credentials", ".netrc", ".npmrc", ".pypirc",
 		".config/gh/hosts.yml", ".docker/config.json", ".config/containers/auth.json", ".cargo/credentials*",
-		".aws", ".local/share/keyrings", ".claude.json*",
+		".aws", ".local/share/keyrings", ".claude.json*", ".codex/auth.json", ".claude/.credentials.json",
 	}
 	loginSignIns = []string{"auth.json", ".credentials.json", ".claude.json*", "backups"}
 )

@@ -74,7 +74,8 @@ func (k *Keeper) create(ctx context.Context, j *job) error {
 	}
 	made.ID = fmt.Sprintf("%.8s", summary.Get("snapshot_id").Str)
 	if made.ID == "" {
-		return wire.Errorf(wire.Failed, "restic ended without saving a snapshot. Earlier backups are unharmed; try again.")
+		return wire.Errorf(wire.Failed,
+			"restic ended without saving a snapshot. Earlier backups are unharmed; try again.")
 	}
 	message := fmt.Sprintf("Backed up %s (%s) to %s.", files(int(summary.Get("total_files_processed").Int())),
 		words.Bytes(summary.Get("total_bytes_processed").Uint()), j.repo.name)
@@ -152,7 +153,8 @@ func (k *Keeper) thin(ctx context.Context, j *job) {
 func (r repository) initialize(ctx context.Context, isDaily bool) error {
 	if isDaily {
 		return wire.Errorf(wire.NotFound,
-			"The backup at %s is missing. Plug in or mount its disk. To start afresh there, turn backups off first.", r.name)
+			"The backup at %s is missing. Plug in or mount its disk. To start afresh there, turn backups off first.",
+			r.name)
 	}
 	if !r.remote() {
 		if err := r.checkNew(); err != nil {
@@ -177,7 +179,8 @@ func checkPlace(d destination, here layout) error {
 
 func sameDiskWarning(d destination) string {
 	var there, here syscall.Stat_t
-	if d.remote() || syscall.Stat(d.path, &there) != nil || syscall.Stat(home(), &here) != nil || there.Dev != here.Dev {
+	if d.remote() || syscall.Stat(d.path, &there) != nil || syscall.Stat(home(), &here) != nil ||
+		there.Dev != here.Dev {
 		return ""
 	}
 	return "The backup is on the same disk as your work, so it is lost if that disk fails."

@@ -50,7 +50,8 @@ func parseDestination(text string) (destination, error) {
 	d := destination{name: strings.TrimRight(text, "/")}
 	if address, err := url.Parse(text); err == nil && address.Scheme == "sftp" && address.Host != "" {
 		if _, given := address.User.Password(); given {
-			return destination{}, wire.Errorf(wire.Invalid, "SFTP signs in with a key. Take the password out of the address.")
+			return destination{}, wire.Errorf(wire.Invalid,
+				"SFTP signs in with a key. Take the password out of the address.")
 		}
 		// As in restic, one slash leads from the login's folder and two from the root.
 		d.path = strings.TrimPrefix(address.Path, "/")
@@ -81,7 +82,8 @@ func (d destination) ssh() []string {
 	ssh := []string{
 		"ssh", "-oBatchMode=yes", "-oConnectTimeout=20", "-oServerAliveInterval=15",
 		"-oStrictHostKeyChecking=accept-new", "-oUserKnownHostsFile=${ARCHY_BACKUP}/known_hosts",
-		"-oIdentityFile=${ARCHY_BACKUP}/key", "-oIdentityFile=${HOME}/.ssh/id_ed25519", "-oIdentityFile=${HOME}/.ssh/id_rsa",
+		"-oIdentityFile=${ARCHY_BACKUP}/key", "-oIdentityFile=${HOME}/.ssh/id_ed25519",
+		"-oIdentityFile=${HOME}/.ssh/id_rsa",
 	}
 	if d.user != "" {
 		ssh = append(ssh, "-l", d.user)
@@ -117,9 +119,10 @@ func makeKey(ctx context.Context, folder string) error {
 	}
 	key := filepath.Join(folder, "key")
 	_ = os.Remove(key) // Without its public half no server has heard of it.
-	_, err := child.Output(child.Command(ctx, "ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-C", "archy-backup", "-f", key))
-	if err != nil {
-		return wire.Errorf(wire.Unavailable, "No SSH key could be made (%v). SFTP needs the package openssh-client.", err)
+	keygen := child.Command(ctx, "ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-C", "archy-backup", "-f", key)
+	if _, err := child.Output(keygen); err != nil {
+		return wire.Errorf(wire.Unavailable,
+			"No SSH key could be made (%v). SFTP needs the package openssh-client.", err)
 	}
 	return nil
 }

@@ -90,7 +90,8 @@ func TestFailuresAreExplainedAndLeaveEarlierBackupsGood(t *testing.T) {
 		"1 archy: The backup was interrupted before it finished. Earlier backups are unharmed; try again.\n")
 	r.must(os.Remove(r.path("Work/large")))
 	status := r.status()
-	if !strings.Contains(status.Problem, "interrupted") || !status.LastGood.Equal(first.Time) || time.Until(*status.Next) > time.Hour {
+	if !strings.Contains(status.Problem, "interrupted") || !status.LastGood.Equal(first.Time) ||
+		time.Until(*status.Next) > time.Hour {
 		t.Errorf("after the failures the status is %+v", status)
 	}
 
@@ -110,7 +111,8 @@ func TestFailuresAreExplainedAndLeaveEarlierBackupsGood(t *testing.T) {
 	r.restic(r.repo, "check", "--read-data")
 
 	r.Archy("backup", "off")
-	holders, _ := exec.Command("grep", "--recursive", "--files-with-matches", "high .* .\\?\"dry", r.ArchyHome, r.Dir).Output()
+	holders, _ := exec.Command("grep", "--recursive", "--files-with-matches", "high .* .\\?\"dry",
+		r.ArchyHome, r.Dir).Output()
 	r.same(string(holders), "")
 }
 
@@ -139,7 +141,9 @@ func TestBadRequestsAreRefused(t *testing.T) {
 	r.same(succeed[[]wire.Snapshot](r, "list"), []wire.Snapshot{})
 	r.fails(passphrase, 3, "No backup is set up", "create")
 	r.fails("", 2, "needs the backup's passphrase", "create", "--to", r.repo)
-	for _, destination := range []string{"s3:bucket", "sftp:-oPort=1:x", "sftp:a b@localhost:x", "sftp:localhost", "/a\nb"} {
+	for _, destination := range []string{
+		"s3:bucket", "sftp:-oPort=1:x", "sftp:a b@localhost:x", "sftp:localhost", "/a\nb",
+	} {
 		r.fails(passphrase, 2, "is not a destination", "create", "--to", destination)
 	}
 	r.fails(passphrase, 2, "erased with the home", "create", "--to", "~")

@@ -108,7 +108,8 @@ func (m *mover) rewrites(file string) bool {
 	case name == "gitdir":
 		return strings.Contains(file, "/.git/")
 	case dir == m.from.home:
-		return slices.Contains([]string{".bashrc", ".bash_profile", ".bash_login", ".profile", ".gitconfig", ".claude.json"}, name)
+		dotfiles := []string{".bashrc", ".bash_profile", ".bash_login", ".profile", ".gitconfig", ".claude.json"}
+		return slices.Contains(dotfiles, name)
 	case m.isLogin(dir):
 		return slices.Contains([]string{"config.toml", "settings.json", "hooks.json", ".claude.json"}, name)
 	}

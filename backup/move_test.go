@@ -7,7 +7,10 @@ import (
 )
 
 func homeAt(dir string) layout {
-	return layout{home: dir, config: dir + "/.config/archy", state: dir + "/.local/state/archy", data: dir + "/.local/share/archy"}
+	return layout{
+		home: dir, config: dir + "/.config/archy",
+		state: dir + "/.local/state/archy", data: dir + "/.local/share/archy",
+	}
 }
 
 func TestOnlyWholePathsMove(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -41,14 +42,14 @@ func (p *plan) place(ctx context.Context, staging string) error {
 		return wire.Errorf(wire.Failed, "The rest was restored, but not %s (%v). Mend that, and restore again.",
 			examples(pl.failed), pl.firstErr)
 	}
-	return ctx.Err()
+	return nil
 }
 
 func (p *placer) note(path string, err error) {
 	if err == nil {
 		return
 	}
-	p.failed = append(p.failed, p.mover.path(path))
+	p.failed = slices.Compact(append(p.failed, p.mover.path(path)))
 	if p.firstErr == nil {
 		p.firstErr = err
 	}
@@ -131,7 +132,8 @@ func copyFile(from, to string, mode fs.FileMode) error {
 		return err
 	}
 	defer source.Close()
-	pending, err := renameio.NewPendingFile(to, renameio.WithTempDir(filepath.Dir(to)), renameio.WithStaticPermissions(mode.Perm()))
+	pending, err := renameio.NewPendingFile(to, renameio.WithTempDir(filepath.Dir(to)),
+		renameio.WithStaticPermissions(mode.Perm()))
 	if err != nil {
 		return err
 	}

@@ -50,7 +50,10 @@ func (k *Keeper) plan(ctx context.Context, j *job) (*plan, error) {
 		return nil, err
 	}
 	k.progress(j, "Comparing files", 0)
-	p := &plan{snapshot: s, mover: newMover(s.layout(), k.layout(places)), replaceNewer: j.request.ReplaceNewer, roots: s.Paths}
+	p := &plan{
+		snapshot: s, mover: newMover(s.layout(), k.layout(places)),
+		replaceNewer: j.request.ReplaceNewer, roots: s.Paths,
+	}
 	p.Snapshot, p.Records, p.Workspaces = s.view(), j.request.Workspace == "", []string{}
 	for _, e := range entries {
 		if e.Mode.IsDir() {
@@ -92,7 +95,8 @@ func (r repository) contents(ctx context.Context, id string) (s snapshot, entrie
 	case err != nil && !resticSays(err, "no snapshot found", "no matching id"):
 		return s, nil, r.explain(err)
 	case s.tag("home") == "":
-		return s, nil, wire.Errorf(wire.NotFound, "%s holds no backup %q of ours. `archy backup list` shows them.", r.name, id)
+		return s, nil, wire.Errorf(wire.NotFound,
+			"%s holds no backup %q of ours. `archy backup list` shows them.", r.name, id)
 	}
 	return s, entries, unreadable
 }
@@ -127,7 +131,8 @@ func (p *plan) narrow(workspace string, entries []entry) error {
 		}
 	}
 	if len(matches) == 0 {
-		return wire.Errorf(wire.NotFound, "That backup has no workspace %q. It has: %s.", workspace, cmp.Or(examples(p.Workspaces), "none"))
+		return wire.Errorf(wire.NotFound, "That backup has no workspace %q. It has: %s.", workspace,
+			cmp.Or(examples(p.Workspaces), "none"))
 	}
 	if len(matches) > 1 {
 		return wire.Errorf(wire.Conflict, "%q matches %s. Give its full path.", workspace, examples(matches))
@@ -197,7 +202,8 @@ func (p *plan) describe() {
 	if p.Workspace != "" {
 		what = words.LogLine(words.Path(p.Workspace, home()))
 	}
-	say("%s, as it was on %s at %s.", what, words.LogLine(p.snapshot.Hostname), p.snapshot.Time.Local().Format("15:04 on 2 Jan 2006"))
+	say("%s, as it was on %s at %s.", what, words.LogLine(p.snapshot.Hostname),
+		p.snapshot.Time.Local().Format("15:04 on 2 Jan 2006"))
 	tell(p.Missing, "Missing here, and restored")
 	tell(p.Older, "Older here, and replaced")
 	if p.replaceNewer {
@@ -214,7 +220,8 @@ func (p *plan) describe() {
 	}
 	say("Sessions, runs, usage and settings that are missing here are added. Nothing is deleted.")
 	if p.mover.from.home != home() {
-		say("The home was %s, and is now %s. Records, links and settings follow it.", words.LogLine(p.mover.from.home), home())
+		say("The home was %s, and is now %s. Records, links and settings follow it.",
+			words.LogLine(p.mover.from.home), home())
 	}
 	if !p.Snapshot.SignIns {
 		say("This backup holds no sign-ins, so agents that are signed out stay so.")

@@ -170,15 +170,18 @@ func (r repository) explain(err error) error {
 	case !ok:
 		return err
 	case failure.status < 0:
-		return wire.Errorf(wire.Failed, "restic was killed before it finished. Earlier backups are unharmed; try again.")
+		return wire.Errorf(wire.Failed,
+			"restic was killed before it finished. Earlier backups are unharmed; try again.")
 	case failure.says("wrong password"):
 		return wire.Errorf(wire.Denied, "That is not the passphrase of the backup at %s. Nothing was changed.", r.name)
 	case failure.says("no space left", "disk quota exceeded"):
 		return wire.Errorf(wire.Storage,
-			"The disk that holds %s is full. Earlier backups are unharmed. Free some space there, or choose a larger disk.", r.name)
+			"The disk that holds %s is full. Earlier backups are unharmed. "+
+				"Free some space there, or choose a larger disk.", r.name)
 	case failure.says(hostChanged):
 		return wire.Errorf(wire.Denied,
-			"%s shows another SSH host key than before, so nothing was sent. If you reinstalled that server, delete %s.",
+			"%s shows another SSH host key than before, so nothing was sent. "+
+				"If you reinstalled that server, delete %s.",
 			r.host, filepath.Join(r.folder, "known_hosts"))
 	case failure.says(keyRefused):
 		return wire.Errorf(wire.Denied,
@@ -188,12 +191,14 @@ func (r repository) explain(err error) error {
 		return wire.Errorf(wire.Unavailable,
 			"%s cannot be reached (%s). Check the address, and that the server is on.", r.host, failure.reason())
 	case isAbsent(err):
-		return wire.Errorf(wire.NotFound, "There is no backup at %s. Plug in or mount its disk, or check the path.", r.name)
+		return wire.Errorf(wire.NotFound,
+			"There is no backup at %s. Plug in or mount its disk, or check the path.", r.name)
 	case failure.says("permission denied", "read-only file system"):
 		return wire.Errorf(wire.Denied,
 			"This account may not use %s (%s). Give it that folder, or choose another.", r.name, failure.reason())
 	case failure.says("already locked"):
-		return wire.Errorf(wire.Conflict, "Another restic is using the backup at %s. Try again when it has finished.", r.name)
+		return wire.Errorf(wire.Conflict,
+			"Another restic is using the backup at %s. Try again when it has finished.", r.name)
 	}
 	return wire.Errorf(wire.Failed, "restic failed at %s: %s. Earlier backups are unharmed.", r.name, failure.reason())
 }

@@ -49,14 +49,16 @@ func (k *Keeper) restore(ctx context.Context, j *job) error {
 		}
 	}
 	k.progress(j, "Putting files in place", 0)
-	if err := p.place(ctx, k.staging()); err != nil {
+	unplaced := p.place(ctx, k.staging())
+	if err := ctx.Err(); err != nil {
 		return err
 	}
-	return k.restored(j, p)
+	return k.restored(j, p, unplaced)
 }
 
 // restored reports a restore whose files are in place, and hands its records to the next helper.
-func (k *Keeper) restored(j *job, p *plan) error {
+// A file that could not be placed fails the job, but does not keep the records out.
+func (k *Keeper) restored(j *job, p *plan, unplaced error) error {
 	count := p.Missing.Count + p.Older.Count
 	message := fmt.Sprintf("Restored %s.", files(count))
 	if p.replaceNewer {
@@ -66,7 +68,7 @@ func (k *Keeper) restored(j *job, p *plan) error {
 	}
 	if !p.Records {
 		k.update(j, func(view *wire.BackupJob) { view.Message = message })
-		return nil
+		return unplaced
 	}
 	k.removeLeftovers()
 	k.mu.Lock()
@@ -76,6 +78,9 @@ func (k *Keeper) restored(j *job, p *plan) error {
 		message += " Daily backups to " + j.repo.name + " are on."
 	}
 	j.view.Stage, j.view.Message = "Adding the records", message
+	if unplaced != nil {
+		j.view.Failure = k.Explain(unplaced)
+	}
 	k.state.Job, k.state.RecordsWaiting = new(j.view), true
 	if err := k.save(); err != nil {
 		k.state.RecordsWaiting = false
@@ -91,7 +96,8 @@ func (k *Keeper) fetch(ctx context.Context, repo repository, p *plan) error {
 		return nil
 	}
 	errFull := wire.Errorf(wire.Storage,
-		"This machine's disk has no room for the %s to restore. Nothing was changed. Free some space, or restore one workspace.",
+		"This machine's disk has no room for the %s to restore. Nothing was changed. "+
+			"Free some space, or restore one workspace.",
 		words.Bytes(p.bytes))
 	if disk := k.Disk(); disk.Free != nil && *disk.Free < p.bytes+disk.Reserve {
 		return errFull

@@ -24,7 +24,8 @@ func (r *rig) awaitAnswer(id string) (conversation string) {
 	testrig.Eventually(r.t, func() error {
 		s, err := client.Session(r.t.Context(), id)
 		screen, _ := client.Capture(r.t.Context(), id)
-		if err != nil || s.Agent == nil || s.Agent.Conversation == "" || !s.Agent.Running || !strings.Contains(screen, testrig.ModelAnswer) {
+		if err != nil || s.Agent == nil || s.Agent.Conversation == "" || !s.Agent.Running ||
+			!strings.Contains(screen, testrig.ModelAnswer) {
 			return fmt.Errorf("the agent is %+v (%w), and shows:\n%s", s.Agent, err, strings.TrimSpace(screen))
 		}
 		conversation = s.Agent.Conversation
@@ -43,9 +44,10 @@ func (r *rig) totalTokens() int64 {
 func (r *rig) startGatedRun(project string) wire.Run {
 	r.Write("play.sh", scripted.Agent)
 	r.Write("agent.sh", `sh ~/play.sh "$(sed -n 's/^Your folder: //p')"`)
-	r.Write(r.ArchyHome+"/config/agents.toml", fmt.Sprintf("[[agent]]\nname = 'script'\ncommand = ['sh', %q]\n", r.path("agent.sh")))
-	run := r.Run("start", "--unconfined", "--route", "delivery", "--dir", project, "--scope", "src", "--agent", "script",
-		"--check", scripted.Check, "Show the next high tide")
+	r.Write(r.ArchyHome+"/config/agents.toml",
+		fmt.Sprintf("[[agent]]\nname = 'script'\ncommand = ['sh', %q]\n", r.path("agent.sh")))
+	run := r.Run("start", "--unconfined", "--route", "delivery", "--dir", project, "--scope", "src",
+		"--agent", "script", "--check", scripted.Check, "Show the next high tide")
 	first := r.Settled(run.ID, wire.RunReview, "product", "")
 	r.Run("approve", run.ID, first.Checkpoints[0].Digest)
 	return r.Settled(run.ID, wire.RunReview, "design", "")
@@ -57,7 +59,8 @@ func TestAWholeHomeComesBackUnderAnotherPath(t *testing.T) {
 	old.InstallCodex()
 	old.Write(".codex/auth.json", signIn)
 	project := old.Repository("Work/tides", scripted.Project)
-	old.Write(".codex/config.toml", old.read(".codex/config.toml")+fmt.Sprintf("[projects.%q]\ntrust_level = 'trusted'\n", project))
+	old.Write(".codex/config.toml",
+		old.read(".codex/config.toml")+fmt.Sprintf("[projects.%q]\ntrust_level = 'trusted'\n", project))
 	run := old.startGatedRun(project)
 	old.Write("Work/tides/README.md", "uncommitted")
 	old.Write("Work/odd [1] *,/caf\xe9\n.txt", "untracked")
@@ -70,7 +73,8 @@ func TestAWholeHomeComesBackUnderAnotherPath(t *testing.T) {
 	conversation := old.awaitAnswer(talk.ID)
 	wantFiles := old.files("Work")
 	leftOut := []string{
-		".cache/a", ".local/share/containers/a", "Work/tides/node_modules/a", "Work/tides/.git/index.lock", ".ssh/id_ed25519",
+		".cache/a", ".local/share/containers/a", "Work/tides/node_modules/a",
+		"Work/tides/.git/index.lock", ".ssh/id_ed25519",
 	}
 	for _, name := range leftOut {
 		old.Write(name, "")
@@ -139,7 +143,9 @@ func TestUsageAndAConversationOfClaudeCodeReachAnotherHome(t *testing.T) {
 	}
 	claude(old, "--print", "about apples")
 	// The figures of a log that was deleted are only in the database.
-	history := fakelogs.History{Codex: old.path(".codex"), Workspaces: []string{old.Dir}, Conversations: 2, Days: 1, End: time.Now()}
+	history := fakelogs.History{
+		Codex: old.path(".codex"), Workspaces: []string{old.Dir}, Conversations: 2, Days: 1, End: time.Now(),
+	}
 	deleted, err := history.Write()
 	old.must(err)
 	wantTokens := old.totalTokens()
@@ -156,6 +162,28 @@ func TestUsageAndAConversationOfClaudeCodeReachAnotherHome(t *testing.T) {
 	now.same(now.totalTokens(), wantTokens)
 	claude(now, "--continue", "--print", "and pears")
 	now.must(model.Heard("about apples", "and pears"))
+}
+
+func TestAWorkspaceWithNowhereToGoDoesNotCostTheRest(t *testing.T) {
+	t.Parallel()
+	old := newRig(t)
+	disk := filepath.Join(t.TempDir(), "disk")
+	old.Write(disk+"/site/page", "outside the home")
+	old.Write("Work/notes", "inside")
+	old.Archy("session", "new", "--name", "site", "--dir", disk+"/site")
+	old.create()
+	old.must(os.RemoveAll(disk))
+	old.Write(disk, "no folder any more")
+
+	now := newRig(t)
+	now.fails(passphrase, 1, "The rest was restored, but not "+disk+"/site", "restore", "--yes", "--from", old.repo)
+	now.same(now.read("Work/notes"), "inside")
+	now.Archy("session", "show", "site")
+	now.must(os.Remove(disk))
+	succeed[wire.RestorePlan](now, "restore", "--yes", "--workspace", "site")
+	page, err := os.ReadFile(disk + "/site/page")
+	now.must(err)
+	now.same(string(page), "outside the home")
 }
 
 func TestOneWorkspaceComesBackWithoutHarmToNewerWork(t *testing.T) {
@@ -176,7 +204,9 @@ func TestOneWorkspaceComesBackWithoutHarmToNewerWork(t *testing.T) {
 	r.Write("Work/blog/added", "2")
 	r.Write("Work/blog/stale", "0")
 	r.must(os.Chtimes(r.path("Work/blog/stale"), time.Time{}, time.Now().Add(-time.Hour)))
-	for _, name := range []string{"blog/deleted", "blog/folder", "blog/data.db-wal", "other/deleted"} {
+	for _, name := range []string{
+		"blog/deleted", "blog/folder", "blog/data.db-wal", "other/deleted",
+	} {
 		r.must(os.RemoveAll(r.path("Work/" + name)))
 	}
 	r.Write("Work/blog/folder", "now a file")

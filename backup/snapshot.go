@@ -60,7 +60,10 @@ func (l layout) records() string { return filepath.Join(l.state, "backup-records
 
 func tagFlags(l layout, series string, signIns bool) []string {
 	flags := []string{"--tag", ourTag, "--tag", seriesTag(series), "--tag", "sign-ins=" + strconv.FormatBool(signIns)}
-	for _, tag := range [][2]string{{"home", l.home}, {"config", l.config}, {"state", l.state}, {"data", l.data}, {"work", l.work}} {
+	folders := [][2]string{
+		{"home", l.home}, {"config", l.config}, {"state", l.state}, {"data", l.data}, {"work", l.work},
+	}
+	for _, tag := range folders {
 		flags = append(flags, "--tag", tag[0]+"="+url.QueryEscape(tag[1])) // A comma would end a tag.
 	}
 	return flags
@@ -88,18 +91,23 @@ func (s snapshot) tag(name string) string {
 }
 
 func (s snapshot) layout() layout {
-	return layout{home: s.tag("home"), config: s.tag("config"), state: s.tag("state"), data: s.tag("data"), work: s.tag("work")}
+	return layout{
+		home: s.tag("home"), config: s.tag("config"), state: s.tag("state"),
+		data: s.tag("data"), work: s.tag("work"),
+	}
 }
 
 func (s snapshot) view() wire.Snapshot {
-	return wire.Snapshot{ID: s.ID, Time: s.Time, Host: s.Hostname, Home: s.tag("home"), SignIns: s.tag("sign-ins") == "true"}
+	return wire.Snapshot{
+		ID: s.ID, Time: s.Time, Host: s.Hostname, Home: s.tag("home"), SignIns: s.tag("sign-ins") == "true",
+	}
 }
 
 // list takes no lock, like all that only reads, so that it works on a full or read-only disk.
 func (k *Keeper) list(ctx context.Context, j *job) error {
 	var output []byte
-	err := j.repo.run(ctx, func(line []byte) { output = append(output, line...) }, "snapshots", "--no-lock", "--tag", ourTag)
-	if err != nil {
+	collect := func(line []byte) { output = append(output, line...) }
+	if err := j.repo.run(ctx, collect, "snapshots", "--no-lock", "--tag", ourTag); err != nil {
 		return j.repo.explain(err)
 	}
 	var snapshots []snapshot

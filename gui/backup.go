@@ -14,7 +14,8 @@ import (
 
 const diskPause = 2 * time.Second
 
-const backupContents = "A backup holds your workspaces with their uncommitted work, runs, conversations and settings. " +
+const backupContents = "A backup holds your workspaces with their uncommitted work, " +
+	"runs, conversations and settings. " +
 	"It is encrypted, and sessions keep running while it is made. It holds none of the node's wallets or apps."
 
 // backupPage shows how the daily backup stands, and leads to setting it up and restoring.
@@ -39,7 +40,8 @@ type backupPage struct {
 func newBackupPage(w *window) page {
 	p := &backupPage{
 		problem: kit.NewAlert().Quoting(), outcome: kit.NewAlert().Quoting(), warning: kit.NewAlert().Quoting(),
-		age: kit.NewParagraph("", kit.DialogTitle), place: kit.NewPath("", kit.Code), next: kit.NewParagraph("", kit.Caption),
+		age: kit.NewParagraph("", kit.DialogTitle), place: kit.NewPath("", kit.Code),
+		next:  kit.NewParagraph("", kit.Caption),
 		plate: kit.NewPlate(kit.IconBackup, kit.Neutral, 56),
 		stage: kit.NewListing("", kit.Strong), meter: kit.NewMeter(), key: kit.NewListing("", kit.Code),
 	}
@@ -63,7 +65,8 @@ func newBackupPage(w *window) page {
 	contents := kit.Section("What is kept", kit.NewParagraph(backupContents, kit.Body),
 		kit.NewParagraph("Caches and container images are left out, and so are sign-ins unless you ask.", kit.Body))
 
-	p.scrollingPage = newScrollingPage(w, "Backup", nil, p.problem.View, p.outcome.View, summary, p.warning.View, p.server, contents)
+	p.scrollingPage = newScrollingPage(w, "Backup", nil, p.problem.View, p.outcome.View, summary,
+		p.warning.View, p.server, contents)
 	p.subtitle.SetText("A factory reset erases every workspace. A backup brings them back.")
 	return p
 }
@@ -171,7 +174,8 @@ func (p *backupPage) askTurnOff() {
 		command(p.w.client.TurnOffBackup, p.w.stage.Report)
 	}}
 	p.w.stage.Ask("Turn daily backups off?", turnOff,
-		kit.NewParagraph("This machine forgets the passphrase. The backups stay, and you need it to restore them.", kit.Body))
+		kit.NewParagraph("This machine forgets the passphrase. The backups stay, and you need it to restore them.",
+			kit.Body))
 }
 
 // startBackupJob starts a job whose progress and outcome the Backup screen shows.
@@ -181,7 +185,9 @@ func (w *window) startBackupJob(wanted wire.BackupRequest, started func(error)) 
 }
 
 // runBackupJob calls progress and then done on the UI goroutine, unless the screen has been locked meanwhile.
-func (w *window) runBackupJob(wanted wire.BackupRequest, progress func(wire.BackupJob), done func(wire.BackupJob, error)) {
+func (w *window) runBackupJob(
+	wanted wire.BackupRequest, progress func(wire.BackupJob), done func(wire.BackupJob, error),
+) {
 	unlessLocked := func(do func()) {
 		fyne.Do(func() {
 			if !w.locked() {

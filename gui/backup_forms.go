@@ -49,14 +49,17 @@ func (w *window) askBackupDestination() {
 		toggle.Set(on)
 	})
 	toggle.Set(signIns)
-	body := []fyne.CanvasObject{whereView, kit.NewParagraph(wire.PassphraseAdvice, kit.Body), firstView, again, toggle.View}
+	advice := kit.NewParagraph(wire.PassphraseAdvice, kit.Body)
+	body := []fyne.CanvasObject{whereView, advice, firstView, again, toggle.View}
 
 	send := func(done func(error)) {
 		if err := w.checkBackupForm(where.Text, first.Text, again.Text); err != nil {
 			done(err)
 			return
 		}
-		wanted := wire.BackupRequest{Action: wire.CreateBackup, Destination: where.Text, Passphrase: first.Text, SignIns: new(signIns)}
+		wanted := wire.BackupRequest{
+			Action: wire.CreateBackup, Destination: where.Text, Passphrase: first.Text, SignIns: new(signIns),
+		}
 		answered := false
 		answer := func(err error) {
 			if !answered {

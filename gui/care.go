@@ -29,7 +29,8 @@ type careCard struct {
 
 func newCareCard(w *window) *careCard {
 	c := &careCard{w: w, diskText: kit.NewListing("", kit.Body), backupWhy: kit.NewListing("", kit.Body)}
-	c.carryOn = kit.NewButton("Carry on", kit.IconPlay, kit.Primary, func() { command(w.client.ResumePaused, w.stage.Report) })
+	c.carryOn = kit.NewButton("Carry on", kit.IconPlay, kit.Primary,
+		func() { command(w.client.ResumePaused, w.stage.Report) })
 	cleanUp := kit.NewButton("Clean up", kit.IconTerminal, kit.Standard, c.cleanUp)
 	openBackup := kit.NewButton("Open Backup", kit.IconBackup, kit.Standard, func() { w.navigate(Backup) })
 	c.disk = kit.Inset(kit.Column(12, c.diskText, kit.Grid(8, 150, cleanUp, c.carryOn)))

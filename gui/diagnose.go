@@ -15,7 +15,8 @@ func (w *window) askDiagnosis() {
 	text := kit.NewListing("Running the doctor…", kit.Code)
 	body := []fyne.CanvasObject{
 		problem,
-		kit.NewParagraph("The agent sends this report to its provider. What looks like a secret has been removed.", kit.Body),
+		kit.NewParagraph("The agent sends this report to its provider. What looks like a secret has been removed.",
+			kit.Body),
 		kit.Inset(text),
 	}
 	var report string

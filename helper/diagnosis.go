@@ -27,7 +27,8 @@ func (s *service) DiagnosisReport(sender dbus.Sender, text string) (string, *dbu
 		}
 		system := machine.Describe()
 		about := fmt.Sprintf("archy %s on %s (%s), at %s. Package installed: %t. Archipelago node: %t.",
-			words.Version(), system.OS, system.Architecture, time.Now().Format(time.DateTime), system.Installed, system.Node)
+			words.Version(), system.OS, system.Architecture, time.Now().Format(time.DateTime),
+			system.Installed, system.Node)
 		return diagnosis.Report([]diagnosis.Section{
 			{Title: "This machine", Lines: []string{about}},
 			{Title: "The doctor", Lines: diagnosis.Findings(request.Findings)},
@@ -71,6 +72,7 @@ func (s *service) StartDiagnosis(sender dbus.Sender, text string) (string, *dbus
 		if err := skills.For(s.dirs).Offer(); err != nil {
 			return nil, err
 		}
-		return s.sessions.StartAgent(actor, wire.NewAgent{Prompt: prompt, Cols: request.Cols, Rows: request.Rows}, wire.Account{})
+		return s.sessions.StartAgent(actor,
+			wire.NewAgent{Prompt: prompt, Cols: request.Cols, Rows: request.Rows}, wire.Account{})
 	})
 }

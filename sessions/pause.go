@@ -17,7 +17,8 @@ const pauseNotice = "Paused: the disk is nearly full. Free space from another se
 const noticeDelay = 50 * time.Millisecond
 
 var errPaused = wire.Errorf(wire.Conflict,
-	"The session is paused, because the disk is nearly full. Free some space from another session, then run `archy disk resume`.")
+	"The session is paused, because the disk is nearly full. "+
+		"Free some space from another session, then run `archy disk resume`.")
 
 // Live is a running session, or a run's attempt.
 type Live struct {

@@ -20,7 +20,8 @@ const destinationHelp = "a folder, or sftp:USER@HOST:PATH (default: the daily ba
 
 func (a *app) backupCommand() *cobra.Command {
 	return group("backup", "Back up workspaces, runs and conversations, and restore them",
-		a.backupCreateCommand(), a.backupListCommand(), a.backupOffCommand(), a.backupRestoreCommand(), a.backupStatusCommand())
+		a.backupCreateCommand(), a.backupListCommand(), a.backupOffCommand(),
+		a.backupRestoreCommand(), a.backupStatusCommand())
 }
 
 func (a *app) backupCreateCommand() *cobra.Command {
@@ -28,7 +29,8 @@ func (a *app) backupCreateCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "create", Args: cobra.NoArgs}
 	cmd.Flags().StringVar(&request.Destination, "to", "", destinationHelp)
 	cmd.Flags().BoolVar(&request.Once, "once", false, "do not make this the daily backup")
-	signIns := cmd.Flags().Bool("sign-ins", false, "also take agents' sign-ins, SSH keys and tokens; daily backups keep this choice")
+	signIns := cmd.Flags().Bool("sign-ins", false,
+		"also take agents' sign-ins, SSH keys and tokens; daily backups keep this choice")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		if cmd.Flags().Changed("sign-ins") {
 			request.SignIns = signIns
@@ -63,7 +65,8 @@ func (a *app) backupListCommand() *cobra.Command {
 		}
 		rows := [][]string{{"ID", "TIME", "MACHINE", "SIGN-INS", "HOME"}}
 		for _, s := range job.Snapshots {
-			rows = append(rows, []string{s.ID, s.Time.Local().Format(time.DateTime), s.Host, signInWords(s.SignIns), s.Home})
+			rows = append(rows,
+				[]string{s.ID, s.Time.Local().Format(time.DateTime), s.Host, signInWords(s.SignIns), s.Home})
 		}
 		return a.print(job.Snapshots, table(rows))
 	}
@@ -82,8 +85,10 @@ func (a *app) backupRestoreCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "restore", Args: cobra.NoArgs}
 	cmd.Flags().StringVar(&request.Destination, "from", "", destinationHelp)
 	cmd.Flags().StringVar(&request.Snapshot, "snapshot", "", "a backup's id (default: the newest)")
-	cmd.Flags().StringVar(&request.Workspace, "workspace", "", "only this workspace, by name or full path (default: the whole home)")
-	cmd.Flags().BoolVar(&request.ReplaceNewer, "replace-newer", false, "also replace files that have changed since the backup")
+	cmd.Flags().StringVar(&request.Workspace, "workspace", "",
+		"only this workspace, by name or full path (default: the whole home)")
+	cmd.Flags().BoolVar(&request.ReplaceNewer, "replace-newer", false,
+		"also replace files that have changed since the backup")
 	previewOnly := cmd.Flags().Bool("preview", false, "only show what would be restored")
 	yes := cmd.Flags().BoolP("yes", "y", false, "do not ask")
 	cmd.MarkFlagsMutuallyExclusive("preview", "yes")
@@ -143,7 +148,8 @@ func (a *app) backupStatusCommand() *cobra.Command {
 		if status.Job != nil && status.Job.Running {
 			rows = append(rows, []string{"Now", words.BackupStage(*status.Job)})
 		}
-		for _, row := range [][]string{{"Problem", status.Problem}, {"Warning", status.Warning}, {"SSH key", status.PublicKey}} {
+		optional := [][]string{{"Problem", status.Problem}, {"Warning", status.Warning}, {"SSH key", status.PublicKey}}
+		for _, row := range optional {
 			if row[1] != "" {
 				rows = append(rows, row)
 			}
@@ -160,7 +166,8 @@ func (a *app) backupOffCommand() *cobra.Command {
 		if err := a.client.TurnOffBackup(cmd.Context()); err != nil {
 			return err
 		}
-		return a.print(map[string]bool{"off": true}, "Daily backups are off, and the passphrase is forgotten here. The backups stay.")
+		return a.print(map[string]bool{"off": true},
+			"Daily backups are off, and the passphrase is forgotten here. The backups stay.")
 	}}
 }
 
@@ -181,7 +188,8 @@ func (a *app) runBackupJob(ctx context.Context, request *wire.BackupRequest) (wi
 	}()
 	var line progressLine
 	defer line.clear()
-	return a.client.FollowBackupJob(ctx, id, func(job wire.BackupJob) { line.show(wire.Progress{What: words.BackupStage(job)}) })
+	return a.client.FollowBackupJob(ctx, id,
+		func(job wire.BackupJob) { line.show(wire.Progress{What: words.BackupStage(job)}) })
 }
 
 func (a *app) startBackupJob(ctx context.Context, request *wire.BackupRequest) (id string, err error) {

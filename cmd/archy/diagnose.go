@@ -22,7 +22,8 @@ func (a *app) diagnoseCommand() *cobra.Command {
 			return err
 		}
 		if !*yes && (a.json || !onTerminal()) {
-			return a.print(map[string]string{"report": report}, report+"\n\nNothing was sent. Add --yes to hand this to the agent.")
+			return a.print(map[string]string{"report": report},
+				report+"\n\nNothing was sent. Add --yes to hand this to the agent.")
 		}
 		fmt.Fprintf(os.Stderr, "%s\n\n", report)
 		if !*yes && !confirm("Hand this to the agent, which sends it to its provider?") {

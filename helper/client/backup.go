@@ -32,12 +32,13 @@ func (c *Client) FollowBackupJob(ctx context.Context, id string, report func(wir
 		switch {
 		case err != nil:
 			return job, err
+		case job.Running:
+			report(job)
 		case job.Failure != nil:
 			return job, job.Failure
-		case !job.Running:
+		default:
 			return job, nil
 		}
-		report(job)
 	}
 	return wire.BackupJob{}, context.Canceled
 }

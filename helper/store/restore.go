@@ -59,7 +59,8 @@ func rewrite(tx *sqlx.Tx, table, column string, change func(string) string) erro
 		if changed == row.Value {
 			continue
 		}
-		if _, err := tx.Exec("UPDATE OR IGNORE "+table+" SET "+column+" = ? WHERE rowid = ?", changed, row.ID); err != nil {
+		update := "UPDATE OR IGNORE " + table + " SET " + column + " = ? WHERE rowid = ?"
+		if _, err := tx.Exec(update, changed, row.ID); err != nil {
 			return err
 		}
 	}
@@ -122,7 +123,8 @@ func addSources(tx *sqlx.Tx) error {
 	if err != nil {
 		return err
 	}
-	_, err = tx.Exec("INSERT OR IGNORE INTO main.sources (" + columns + ") SELECT " + columns + " FROM restored.sources")
+	_, err = tx.Exec("INSERT OR IGNORE INTO main.sources (" + columns + ") " +
+		"SELECT " + columns + " FROM restored.sources")
 	return err
 }
 
@@ -163,7 +165,8 @@ func mergeSettings(tx *sqlx.Tx) error {
 		case here.IsArray() && there.IsArray():
 			merged = PutSetting(pair.Name, joinLists(there.Array(), here.Array()))
 		case here.IsObject() && there.IsObject() && strings.HasPrefix(pair.Name, "agent_"):
-			merged = statement("UPDATE main.settings SET value = json_patch(?, value) WHERE name = ?", pair.There, pair.Name)
+			merged = statement("UPDATE main.settings SET value = json_patch(?, value) WHERE name = ?",
+				pair.There, pair.Name)
 		default:
 			continue
 		}

@@ -21,7 +21,8 @@ func (h *Home) StartOnSmallDisk(dir string, size int) string {
 	if err := probe.Run(); err != nil && os.Getenv("CI") == "" {
 		h.t.Skipf("user namespaces cannot mount here: %v", err)
 	}
-	helper := exec.Command("unshare", append(unshare, "sh", "-ec", onSmallDisk, "sh", dir, strconv.Itoa(size), h.Program)...)
+	helper := exec.Command("unshare",
+		append(unshare, "sh", "-ec", onSmallDisk, "sh", dir, strconv.Itoa(size), h.Program)...)
 	helper.Env, helper.Stderr = h.Env(), os.Stderr
 	if err := helper.Start(); err != nil {
 		h.t.Fatal(err)

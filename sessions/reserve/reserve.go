@@ -144,9 +144,11 @@ func (g *Guard) Status() wire.Disk {
 	switch {
 	case paused != "" && disk.Level == wire.DiskInReserve:
 		disk.Message = fmt.Sprintf("Paused %s: the disk has %s left, and %s is kept for the node. "+
-			"Nothing is lost. Delete files from another session, then carry on.", paused, words.Bytes(*disk.Free), reserve)
+			"Nothing is lost. Delete files from another session, then carry on.",
+			paused, words.Bytes(*disk.Free), reserve)
 	case paused != "":
-		disk.Message = fmt.Sprintf("Paused %s when the disk was nearly full. There is room again, so you can carry on.", paused)
+		disk.Message = fmt.Sprintf("Paused %s when the disk was nearly full. "+
+			"There is room again, so you can carry on.", paused)
 	case disk.Level == wire.DiskInReserve:
 		disk.Message = fmt.Sprintf("The disk has %s left, and %s is kept for the node. "+
 			"A session or run that writes is paused. Delete what you no longer need.", words.Bytes(*disk.Free), reserve)
@@ -166,7 +168,8 @@ func (g *Guard) Resume(actor sessions.Actor) error {
 			continue
 		}
 		if disk, _ := g.measure(); disk.Level == wire.DiskInReserve {
-			return wire.Errorf(wire.Conflict, "The disk is still nearly full. Free at least %s more, or end the paused session.",
+			return wire.Errorf(wire.Conflict,
+				"The disk is still nearly full. Free at least %s more, or end the paused session.",
 				words.Bytes(disk.Reserve-*disk.Free))
 		}
 		g.Sessions.Resume(actor, session.ID)

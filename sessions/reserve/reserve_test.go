@@ -77,7 +77,8 @@ func (n *node) size(name string) int64 {
 func (n *node) open(name string) (wire.Session, *testrig.Viewer) {
 	session, err := n.client.Create(n.t.Context(), wire.NewSession{Name: name, Dir: n.Dir})
 	n.must(err)
-	attachment, err := n.client.Attach(n.t.Context(), session.ID, client.AttachOptions{Cols: 100, Rows: 24, Term: "xterm-256color"})
+	attachment, err := n.client.Attach(n.t.Context(), session.ID,
+		client.AttachOptions{Cols: 100, Rows: 24, Term: "xterm-256color"})
 	n.must(err)
 	n.t.Cleanup(func() { attachment.Close() })
 	viewer := testrig.NewViewer(n.t, attachment)
@@ -106,7 +107,8 @@ func TestAWriterIsPausedUntilTheOwnerHasMadeRoom(t *testing.T) {
 	if welcome := n.Archy("welcome"); !strings.Contains(welcome, "Paused “writer”") {
 		t.Errorf("a login is told\n%s", welcome)
 	}
-	if _, err := n.client.Capture(t.Context(), writer.ID); err == nil || !strings.Contains(err.Error(), "archy disk resume") {
+	if _, err := n.client.Capture(t.Context(), writer.ID); err == nil ||
+		!strings.Contains(err.Error(), "archy disk resume") {
 		t.Errorf("reading a paused session gave %v", err)
 	}
 	if err := n.client.ResumePaused(t.Context()); wire.KindOf(err) != wire.Conflict {
@@ -135,8 +137,10 @@ func TestAWriterIsPausedUntilTheOwnerHasMadeRoom(t *testing.T) {
 
 func TestARunThatWritesIsPausedAndCanBeCancelled(t *testing.T) {
 	n := newNode(t)
-	n.Write(n.ArchyHome+"/config/agents.toml", fmt.Sprintf("[[agent]]\nname = 'hog'\ncommand = ['sh', '-c', 'cd; %s']\n", hog))
-	run := n.Run("start", "--unconfined", "--dir", n.Dir+"/project", "--agent", "hog", "--check", "true", "Fill the disk")
+	n.Write(n.ArchyHome+"/config/agents.toml",
+		fmt.Sprintf("[[agent]]\nname = 'hog'\ncommand = ['sh', '-c', 'cd; %s']\n", hog))
+	run := n.Run("start", "--unconfined", "--dir", n.Dir+"/project", "--agent", "hog", "--check", "true",
+		"Fill the disk")
 	if disk := n.await(wire.DiskInReserve, 1); !strings.Contains(disk.Message, "Run "+run.ID) {
 		t.Errorf("the owner is told %q", disk.Message)
 	}

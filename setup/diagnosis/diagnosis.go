@@ -50,7 +50,8 @@ func Report(sections []Section, secrets ...string) string {
 }
 
 // credentials finds what a service's log may hold and a conversation seldom does.
-var credentials = regexp.MustCompile(`(?i)((?:authorization|cookie|macaroon|mnemonic|seed|psk|rpcauth)\w*["']?\s*[=:]).*`)
+var credentials = regexp.MustCompile(
+	`(?i)((?:authorization|cookie|macaroon|mnemonic|seed|psk|rpcauth)\w*["']?\s*[=:]).*`)
 
 func shorten(text string) string {
 	all := strings.Split(text, "\n")
@@ -109,7 +110,8 @@ func Prompt(d wire.Diagnosis) (string, error) {
 		return "", wire.Errorf(wire.Invalid, "There is no report to hand over. Ask for one first.")
 	}
 	if len(d.Report) > MaxText || len(d.Problem) > MaxText {
-		return "", wire.Errorf(wire.Invalid, "The description and the report may each take %s. Shorten it.", words.Bytes(MaxText))
+		return "", wire.Errorf(wire.Invalid,
+			"The description and the report may each take %s. Shorten it.", words.Bytes(MaxText))
 	}
 	task := "Find out whether anything is wrong with this machine."
 	if problem := strings.TrimSpace(d.Problem); problem != "" {

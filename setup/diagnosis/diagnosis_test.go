@@ -16,7 +16,8 @@ func TestTheAgentGetsTheReportThatWasShown(t *testing.T) {
 	model := home.InstallCodex()
 	home.Write(".codex/auth.json", `{"auth_mode":"apikey","OPENAI_API_KEY":"first"}`)
 	// The log is as long as a report can be, since a prompt must carry that much.
-	log := strings.Repeat(strings.Repeat("filler ", 60)+"\n", 100) + "the tide table is locked; key sk-proj-0123456789abcdef\n"
+	log := strings.Repeat(strings.Repeat("filler ", 60)+"\n", 100) +
+		"the tide table is locked; key sk-proj-0123456789abcdef\n"
 	home.Write(home.ArchyHome+"/state/helper.log", log)
 
 	var shown struct{ Report string }
@@ -32,7 +33,9 @@ func TestTheAgentGetsTheReportThatWasShown(t *testing.T) {
 	}
 
 	home.Archy("diagnose", "--yes", "no", "tides", "today")
-	testrig.Eventually(t, func() error { return model.Heard("no tides today", line, "] tmux: ", "archipelago/SKILL.md") })
+	testrig.Eventually(t, func() error {
+		return model.Heard("no tides today", line, "] tmux: ", "archipelago/SKILL.md")
+	})
 	if model.Heard("0123456789abcdef") == nil {
 		t.Error("the key reached the model")
 	}
@@ -42,7 +45,8 @@ func TestTheAgentGetsTheReportThatWasShown(t *testing.T) {
 }
 
 func TestSecretsAreRemovedBeforeAnythingIsCut(t *testing.T) {
-	key := "-----BEGIN OPENSSH PRIVATE KEY-----\n" + strings.Repeat("hidden\n", 100) + "-----END OPENSSH PRIVATE KEY-----"
+	key := "-----BEGIN OPENSSH PRIVATE KEY-----\n" + strings.Repeat("hidden\n", 100) +
+		"-----END OPENSSH PRIVATE KEY-----"
 	lines := []string{
 		key, "Cookie: session=hidden", "Authorization: Basic hidden", "password=hidden", "sftp://me:hidden@nas/x",
 		"tried hidden tide", "pass\x1b[1mword: hidden", "the disk is slow",
