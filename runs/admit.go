@@ -126,6 +126,8 @@ func (e *Engine) choose(r *run) (entry int, first wire.Account, err error) {
 			named := account.ID == name || rotate && account.Agent == name
 			switch {
 			case r.Spent(i) || !account.Installed || !named:
+			case (i > 0 || account.ID != name) && e.Roster.SignedOut(account):
+				// Only the first choice is tried while signed out, so that its failure tells the owner.
 			case account.WallUntil == nil:
 				return i, account, nil
 			case first.WallUntil == nil || account.WallUntil.Before(*first.WallUntil):
@@ -134,7 +136,8 @@ func (e *Engine) choose(r *run) (entry int, first wire.Account, err error) {
 		}
 	}
 	if first.WallUntil == nil {
-		err = wire.Errorf(wire.NotFound, "None of its agents (%s) is installed and untried. Install one, or resume with another.",
+		err = wire.Errorf(wire.NotFound, "None of its agents (%s) is installed, signed in and untried. "+
+			"Install one, sign one in, or resume with another.",
 			strings.Join(r.Charter.Agents, ", "))
 	}
 	return 0, first, err

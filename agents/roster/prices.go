@@ -23,7 +23,8 @@ func (r *Roster) priceBook(config agents.Config) prices.Book {
 // SetPrice records the owner's price for a model, for all of its use, past and future.
 func (r *Roster) SetPrice(actor sessions.Actor, model string, price wire.Price) error {
 	if model == "" || len(model) > maxModelName || strings.ContainsFunc(model, unicode.IsControl) {
-		return wire.Errorf(wire.Invalid, "Name the model as `archy price list` does, in at most %d bytes.", maxModelName)
+		return wire.Errorf(wire.Invalid,
+			"Name the model as `archy price list` does, in at most %d bytes.", maxModelName)
 	}
 	if err := price.Check(); err != nil {
 		return err

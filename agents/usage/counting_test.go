@@ -125,7 +125,8 @@ var countingCases = []struct {
 	{
 		"a relay gives every answer one id",
 		[]logFile{
-			claudeLog("a", claudeLine(day(1, 0), "relay", "", input(100)), claudeLine(day(1, 1), "relay", "", input(100)),
+			claudeLog("a", claudeLine(day(1, 0), "relay", "", input(100)),
+				claudeLine(day(1, 1), "relay", "", input(100)),
 				claudeLine(day(1, 9), "relay", "", input(200))),
 			claudeLog("b", claudeLine(day(2, 0), "relay", "", input(100))),
 		},
@@ -177,11 +178,13 @@ func TestEachResponseCountsOnceOnItsOwnDayHoweverTheLogsArrive(t *testing.T) {
 func TestEachResponseIsPricedByItsOwnModelSizeAndCache(t *testing.T) {
 	for usage, want := range map[string]float64{
 		cachedForAnHour: 0.60,
+
 		`{"cache_creation":{"ephemeral_5m_input_tokens":60000,"ephemeral_1h_input_tokens":40000}}`: 0.465,
-		`{"cache_creation_input_tokens":100000}`:                                                   0.375,
-		advised:                                                                                    (100*3 + 10*15 + 5000*5 + 500*25) / 1e6,
-		input(150_000):                                                                             0.45,
-		input(250_000):                                                                             1.50,
+
+		`{"cache_creation_input_tokens":100000}`: 0.375,
+		advised:                                  (100*3 + 10*15 + 5000*5 + 500*25) / 1e6,
+		input(150_000):                           0.45,
+		input(250_000):                           1.50,
 	} {
 		l := newLogs(t)
 		l.put(claudeLog("a", claudeLine(day(1, 0), "m1", "q1", usage), claudeLine(day(1, 1), longID, "q2", usage)))

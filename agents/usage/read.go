@@ -23,7 +23,7 @@ import (
 
 const (
 	// A transaction takes this many logs, or fewer if they have this many responses.
-	batchFiles     = 256
+	batchFiles     = 512
 	batchResponses = 20_000
 	smallestBatch  = 64
 

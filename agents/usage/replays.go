@@ -222,7 +222,9 @@ func (s *sieve) judgeSuspects(threads []string) error {
 	if err != nil {
 		return err
 	}
-	judged = slices.DeleteFunc(judged, func(r store.Response) bool { return !copies[r.Key] && r.Time == ownTimes[r.Key] })
+	judged = slices.DeleteFunc(judged, func(r store.Response) bool {
+		return !copies[r.Key] && r.Time == ownTimes[r.Key]
+	})
 	if err := s.im.Remove(judged); err != nil {
 		return err
 	}

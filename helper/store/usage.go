@@ -20,8 +20,10 @@ type Usage struct {
 
 // OpenUsage is Open for that database. One goroutine at a time may import.
 func OpenUsage(path string) (*Usage, error) {
-	// What a power cut loses is read again from the logs. The cache holds a year's responses.
-	const tuning = "&_pragma=synchronous(NORMAL)&_pragma=cache_size(-8192)"
+	// What a power cut loses is read again from the logs. The cache holds a year's
+	// responses, and a first import does not stop for a checkpoint every few batches.
+	const tuning = "&_pragma=synchronous(NORMAL)&_pragma=cache_size(-8192)&_pragma=temp_store(MEMORY)" +
+		"&_pragma=wal_autocheckpoint(4000)&_pragma=journal_size_limit(4194304)"
 	s, err := openSchema(path, "usage-migrations", UsageSchemaVersion, tuning)
 	return &Usage{Store: s}, err
 }
