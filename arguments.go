@@ -10,22 +10,34 @@ import (
 	"strings"
 
 	"fyne.io/fyne/v2"
+	"github.com/charmbracelet/x/ansi"
 
 	"archipelago-terminal/gui"
 )
 
-const usage = `Usage:
+var usage = `Usage:
   archy-terminal [--session ID] [--screen NAME] [--size WxH] [--kiosk] [--demo]
   archy-terminal [--size WxH] -e PROGRAM [ARG...]
 
   --session ID   open attached to a session: its id, a unique prefix, or its name
-  --screen NAME  open on a screen: home, terminal, sessions, runs, apps, usage, tablet,
-                 setup, system, settings or help
+  --screen NAME  ` + screenHelp() + `
   --size WxH     the window's size, such as 1280x800
   --kiosk        fill the display, with a lock and a touch keyboard; in a window with --size
   --demo         use a throwaway home with made-up sessions
   -e PROGRAM     the terminal alone, running one program, with no session and no toolbar
 `
+
+// screenHelp names every screen, wrapped to fit the second column of usage.
+func screenHelp() string {
+	const indent, width = 17, 72
+	var names []string
+	for _, screen := range gui.Screens() {
+		names = append(names, string(screen))
+	}
+	last := len(names) - 1
+	text := "open on a screen: " + strings.Join(names[:last], ", ") + " or " + names[last]
+	return strings.ReplaceAll(ansi.Wordwrap(text, width, ""), "\n", "\n"+strings.Repeat(" ", indent))
+}
 
 // The range of each side of --size.
 const shortestSide, longestSide = 160, 8192
@@ -67,8 +79,8 @@ func parseArguments(words []string) (arguments, error) {
 }
 
 func (a *arguments) setScreen(name string) error {
-	if a.screen = gui.Screen(name); !slices.Contains(gui.Screens, a.screen) {
-		return fmt.Errorf("the screens are %v", gui.Screens)
+	if a.screen = gui.Screen(name); !slices.Contains(gui.Screens(), a.screen) {
+		return fmt.Errorf("the screens are %v", gui.Screens())
 	}
 	return nil
 }

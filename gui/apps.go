@@ -11,17 +11,20 @@ import (
 	"archipelago-terminal/internal/words"
 )
 
+// Apps is the screen of the apps that are being built.
+const Apps Screen = "apps"
+
 // appsRefresh is the pause between looks, since an agent's edits and checks are not announced.
 const appsRefresh = 1500 * time.Millisecond
 
 // appsPage is the list of apps that are being built, or one of them.
 type appsPage struct {
 	scrollingPage
-	needs                 map[string]*fyne.Container
-	overview, list, stage *fyne.Container
-	none                  *kit.Placard
-	cards                 map[string]*appCard
-	detail                *appDetail // Nil on the list.
+	needs           map[string]*fyne.Container
+	overview, stage *fyne.Container
+	none            *kit.Placard
+	list            *cardList[wire.AppProject]
+	detail          *appDetail // Nil on the list.
 	// firstPrompts holds, by folder, what a new app's agent is still to be told.
 	firstPrompts map[string]string
 	refresh      refresher
@@ -29,7 +32,7 @@ type appsPage struct {
 }
 
 func newAppsPage(w *window) page {
-	p := &appsPage{list: kit.Grid(12, 320), stage: kit.Column(0), none: kit.NewPlacard(), cards: map[string]*appCard{}, firstPrompts: map[string]string{}, stop: func() {}}
+	p := &appsPage{list: newAppList(w), stage: kit.Column(0), none: kit.NewPlacard(), firstPrompts: map[string]string{}, stop: func() {}}
 	need := func(why, action, step string) *fyne.Container {
 		card := kit.Card(kit.Beside(16, 240, kit.Row(12, kit.NewPlate(kit.IconAlert, kit.Warning, 44).View, kit.Grow(kit.NewParagraph(why, kit.Control))),
 			kit.NewButton(action, kit.IconSetup, kit.Primary, func() { w.offerStep(step, func() { w.show(Apps) }) })))
@@ -42,7 +45,7 @@ func newAppsPage(w *window) page {
 		"codex":    need("The app is made. Its agent, Codex, needs to be signed in first.", "Sign in to Codex", "codex"),
 	}
 	p.none.Set(kit.IconApps, kit.Neutral, "Loading…", "Looking for your apps.", kit.Action{})
-	p.overview = kit.Column(12, p.none.View, p.list, actionTile("Work on Archipelago", kit.NewParagraph("Change the node's software", kit.Caption), kit.IconRuns, w.askContribution))
+	p.overview = kit.Column(12, p.none.View, p.list.view, actionTile("Work on Archipelago", kit.NewParagraph("Change the node's software", kit.Caption), kit.IconRuns, w.askContribution))
 	p.scrollingPage = newScrollingPage(w, "Apps", kit.NewButton("Build an app", kit.IconPlus, kit.Primary, w.askNewApp), p.needs["codex"], p.needs["node"], p.needs["chromium"], p.overview, p.stage)
 	p.subtitle.SetText("Describe one, and the agent builds it here.")
 	p.stage.Hide()
@@ -58,10 +61,11 @@ func (p *appsPage) leave() {
 
 // openApp shows the app in a folder, and returns its view, or nil behind the lock.
 func (w *window) openApp(dir string) *appDetail {
-	if w.show(Apps); w.locked() {
+	w.show(Apps)
+	p, shown := frontPage[*appsPage](w)
+	if !shown {
 		return nil
 	}
-	p := w.pages[Apps].(*appsPage)
 	if p.detail == nil || p.detail.app.Dir != dir {
 		p.turnTo(newAppDetail(p, dir))
 	}
@@ -106,24 +110,21 @@ func (p *appsPage) update() {
 }
 
 func (p *appsPage) fill(list []wire.AppProject) {
-	var views []fyne.CanvasObject
-	for _, app := range list {
-		if p.cards[app.Dir] == nil {
-			card := newAppCard()
-			card.view = kit.NewTile(app.Name, kit.Tile, kit.Pad(20, 20, card.view), func() { p.w.openApp(app.Dir) })
-			p.cards[app.Dir] = card
-		}
-		p.cards[app.Dir].show(p.w, app)
-		views = append(views, p.cards[app.Dir].view)
-	}
-	if !slices.Equal(views, p.list.Objects) {
-		p.list.Objects = views
-		p.list.Refresh()
-	}
+	p.list.show(list)
 	p.none.Set(kit.IconApps, kit.Neutral, "No apps yet", "Say what you want. The agent builds it to look like Archipelago, and you check, preview and install it from here.",
 		kit.Action{Name: "Describe an app", Icon: kit.IconSpark, Kind: kit.Primary, Do: p.w.askNewApp})
-	kit.SetVisible(p.none.View, views == nil)
-	kit.SetVisible(p.list, views != nil)
+	kit.SetVisible(p.none.View, len(list) == 0)
+	kit.SetVisible(p.list.view, len(list) > 0)
+}
+
+func newAppList(w *window) *cardList[wire.AppProject] {
+	dir := func(app wire.AppProject) string { return app.Dir }
+	return newCardList(kit.Grid(12, 320), dir, func(first wire.AppProject) card[wire.AppProject] {
+		c := newAppCard()
+		tile := kit.NewTile(first.Name, kit.Tile, kit.Pad(20, 20, c.view), func() { w.openApp(first.Dir) })
+		show := func(app wire.AppProject) { c.show(w, app) }
+		return card[wire.AppProject]{view: tile, show: show}
+	})
 }
 
 // appCard says what an app is, and how it stands.

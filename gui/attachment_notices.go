@@ -7,6 +7,7 @@ import (
 	"archipelago-terminal/gui/console"
 	"archipelago-terminal/gui/kit"
 	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/internal/words"
 )
 
 // announce drops input that was held, and says why the screen is not live.
@@ -69,7 +70,7 @@ func (p *terminalPage) showOver(ctx context.Context) {
 func (p *terminalPage) announceOver(s wire.Session) {
 	_, tone := stateWords(s)
 	p.announce(disconnected, console.Notice{
-		Icon: kit.IconPower, Tone: tone, Title: fmt.Sprintf("Session %s", s.State), Detail: activity(s) + ".",
+		Icon: kit.IconPower, Tone: tone, Title: fmt.Sprintf("Session %s", s.State), Detail: words.SessionActivity(s) + ".",
 		Action: p.w.openAction(s),
 	})
 	p.console.FocusNotice()

@@ -49,14 +49,14 @@ func (w *window) goToWaiting() {
 	waiting := w.state.waiting()
 	shown := slices.IndexFunc(waiting, func(s wire.Session) bool { return w.screen == Terminal && s.ID == w.terminal.session.ID })
 	runs, openRun := w.state.waitingRuns(), -1
-	if p, built := w.pages[Runs].(*runsPage); built && w.screen == Runs && p.detail != nil {
+	if p, shown := frontPage[*runsPage](w); shown && p.detail != nil {
 		openRun = slices.IndexFunc(runs, func(r wire.RunSummary) bool { return r.ID == p.detail.id })
 	}
 	// A full disk comes first, then the sessions, the runs and a failed backup.
 	switch {
 	case len(w.state.disk.Paused) > 0 && (w.screen != Home || len(waiting)+len(runs) == 0):
 		w.show(Home)
-		if home, built := w.pages[Home].(*homePage); built {
+		if home, shown := frontPage[*homePage](w); shown {
 			home.scroller.ScrollTo(0)
 		}
 	case w.state.backup.Problem != "" && len(waiting)+len(runs) == 0:
@@ -112,11 +112,6 @@ func (w *window) notify(message string) {
 		// A desktop's notifications may read markup, and a name is only text.
 		go fyne.CurrentApp().SendNotification(fyne.NewNotification(appName, html.EscapeString(message)))
 	}
-}
-
-func attentionWords(a *wire.SessionAgent) (string, kit.Tone) {
-	tone := map[wire.Attention]kit.Tone{wire.Working: kit.Info, wire.NeedsYou: kit.Warning, wire.Finished: kit.Success, wire.Errored: kit.Danger}[a.Attention]
-	return a.Attention.Words(), tone
 }
 
 func (w *window) resumeConversationAction(s wire.Session) kit.Action {

@@ -12,6 +12,9 @@ import (
 	"archipelago-terminal/internal/words"
 )
 
+// Backup is the screen that makes and restores backups.
+const Backup Screen = "backup"
+
 const diskPause = 2 * time.Second
 
 const backupContents = "A backup holds your workspaces with their uncommitted work, " +
@@ -151,9 +154,9 @@ func backupAge(b wire.Backup) string {
 func nextBackup(b wire.Backup) string {
 	next := "Next on " + b.Next.Local().Format("Monday at 15:04")
 	if b.SignIns {
-		return dotted(next, "with sign-ins")
+		return words.Dotted(next, "with sign-ins")
 	}
-	return dotted(next, "without sign-ins")
+	return words.Dotted(next, "without sign-ins")
 }
 
 func (p *backupPage) backUp() {

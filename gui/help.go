@@ -7,6 +7,9 @@ import (
 	"archipelago-terminal/setup/catalog"
 )
 
+// Help is the screen of keys, gestures and commands.
+const Help Screen = "help"
+
 // commandsAtOnce keeps the screen quick to draw. A search, or "Show all", finds the rest.
 const commandsAtOnce = 8
 

@@ -14,6 +14,9 @@ import (
 	"archipelago-terminal/kiosk"
 )
 
+// Home is the welcome panel.
+const Home Screen = "home"
+
 // homePage is the welcome panel.
 type homePage struct {
 	scrollingPage
@@ -23,7 +26,7 @@ type homePage struct {
 	badge                *kit.Badge
 	call                 *kit.Button
 	counts, setup, agent *kit.Label
-	interrupted          *sessionList
+	interrupted          *cardList[wire.Session]
 	recovery             *fyne.Container
 	node                 *nodeCard
 	skip                 *kit.Toggle
@@ -96,7 +99,7 @@ func (p *homePage) update() {
 		p.title.SetText("Resume " + quoted(recent.Name))
 		p.badge.Set(stateWords(recent))
 		p.workspace.SetText(p.w.shortPath(recent.Workspace))
-		p.detail.SetText(dotted(activity(recent), "used "+words.Ago(recent.LastUsed(), time.Now())))
+		p.detail.SetText(words.Dotted(words.SessionActivity(recent), "used "+words.Ago(recent.LastUsed(), time.Now())))
 		p.call.SetFace("Resume", kit.IconPlay, kit.Primary)
 	} else {
 		p.subtitle.SetText("Tap below, or just start typing.")

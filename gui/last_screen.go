@@ -10,6 +10,7 @@ import (
 
 	"archipelago-terminal/gui/kit"
 	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/internal/words"
 )
 
 // lastScreenScrollback has room for the rows that an ended session keeps, rewrapped at a phone's width.
@@ -29,8 +30,8 @@ func newEndedBar(w *window) *endedBar {
 		open:   kit.NewButton("", kit.NoIcon, kit.Primary, nil),
 	}
 	list := kit.NewButton("All sessions", kit.NoIcon, kit.Standard, func() { w.show(Sessions) })
-	words := kit.Column(2, b.title, b.detail)
-	content := kit.Beside(8, 200, words, kit.Grid(8, 0, list, b.open))
+	about := kit.Column(2, b.title, b.detail)
+	content := kit.Beside(8, 200, about, kit.Grid(8, 0, list, b.open))
 	b.view = kit.Stack(canvas.NewRectangle(kit.Colors.Bar), kit.Pad(12, 8, content))
 	b.view.Hide()
 	return b
@@ -54,7 +55,7 @@ func (p *terminalPage) showLastScreen(ctx context.Context, s wire.Session) {
 		open := p.w.openAction(s)
 		open.Kind = kit.Primary
 		p.ended.open.Become(open)
-		p.ended.detail.SetText(activity(s) + ".")
+		p.ended.detail.SetText(words.SessionActivity(s) + ".")
 		p.showEndedBar(true)
 		if !p.w.stage.Covered() {
 			p.w.stage.Focus(p.ended.open)

@@ -58,7 +58,7 @@ func (l *lock) apply(state wire.Lock, err error) {
 		l.w.stage.Unseal(l.w.frame)
 		l.w.enter()
 	default:
-		l.w.pages[l.w.screen].update()
+		l.w.front.update()
 	}
 }
 
@@ -103,8 +103,8 @@ func (l *lock) watchIdle() {
 
 func (l *lock) blank() {
 	w := l.w
-	if w.screen == private {
-		w.show(w.pages[private].(*privatePage).back)
+	if p, shown := frontPage[*privatePage](w); shown {
+		w.show(p.returnTo)
 	}
 	w.terminal.console.Terminal.Hide()
 	w.stage.Blank(func() { kit.SetVisible(w.terminal.console.Terminal, w.screen == Terminal) })

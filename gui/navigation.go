@@ -11,16 +11,6 @@ import (
 	"archipelago-terminal/gui/kit"
 )
 
-var destinations = map[Screen]struct {
-	label string
-	icon  kit.Icon
-}{
-	Home: {"Home", kit.IconHome}, Terminal: {"Terminal", kit.IconTerminal},
-	Sessions: {"Sessions", kit.IconSessions}, Runs: {"Runs", kit.IconRuns}, Apps: {"Apps", kit.IconApps}, Usage: {"Usage", kit.IconUsage}, Tablet: {"Tablet", kit.IconTablet},
-	Setup: {"Setup", kit.IconSetup}, System: {"System", kit.IconSystem}, Backup: {"Backup", kit.IconBackup},
-	Settings: {"Settings", kit.IconSettings}, Help: {"Help", kit.IconHelp},
-}
-
 // barScreens is how many screens the bottom bar has room for. A menu holds the rest.
 const barScreens = 4
 
@@ -53,7 +43,7 @@ func newNavigation(w *window) *navigation {
 
 // layout places the navigation, and returns the room that it takes at the left and the bottom.
 func (n *navigation) layout(size fyne.Size) (left, bottom float32) {
-	wide, onTerminal := size.Width > kit.Sizes.WideAbove, n.w.screen.isTerminal()
+	wide, onTerminal := size.Width > kit.Sizes.WideAbove, n.w.screen.spec().fullSize
 	// In a narrow window the terminal needs every row, and its Close button leads back.
 	kit.SetVisible(n.view, wide || !onTerminal)
 	switch {
@@ -88,8 +78,8 @@ func (n *navigation) take(form navigationForm) {
 func (n *navigation) build(form navigationForm) *fyne.Container {
 	var items []fyne.CanvasObject
 	var overflow []kit.Action
-	for i, screen := range Screens {
-		to, open := destinations[screen], func() { n.w.navigate(screen) }
+	for i, screen := range Screens() {
+		to, open := screen.spec(), func() { n.w.navigate(screen) }
 		if form == bottomBar && i >= barScreens {
 			overflow = append(overflow, kit.Action{Name: to.label, Icon: to.icon, Do: open})
 			continue
@@ -143,7 +133,7 @@ func (n *navigation) update() {
 		button.SetSelected(screen == n.w.screen)
 	}
 	if n.more != nil {
-		n.more.SetSelected(slices.Index(Screens, n.w.screen) >= barScreens)
+		n.more.SetSelected(slices.Index(Screens(), n.w.screen) >= barScreens)
 	}
 	s := &n.w.state
 	n.nodeName.SetText(cmp.Or(s.node.Name, "Archipelago"))

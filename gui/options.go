@@ -7,32 +7,6 @@ import (
 	"archipelago-terminal/kiosk/display"
 )
 
-// Screen names a part of the window.
-type Screen string
-
-// The screens.
-const (
-	Home     Screen = "home"
-	Terminal Screen = "terminal"
-	Sessions Screen = "sessions"
-	Runs     Screen = "runs"
-	Apps     Screen = "apps"
-	Usage    Screen = "usage"
-	Tablet   Screen = "tablet"
-	Setup    Screen = "setup"
-	System   Screen = "system"
-	Backup   Screen = "backup"
-	Settings Screen = "settings"
-	Help     Screen = "help"
-
-	// These are made for one visit, and end when they are left.
-	private Screen = "private"
-	preview Screen = "preview"
-)
-
-// Screens lists every screen, in the order of the navigation.
-var Screens = []Screen{Home, Terminal, Sessions, Runs, Apps, Usage, Tablet, Setup, System, Backup, Settings, Help}
-
 // Options configure Run.
 type Options struct {
 	Client *client.Client
@@ -40,12 +14,15 @@ type Options struct {
 	Size   fyne.Size
 	// Screen is where to open. Empty means the welcome panel, unless the owner skips it.
 	Screen Screen
-	// Session is an id, prefix or name to open attached.
+	// Session is the id, id prefix or name of a session to attach to.
 	Session string
-	// Kiosk is for a display with no desktop, and needs Display. Fullscreen fills it.
-	Kiosk, Fullscreen bool
-	Display           *display.Display
-	// Demo labels the data as made up, and the lock screen shows DemoPassphrase.
-	Demo           bool
+	// Kiosk is for a display with no desktop, and needs Display.
+	Kiosk bool
+	// Fullscreen makes a kiosk fill its display.
+	Fullscreen bool
+	Display    *display.Display
+	// Demo labels the data as made up.
+	Demo bool
+	// DemoPassphrase is shown on a demo's lock screen.
 	DemoPassphrase string
 }

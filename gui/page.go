@@ -9,6 +9,19 @@ import (
 // pageWidth keeps lines readable on a large display.
 const pageWidth = 1040
 
+// page is the content of one screen. Most pages embed scrollingPage, and add update.
+type page interface {
+	view() fyne.CanvasObject
+	// update shows the window's state, and moves neither scroll nor focus.
+	update()
+	// enter is called when the page has come to the front.
+	enter()
+	// leave is called before another page, or the lock, takes its place.
+	leave()
+	// back handles Escape. If it returns false, the window goes to the welcome panel.
+	back() bool
+}
+
 // scrollingPage is what every screen but the terminal shares: a heading, the
 // states in which there is nothing to show, and a body that scrolls.
 type scrollingPage struct {
@@ -46,6 +59,9 @@ func newScrollingPage(w *window, title string, action fyne.CanvasObject, body ..
 }
 
 func (p *scrollingPage) view() fyne.CanvasObject { return p.root }
+func (p *scrollingPage) enter()                  {}
+func (p *scrollingPage) leave()                  {}
+func (p *scrollingPage) back() bool              { return false }
 
 // showState shows loading and failure, and reports whether the state is known.
 // An empty page shows the placard that it has set.

@@ -13,20 +13,23 @@ import (
 	"archipelago-terminal/helper/wire"
 )
 
+// preview is the screen that shows a live app.
+const preview Screen = "preview"
+
 // The widths that a page is laid out at.
 const phoneWidth, desktopWidth = 390, 1280
 
 // previewPage shows the live app under a bar that leads back.
 type previewPage struct {
-	w            *window
-	dir          string
-	root         *fyne.Container
-	page         *webview.View
-	notice       *fyne.Container
-	placard      *kit.Placard
-	output       *kit.Label
-	browser      *kit.Button
-	back, cancel func()
+	w              *window
+	dir            string
+	root           *fyne.Container
+	page           *webview.View
+	notice         *fyne.Container
+	placard        *kit.Placard
+	output         *kit.Label
+	browser        *kit.Button
+	goBack, cancel func()
 }
 
 // preview shows an app, built from its present source. Back leads to wherever the owner came from.
@@ -42,7 +45,7 @@ func (w *window) preview(dir string) {
 			w.openApp(dir)
 		}
 	}
-	p := &previewPage{w: w, dir: dir, back: back, page: webview.New(w.stage), placard: kit.NewPlacard(), output: kit.NewListing("", kit.Code), cancel: func() {}}
+	p := &previewPage{w: w, dir: dir, goBack: back, page: webview.New(w.stage), placard: kit.NewPlacard(), output: kit.NewListing("", kit.Code), cancel: func() {}}
 	var widths *kit.Choice[float32]
 	choose := func(width float32) { widths.Set(width); p.page.SetPageWidth(width) }
 	widths = kit.NewChoice(choose, kit.Option[float32]{Name: "Phone", Value: phoneWidth}, kit.Option[float32]{Name: "Desktop", Value: desktopWidth})
@@ -52,8 +55,7 @@ func (w *window) preview(dir string) {
 	tools := kit.Row(4, kit.NewButton("Back", kit.IconLeft, kit.Quiet, back), kit.Grow(), p.browser, kit.NewIconButton("Rebuild and reload", kit.IconReopen, p.enter))
 	p.notice = kit.Stack(kit.NewScroller(kit.Gutter(kit.Measure(720, kit.Column(12, p.placard.View, p.output)))))
 	p.root = kit.Under(kit.Stack(canvas.NewRectangle(kit.Colors.Bar), kit.Pad(8, 4, kit.Beside(8, 170, tools, kit.Grid(8, 96, widths.View.Objects...)))), kit.Stack(p.page, p.notice))
-	w.pages[preview] = p
-	w.show(preview)
+	w.visit(preview, p)
 }
 
 func (p *previewPage) view() fyne.CanvasObject { return p.root }
@@ -105,7 +107,9 @@ func (p *previewPage) fail(err error) {
 	p.showNotice(true)
 }
 
-func (p *previewPage) leave() {
-	p.cancel()
-	delete(p.w.pages, preview)
+func (p *previewPage) leave() { p.cancel() }
+
+func (p *previewPage) back() bool {
+	p.goBack()
+	return true
 }

@@ -12,11 +12,14 @@ import (
 	"archipelago-terminal/internal/barepty"
 )
 
+// private is the screen of a program that runs outside the sessions.
+const private Screen = "private"
+
 // privateProgram is one that asks for the operator's passwords.
 type privateProgram struct {
 	title     string
 	argv, env []string
-	back      Screen
+	returnTo  Screen
 	ended     func(status int)
 }
 
@@ -38,16 +41,15 @@ func (w *window) runPrivately(program privateProgram) {
 	// Nothing is taken from the helper, whose settings a session could change.
 	mark := kit.Column(0, kit.NewParagraph(p.title, kit.Strong), p.note)
 	p.root = kit.Under(kit.Stack(canvas.NewRectangle(kit.Colors.Error.Alpha(35)), kit.Pad(12, 4, kit.Row(8, kit.Grow(mark),
-		kit.NewIconButton("Keyboard", kit.IconKeyboard, w.keyboard.Toggle), kit.NewIconButton("Close", kit.IconClose, func() { w.show(p.back) })))), p.console.View)
-	w.pages[private] = p
-	w.show(private)
+		kit.NewIconButton("Keyboard", kit.IconKeyboard, w.keyboard.Toggle), kit.NewIconButton("Close", kit.IconClose, func() { w.show(p.returnTo) })))), p.console.View)
+	w.visit(private, p)
 }
 
 // administer logs in as the operator.
 func (w *window) administer() {
 	const greeting = `printf 'Logging in as %s.\n' "$1"; exec /usr/bin/su --login --pty -- "$1"`
 	w.runPrivately(privateProgram{
-		title: "System administration", argv: []string{"/bin/sh", "-c", greeting, "sh", accounts.Login()}, env: []string{"LANG=C.UTF-8"}, back: System,
+		title: "System administration", argv: []string{"/bin/sh", "-c", greeting, "sh", accounts.Login()}, env: []string{"LANG=C.UTF-8"}, returnTo: System,
 		ended: func(status int) {
 			if w.show(System); status != 0 {
 				w.stage.Say("The login was refused, or ended with an error. It needs the operator's own password.", kit.Warning)
@@ -61,7 +63,7 @@ func (w *window) install(back Screen, args ...string) error {
 	archy, err := w.client.Program()
 	if err == nil {
 		w.runPrivately(privateProgram{
-			title: "Installing an app", argv: append([]string{archy}, args...), env: os.Environ(), back: back,
+			title: "Installing an app", argv: append([]string{archy}, args...), env: os.Environ(), returnTo: back,
 			ended: func(int) {},
 		})
 	}
@@ -71,6 +73,12 @@ func (w *window) install(back Screen, args ...string) error {
 func (p *privatePage) view() fyne.CanvasObject { return p.root }
 func (p *privatePage) update()                 {}
 func (p *privatePage) enter()                  { p.console.Focus() }
+
+// back leaves the history. Escape never ends the program.
+func (p *privatePage) back() bool {
+	p.console.BackToLive()
+	return true
+}
 
 func (p *privatePage) start() {
 	program, err := barepty.Start(p.argv, p.env, p.console.Terminal.GridSize())
@@ -90,5 +98,4 @@ func (p *privatePage) leave() {
 	p.console.Terminal.Close()
 	p.w.stage.OnCovered = p.w.terminal.console.Terminal.SetCovered
 	p.w.stage.OnCovered(p.w.stage.Covered())
-	delete(p.w.pages, private)
 }

@@ -14,6 +14,7 @@ import (
 // runDetail joins one run's dashboard to the helper.
 type runDetail struct {
 	w          *window
+	page       *runsPage
 	id         string
 	run        wire.Run
 	view, body *fyne.Container
@@ -24,8 +25,10 @@ type runDetail struct {
 	refresh    refresher
 }
 
-func newRunDetail(w *window, id string, back func()) *runDetail {
-	d := &runDetail{w: w, id: id, problem: kit.NewAlert(), body: kit.Column(0, kit.Card(kit.NewParagraph("Loading…", kit.Body)))}
+func newRunDetail(p *runsPage, id string) *runDetail {
+	w := p.w
+	back := func() { p.back() }
+	d := &runDetail{w: w, page: p, id: id, problem: kit.NewAlert(), body: kit.Column(0, kit.Card(kit.NewParagraph("Loading…", kit.Body)))}
 	d.main = kit.NewButton("", kit.NoIcon, kit.Primary, nil)
 	d.menu = kit.NewButton("Actions", kit.IconMore, kit.Standard, func() { w.stage.ShowMenu(d.menu, d.actions()) })
 	d.checkout = kit.NewButton("Open your checkout", kit.IconTerminal, kit.Standard, d.openTerminal)
@@ -72,7 +75,7 @@ func (d *runDetail) mainAction() kit.Action {
 	case d.run.State == wire.RunReview:
 		return kit.Action{Name: "See the checkpoint", Icon: kit.IconSearch, Do: func() {
 			d.dashboard.Review()
-			d.w.pages[Runs].(*runsPage).scroller.Raise(d.dashboard.Tabs())
+			d.page.scroller.Raise(d.dashboard.Tabs())
 		}}
 	case d.run.RevertedBy != "":
 		return kit.Action{Name: "See its revert", Icon: kit.IconRuns, Do: func() { d.w.openRun(d.run.RevertedBy) }}

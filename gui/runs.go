@@ -13,45 +13,49 @@ import (
 	"archipelago-terminal/helper/wire"
 )
 
+// Runs is the screen of the agents' runs.
+const Runs Screen = "runs"
+
 // finishedAtOnce is how many more finished runs each tap unfolds.
 const finishedAtOnce = 20
 
 // runsPage is the list of runs, or one of them.
 type runsPage struct {
 	scrollingPage
-	lists, open, finished, holder *fyne.Container
-	unfold, more                  *kit.Button
-	cards                         map[string]*dashboards.RunCard
-	unfolded                      int // How many finished runs are wanted.
-	listOffset                    float32
-	detail                        *runDetail // Nil on the list.
-	refresh                       refresher
+	lists, holder  *fyne.Container
+	open, finished *cardList[wire.RunSummary]
+	unfold, more   *kit.Button
+	unfolded       int // How many finished runs are wanted.
+	listOffset     float32
+	detail         *runDetail // Nil on the list.
+	refresh        refresher
 }
 
 func newRunsPage(w *window) page {
-	p := &runsPage{open: kit.Column(12), finished: kit.Column(12), holder: kit.Column(0), cards: map[string]*dashboards.RunCard{}}
+	p := &runsPage{open: newRunList(w), finished: newRunList(w), holder: kit.Column(0)}
 	show := func(count int) {
 		p.unfolded = count
 		p.update()
 	}
 	p.unfold = kit.NewButton("", kit.IconDown, kit.Standard, func() { show(map[bool]int{true: finishedAtOnce}[p.unfolded == 0]) })
 	p.more = kit.NewButton("Show more", kit.IconDown, kit.Standard, func() { show(p.unfolded + finishedAtOnce) })
-	p.lists = kit.Column(12, p.open, p.unfold, p.finished, p.more)
+	p.lists = kit.Column(12, p.open.view, p.unfold, p.finished.view, p.more)
 	p.scrollingPage = newScrollingPage(w, "Runs", kit.NewButton("New run", kit.IconPlus, kit.Primary, w.askNewRun), p.lists, p.holder)
 	return p
 }
 
 // openRun shows a run's dashboard.
 func (w *window) openRun(id string) {
-	if w.show(Runs); w.locked() {
+	w.show(Runs)
+	p, shown := frontPage[*runsPage](w)
+	if !shown {
 		return
 	}
-	p := w.pages[Runs].(*runsPage)
 	if p.detail == nil {
 		p.listOffset = p.scroller.Offset()
 	}
 	if p.detail == nil || p.detail.id != id {
-		p.detail = newRunDetail(w, id, func() { p.back() })
+		p.detail = newRunDetail(p, id)
 		p.holder.Objects = []fyne.CanvasObject{p.detail.view}
 		w.Canvas().Unfocus()
 		p.scroller.ScrollTo(0)
@@ -89,38 +93,29 @@ func (p *runsPage) update() {
 		p.detail.update()
 		return
 	}
-	p.fill(p.open, s.runs.Runs)
+	p.open.show(s.runs.Runs)
+	kit.SetVisible(p.open.view, len(s.runs.Runs) > 0)
 	fold := map[bool]kit.Icon{true: kit.IconDown, false: kit.IconUp}[p.unfolded == 0]
 	p.unfold.SetFace(kit.Count(s.runs.Finished, "finished run"), fold, kit.Standard)
 	kit.SetVisible(p.unfold, s.runs.Finished > 0)
 	kit.SetVisible(p.more, p.unfolded > 0 && s.runs.Finished > p.unfolded)
-	if kit.SetVisible(p.finished, p.unfolded > 0); p.unfolded > 0 && s.err == nil {
+	if kit.SetVisible(p.finished.view, p.unfolded > 0); p.unfolded > 0 && s.err == nil {
 		wanted := p.unfolded
 		refresh(&p.refresh, p.update, func(ctx context.Context) (wire.RunList, error) { return p.w.client.Runs(ctx, wanted) }, func(list wire.RunList, err error) {
 			if p.w.stage.Report(err); err == nil {
-				p.fill(p.finished, slices.DeleteFunc(list.Runs, func(r wire.RunSummary) bool { return r.State.Open() }))
+				p.finished.show(slices.DeleteFunc(list.Runs, func(r wire.RunSummary) bool { return r.State.Open() }))
 			}
 		})
 	}
 }
 
-// fill keeps one card for each run, so that a refresh leaves the focus where it is.
-func (p *runsPage) fill(list *fyne.Container, runs []wire.RunSummary) {
-	var views []fyne.CanvasObject
-	for _, r := range runs {
-		if p.cards[r.ID] == nil {
-			p.cards[r.ID] = dashboards.NewRunCard(r.Goal, func() { p.w.openRun(r.ID) })
-		}
-		p.cards[r.ID].Show(r, p.w.state.node.Home)
-		views = append(views, p.cards[r.ID].View)
-	}
-	if !slices.Equal(views, list.Objects) {
-		list.Objects = views
-		list.Refresh()
-	}
-	if list == p.open {
-		kit.SetVisible(list, views != nil)
-	}
+func newRunList(w *window) *cardList[wire.RunSummary] {
+	id := func(r wire.RunSummary) string { return r.ID }
+	return newCardList(kit.Column(12), id, func(first wire.RunSummary) card[wire.RunSummary] {
+		c := dashboards.NewRunCard(first.Goal, func() { w.openRun(first.ID) })
+		show := func(r wire.RunSummary) { c.Show(r, w.state.node.Home) }
+		return card[wire.RunSummary]{view: c.View, show: show}
+	})
 }
 
 func (s *state) waitingRuns() []wire.RunSummary {

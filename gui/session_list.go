@@ -1,7 +1,6 @@
 package gui
 
 import (
-	"slices"
 	"time"
 
 	"fyne.io/fyne/v2"
@@ -11,31 +10,12 @@ import (
 	"archipelago-terminal/internal/words"
 )
 
-// sessionList keeps one card for each session, so that a refresh leaves the focus where it is.
-type sessionList struct {
-	w     *window
-	view  *fyne.Container
-	cards map[string]*sessionCard
-}
-
-func newSessionList(w *window) *sessionList { return &sessionList{w: w, view: kit.Column(12)} }
-
-func (l *sessionList) show(sessions []wire.Session) {
-	cards := map[string]*sessionCard{}
-	var views []fyne.CanvasObject
-	for _, session := range sessions {
-		card := l.cards[session.ID]
-		if card == nil {
-			card = newSessionCard(l.w)
-		}
-		card.show(session)
-		cards[session.ID], views = card, append(views, card.view)
-	}
-	l.cards = cards
-	if !slices.Equal(views, l.view.Objects) {
-		l.view.Objects = views
-		l.view.Refresh()
-	}
+func newSessionList(w *window) *cardList[wire.Session] {
+	id := func(s wire.Session) string { return s.ID }
+	return newCardList(kit.Column(12), id, func(wire.Session) card[wire.Session] {
+		c := newSessionCard(w)
+		return card[wire.Session]{view: c.view, show: c.show}
+	})
 }
 
 type sessionCard struct {
@@ -74,7 +54,7 @@ func (c *sessionCard) show(s wire.Session) {
 	c.state.Set(state, tone)
 	c.name.SetText(s.Name)
 	c.workspace.SetText(c.w.shortPath(s.Workspace))
-	c.detail.SetText(activity(s) + "\n" + times(s, time.Now()))
+	c.detail.SetText(words.SessionActivity(s) + "\n" + times(s, time.Now()))
 	switch {
 	case s.WorkspaceMissing:
 		c.flag.Set("Missing", kit.Danger)

@@ -8,13 +8,16 @@ import (
 	"archipelago-terminal/helper/wire"
 )
 
+// Sessions is the screen that lists the sessions.
+const Sessions Screen = "sessions"
+
 // sessionsAtOnce is how many more cards each "Show more" adds.
 const sessionsAtOnce = 30
 
 // sessionsPage is the session picker.
 type sessionsPage struct {
 	scrollingPage
-	list  *sessionList
+	list  *cardList[wire.Session]
 	more  *kit.Button
 	limit int
 }

@@ -13,6 +13,9 @@ import (
 	"archipelago-terminal/internal/glide"
 )
 
+// Settings is the screen of the window's own settings.
+const Settings Screen = "settings"
+
 var (
 	textSizes = []kit.Option[int]{{Name: "100 %", Value: 100}, {Name: "125 %", Value: 125}, {Name: "150 %", Value: 150}, {Name: "200 %", Value: 200}}
 	idleTimes = []kit.Option[int]{{Name: "1 min", Value: 1}, {Name: "5 min", Value: 5}, {Name: "10 min", Value: 10}, {Name: "15 min", Value: 15}, {Name: "1 hour", Value: 60}, {Name: "Never"}}

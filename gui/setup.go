@@ -12,31 +12,29 @@ import (
 	"archipelago-terminal/helper/wire"
 )
 
+// Setup is the screen of the setup wizard.
+const Setup Screen = "setup"
+
 // setupPage is the wizard: the list of steps, or one step's form.
 type setupPage struct {
 	scrollingPage
-	overview, list, stage *fyne.Container
-	rows                  map[string]*stepRow
-	meter                 *kit.Meter
-	next                  *kit.Button
-	upNext                *kit.Label
-	shown                 float32
-	open                  *stepView // Nil while the list is shown.
-	errand                func()    // Leads back to the screen that asked for the open step.
-}
-
-type stepRow struct {
-	plate  *kit.Plate
-	state  *kit.Badge
-	detail *kit.Label
+	overview, stage *fyne.Container
+	list            *cardList[wire.Step]
+	meter           *kit.Meter
+	next            *kit.Button
+	upNext          *kit.Label
+	shown           float32
+	open            *stepView // Nil while the list is shown.
+	errand          func()    // Leads back to the screen that asked for the open step.
 }
 
 func newSetupPage(w *window) page {
 	p := &setupPage{
-		list: kit.Grid(12, 360), stage: kit.Stack(), rows: map[string]*stepRow{}, meter: kit.NewMeter(), upNext: kit.NewParagraph("", kit.CardTitle),
+		stage: kit.Stack(), meter: kit.NewMeter(), upNext: kit.NewParagraph("", kit.CardTitle),
 	}
+	p.list = newCardList(kit.Grid(12, 360), func(step wire.Step) string { return step.ID }, p.newStepCard)
 	p.next = kit.NewButton("Continue", kit.IconRight, kit.Primary, nil)
-	p.overview = kit.Column(16, kit.Card(kit.Column(16, kit.Beside(16, 240, p.upNext, p.next), p.meter.View)), p.list)
+	p.overview = kit.Column(16, kit.Card(kit.Column(16, kit.Beside(16, 240, p.upNext, p.next), p.meter.View)), p.list.view)
 	p.scrollingPage = newScrollingPage(w, "Setup", nil, p.overview, p.stage)
 	return p
 }
@@ -54,12 +52,8 @@ func (p *setupPage) update() {
 	}
 	steps := p.w.state.steps
 	p.subtitle.SetText(setupTally(steps) + ". Any step can wait.")
+	p.list.show(steps)
 	for _, step := range steps {
-		row := p.row(step)
-		words, tone, icon := stepLook(step.State)
-		row.plate.Set(icon, tone)
-		row.state.Set(words, tone)
-		row.detail.SetText(cmp.Or(step.Detail, step.Summary))
 		if p.open != nil && p.open.id == step.ID {
 			p.open.show(step)
 		}
@@ -80,14 +74,21 @@ func (p *setupPage) update() {
 	kit.SetVisible(p.stage, p.open != nil)
 }
 
-func (p *setupPage) row(step wire.Step) *stepRow {
-	if p.rows[step.ID] == nil {
-		row := &stepRow{plate: kit.NewPlate(kit.IconRight, kit.Neutral, 44), state: kit.NewBadge(), detail: kit.NewParagraph("", kit.Caption)}
-		about := kit.Column(2, kit.Tagged(8, kit.NewParagraph(step.Title, kit.Strong), row.state.View), row.detail)
-		p.list.Add(kit.NewTile(step.Title, kit.Tile, kit.Pad(16, 12, kit.Row(12, row.plate.View, kit.Grow(about))), func() { p.openStep(step.ID) }))
-		p.rows[step.ID] = row
+func (p *setupPage) newStepCard(first wire.Step) card[wire.Step] {
+	plate := kit.NewPlate(kit.IconRight, kit.Neutral, 44)
+	badge := kit.NewBadge()
+	detail := kit.NewParagraph("", kit.Caption)
+	about := kit.Column(2, kit.Tagged(8, kit.NewParagraph(first.Title, kit.Strong), badge.View), detail)
+	content := kit.Pad(16, 12, kit.Row(12, plate.View, kit.Grow(about)))
+	tile := kit.NewTile(first.Title, kit.Tile, content, func() { p.openStep(first.ID) })
+
+	show := func(step wire.Step) {
+		state, tone, icon := stepLook(step.State)
+		plate.Set(icon, tone)
+		badge.Set(state, tone)
+		detail.SetText(cmp.Or(step.Detail, step.Summary))
 	}
-	return p.rows[step.ID]
+	return card[wire.Step]{view: tile, show: show}
 }
 
 // openStep shows a step's form, or for "" the list.
@@ -161,8 +162,8 @@ func (w *window) startAgent() {
 
 // offerStep opens one step of setup. If there is somewhere to go back to, finishing or leaving the step leads there.
 func (w *window) offerStep(id string, back func()) {
-	if w.show(Setup); !w.locked() {
-		p := w.pages[Setup].(*setupPage)
+	w.show(Setup)
+	if p, shown := frontPage[*setupPage](w); shown {
 		p.openStep(id)
 		p.errand = back
 	}

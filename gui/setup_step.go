@@ -150,7 +150,7 @@ func (v *stepView) finished(step wire.Step, err error) {
 
 // inFront reports whether the owner is still looking at this step. If not, its end takes them nowhere.
 func (v *stepView) inFront() bool {
-	return v.w.screen == Setup && v.w.pages[Setup] == page(v.page) && v.page.open == v
+	return v.w.front == v.page && v.page.open == v
 }
 
 func (v *stepView) moveOn() {

@@ -122,7 +122,7 @@ func (w *window) apply(next state) {
 		w.arrive()
 	}
 	w.navigation.update()
-	w.pages[w.screen].update()
+	w.front.update()
 }
 
 // request runs ask off the UI goroutine, and then answered on it.

@@ -14,6 +14,9 @@ import (
 	"archipelago-terminal/setup/catalog"
 )
 
+// System is the screen of the machine's settings.
+const System Screen = "system"
+
 const systemRefresh = 5 * time.Second
 
 // systemPage shows the machine's settings, and changes them through the owner service.

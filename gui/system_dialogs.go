@@ -96,7 +96,7 @@ func listRow(name, detail string, open func()) *kit.Button {
 func (p *systemPage) showWiFi() {
 	showResult(p, "Wi-Fi", func(networks []wire.WiFi) (rows []fyne.CanvasObject) {
 		for _, n := range networks {
-			rows = append(rows, listRow(n.SSID, dotted(fmt.Sprintf("Signal %d %%", n.Signal), cmp.Or(n.Security, "Open")), func() {
+			rows = append(rows, listRow(n.SSID, words.Dotted(fmt.Sprintf("Signal %d %%", n.Signal), cmp.Or(n.Security, "Open")), func() {
 				p.askText("Join "+quoted(n.SSID), "Leave the password blank for an open network.", kit.NewSecretField("Wi-Fi password"), "", "wifi join", n.SSID)
 			}))
 		}

@@ -15,6 +15,9 @@ import (
 	"archipelago-terminal/internal/words"
 )
 
+// Tablet is the screen that pairs a browser.
+const Tablet Screen = "tablet"
+
 const tabletRefresh = 1500 * time.Millisecond
 
 // tabletPage turns the browser gateway on, and pairs devices with it. A code is good only while it is shown.

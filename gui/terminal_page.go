@@ -9,8 +9,12 @@ import (
 	"archipelago-terminal/gui/console"
 	"archipelago-terminal/gui/kit"
 	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/internal/words"
 	"archipelago-terminal/terminal/input"
 )
+
+// Terminal is the screen that shows the attached session.
+const Terminal Screen = "terminal"
 
 // terminalPage is the terminal screen: a toolbar above the console.
 type terminalPage struct {
@@ -27,6 +31,9 @@ type terminalPage struct {
 	savingSize bool
 	whenOver   func() // Takes the place of the notice, for an attempt that is being watched.
 }
+
+// sharedTerminalPage returns the page that the window starts with, since other screens open sessions in it.
+func sharedTerminalPage(w *window) page { return w.terminal }
 
 func newTerminalPage(w *window) *terminalPage {
 	p := &terminalPage{w: w, sized: make(chan struct{}), cancel: func() {}}
@@ -100,6 +107,14 @@ func (p *terminalPage) typeAhead(r rune) {
 	}
 }
 
+func (p *terminalPage) enter() {}
+
+// back leaves the history. Escape never leaves the terminal.
+func (p *terminalPage) back() bool {
+	p.console.BackToLive()
+	return true
+}
+
 // leave detaches. The session keeps running.
 func (p *terminalPage) leave() {
 	p.detach()
@@ -109,7 +124,7 @@ func (p *terminalPage) leave() {
 
 func (p *terminalPage) setTitle(program string) {
 	if p.w.screen == Terminal {
-		p.w.SetTitle(dotted(p.session.Name, program, appName))
+		p.w.SetTitle(words.Dotted(p.session.Name, program, appName))
 	}
 }
 

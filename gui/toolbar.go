@@ -9,6 +9,7 @@ import (
 
 	"archipelago-terminal/gui/kit"
 	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/internal/words"
 )
 
 // The room kept for the session's name before tools move into the menu, and the most that it takes.
@@ -193,7 +194,7 @@ func (t *toolbar) showSwitcher() {
 	var actions []kit.Action
 	for _, s := range p.w.state.live() {
 		current := s.ID == p.session.ID
-		actions = append(actions, kit.Action{Name: dotted(s.Name, s.Command), Icon: kit.IconTerminal, Selected: current, Do: func() {
+		actions = append(actions, kit.Action{Name: words.Dotted(s.Name, s.Command), Icon: kit.IconTerminal, Selected: current, Do: func() {
 			if p.console.Focus(); !current {
 				p.resume(s.ID)
 			}

@@ -13,6 +13,9 @@ import (
 	"archipelago-terminal/helper/wire"
 )
 
+// Usage is the screen of the agents' usage and limits.
+const Usage Screen = "usage"
+
 // usageRefresh keeps ages and countdowns true while nothing else changes.
 const usageRefresh = 30 * time.Second
 
@@ -48,7 +51,7 @@ func newUsagePage(w *window) page {
 }
 
 func (p *usagePage) update() {
-	if p.w.screen != Usage || p.w.pages[Usage] != page(p) {
+	if p.w.front != p {
 		return
 	}
 	p.draw()

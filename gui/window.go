@@ -16,20 +16,13 @@ import (
 // on its loading state. It saves drawing one screen only to replace it.
 const firstAnswerWait = 400 * time.Millisecond
 
-// page is one screen. It may also have enter and leave, which hear of its coming and going.
-type page interface {
-	view() fyne.CanvasObject
-	// update shows the window's state, and moves neither scroll nor focus.
-	update()
-}
-
 type window struct {
 	fyne.Window
 	options  Options
 	client   *client.Client
 	stage    *kit.Stage
 	keyboard *keyboard.Keyboard
-	lock     *lock // Nil outside a kiosk.
+	lock     *lock // It is nil outside a kiosk.
 
 	state         state
 	stopWatching  func()
@@ -37,8 +30,9 @@ type window struct {
 	watchingUsage bool
 	startingAgent bool
 
-	screen     Screen
-	pages      map[Screen]page
+	screen     Screen          // It is empty behind the lock.
+	front      page            // It is the page of screen, and nil while that is empty.
+	pages      map[Screen]page // These keep their place while another screen is in front.
 	terminal   *terminalPage
 	navigation *navigation
 	backdrop   fyne.CanvasObject
@@ -51,15 +45,38 @@ func Run(options Options) {
 	answer := make(chan state, 1)
 	go func() { answer <- fetchState(context.Background(), options.Client) }()
 
-	w := &window{options: options, client: options.Client, backdrop: kit.NewBackdrop(), body: kit.Stack(), stopWatching: func() {}}
-	w.Window, w.stage = newWindow(options.Size)
-	w.keyboard = keyboard.New(w.stage)
+	native, stage := newWindow(options.Size)
+	w := furnish(native, stage, options)
+	select {
+	case first := <-answer:
+		w.apply(first)
+	case <-time.After(firstAnswerWait):
+	}
+
+	w.ShowAndRun()
+	w.release()
+}
+
+// furnish fills an empty window with the navigation and the first screen, or with a kiosk's lock.
+func furnish(native fyne.Window, stage *kit.Stage, options Options) *window {
+	w := &window{
+		Window:       native,
+		options:      options,
+		client:       options.Client,
+		stage:        stage,
+		keyboard:     keyboard.New(stage),
+		stopWatching: func() {},
+		backdrop:     kit.NewBackdrop(),
+		body:         kit.Stack(),
+	}
 	w.keyboard.Automatic = options.Kiosk
 	w.terminal = newTerminalPage(w)
-	w.pages = map[Screen]page{Terminal: w.terminal}
+	w.forgetPages()
 	w.navigation = newNavigation(w)
 	w.frame = kit.Custom(w.layout, w.backdrop, w.body, w.navigation.view)
-	w.stage.OnEscape, w.stage.OnRune = w.escape, w.typedRune
+	stage.OnEscape = w.escape
+	stage.OnRune = w.typedRune
+
 	if options.Fullscreen {
 		w.fillDisplay()
 	}
@@ -67,20 +84,19 @@ func Run(options Options) {
 		w.lock = newLock(w)
 		w.lock.engage()
 	} else {
-		w.stage.SetContent(w.frame)
+		stage.SetContent(w.frame)
 		w.enter()
 	}
-	select {
-	case first := <-answer:
-		w.apply(first)
-	case <-time.After(firstAnswerWait):
-	}
-	w.ShowAndRun()
+	return w
+}
+
+// release lets go of the helper and the attached session, once the window has closed.
+func (w *window) release() {
 	w.stopWatching()
 	w.terminal.console.Terminal.Close()
 }
 
-// fillDisplay makes the window all there is: it covers the screen, follows its rotation, and cannot be closed.
+// fillDisplay makes the window cover the display and follow its rotation. It can then not be closed.
 func (w *window) fillDisplay() {
 	w.SetFullScreen(true)
 	w.SetCloseIntercept(func() {})
@@ -108,7 +124,16 @@ func (w *window) withdraw() {
 	w.terminal.leave()
 	w.terminal.console.Reset()
 	w.stopWatching()
-	w.screen, w.watching, w.state, w.body.Objects = "", false, state{}, nil
+	w.watching = false
+	w.state = state{}
+	w.forgetPages()
+}
+
+// forgetPages leaves no screen in front, and drops every page but the terminal's.
+func (w *window) forgetPages() {
+	w.screen = ""
+	w.front = nil
+	w.body.Objects = nil
 	w.pages = map[Screen]page{Terminal: w.terminal}
 }
 
@@ -116,7 +141,8 @@ func (w *window) locked() bool { return w.lock != nil && w.lock.engaged }
 
 // arrive runs when the helper has first answered.
 func (w *window) arrive() {
-	if w.state.settings.SkipWelcome && w.screen == Home && w.options.Screen == "" && w.options.Session == "" {
+	askedForAPlace := w.options.Screen != "" || w.options.Session != ""
+	if w.state.settings.SkipWelcome && w.screen == Home && !askedForAPlace {
 		w.navigate(Terminal)
 	}
 }
@@ -138,34 +164,45 @@ func (w *window) show(screen Screen) {
 	}
 	w.leavePage()
 	if w.pages[screen] == nil {
-		w.pages[screen] = map[Screen]func(*window) page{
-			Home: newHomePage, Sessions: newSessionsPage, Runs: newRunsPage, Usage: newUsagePage, Setup: newSetupPage, System: newSystemPage,
-			Settings: newSettingsPage, Help: newHelpPage, Apps: newAppsPage, Tablet: newTabletPage, Backup: newBackupPage,
-		}[screen](w)
+		w.pages[screen] = screen.spec().build(w)
 	}
+	w.enterPage(screen, w.pages[screen])
+}
+
+// visit brings a page to the front that is dropped when the owner leaves it.
+func (w *window) visit(screen Screen, p page) {
+	w.leavePage()
+	w.enterPage(screen, p)
+}
+
+func (w *window) enterPage(screen Screen, p page) {
+	spec := screen.spec()
 	w.screen = screen
+	w.front = p
 	w.Canvas().Unfocus()
-	w.body.Objects = []fyne.CanvasObject{w.pages[screen].view()}
-	kit.SetVisible(w.backdrop, !screen.isTerminal())
-	w.watch(screen == Home || screen == Sessions)
+	w.body.Objects = []fyne.CanvasObject{p.view()}
+	kit.SetVisible(w.backdrop, !spec.fullSize)
+	w.watch(spec.sampled)
+
 	w.navigation.update()
-	w.pages[screen].update()
+	p.update()
 	w.layout(w.frame.Size())
 	w.body.Refresh()
 	w.keyboard.Review()
-	if p, ok := w.pages[screen].(interface{ enter() }); ok {
-		p.enter()
-	}
+	p.enter()
 }
 
 func (w *window) leavePage() {
-	if p, ok := w.pages[w.screen].(interface{ leave() }); ok {
-		p.leave()
+	if w.front != nil {
+		w.front.leave()
 	}
 }
 
-// isTerminal is also true of the screens that want as much room as it does.
-func (s Screen) isTerminal() bool { return s == Terminal || s == private || s == preview }
+// frontPage returns the page in front, if it is a P. Behind the lock there is none.
+func frontPage[P page](w *window) (p P, shown bool) {
+	p, shown = w.front.(P)
+	return p, shown
+}
 
 func (w *window) layout(size fyne.Size) {
 	w.backdrop.Resize(size)
@@ -173,20 +210,13 @@ func (w *window) layout(size fyne.Size) {
 	kit.Place(w.body, left, 0, size.Width-left, size.Height-bottom)
 }
 
+// escape goes back one step: within the page if it can, and otherwise to the welcome panel.
 func (w *window) escape() {
-	switch {
-	case w.locked():
+	if w.locked() {
 		w.lock.page.reset()
-	case w.screen == Terminal:
-		w.terminal.console.BackToLive()
-	case w.screen == private:
-		w.pages[private].(*privatePage).console.BackToLive()
-	case w.screen == preview:
-		w.pages[preview].(*previewPage).back()
-	case w.screen == Apps && w.pages[Apps].(*appsPage).back():
-	case w.screen == Setup && w.pages[Setup].(*setupPage).back():
-	case w.screen == Runs && w.pages[Runs].(*runsPage).back():
-	default:
+		return
+	}
+	if !w.front.back() {
 		w.show(Home)
 	}
 }

@@ -1,10 +1,8 @@
 package web
 
 import (
-	"cmp"
 	"net/http"
 	"slices"
-	"strings"
 	"time"
 
 	"archipelago-terminal/helper/wire"
@@ -50,12 +48,13 @@ func (g *gateway) routes() http.Handler {
 // listedSession adds the words that the window uses too.
 type listedSession struct {
 	wire.Session
-	Place     string `json:"place"`
-	Used      string `json:"used"`
-	LastUsed  int64  `json:"last_used"` // In Unix milliseconds.
-	Doing     string `json:"doing"`
-	NeedsYou  bool   `json:"needs_you"`
-	Resumable bool   `json:"resumable"` // It has a conversation that no agent is running.
+	Place     string      `json:"place"`
+	Used      string      `json:"used"`
+	LastUsed  int64       `json:"last_used"` // In Unix milliseconds.
+	Badge     words.Badge `json:"badge"`
+	Doing     string      `json:"doing"`
+	NeedsYou  bool        `json:"needs_you"`
+	Resumable bool        `json:"resumable"` // It has a conversation that no agent is running.
 }
 
 func (g *gateway) state(c call, _ struct{}) (any, error) {
@@ -69,11 +68,16 @@ func (g *gateway) state(c call, _ struct{}) (any, error) {
 	}
 	listed := []listedSession{}
 	for _, s := range sessions {
-		entry := listedSession{s, words.Path(s.Workspace, node.Home), words.Ago(s.LastUsed(), time.Now()), s.LastUsed().UnixMilli(), s.Command, s.NeedsOwner(), s.Resumable()}
-		if s.Agent != nil && s.Agent.Running {
-			entry.Doing = cmp.Or(words.Agent(s, time.Now()), s.Agent.Title+": "+strings.ToLower(s.Agent.Attention.Words()))
-		}
-		listed = append(listed, entry)
+		listed = append(listed, listedSession{
+			Session:   s,
+			Place:     words.Path(s.Workspace, node.Home),
+			Used:      words.Ago(s.LastUsed(), time.Now()),
+			LastUsed:  s.LastUsed().UnixMilli(),
+			Badge:     words.SessionRowBadge(s),
+			Doing:     words.SessionDoing(s, time.Now()),
+			NeedsYou:  s.NeedsOwner(),
+			Resumable: s.Resumable(),
+		})
 	}
 	runs, err := g.helper.Runs(c.Context(), 0)
 	waiting := slices.DeleteFunc(append([]wire.RunSummary{}, runs.Runs...), func(r wire.RunSummary) bool { return !r.NeedsYou })

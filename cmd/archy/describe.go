@@ -34,16 +34,8 @@ var sessionHeadings = []string{"ID", "Name", "State", "Command", "CPU", "Memory"
 
 func sessionRow(s wire.Session) []string {
 	home, _ := os.UserHomeDir()
-	state, cpu, memory, workspace := string(s.State), unknown, unknown, plain(words.Path(s.Workspace, home))
-	if s.ExitCode != nil {
-		state += fmt.Sprintf(" (%d)", *s.ExitCode)
-	}
-	if s.Paused {
-		state += " (paused)"
-	}
-	if s.Agent != nil && s.Agent.Running {
-		s.Command = strings.Split(s.Agent.Account, "/")[0] + ": " + strings.ToLower(s.Agent.Attention.Words())
-	}
+	cpu, memory := unknown, unknown
+	workspace := plain(words.Path(s.Workspace, home))
 	if s.CPUPercent != nil {
 		cpu = fmt.Sprintf("%.0f%%", *s.CPUPercent)
 	}
@@ -53,7 +45,9 @@ func sessionRow(s wire.Session) []string {
 	if s.WorkspaceMissing {
 		workspace += " (missing)"
 	}
-	return []string{s.ID, s.Name, state, cmp.Or(s.Command, unknown), cpu, memory, words.Ago(s.LastUsed(), time.Now()), workspace}
+	command := cmp.Or(words.SessionCommandColumn(s), unknown)
+	used := words.Ago(s.LastUsed(), time.Now())
+	return []string{s.ID, s.Name, words.SessionStateColumn(s), command, cpu, memory, used, workspace}
 }
 
 // printSession prints what is known of one session, a fact to a line.

@@ -8,6 +8,7 @@ export interface Session {
   place: string;
   used: string;
   last_used: number;
+  badge: { text: string; tone: string };
   doing: string;
   needs_you: boolean;
   resumable: boolean;

@@ -6,9 +6,7 @@ export function enter(id: string): void {
 }
 
 export function stateBadge(session: Session): HTMLElement {
-  if (session.needs_you) return badge("Needs you", "warning");
-  const [words, tone] = { running: ["Running", "success"], detached: ["Detached", "info"], ended: ["Ended", ""], interrupted: ["Interrupted", "warning"] }[session.state];
-  return badge(words, tone);
+  return badge(session.badge.text, session.badge.tone);
 }
 
 export function askNewSession(): void {
