@@ -4,7 +4,7 @@ GO ?= go
 PREFIX ?= $(HOME)/.local
 LINT := .tools/bin/golangci-lint
 
-.PHONY: run page build test lint race fuzz soak bench install deb vmtest clean
+.PHONY: run page build test quick lint race fuzz soak bench install deb vmtest clean
 
 run: build
 	@scripts/install-tools run
@@ -23,6 +23,11 @@ build: page
 test: lint
 	@scripts/install-tools test
 	$(GO) test -count 1 -timeout 30m -parallel 3 ./...
+
+# Without the tests that need X, a browser or an agent, or that are marked slow.
+quick: lint
+	@scripts/install-tools test
+	$(GO) test -short -count 1 -timeout 10m -parallel 3 ./...
 
 lint: page
 	@scripts/install-tools lint

@@ -54,7 +54,9 @@ type arguments struct {
 func parseArguments(words []string) (arguments, error) {
 	args := arguments{size: fyne.NewSize(1280, 800)}
 	if at := slices.Index(words, "-e"); at >= 0 {
-		if words, args.program = words[:at], words[at+1:]; len(args.program) == 0 {
+		args.program = words[at+1:]
+		words = words[:at]
+		if len(args.program) == 0 {
 			return args, errors.New("-e needs a program, as in `archy-terminal -e bash`")
 		}
 	}

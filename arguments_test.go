@@ -10,7 +10,8 @@ import (
 
 func TestEverythingAfterDashEIsTheProgram(t *testing.T) {
 	args, err := parseArguments([]string{"--size", "640x480", "-e", "grep", "-e", "--size"})
-	if err != nil || args.size != fyne.NewSize(640, 480) || !slices.Equal(args.program, []string{"grep", "-e", "--size"}) {
+	program := []string{"grep", "-e", "--size"}
+	if err != nil || args.size != fyne.NewSize(640, 480) || !slices.Equal(args.program, program) {
 		t.Errorf("got %+v, %v", args, err)
 	}
 }

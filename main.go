@@ -45,7 +45,8 @@ func main() {
 
 func run(args arguments) (status int, err error) {
 	if os.Getenv("DISPLAY") == "" {
-		return exitFailed, errors.New("there is no X display (DISPLAY is not set); on a console or over SSH, use `archy session resume`")
+		return exitFailed, errors.New("there is no X display (DISPLAY is not set); " +
+			"on a console or over SSH, use `archy session resume`")
 	}
 	if args.program != nil {
 		return runProgram(args)
@@ -55,7 +56,8 @@ func run(args arguments) (status int, err error) {
 		Kiosk: args.kiosk, Fullscreen: args.kiosk && !args.sized, Demo: args.demo,
 	}
 	if args.kiosk {
-		if options.Display, err = display.Open(); err != nil {
+		options.Display, err = display.Open()
+		if err != nil {
 			return exitFailed, err
 		}
 	}
@@ -106,7 +108,8 @@ func runProgram(args arguments) (status int, err error) {
 	}
 	settings, problem := config.Load(paths.Resolve(""))
 	status, err = gui.RunBare(gui.BareOptions{
-		Size: args.size, Program: args.program, Env: locale.Inherited, Appearance: settings.Appearance, Problem: problem,
+		Size: args.size, Program: args.program, Env: locale.Inherited,
+		Appearance: settings.Appearance, Problem: problem,
 	})
 	if err != nil {
 		return exitFailed, err

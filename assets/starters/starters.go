@@ -32,13 +32,17 @@ func Files(app App) (tree.Tree, error) {
 	}
 	raw, kit, files := tree.Embedded(sources, "common"), webkit.Files(), tree.Tree{}
 	raw.Graft("", tree.Embedded(sources, app.Starter))
-	maps.DeleteFunc(kit, func(name string, _ []byte) bool { return strings.HasPrefix(name, "vue/") && app.Starter != "vue" })
+	if app.Starter != "vue" {
+		maps.DeleteFunc(kit, func(name string, _ []byte) bool { return strings.HasPrefix(name, "vue/") })
+	}
 	files.Graft(kitFolder, kit)
 	for name, contents := range raw {
 		name, isTemplate := strings.CutSuffix(strings.Replace(name, "dot-", ".", 1), ".tmpl")
 		if isTemplate {
 			var filled bytes.Buffer
-			if err := template.Must(template.New(name).Funcs(template.FuncMap{"quote": quote}).Parse(string(contents))).Execute(&filled, app); err != nil {
+			blank := template.New(name).Funcs(template.FuncMap{"quote": quote})
+			parsed := template.Must(blank.Parse(string(contents)))
+			if err := parsed.Execute(&filled, app); err != nil {
 				return nil, err
 			}
 			contents = filled.Bytes()

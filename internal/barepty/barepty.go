@@ -22,7 +22,9 @@ import (
 const lastWords = 200 * time.Millisecond
 
 // inherited are variables that describe the terminal that we were started from.
-var inherited = []string{"TERM", "COLORTERM", "TMUX", "TMUX_PANE", "COLUMNS", "LINES", "WINDOWID", "TERM_PROGRAM", "TERM_PROGRAM_VERSION"}
+var inherited = []string{
+	"TERM", "COLORTERM", "TMUX", "TMUX_PANE", "COLUMNS", "LINES", "WINDOWID", "TERM_PROGRAM", "TERM_PROGRAM_VERSION",
+}
 
 // Program is the master end of a running program's terminal. Closing it hangs the program up.
 type Program struct {

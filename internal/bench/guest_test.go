@@ -79,7 +79,8 @@ func (o order) carryOut(input *bufio.Reader) (result outcome, err error) {
 	if o.Unique > 0 {
 		output = uniqueOutput(o.Unique)
 	} else if o.File != "" {
-		if output, err = os.ReadFile(o.File); err != nil {
+		output, err = os.ReadFile(o.File)
+		if err != nil {
 			return result, err
 		}
 	}

@@ -70,7 +70,8 @@ func (r *report) print() {
 	defer func() {
 		table.Flush()
 		now := readMachineTime()
-		fmt.Printf("The hypervisor withheld %.1f %% of the processors' time.\n", 100*(now.stolen-r.began.stolen)/(now.all-r.began.all))
+		stolen := (now.stolen - r.began.stolen) / (now.all - r.began.all)
+		fmt.Printf("The hypervisor withheld %.1f %% of the processors' time.\n", 100*stolen)
 	}()
 	for _, column := range r.columns {
 		fmt.Fprint(table, "\t", column)
@@ -79,7 +80,8 @@ func (r *report) print() {
 	for _, measure := range r.measures {
 		fmt.Fprint(table, measure)
 		for _, column := range r.columns {
-			if fmt.Fprint(table, "\t"); r.samples[[2]string{measure, column}] != nil {
+			fmt.Fprint(table, "\t")
+			if r.samples[[2]string{measure, column}] != nil {
 				fmt.Fprintf(table, "%.4g", r.median(measure, column))
 			}
 		}

@@ -41,14 +41,16 @@ func storeRuns(t *testing.T, home *testrig.Home, count int) {
 			case i == 99:
 				e = event.Halted{Intent: event.Cancel, Reason: "That is enough."}
 			case i%2 == 0:
-				e = event.Ended{Attempt: event.Ending{Number: i / 2, Outcome: string(wire.AtLimit), Detail: "codex reached its limit."}}
+				ending := event.Ending{Number: i / 2, Outcome: string(wire.AtLimit), Detail: "codex reached its limit."}
+				e = event.Ended{Attempt: ending}
 			}
 			must(t, ledger.Decide(r, e))
 			record := event.Record{At: time.Now(), Event: e}
 			r = ledger.Fold(r, record)
 			text, _ := event.Encode(record)
 			summary, _ := json.Marshal(r.RunSummary)
-			changes = append(changes, store.AppendRunEvent(store.Run{ID: r.ID, Open: r.State.Open(), Changed: record.At.UnixMilli(), Summary: string(summary)}, r.Revision, string(text)))
+			row := store.Run{ID: r.ID, Open: r.State.Open(), Changed: record.At.UnixMilli(), Summary: string(summary)}
+			changes = append(changes, store.AppendRunEvent(row, r.Revision, string(text)))
 		}
 		must(t, db.Apply(changes...))
 	}

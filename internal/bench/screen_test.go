@@ -39,9 +39,11 @@ func newScreen(t *testing.T) *screen {
 	s := &screen{Display: testrig.NewDisplay(t, width, height), t: t, damaged: make(chan struct{}, 1)}
 	s.root = xproto.Setup(s.Conn).DefaultScreen(s.Conn).Root
 	must(t, errors.Join(xtest.Init(s.Conn), damage.Init(s.Conn)))
-	_, versionErr := damage.QueryVersion(s.Conn, 1, 1).Reply()
-	id, idErr := damage.NewDamageId(s.Conn)
-	must(t, errors.Join(versionErr, idErr, damage.CreateChecked(s.Conn, id, xproto.Drawable(s.root), damage.ReportLevelRawRectangles).Check()))
+	_, err := damage.QueryVersion(s.Conn, 1, 1).Reply()
+	must(t, err)
+	id, err := damage.NewDamageId(s.Conn)
+	must(t, err)
+	must(t, damage.CreateChecked(s.Conn, id, xproto.Drawable(s.root), damage.ReportLevelRawRectangles).Check())
 	go s.followDamage()
 	return s
 }
@@ -107,10 +109,13 @@ func (s *screen) manage() {
 			return err
 		}
 		for _, window := range tree.Children {
-			if state, err := xproto.GetWindowAttributes(s.Conn, window).Reply(); err == nil && state.MapState == xproto.MapStateViewable {
-				xproto.ConfigureWindow(s.Conn, window, xproto.ConfigWindowX|xproto.ConfigWindowY|xproto.ConfigWindowWidth|xproto.ConfigWindowHeight,
-					[]uint32{0, 0, width, height})
-				return xproto.SetInputFocusChecked(s.Conn, xproto.InputFocusPointerRoot, window, xproto.TimeCurrentTime).Check()
+			state, err := xproto.GetWindowAttributes(s.Conn, window).Reply()
+			if err == nil && state.MapState == xproto.MapStateViewable {
+				const place = xproto.ConfigWindowX | xproto.ConfigWindowY
+				const size = xproto.ConfigWindowWidth | xproto.ConfigWindowHeight
+				xproto.ConfigureWindow(s.Conn, window, place|size, []uint32{0, 0, width, height})
+				const revertTo = xproto.InputFocusPointerRoot
+				return xproto.SetInputFocusChecked(s.Conn, revertTo, window, xproto.TimeCurrentTime).Check()
 			}
 		}
 		return errors.New("no window has opened")

@@ -29,9 +29,10 @@ func TestBenchSession(t *testing.T) {
 	s, home, r := newScreen(t), testrig.NewHome(t), newReport(t)
 	helper := home.Client()
 	// Both attach to a session of the helper's, so that tmux and its settings are the same.
+	socket := markedSession(t, home, helper, "Alacritty")
 	contestants := []terminal{
 		{"ours", []string{testrig.Build(t, "."), "--size", fmt.Sprintf("%dx%d", width, height), "--session", "ours"}},
-		{"Alacritty", alacritty(t).running("tmux", "-u", "-T", "RGB", "-S", markedSession(t, home, helper, "Alacritty"), "attach")},
+		{"Alacritty", alacritty(t).running("tmux", "-u", "-T", "RGB", "-S", socket, "attach")},
 	}
 	markedSession(t, home, helper, "ours")
 	files := map[string]string{plain.name: plain.save(t), trueColour.name: trueColour.save(t)}
@@ -80,8 +81,10 @@ func (s *screen) run(command string) (frames int64, began time.Time) {
 // markedSession starts a shell with the marked prompt under a screen of text, and returns its tmux socket.
 func markedSession(t *testing.T, home *testrig.Home, helper *client.Client, name string) string {
 	rc := filepath.Join(home.Dir, "rc")
-	must(t, os.WriteFile(rc, []byte(markedPrompt+"\nunset HISTFILE\nseq -f 'line %g of what was running yesterday' 500\n"), 0o600))
-	session, err := helper.Create(t.Context(), wire.NewSession{Name: name, Program: []string{"bash", "--rcfile", rc}, Cols: 150, Rows: 40})
+	script := markedPrompt + "\nunset HISTFILE\nseq -f 'line %g of what was running yesterday' 500\n"
+	must(t, os.WriteFile(rc, []byte(script), 0o600))
+	request := wire.NewSession{Name: name, Program: []string{"bash", "--rcfile", rc}, Cols: 150, Rows: 40}
+	session, err := helper.Create(t.Context(), request)
 	must(t, err)
 	status, err := helper.Status(t.Context())
 	must(t, err)

@@ -12,7 +12,8 @@ import (
 	"archipelago-terminal/internal/testrig"
 )
 
-// TestBenchSessionStart times `archy session new` up to the moment at which what it started can act, beside the last release.
+// TestBenchSessionStart times `archy session new`, beside the last release's, up to the moment
+// at which what it started can act.
 func TestBenchSessionStart(t *testing.T) {
 	const (
 		rounds          = 40

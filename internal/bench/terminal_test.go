@@ -91,7 +91,8 @@ func drainRate(t *testing.T, file string) float64 {
 	return workloadBytes / 1e6 / time.Since(began).Seconds()
 }
 
-// timeKeys times keys from the X server's press to the answer's pixels, at uneven intervals so as not to keep step with frames.
+// timeKeys times keys from the X server's press to the answer's pixels. It presses at uneven
+// intervals, so as not to keep step with frames.
 func (s *screen) timeKeys(g guest, sample func(ms float64)) {
 	g.begin(order{Keys: keysPerRound})
 	time.Sleep(300 * time.Millisecond)

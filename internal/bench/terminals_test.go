@@ -29,17 +29,21 @@ func ours(t *testing.T) terminal {
 func alacritty(t *testing.T) terminal {
 	return terminal{"Alacritty", []string{
 		testrig.Need(t, "alacritty"), "-o", `font.normal.family="JetBrains Mono"`, "-o", "font.size=10",
-		"-o", "window.dimensions.columns=160", "-o", "window.dimensions.lines=44", "-o", "scrolling.history=10000", "-e",
+		"-o", "window.dimensions.columns=160", "-o", "window.dimensions.lines=44",
+		"-o", "scrolling.history=10000", "-e",
 	}}
 }
 
 func xterm(t *testing.T) terminal {
-	return terminal{"xterm", []string{testrig.Need(t, "xterm"), "-fa", "JetBrains Mono:pixelsize=13", "-sl", "10000", "-u8", "-e"}}
+	return terminal{"xterm", []string{
+		testrig.Need(t, "xterm"), "-fa", "JetBrains Mono:pixelsize=13", "-sl", "10000", "-u8", "-e",
+	}}
 }
 
 func kitty(t *testing.T) terminal {
 	return terminal{"kitty", []string{
-		testrig.Need(t, "kitty"), "--config", "NONE", "-o", "font_family=JetBrains Mono", "-o", "font_size=10", "-o", "scrollback_lines=10000",
+		testrig.Need(t, "kitty"), "--config", "NONE",
+		"-o", "font_family=JetBrains Mono", "-o", "font_size=10", "-o", "scrollback_lines=10000",
 	}}
 }
 

@@ -26,7 +26,8 @@ func TestBenchUsage(t *testing.T) {
 	for name, conversations := range map[string]int{small: 262, ours: 2620} {
 		dir := t.TempDir()
 		truth, err := fakelogs.History{
-			Codex: dir + "/codex", Claude: dir + "/claude", Workspaces: []string{"/a", "/b", "/c"}, Conversations: conversations, Days: 365, End: time.Now(), Bulk: 25_000,
+			Codex: dir + "/codex", Claude: dir + "/claude", Workspaces: []string{"/a", "/b", "/c"},
+			Conversations: conversations, Days: 365, End: time.Now(), Bulk: 25_000,
 		}.Write()
 		must(t, err)
 		r.add(size, name, megabytesIn(dir))
@@ -39,7 +40,8 @@ func TestBenchUsage(t *testing.T) {
 				output := home.Archy("usage", "--json")
 				r.add(measure, name, millisecondsSince(began))
 				var usage wire.Usage
-				if must(t, json.Unmarshal([]byte(output), &usage)); usage.Totals != truth {
+				must(t, json.Unmarshal([]byte(output), &usage))
+				if usage.Totals != truth {
 					t.Fatalf("got %+v, want %+v", usage.Totals, truth)
 				}
 			}
@@ -47,17 +49,20 @@ func TestBenchUsage(t *testing.T) {
 			for n := range 5 {
 				time.Sleep(300 * time.Millisecond)
 				id := fmt.Sprint(round, "-", n)
-				home.Write(dir+"/claude/projects/-a/"+id+".jsonl", `{"message":{"id":"`+id+`","usage":{"output_tokens":1}},"timestamp":"2026-01-01T00:00:00Z"}`+"\n")
+				response := `{"message":{"id":"%s","usage":{"output_tokens":1}},"timestamp":"2026-01-01T00:00:00Z"}`
+				home.Write(dir+"/claude/projects/-a/"+id+".jsonl", fmt.Sprintf(response+"\n", id))
 				truth.Add(wire.Tokens{Output: 1, Total: 1})
 				report(later)
 			}
 			status, err := home.Client().Status(t.Context())
 			must(t, err)
-			if r.add(peak, name, statusMB(t, status.PID, "VmHWM:")); name == ours && round == 0 {
+			r.add(peak, name, statusMB(t, status.PID, "VmHWM:"))
+			if name == ours && round == 0 {
 				time.Sleep(time.Second)
 				r.add(cpu, name, idlePercent(t, status.PID))
 			}
-			if home.KillAll(); name == ours {
+			home.KillAll()
+			if name == ours {
 				began := time.Now()
 				must(t, testrig.Ccusage(t, dir, "codex").Run())
 				must(t, testrig.Ccusage(t, dir, "claude").Run())

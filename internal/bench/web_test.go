@@ -47,12 +47,15 @@ func TestBenchGatewayEcho(t *testing.T) {
 	// ttyd is spared TLS, which we always pay for.
 	port, err := loopback.FreePort(0)
 	must(t, err)
-	ttyd := exec.Command(testrig.Need(t, "ttyd"), "--writable", "--interface", "127.0.0.1", "--port", fmt.Sprint(port), "tmux", "-u", "-S", markedSession(t, home, helper, "ttyd"), "attach")
+	attach := []string{"tmux", "-u", "-S", markedSession(t, home, helper, "ttyd"), "attach"}
+	serve := []string{"--writable", "--interface", "127.0.0.1", "--port", fmt.Sprint(port)}
+	ttyd := exec.Command(testrig.Need(t, "ttyd"), append(serve, attach...)...)
 	ttyd.Env = home.Env()
 	testrig.Start(t, ttyd, syscall.SIGKILL)
 	var peer *websocket.Conn
 	testrig.Eventually(t, func() error {
-		peer, _, err = websocket.Dial(t.Context(), fmt.Sprintf("ws://127.0.0.1:%d/ws", port), &websocket.DialOptions{Subprotocols: []string{"tty"}})
+		options := &websocket.DialOptions{Subprotocols: []string{"tty"}}
+		peer, _, err = websocket.Dial(t.Context(), fmt.Sprintf("ws://127.0.0.1:%d/ws", port), options)
 		return err
 	})
 	must(t, peer.Write(t.Context(), websocket.MessageBinary, []byte(`{"columns":80,"rows":24}`)))
@@ -71,7 +74,8 @@ func TestBenchGatewayEcho(t *testing.T) {
 func TestBenchGatewayWithAStalledReader(t *testing.T) {
 	const memory = "gateway's memory under yes (MB)"
 	home, r := testrig.NewHome(t), newReport(t)
-	flood, err := home.Client().Create(t.Context(), wire.NewSession{Program: []string{"yes", "a line that nobody reads"}})
+	request := wire.NewSession{Program: []string{"yes", "a line that nobody reads"}}
+	flood, err := home.Client().Create(t.Context(), request)
 	must(t, err)
 	g := home.ServeWeb("127.0.0.1:0", "")
 	g.Attach(g.Pair(), flood.ID, "{}")

@@ -21,12 +21,14 @@ type workload struct {
 }
 
 var (
-	plainWords   = strings.Fields("the build compiles src/main.go error: warning test passed 0x7f3a 1024 func return package = { } // node")
+	plainWords = strings.Fields("the build compiles src/main.go error: warning test passed " +
+		"0x7f3a 1024 func return package = { } // node")
 	unicodeWords = strings.Fields("größe naïve привет κόσμος 日本語 终端 한국어 ┌──┐ ⣿⣶ → ✓ 🚀 😀 e\u0301te\u0301 plain text")
 
 	plain      = workload{"plain", func(r *rand.Rand) string { return pick(r, plainWords) }}
 	trueColour = workload{"true colour", func(r *rand.Rand) string {
-		return fmt.Sprintf("\x1b[38;2;%d;%d;%dm%s\x1b[m", 64+r.IntN(192), 64+r.IntN(192), 64+r.IntN(192), pick(r, plainWords))
+		red, green, blue := 64+r.IntN(192), 64+r.IntN(192), 64+r.IntN(192)
+		return fmt.Sprintf("\x1b[38;2;%d;%d;%dm%s\x1b[m", red, green, blue, pick(r, plainWords))
 	}}
 	workloads = []workload{plain, trueColour, {"Unicode", func(r *rand.Rand) string { return pick(r, unicodeWords) }}}
 )

@@ -1,4 +1,5 @@
-// Package browser starts a headless Chromium with a throwaway profile. It is driven through a pipe, so it opens no port.
+// Package browser starts a headless Chromium with a throwaway profile. It is driven through a pipe,
+// so it opens no port.
 package browser
 
 import (
@@ -31,7 +32,8 @@ func Find() (string, error) {
 			return path, nil
 		}
 	}
-	return "", wire.Errorf(wire.NotFound, "Chromium is not installed. Run `sudo apt install chromium` from your own login, or name another build in %s.", Variable)
+	return "", wire.Errorf(wire.NotFound, "Chromium is not installed. "+
+		"Run `sudo apt install chromium` from your own login, or name another build in %s.", Variable)
 }
 
 // Start returns the context of a blank tab. stop ends the browser and removes its profile.
@@ -45,19 +47,31 @@ func Start(ctx context.Context, extra ...chromedp.ExecAllocatorOption) (tab cont
 	if err != nil {
 		return nil, nil, err
 	}
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.DisableGPU, chromedp.Env("XDG_CONFIG_HOME="+home, "XDG_DATA_HOME="+home),
-		chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true), chromedp.Flag("no-proxy-server", true), chromedp.Flag("disable-features", unusedFeatures))
+	options := append(chromedp.DefaultExecAllocatorOptions[:],
+		chromedp.ExecPath(path),
+		chromedp.DisableGPU,
+		chromedp.Env("XDG_CONFIG_HOME="+home, "XDG_DATA_HOME="+home),
+		chromedp.Flag("disable-component-update", true),
+		chromedp.Flag("disable-quic", true),
+		chromedp.Flag("no-proxy-server", true),
+		chromedp.Flag("disable-features", unusedFeatures),
+	)
 	ctx, end := chromedp.NewExecAllocator(ctx, append(options, extra...)...)
-	stop = func() { end(); os.RemoveAll(home) }
+	stop = func() {
+		end()
+		os.RemoveAll(home)
+	}
 	tab, _ = chromedp.NewContext(ctx, chromedp.WithErrorf(func(string, ...any) {}))
 	if err := chromedp.Do(tab); err != nil {
 		stop()
-		return nil, nil, wire.Errorf(wire.Failed, "Chromium could not start (%s). Inside an agent's sandbox, ask to run this outside it.", child.LastLine(err.Error()))
+		return nil, nil, wire.Errorf(wire.Failed, "Chromium could not start (%s). "+
+			"Inside an agent's sandbox, ask to run this outside it.", child.LastLine(err.Error()))
 	}
 	return tab, stop, nil
 }
 
-// Type presses keys as a keyboard does. chromedp's own sends each character apart from its key, so a page that handles the key gets it twice.
+// Type presses keys as a keyboard does. chromedp's own action sends each character apart from its key,
+// so a page that handles the key would get it twice.
 func Type(keys string) chromedp.Action[chromedp.Void] {
 	return chromedp.Func(func(ctx context.Context, _ *chromedp.Target) error {
 		for _, key := range keys {

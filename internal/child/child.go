@@ -25,7 +25,8 @@ func Command(ctx context.Context, argv ...string) *exec.Cmd {
 func Output(cmd *exec.Cmd) (string, error) {
 	output, err := cmd.Output()
 	if failure, ok := errors.AsType[*exec.ExitError](err); ok {
-		err = fmt.Errorf("%s ended with %w: %s", filepath.Base(cmd.Args[0]), err, LastLine(string(output)+"\n"+string(failure.Stderr)))
+		lastWords := LastLine(string(output) + "\n" + string(failure.Stderr))
+		err = fmt.Errorf("%s ended with %w: %s", filepath.Base(cmd.Args[0]), err, lastWords)
 	} else if errors.Is(err, exec.ErrWaitDelay) {
 		err = nil // It succeeded, and left something running that holds its output.
 	}

@@ -67,14 +67,16 @@ func fontSize(target *float64) setter {
 		if *target >= wire.MinFontSize && *target <= wire.MaxFontSize {
 			return nil
 		}
-		return fmt.Errorf("write a number from %d to %d, without quotes, in place of %#v", wire.MinFontSize, wire.MaxFontSize, value)
+		const advice = "write a number from %d to %d, without quotes, in place of %#v"
+		return fmt.Errorf(advice, wire.MinFontSize, wire.MaxFontSize, value)
 	}
 }
 
 func text(target *string) setter {
 	return func(value any) error {
 		var ok bool
-		if *target, ok = value.(string); !ok {
+		*target, ok = value.(string)
+		if !ok {
 			return fmt.Errorf("write text in quotes in place of %v", value)
 		}
 		return nil
@@ -129,7 +131,8 @@ func command(target *[]string) setter {
 		if !ok {
 			return list(target, 64, text, example)(value)
 		}
-		if *target = strings.Fields(words); len(*target) == 0 || strings.ContainsAny(words, `"'\$`) {
+		*target = strings.Fields(words)
+		if len(*target) == 0 || strings.ContainsAny(words, `"'\$`) {
 			return errors.New("write plain words, which no shell reads, or a list like " + example)
 		}
 		return nil

@@ -34,7 +34,8 @@ func Systemd() bool {
 // it keeps the pid and the descriptors that it is started with.
 func Command(slice string, env []string, argv ...string) *exec.Cmd {
 	if slice != "" {
-		argv = append([]string{"systemd-run", "--user", "--scope", "--quiet", "--collect", "--slice=" + slice, "--"}, argv...)
+		inSlice := []string{"systemd-run", "--user", "--scope", "--quiet", "--collect", "--slice=" + slice, "--"}
+		argv = append(inSlice, argv...)
 	}
 	cmd := exec.Command(argv[0], argv[1:]...)
 	cmd.Dir = "/"

@@ -3,7 +3,6 @@
 package demo
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -30,7 +29,8 @@ type Demo struct {
 	root     string
 }
 
-// Start makes the home: four live sessions, three interrupted and two ended, and four runs. With lock, it has a passphrase.
+// Start makes the home: four live sessions, three interrupted and two ended, and four runs.
+// With lock, it has a passphrase.
 func Start(ctx context.Context, lock bool) (*Demo, error) {
 	root, err := os.MkdirTemp("", "archy-demo-")
 	if err != nil {
@@ -58,10 +58,14 @@ func (d *Demo) fill(ctx context.Context) error {
 		return err
 	}
 	// A demo's gateway stays off the network.
-	if err := (tree.Tree{"web.toml": []byte("listen = '127.0.0.1:0'\n")}).Create(filepath.Join(d.root, "archy", "config"), nil); err != nil {
+	settings := tree.Tree{"web.toml": []byte("listen = '127.0.0.1:0'\n")}
+	if err := settings.Create(filepath.Join(d.root, "archy", "config"), nil); err != nil {
 		return err
 	}
-	history := fakelogs.History{Codex: filepath.Join(d.home(), ".codex"), Claude: filepath.Join(d.home(), ".claude"), Conversations: 120, Days: 30, End: time.Now()}
+	history := fakelogs.History{
+		Codex: filepath.Join(d.home(), ".codex"), Claude: filepath.Join(d.home(), ".claude"),
+		Conversations: 120, Days: 30, End: time.Now(),
+	}
 	for _, session := range slices.Concat(live[2:], interrupted[1:]) {
 		history.Workspaces = append(history.Workspaces, filepath.Join(d.home(), session.Dir))
 	}
@@ -81,7 +85,10 @@ func (d *Demo) fill(ctx context.Context) error {
 	if err := d.create(ctx, slices.Concat(ended, live)); err != nil {
 		return err
 	}
-	return cmp.Or(d.beginSetup(ctx), d.startRuns(ctx))
+	if err := d.beginSetup(ctx); err != nil {
+		return err
+	}
+	return d.startRuns(ctx)
 }
 
 // beginSetup really runs a few steps, which in a preview touch only the throwaway home.
@@ -99,9 +106,11 @@ func (d *Demo) beginSetup(ctx context.Context) error {
 }
 
 func (d *Demo) connect(env ...string) {
+	env = append(env, "HOME="+d.home(), "PATH="+os.Getenv("PATH"))
+	env = append(env, "SHELL=/bin/bash", "LANG=C.UTF-8", "ARCHY_NODE_URL=off")
 	d.Services = client.Options{
 		Home: filepath.Join(d.root, "archy"),
-		Env:  append(env, "HOME="+d.home(), "PATH="+os.Getenv("PATH"), "SHELL=/bin/bash", "LANG=C.UTF-8", "ARCHY_NODE_URL=off"),
+		Env:  env,
 	}
 	d.client = client.New(d.Services)
 }

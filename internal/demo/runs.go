@@ -17,8 +17,11 @@ if [ -z "${ARCHY_ATTEMPT-}" ]; then
 fi
 prompt=$(cat)
 case $prompt in
-*"tides of other harbours"*"The owner says"*) echo "export const harbours = ['Lagos', 'Sagres']" >>src/storage.ts; "$ARCHY_PROGRAM" run submit ;;
-*"tides of other harbours"*) "$ARCHY_PROGRAM" run ask "Which harbours should it cover: this coast alone, or all that publish a table?" ;;
+*"tides of other harbours"*"The owner says"*)
+  echo "export const harbours = ['Lagos', 'Sagres']" >>src/storage.ts
+  "$ARCHY_PROGRAM" run submit ;;
+*"tides of other harbours"*)
+  "$ARCHY_PROGRAM" run ask "Which harbours should it cover: this coast alone, or all that publish a table?" ;;
 *"Translate the page"*) echo "Reading src/page.ts"; echo "Found 14 phrases to translate"; exec sleep infinity ;;
 *"Serve the next tide"* | *"Your task"* | *"No source"*) sh ~/.demo/play.sh "$folder" ;;
 *) file=$(printf %s "$prompt" | sed -n 's/^Source: \([^,]*\).*/\1/p'); [ ! -d "$file" ] || file=$file/NOTES.md
@@ -30,17 +33,25 @@ esac
 var runs = []wire.NewRun{
 	{Goal: "Serve the next tide from the API", Dir: "Work/harbour-board"},
 	{Goal: "Translate the page into Portuguese", Dir: "Work/tides", Scope: []string{"README.md"}},
-	{Goal: "Add the tides of other harbours, with a way to choose one and remember it between visits", Dir: "Work/tides", Scope: []string{"src/storage.ts"}},
-	{Goal: "Show the next high tide", Dir: "Work/tides", Route: "delivery", Scope: []string{"src"}, Approve: []string{"product", "design", "plan", "build", "evaluate"}},
+	{
+		Goal: "Add the tides of other harbours, with a way to choose one and remember it between visits",
+		Dir:  "Work/tides", Scope: []string{"src/storage.ts"},
+	},
+	{
+		Goal: "Show the next high tide", Dir: "Work/tides", Route: "delivery", Scope: []string{"src"},
+		Approve: []string{"product", "design", "plan", "build", "evaluate"},
+	},
 }
 
 // startRuns starts real runs, whose agent is a script. They go on while the window opens.
 func (d *Demo) startRuns(ctx context.Context) error {
+	const agentEntry = "[[agent]]\nname = 'demo'\ntitle = 'Demo agent'\ncommand = ['sh', %q]\n"
+	const settings = "[limits]\nattempts = 4\n\n[layout]\nagent = 'demo'\n\n[runs]\nreadable = ['~/.demo']\n"
 	files := map[string]string{
 		".demo/agent.sh": agentScript, ".demo/play.sh": scripted.Agent,
-		"../archy/config/agents.toml": fmt.Sprintf("[[agent]]\nname = 'demo'\ntitle = 'Demo agent'\ncommand = ['sh', %q]\n", filepath.Join(d.home(), ".demo/agent.sh")),
+		"../archy/config/agents.toml": fmt.Sprintf(agentEntry, filepath.Join(d.home(), ".demo/agent.sh")),
 		// A run that the owner starts in the demo must not reach a real agent either.
-		"../archy/config/config.toml": "[limits]\nattempts = 4\n\n[layout]\nagent = 'demo'\n\n[runs]\nreadable = ['~/.demo']\n",
+		"../archy/config/config.toml": settings,
 	}
 	for name, text := range scripted.Project {
 		files["Work/tides/"+name], files["Work/harbour-board/"+name] = text, text

@@ -12,7 +12,10 @@ const pinned = "blog"
 var interrupted = []wire.NewSession{
 	{Name: "photo import", Dir: "media/usb-archive/photos/2026"},
 	{Name: "relay upgrade", Dir: "Work/nostr-relay"},
-	{Name: "A long name that has to give way to the state beside it", Dir: "Work/clients/harbour-cooperative/services/booking/packages/availability-calendar"},
+	{
+		Name: "A long name that has to give way to the state beside it",
+		Dir:  "Work/clients/harbour-cooperative/services/booking/packages/availability-calendar",
+	},
 }
 
 var ended = []wire.NewSession{
@@ -35,7 +38,9 @@ done
 exec -a journalctl sleep infinity`
 
 	tests = `printf '\n \e[44;30m DEV \e[m \e[34mwatching\e[m ~/Work/recipes\n\n'
-for name in list detail settings storage; do printf ' \e[32m✓\e[m src/%s.test.ts \e[2m(%d tests)\e[m\n' $name ${#name}; done
+for name in list detail settings storage; do
+  printf ' \e[32m✓\e[m src/%s.test.ts \e[2m(%d tests)\e[m\n' $name ${#name}
+done
 printf '\n \e[2mTests\e[m  \e[1;32m25 passed\e[m\n'
 exec -a vitest sleep infinity`
 

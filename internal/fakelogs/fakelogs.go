@@ -60,7 +60,8 @@ type conversation struct {
 
 func (c *conversation) spend() wire.Tokens {
 	input, output := 8000+c.Int64N(90000), 100+c.Int64N(3000)
-	t := wire.Tokens{Input: input, CachedInput: input * (50 + c.Int64N(40)) / 100, CacheWrite: input / 20, Output: output, Total: input + output}
+	cached := input * (50 + c.Int64N(40)) / 100
+	t := wire.Tokens{Input: input, CachedInput: cached, CacheWrite: input / 20, Output: output, Total: input + output}
 	c.totals.Add(t)
 	c.at = c.at.Add(time.Duration(3+c.IntN(15)) * time.Second)
 	return t
@@ -74,27 +75,34 @@ func (c *conversation) bulk() string {
 func (c *conversation) stamp() string { return c.at.Format("2006-01-02T15:04:05.000Z") }
 
 func codexUsage(t wire.Tokens) string {
-	return fmt.Sprintf(`{"input_tokens":%d,"cached_input_tokens":%d,"cache_write_input_tokens":%d,"output_tokens":%d,"reasoning_output_tokens":0,"total_tokens":%d}`,
-		t.Input, t.CachedInput, t.CacheWrite, t.Output, t.Total)
+	const usage = `{"input_tokens":%d,"cached_input_tokens":%d,"cache_write_input_tokens":%d,` +
+		`"output_tokens":%d,"reasoning_output_tokens":0,"total_tokens":%d}`
+	return fmt.Sprintf(usage, t.Input, t.CachedInput, t.CacheWrite, t.Output, t.Total)
 }
 
 // writeCodex leaves the usage records out of one log in five, as older versions did.
 func (c *conversation) writeCodex() string {
 	line := func(kind, payload string, args ...any) {
-		fmt.Fprintf(&c.log, `{"timestamp":%q,"type":%q,"payload":{%s}}`+"\n", c.stamp(), kind, fmt.Sprintf(payload, args...))
+		fields := fmt.Sprintf(payload, args...)
+		fmt.Fprintf(&c.log, `{"timestamp":%q,"type":%q,"payload":{%s}}`+"\n", c.stamp(), kind, fields)
 	}
 	path := filepath.Join(c.Codex, "sessions", c.at.Format("2006/01/02/rollout-2006-01-02T15-04-05-")+c.id+".jsonl")
 	model, recorded := []string{"gpt-5-codex", "gpt-5-codex", "gpt-6.3-astra"}[c.IntN(3)], c.IntN(5) > 0
-	line("session_meta", `"id":%q,"timestamp":%q,"cwd":%q,"source":"cli","base_instructions":{"text":"%s"}`, c.id, c.stamp(), c.workspace, c.bulk())
+	const meta = `"id":%q,"timestamp":%q,"cwd":%q,"source":"cli","base_instructions":{"text":"%s"}`
+	line("session_meta", meta, c.id, c.stamp(), c.workspace, c.bulk())
 	for response := range 3 + c.IntN(24) {
 		line("turn_context", `"cwd":%q,"model":%q`, c.workspace, model)
 		line("response_item", `"type":"function_call_output","output":"%s"`, c.bulk())
 		spent := codexUsage(c.spend())
 		if recorded {
-			line("token_usage_record", `"thread_id":%q,"response_id":"resp_%s_%d","model":%q,"usage":%s`, c.id, c.id, response, model, spent)
+			const record = `"thread_id":%q,"response_id":"resp_%s_%d","model":%q,"usage":%s`
+			line("token_usage_record", record, c.id, c.id, response, model, spent)
 		}
-		line("event_msg", `"type":"token_count","info":{"total_token_usage":%s,"last_token_usage":%s},"rate_limits":{"limit_id":"codex",`+
-			`"primary":{"used_percent":68,"window_minutes":300,"resets_at":%d},"secondary":{"used_percent":41,"window_minutes":10080,"resets_at":%d}}`,
+		const count = `"type":"token_count","info":{"total_token_usage":%s,"last_token_usage":%s},` +
+			`"rate_limits":{"limit_id":"codex",` +
+			`"primary":{"used_percent":68,"window_minutes":300,"resets_at":%d},` +
+			`"secondary":{"used_percent":41,"window_minutes":10080,"resets_at":%d}}`
+		line("event_msg", count,
 			codexUsage(c.totals), spent, c.End.Add(130*time.Minute).Unix(), c.End.Add(70*time.Hour).Unix())
 	}
 	return path
@@ -103,16 +111,20 @@ func (c *conversation) writeCodex() string {
 // writeClaude repeats each response's usage on two lines, as Claude Code does for each block of it.
 func (c *conversation) writeClaude() string {
 	line := func(kind, message string, n int) {
-		fmt.Fprintf(&c.log, `{"isSidechain":false,"message":{%s},"requestId":"req_%s_%d","type":%q,"timestamp":%q,"cwd":%q,"sessionId":%[2]q,"version":"2.1.358"}`+"\n",
-			message, c.id, n, kind, c.stamp(), c.workspace)
+		const entry = `{"isSidechain":false,"message":{%s},"requestId":"req_%s_%d","type":%q,` +
+			`"timestamp":%q,"cwd":%q,"sessionId":%[2]q,"version":"2.1.358"}` + "\n"
+		fmt.Fprintf(&c.log, entry, message, c.id, n, kind, c.stamp(), c.workspace)
 	}
 	for response := range 3 + c.IntN(24) {
 		line("user", fmt.Sprintf(`"role":"user","content":[{"type":"tool_result","content":"%s"}]`, c.bulk()), response)
 		t := c.spend()
 		for range 2 {
-			line("assistant", fmt.Sprintf(`"id":"msg_%s_%d","role":"assistant","model":"claude-sonnet-4-5","content":[{"type":"text","text":"Done."}],`+
-				`"usage":{"input_tokens":%d,"cache_creation_input_tokens":%d,"cache_read_input_tokens":%d,"output_tokens":%d}`,
-				c.id, response, t.Input-t.CachedInput-t.CacheWrite, t.CacheWrite, t.CachedInput, t.Output), response)
+			const answer = `"id":"msg_%s_%d","role":"assistant","model":"claude-sonnet-4-5",` +
+				`"content":[{"type":"text","text":"Done."}],"usage":{"input_tokens":%d,` +
+				`"cache_creation_input_tokens":%d,"cache_read_input_tokens":%d,"output_tokens":%d}`
+			uncached := t.Input - t.CachedInput - t.CacheWrite
+			message := fmt.Sprintf(answer, c.id, response, uncached, t.CacheWrite, t.CachedInput, t.Output)
+			line("assistant", message, response)
 		}
 	}
 	return filepath.Join(c.Claude, "projects", strings.ReplaceAll(c.workspace, "/", "-"), c.id+".jsonl")

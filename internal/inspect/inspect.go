@@ -57,7 +57,10 @@ func Middle(r image.Rectangle) image.Point { return r.Min.Add(r.Size().Div(2)) }
 // Reach reports whether the item is scrolled out of view, and gives the swipe that brings it nearer.
 func (i Item) Reach() (from image.Point, down int, hidden bool) {
 	from = Middle(i.View)
-	return from, min(max(from.Y-Middle(i.Bounds).Y, -i.View.Dy()/2), i.View.Dy()/2), !Middle(i.Bounds).In(i.View.Inset(4))
+	middle := Middle(i.Bounds)
+	furthest := i.View.Dy() / 2
+	down = min(max(from.Y-middle.Y, -furthest), furthest)
+	return from, down, !middle.In(i.View.Inset(4))
 }
 
 // Terminal is the terminal widget.

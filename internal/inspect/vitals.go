@@ -8,5 +8,6 @@ type Vitals struct {
 	HeapBytes  uint64
 }
 
-// VitalsSocket is where a process that was built with the tag "inspect" answers each connection with its Vitals, in JSON.
+// VitalsSocket is where a process that was built with the tag "inspect" answers each connection
+// with its Vitals, in JSON.
 func VitalsSocket(pid int) string { return fmt.Sprint("@archy-vitals-", pid) }

@@ -26,7 +26,8 @@ const (
 // Kind says which commands can work here.
 func Kind() catalog.Machine {
 	setting := os.Getenv(BackendVariable)
-	return catalog.Machine{Installed: accounts.Shared(), Node: setting != "off" && (setting != "" || exists(backendProgram))}
+	hasBackend := setting != "off" && (setting != "" || exists(backendProgram))
+	return catalog.Machine{Installed: accounts.Shared(), Node: hasBackend}
 }
 
 // Describe returns the machine's settings and hardware.

@@ -17,7 +17,8 @@ func Zone(typed string) (string, error) {
 			return zone, nil
 		}
 	}
-	return "", wire.Errorf(wire.Invalid, "%q is not a time zone. Write one like Europe/Lisbon, or the largest city of yours.", typed)
+	return "", wire.Errorf(wire.Invalid, "%q is not a time zone. "+
+		"Write one like Europe/Lisbon, or the largest city of yours.", typed)
 }
 
 // Timezone returns the name of the machine's, or "".

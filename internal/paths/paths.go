@@ -39,7 +39,11 @@ func Resolve(home string) Dirs {
 			Runtime: filepath.Join(home, "run"),
 		}
 	}
-	dirs := Dirs{Config: filepath.Join(xdg.ConfigHome, "archy"), State: filepath.Join(xdg.StateHome, "archy"), Data: filepath.Join(xdg.DataHome, "archy")}
+	dirs := Dirs{
+		Config: filepath.Join(xdg.ConfigHome, "archy"),
+		State:  filepath.Join(xdg.StateHome, "archy"),
+		Data:   filepath.Join(xdg.DataHome, "archy"),
+	}
 	dirs.Runtime = filepath.Join(dirs.State, "run")
 	if LoginRuntime() != "" {
 		dirs.Runtime = filepath.Join(LoginRuntime(), "archy")

@@ -6,7 +6,8 @@ import (
 	"syscall"
 )
 
-// KillTogether kills processes as a power cut would: all are stopped first, so that none sees another die and tidies up.
+// KillTogether kills processes as a power cut would: all are stopped first, so that none sees
+// another die and tidies up.
 // The youngest die first, since the kernel wakes a stopped process when its terminal or its parent goes.
 func KillTogether(processes []Process) {
 	byAge := slices.SortedFunc(slices.Values(processes), func(a, b Process) int {

@@ -18,7 +18,8 @@ func TestNoProcessKilledTogetherHearsItsTerminalHangUp(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	terminal, program := exec.Command("sleep", "100"), exec.Command("bash", "-c", "trap 'exit 7' HUP; echo; read; exit 7")
+	terminal := exec.Command("sleep", "100")
+	program := exec.Command("bash", "-c", "trap 'exit 7' HUP; echo; read; exit 7")
 	terminal.ExtraFiles = []*os.File{master}
 	program.Stdin, program.Stdout, program.SysProcAttr = slave, slave, &syscall.SysProcAttr{Setsid: true, Setctty: true}
 	start := func(cmd *exec.Cmd) proc.Process {
@@ -36,7 +37,8 @@ func TestNoProcessKilledTogetherHearsItsTerminalHangUp(t *testing.T) {
 
 	proc.KillTogether(all)
 	for _, cmd := range []*exec.Cmd{terminal, program} {
-		if _ = cmd.Wait(); cmd.ProcessState.Exited() {
+		_ = cmd.Wait()
+		if cmd.ProcessState.Exited() {
 			t.Errorf("%s had time to end by itself, with %v", cmd.Args[0], cmd.ProcessState)
 		}
 	}

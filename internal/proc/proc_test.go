@@ -32,7 +32,8 @@ func TestAProcessIsKnownByItsStartAndGoneOnceItExits(t *testing.T) {
 		t.Errorf("read %+v, with arguments %q", p, p.Args())
 	}
 	earlier := ID{PID: p.PID, Start: p.Start - 1}
-	if earlier.Signal(unix.SIGKILL); earlier.Wait(t.Context()) != nil {
+	earlier.Signal(unix.SIGKILL)
+	if earlier.Wait(t.Context()) != nil {
 		t.Error("waited for a stranger with the same pid")
 	}
 	cancelled, cancel := context.WithCancel(t.Context())

@@ -32,7 +32,16 @@ func Blocks(text string) (string, error) {
 		row := "\x1b[38;5;16;48;5;231m"
 		for x := range picture.Rect.Dx() {
 			upper, lower := picture.GrayAt(x, y).Y == 0, y+1 < picture.Rect.Dy() && picture.GrayAt(x, y+1).Y == 0
-			row += map[[2]bool]string{{false, false}: " ", {true, false}: "▀", {false, true}: "▄", {true, true}: "█"}[[2]bool{upper, lower}]
+			switch {
+			case upper && lower:
+				row += "█"
+			case upper:
+				row += "▀"
+			case lower:
+				row += "▄"
+			default:
+				row += " "
+			}
 		}
 		rows = append(rows, row+"\x1b[m")
 	}

@@ -32,7 +32,9 @@ func newAgedDatabase(t *testing.T, home *testrig.Home) *database {
 	var past []store.Change
 	for range 11_000 {
 		session := rand.Text()[:8]
-		entry := store.Entry{Time: time.Now(), Account: "owner", Program: "archy-terminal", Action: "create", Session: session}
+		entry := store.Entry{
+			Time: time.Now(), Account: "owner", Program: "archy-terminal", Action: "create", Session: session,
+		}
 		past = append(past, store.Log(entry), store.PutRequest(store.Create, rand.Text(), session))
 	}
 	must(t, db.Apply(past...))
@@ -45,8 +47,9 @@ func (d *database) size() (bytes, rows, ledgers float64) {
 	db, err := sql.Open("sqlite", "file:"+d.file+"?mode=ro&_pragma=busy_timeout(5000)")
 	must(d.t, err)
 	defer db.Close()
-	must(d.t, db.QueryRow(`SELECT sum(pgsize * (name NOT LIKE '%run%')), sum(pgsize * (name LIKE '%run%')),
-		sum(ncell * (pagetype = 'leaf' AND name NOT LIKE '%run%' AND name NOT LIKE 'sqlite%')) FROM dbstat`).Scan(&bytes, &ledgers, &rows))
+	const sizes = `SELECT sum(pgsize * (name NOT LIKE '%run%')), sum(pgsize * (name LIKE '%run%')),
+		sum(ncell * (pagetype = 'leaf' AND name NOT LIKE '%run%' AND name NOT LIKE 'sqlite%')) FROM dbstat`
+	must(d.t, db.QueryRow(sizes).Scan(&bytes, &ledgers, &rows))
 	return bytes, rows, ledgers
 }
 

@@ -22,7 +22,13 @@ import (
 
 // Each screen, and then texts of which it shows one only once it has heard from the helper.
 var screens = [][]string{
-	{"Home", "Resume “job"}, {"Sessions", "8 live"}, {"Runs", "under way", "finished"}, {"Usage", "tokens"}, {"Apps", "No apps yet"}, {"Setup", "steps done"}, {"Help", "Resume from anywhere"},
+	{"Home", "Resume “job"},
+	{"Sessions", "8 live"},
+	{"Runs", "under way", "finished"},
+	{"Usage", "tokens"},
+	{"Apps", "No apps yet"},
+	{"Setup", "steps done"},
+	{"Help", "Resume from anywhere"},
 }
 
 // frontEnds are the window and the gateway, with a tablet that is paired once.
@@ -37,7 +43,9 @@ type frontEnds struct {
 }
 
 func openFrontEnds(t *testing.T, home *testrig.Home, dice *rand.Rand) *frontEnds {
-	f := &frontEnds{t: t, home: home, dice: dice, display: testrig.NewDisplay(t, 1280, 800), gateway: home.ServeWeb("127.0.0.1:0", "")}
+	f := &frontEnds{t: t, home: home, dice: dice}
+	f.display = testrig.NewDisplay(t, 1280, 800)
+	f.gateway = home.ServeWeb("127.0.0.1:0", "")
 	f.token = f.gateway.Pair()
 	f.openWindow()
 	return f

@@ -15,7 +15,10 @@ import (
 )
 
 // slack is how far each measure may rise, beyond a tenth, and still be level. SQLite reuses its log from 4 MB on.
-var slack = map[string]float64{"goroutines": 4, "descriptors": 3, "heap, MB": 2, "resident, MB": 8, "growth, kB": 16, "growth, rows": 8, "log, MB": 1}
+var slack = map[string]float64{
+	"goroutines": 4, "descriptors": 3, "heap, MB": 2, "resident, MB": 8,
+	"growth, kB": 16, "growth, rows": 8, "log, MB": 1,
+}
 
 // gauges are series of readings, by measure.
 type gauges map[string][]float64

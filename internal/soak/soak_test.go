@@ -62,14 +62,17 @@ func TestSoak(t *testing.T) {
 	}
 	runs.check()
 	logs.check()
-	if extra := slices.DeleteFunc(front.processNames(), func(name string) bool { return name != "tmux: client" }); len(extra) > len(counters) {
+	extra := slices.DeleteFunc(front.processNames(), func(name string) bool { return name != "tmux: client" })
+	if len(extra) > len(counters) {
 		t.Errorf("%d attachments are left over", len(extra))
 	}
-	fmt.Printf("Kills: %v. Whole: %d counted lines, %d landed runs, %d tokens of usage.\n", kills, lines, runs.count(), logs.totals.Total)
+	const summary = "Kills: %v. Whole: %d counted lines, %d landed runs, %d tokens of usage.\n"
+	fmt.Printf(summary, kills, lines, runs.count(), logs.totals.Total)
 }
 
 func must(t *testing.T, err error) {
-	if t.Helper(); err != nil {
+	t.Helper()
+	if err != nil {
 		t.Fatal(err)
 	}
 }

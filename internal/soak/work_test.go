@@ -33,7 +33,9 @@ type counter struct {
 func startCounters(t *testing.T, home *testrig.Home) (all []counter) {
 	for i := range 8 {
 		c, name := counter{t: t, home: home}, fmt.Sprint("job", i)
-		must(t, json.Unmarshal([]byte(home.Archy("session", "new", "--json", "--name", name, "--dir", home.Dir, "--", "bash", "-c", counting, name)), &c.Session))
+		create := []string{"session", "new", "--json", "--name", name, "--dir", home.Dir}
+		created := home.Archy(append(create, "--", "bash", "-c", counting, name)...)
+		must(t, json.Unmarshal([]byte(created), &c.Session))
 		all = append(all, c)
 	}
 	return all
@@ -42,7 +44,8 @@ func startCounters(t *testing.T, home *testrig.Home) (all []counter) {
 // check returns how far it has counted.
 func (c counter) check() int {
 	pids, _ := os.ReadFile(filepath.Join(c.home.Dir, c.Name+".pid"))
-	if now := gjson.Get(c.home.Archy("session", "show", "--json", c.ID), "pid").Raw; string(pids) != fmt.Sprintln(*c.PID) || now != fmt.Sprint(*c.PID) {
+	now := gjson.Get(c.home.Archy("session", "show", "--json", c.ID), "pid").Raw
+	if string(pids) != fmt.Sprintln(*c.PID) || now != fmt.Sprint(*c.PID) {
 		c.t.Errorf("%s began as %d, ran as %q and is %s", c.Name, *c.PID, pids, now)
 	}
 	text, _ := os.ReadFile(filepath.Join(c.home.Dir, c.Name+".count"))
@@ -53,7 +56,8 @@ func (c counter) check() int {
 		}
 	}
 	testrig.Eventually(c.t, func() error {
-		if last := fmt.Sprintf(" %d.20\n", len(numbers)+1); !strings.Contains(c.home.Archy("session", "capture", c.ID), last) {
+		last := fmt.Sprintf(" %d.20\n", len(numbers)+1)
+		if !strings.Contains(c.home.Archy("session", "capture", c.ID), last) {
 			return fmt.Errorf("%s has not gone on to print %q", c.Name, last)
 		}
 		return nil
@@ -84,7 +88,8 @@ func startRuns(t *testing.T, home *testrig.Home) *runner {
 }
 
 func (r *runner) start(project string) {
-	r.open[project] = r.home.Run("start", "--dir", project, "--agent", "script", "--check", "test -s tally", "Count on").ID
+	run := r.home.Run("start", "--dir", project, "--agent", "script", "--check", "test -s tally", "Count on")
+	r.open[project] = run.ID
 	r.started[project]++
 }
 
@@ -131,7 +136,10 @@ type piece struct {
 
 func newLogs(t *testing.T, home *testrig.Home) *logs {
 	l, stock := &logs{t: t, home: home}, t.TempDir()
-	history := fakelogs.History{Codex: stock + "/.codex", Claude: stock + "/.claude", Workspaces: []string{"/a", "/b"}, Conversations: int(length.Minutes() * 10), Days: 20, End: time.Now(), Bulk: 5000}
+	history := fakelogs.History{
+		Codex: stock + "/.codex", Claude: stock + "/.claude", Workspaces: []string{"/a", "/b"},
+		Conversations: int(length.Minutes() * 10), Days: 20, End: time.Now(), Bulk: 5000,
+	}
 	var err error
 	l.totals, err = history.Write()
 	must(t, err)

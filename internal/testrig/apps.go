@@ -22,7 +22,13 @@ func (h *Home) NewApp(id, starter string) string {
 func (h *Home) ShareNpm() {
 	own, _ := os.UserHomeDir()
 	h.Export("npm_config_prefer_offline", "true")
-	for name, usual := range map[string]string{"npm_config_userconfig": filepath.Join(own, ".npmrc"), "npm_config_cache": filepath.Join(own, ".npm"), "npm_config_registry": "", "NODE_EXTRA_CA_CERTS": ""} {
+	settings := map[string]string{
+		"npm_config_userconfig": filepath.Join(own, ".npmrc"),
+		"npm_config_cache":      filepath.Join(own, ".npm"),
+		"npm_config_registry":   "",
+		"NODE_EXTRA_CA_CERTS":   "",
+	}
+	for name, usual := range settings {
 		if value := cmp.Or(os.Getenv(name), usual); value != "" {
 			h.Export(name, value)
 		}
@@ -35,7 +41,12 @@ func (h *Home) CheckApp(args ...string) (report wire.AppCheck) {
 	cmd := h.Command(append([]string{"app", "check", "--json"}, args...)...)
 	cmd.Stderr = h.t.Output()
 	output, _ := cmd.Output()
-	if err := json.Unmarshal(output, &report); err != nil || cmd.ProcessState.ExitCode() != map[bool]int{true: 0, false: 1}[report.Passed] {
+	err := json.Unmarshal(output, &report)
+	wantStatus := 1
+	if report.Passed {
+		wantStatus = 0
+	}
+	if err != nil || cmd.ProcessState.ExitCode() != wantStatus {
 		h.t.Fatalf("the check ended with %v (%v):\n%s", cmd.ProcessState, err, output)
 	}
 	return report

@@ -55,7 +55,8 @@ ${TMUX:+"TMUX=$TMUX"} ${TMUX_PANE:+"TMUX_PANE=$TMUX_PANE"} "$@"`
 func NewCodexTUI(t testing.TB) CodexTUI {
 	t.Helper()
 	codex := Codex(t)
-	if out, err := exec.Command(Need(t, "unshare"), "--user", "--map-current-user", "--net", "true").CombinedOutput(); err != nil {
+	probe := exec.Command(Need(t, "unshare"), "--user", "--map-current-user", "--net", "true")
+	if out, err := probe.CombinedOutput(); err != nil {
 		t.Skipf("this account cannot make the network namespace that Codex must run in: %v: %s", err, out)
 	}
 
@@ -68,7 +69,8 @@ func NewCodexTUI(t testing.TB) CodexTUI {
 			t.Fatal(err)
 		}
 	}
-	for name, text := range map[string]string{"auth.json": codexAuth, "config.toml": fmt.Sprintf(codexConfig, c.Workspace)} {
+	files := map[string]string{"auth.json": codexAuth, "config.toml": fmt.Sprintf(codexConfig, c.Workspace)}
+	for name, text := range files {
 		if err := os.WriteFile(filepath.Join(c.Home, name), []byte(text), 0o600); err != nil {
 			t.Fatal(err)
 		}

@@ -28,7 +28,8 @@ func init() { xgb.Logger.SetOutput(io.Discard) }
 func NewDisplay(t testing.TB, width, height int) *Display {
 	t.Helper()
 	Need(t, "xdotool")
-	server := exec.Command(Need(t, "Xvfb"), "-displayfd", "1", "-screen", "0", fmt.Sprintf("%dx%dx24", width, height), "-nolisten", "tcp", "-noreset")
+	screen := fmt.Sprintf("%dx%dx24", width, height)
+	server := exec.Command(Need(t, "Xvfb"), "-displayfd", "1", "-screen", "0", screen, "-nolisten", "tcp", "-noreset")
 	output, err := server.StdoutPipe()
 	if err != nil {
 		t.Fatal(err)
@@ -39,7 +40,8 @@ func NewDisplay(t testing.TB, width, height int) *Display {
 		t.Fatalf("Xvfb did not start: %v", err)
 	}
 	d := &Display{Name: ":" + strings.TrimSpace(number), t: t}
-	if d.Conn, err = xgb.NewConnDisplay(d.Name); err != nil {
+	d.Conn, err = xgb.NewConnDisplay(d.Name)
+	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(d.Conn.Close)

@@ -49,7 +49,8 @@ func (h *Home) Archive(scripts map[string]string) []byte {
 
 // ServeDownload pins a tool, in this home, to a small program that prints its name and version.
 func (h *Home) ServeDownload(tool, version string) *Download {
-	d := &Download{Archive: h.Archive(map[string]string{"./" + tool: "#!/bin/sh\necho " + tool + " " + version + "\n", "../../escape": "no"})}
+	program := "#!/bin/sh\necho " + tool + " " + version + "\n"
+	d := &Download{Archive: h.Archive(map[string]string{"./" + tool: program, "../../escape": "no"})}
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		d.Requests.Add(1)
 		if handler := d.misbehave.Load(); handler != nil && *handler != nil {
@@ -58,9 +59,13 @@ func (h *Home) ServeDownload(tool, version string) *Download {
 			_, _ = w.Write(d.Archive)
 		}
 	}))
-	h.t.Cleanup(func() { server.CloseClientConnections(); server.Close() })
-	h.Pin(fmt.Sprintf("[[download]]\nname = %q\nversion = %q\ninto = \"bin/\"\nbuilds.%s = { url = %q, hash = \"sha256-%x\" }\n",
-		tool, version, runtime.GOARCH, server.URL, sha256.Sum256(d.Archive)))
+	h.t.Cleanup(func() {
+		server.CloseClientConnections()
+		server.Close()
+	})
+	const pin = "[[download]]\nname = %q\nversion = %q\ninto = \"bin/\"\n" +
+		"builds.%s = { url = %q, hash = \"sha256-%x\" }\n"
+	h.Pin(fmt.Sprintf(pin, tool, version, runtime.GOARCH, server.URL, sha256.Sum256(d.Archive)))
 	return d
 }
 

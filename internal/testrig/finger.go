@@ -10,7 +10,8 @@ import (
 	"archipelago-terminal/internal/inspect"
 )
 
-// Find waits for the first usable control of that name to come to rest, swiping to it if need be, and returns its middle.
+// Find waits for the first usable control of that name to come to rest, swiping to it if need be,
+// and returns its middle.
 func (w *Window) Find(name string) image.Point {
 	w.t.Helper()
 	var last image.Rectangle
@@ -20,7 +21,8 @@ func (w *Window) Find(name string) image.Point {
 			return fmt.Errorf("there is no control %q", name)
 		}
 		moving := item.Bounds != last
-		if last = item.Bounds; moving {
+		last = item.Bounds
+		if moving {
 			return fmt.Errorf("%q is still moving", name)
 		}
 		if from, down, hidden := item.Reach(); hidden {

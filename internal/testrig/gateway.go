@@ -54,12 +54,14 @@ func (h *Home) ServeWeb(listen, settings string) *Gateway {
 		h.t.Fatalf("the gateway did not start: %v", err)
 	}
 	g.Origin = strings.TrimSuffix(g.URLs[len(g.URLs)-1], "/")
-	g.Client = &http.Client{Transport: &http.Transport{TLSClientConfig: &tls.Config{InsecureSkipVerify: true, VerifyConnection: func(state tls.ConnectionState) error {
+	checkFingerprint := func(state tls.ConnectionState) error {
 		if fmt.Sprintf("% X", sha256.Sum256(state.PeerCertificates[0].Raw)) != g.Fingerprint {
 			return errors.New("the certificate is not the one whose fingerprint was shown")
 		}
 		return nil
-	}}}}
+	}
+	trust := &tls.Config{InsecureSkipVerify: true, VerifyConnection: checkFingerprint}
+	g.Client = &http.Client{Transport: &http.Transport{TLSClientConfig: trust}}
 	return g
 }
 
@@ -67,7 +69,8 @@ func (h *Home) ServeWeb(listen, settings string) *Gateway {
 func (g *Gateway) headers(token string, pairs []string) http.Header {
 	header := http.Header{"Origin": {g.Origin}, "Authorization": {"Bearer " + token}}
 	for i := 0; i < len(pairs); i += 2 {
-		if header.Set(pairs[i], pairs[i+1]); pairs[i+1] == "" {
+		header.Set(pairs[i], pairs[i+1])
+		if pairs[i+1] == "" {
 			header.Del(pairs[i])
 		}
 	}
@@ -77,7 +80,11 @@ func (g *Gateway) headers(token string, pairs []string) http.Header {
 // Call posts body to the API, or with none gets from it.
 func (g *Gateway) Call(token, path, body string, headers ...string) (status int, answer gjson.Result) {
 	g.t.Helper()
-	request, _ := http.NewRequest(map[bool]string{true: "GET", false: "POST"}[body == ""], g.Origin+"/api/"+path, strings.NewReader(body))
+	method := http.MethodPost
+	if body == "" {
+		method = http.MethodGet
+	}
+	request, _ := http.NewRequest(method, g.Origin+"/api/"+path, strings.NewReader(body))
 	request.Header = g.headers(token, headers)
 	response, err := g.Client.Do(request)
 	if err != nil {
@@ -120,7 +127,8 @@ type Socket struct {
 
 // Dial opens a session's socket, and shows a grant unless that is "".
 func (g *Gateway) Dial(session, grant string, headers ...string) (*Socket, error) {
-	conn, _, err := websocket.Dial(g.t.Context(), g.Origin+"/api/sessions/"+session+"/terminal", &websocket.DialOptions{HTTPClient: g.Client, HTTPHeader: g.headers("", headers)})
+	options := &websocket.DialOptions{HTTPClient: g.Client, HTTPHeader: g.headers("", headers)}
+	conn, _, err := websocket.Dial(g.t.Context(), g.Origin+"/api/sessions/"+session+"/terminal", options)
 	if err != nil {
 		return nil, err
 	}
@@ -149,9 +157,14 @@ func (s *Socket) Next() string {
 	defer cancel()
 	for {
 		kind, frame, err := s.Read(ctx)
-		if state := gjson.GetBytes(frame, "state").Str; err != nil {
-			return map[bool]string{true: "closed", false: "silent"}[ctx.Err() == nil]
-		} else if kind == websocket.MessageBinary {
+		if ctx.Err() != nil && err != nil {
+			return "silent"
+		}
+		if err != nil {
+			return "closed"
+		}
+		state := gjson.GetBytes(frame, "state").Str
+		if kind == websocket.MessageBinary {
 			s.Output.Write(frame)
 		} else if state != "alive" {
 			return state

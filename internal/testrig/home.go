@@ -1,7 +1,6 @@
 package testrig
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -35,7 +34,10 @@ func NewHome(t testing.TB) *Home {
 	if err != nil {
 		t.Fatal(err)
 	}
-	h := &Home{Dir: filepath.Join(root, "home"), ArchyHome: filepath.Join(root, "archy"), Program: Build(t, "./cmd/archy"), t: t}
+	h := &Home{
+		Dir: filepath.Join(root, "home"), ArchyHome: filepath.Join(root, "archy"),
+		Program: Build(t, "./cmd/archy"), t: t,
+	}
 	h.env = []string{
 		"HOME=" + h.Dir,
 		paths.HomeVariable + "=" + h.ArchyHome,
@@ -46,8 +48,12 @@ func NewHome(t testing.TB) *Home {
 		"ARCHY_NODE_URL=off", // Even if the tests run on a node.
 	}
 	// Login shells get the same PATH and prompt whatever /etc/profile says, and save no history.
-	profile := fmt.Sprintf("PATH=%q\nPS1='$ '\nunset HISTFILE PROMPT_COMMAND\n", filepath.Dir(h.Program)+":"+os.Getenv("PATH"))
-	if err := errors.Join(os.Mkdir(h.Dir, 0o700), os.WriteFile(filepath.Join(h.Dir, ".bash_profile"), []byte(profile), 0o600)); err != nil {
+	path := filepath.Dir(h.Program) + ":" + os.Getenv("PATH")
+	profile := fmt.Sprintf("PATH=%q\nPS1='$ '\nunset HISTFILE PROMPT_COMMAND\n", path)
+	if err := os.Mkdir(h.Dir, 0o700); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.WriteFile(filepath.Join(h.Dir, ".bash_profile"), []byte(profile), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() {
@@ -110,7 +116,8 @@ func (h *Home) Archy(args ...string) string {
 // Processes returns every process that has this home's environment, or that of a demo inside it.
 func (h *Home) Processes() []proc.Process {
 	return slices.DeleteFunc(proc.All(), func(p proc.Process) bool {
-		return p.PID == os.Getpid() || (p.Getenv(paths.HomeVariable) != h.ArchyHome && !strings.HasPrefix(p.Getenv("HOME")+"/", h.Dir+"/"))
+		inHome := p.Getenv(paths.HomeVariable) == h.ArchyHome || strings.HasPrefix(p.Getenv("HOME")+"/", h.Dir+"/")
+		return !inHome || p.PID == os.Getpid()
 	})
 }
 
@@ -119,7 +126,8 @@ func (h *Home) KillAll() {
 	h.t.Helper()
 	Eventually(h.t, func() error {
 		left := h.Processes()
-		if proc.KillTogether(left); len(left) > 0 {
+		proc.KillTogether(left)
+		if len(left) > 0 {
 			return fmt.Errorf("still running: %v", left)
 		}
 		return nil

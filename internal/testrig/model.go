@@ -83,7 +83,9 @@ func (m *Model) Heard(texts ...string) error {
 }
 
 func (m *Model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	claims := base64.RawURLEncoding.EncodeToString([]byte(`{"email":"owner@example.org","https://api.openai.com/auth":{"chatgpt_plan_type":"plus","chatgpt_account_id":"a"}}`))
+	const account = `{"email":"owner@example.org",` +
+		`"https://api.openai.com/auth":{"chatgpt_plan_type":"plus","chatgpt_account_id":"a"}}`
+	claims := base64.RawURLEncoding.EncodeToString([]byte(account))
 	switch path := r.URL.Path; {
 	case strings.HasSuffix(path, "/usercode"):
 		fmt.Fprintf(w, `{"device_auth_id":"d","user_code":%q,"interval":"1"}`, DeviceCode)
@@ -156,8 +158,9 @@ func (m *Model) Results() (results string) {
 
 // toolCalls are what the model does, once, for a prompt that holds the key.
 var toolCalls = map[string]string{
-	"please escalate": `await tools.exec_command({cmd:'true',sandbox_permissions:'require_escalated',justification:'May I?'})`,
-	"please edit":     `await tools.apply_patch('*** Begin Patch\n*** Add File: tide.txt\n+in\n*** End Patch')`,
+	"please escalate": `await tools.exec_command(` +
+		`{cmd:'true',sandbox_permissions:'require_escalated',justification:'May I?'})`,
+	"please edit": `await tools.apply_patch('*** Begin Patch\n*** Add File: tide.txt\n+in\n*** End Patch')`,
 }
 
 func (m *Model) respond(w http.ResponseWriter, r *http.Request) {
@@ -170,12 +173,17 @@ func (m *Model) respond(w http.ResponseWriter, r *http.Request) {
 	m.held.RLock()
 	defer m.held.RUnlock()
 	reset := time.Now().Truncate(24 * time.Hour).Add(50 * time.Hour).Unix()
-	for name, value := range map[string]any{"used-percent": m.Percent.Load(), "window-minutes": 300, "reset-at": reset} {
+	allowance := map[string]any{"used-percent": m.Percent.Load(), "window-minutes": 300, "reset-at": reset}
+	for name, value := range allowance {
 		w.Header().Set("x-codex-primary-"+name, fmt.Sprint(value))
 	}
 	if status, refused := m.refused.Load(key); refused {
 		w.WriteHeader(status.(int))
-		fmt.Fprintf(w, `{"error":{"type":%q,"resets_at":%d}}`, map[bool]string{true: "usage_limit_reached", false: "invalid"}[status == http.StatusTooManyRequests], reset)
+		kind := "invalid"
+		if status == http.StatusTooManyRequests {
+			kind = "usage_limit_reached"
+		}
+		fmt.Fprintf(w, `{"error":{"type":%q,"resets_at":%d}}`, kind, reset)
 		return
 	}
 	item := `{"type":"message","role":"assistant","content":[{"type":"output_text","text":"` + ModelAnswer + `"}]}`
@@ -189,9 +197,10 @@ func (m *Model) respond(w http.ResponseWriter, r *http.Request) {
 		}
 	}
 	w.Header().Set("Content-Type", "text/event-stream")
+	const usage = `{"input_tokens":9,"output_tokens":4,"total_tokens":13}`
 	for _, event := range []string{
 		fmt.Sprintf(`"response.created","response":{"id":"r%d"}`, id), `"response.output_item.done","item":` + item,
-		fmt.Sprintf(`"response.completed","response":{"id":"r%d","usage":{"input_tokens":9,"output_tokens":4,"total_tokens":13}}`, id),
+		fmt.Sprintf(`"response.completed","response":{"id":"r%d","usage":%s}`, id, usage),
 	} {
 		fmt.Fprintf(w, "data: {\"type\":%s}\n\n", event)
 	}

@@ -71,7 +71,8 @@ func (h *Home) NewNode(state NodeState) *Node {
 // Owner returns a new client of this home's owner service, which the test's cleanup closes.
 // Without NewNode it has no backend, even if the tests run on a node.
 func (h *Home) Owner() *client.Owner {
-	o := client.NewOwner(client.Options{Home: h.ArchyHome, Archy: h.Program, Env: append([]string{"ARCHY_NODE_URL=off"}, h.env...)})
+	env := append([]string{"ARCHY_NODE_URL=off"}, h.env...)
+	o := client.NewOwner(client.Options{Home: h.ArchyHome, Archy: h.Program, Env: env})
 	h.t.Cleanup(o.Close)
 	return o
 }
@@ -220,7 +221,8 @@ func (n *Node) confirm(w http.ResponseWriter, token string, backup bool, code st
 	case session == nil || session.triesLeft == 0:
 		nodeError(w, -1, "Invalid or expired pending session")
 	case backup && spare < 0, !backup && code != n.state.TOTP:
-		if session.triesLeft--; session.triesLeft == 0 {
+		session.triesLeft--
+		if session.triesLeft == 0 {
 			delete(n.sessions, token)
 		}
 		nodeError(w, -1, "Invalid code")
@@ -251,5 +253,6 @@ func nodeResult(w http.ResponseWriter, result any) {
 // nodeError answers a handler's own failure, code -1, with status 200.
 func nodeError(w http.ResponseWriter, code int, message string) {
 	w.WriteHeader(max(code, http.StatusOK))
-	_ = json.NewEncoder(w).Encode(map[string]any{"result": nil, "error": map[string]any{"code": code, "message": message, "data": nil}})
+	failure := map[string]any{"code": code, "message": message, "data": nil}
+	_ = json.NewEncoder(w).Encode(map[string]any{"result": nil, "error": failure})
 }

@@ -13,21 +13,24 @@ type NodeReply struct {
 }
 
 var nodeResults = map[string]string{
-	"container-list":         `[{"id":"lnd","name":"lnd","state":"stopped","image":"","ports":[]},{"id":"bitcoin","name":"bitcoin","state":"running"}]`,
-	"container-logs":         `["\u001b[32mstarted\u001b[0m","synced \u001b]0;title\u0007to tip"]`,
-	"package.start":          `{"status":"starting"}`,
-	"package.stop":           `{"status":"stopping"}`,
-	"package.restart":        `{"status":"restarting"}`,
-	"system.get-hostname":    `{"hostname":"harbour"}`,
-	"server.set-name":        `{"name":"harbour","hostname":"harbour","hostname_updated":true,"hostname_error":null}`,
-	"network.scan-wifi":      `{"networks":[{"ssid":"Quay","signal":40,"security":"WPA2"},{"ssid":"Café","signal":70,"security":""},{"ssid":"Quay","signal":55,"security":"WPA2"}]}`,
+	"container-list": `[{"id":"lnd","name":"lnd","state":"stopped","image":"","ports":[]},` +
+		`{"id":"bitcoin","name":"bitcoin","state":"running"}]`,
+	"container-logs":      `["\u001b[32mstarted\u001b[0m","synced \u001b]0;title\u0007to tip"]`,
+	"package.start":       `{"status":"starting"}`,
+	"package.stop":        `{"status":"stopping"}`,
+	"package.restart":     `{"status":"restarting"}`,
+	"system.get-hostname": `{"hostname":"harbour"}`,
+	"server.set-name":     `{"name":"harbour","hostname":"harbour","hostname_updated":true,"hostname_error":null}`,
+	"network.scan-wifi": `{"networks":[{"ssid":"Quay","signal":40,"security":"WPA2"},` +
+		`{"ssid":"Café","signal":70,"security":""},{"ssid":"Quay","signal":55,"security":"WPA2"}]}`,
 	"network.configure-wifi": `{"ok":true,"ssid":"Quay"}`,
 	"network.configure-dns":  `{"ok":true}`,
-	"update.check":           `{"current_version":"1.8.1","update_available":true,"update":{"version":"1.8.2","components":2}}`,
-	"update.status":          `{"current_version":"1.8.1","rollback_available":true,"download_progress":null}`,
-	"update.download":        `{"total_bytes":9,"downloaded_bytes":9,"components_downloaded":2}`,
-	"update.apply":           `{"applied":true,"restart_required":true}`,
-	"update.rollback":        `{"rolled_back":true,"restart_required":true}`,
+	"update.check": `{"current_version":"1.8.1","update_available":true,` +
+		`"update":{"version":"1.8.2","components":2}}`,
+	"update.status":   `{"current_version":"1.8.1","rollback_available":true,"download_progress":null}`,
+	"update.download": `{"total_bytes":9,"downloaded_bytes":9,"components_downloaded":2}`,
+	"update.apply":    `{"applied":true,"restart_required":true}`,
+	"update.rollback": `{"rolled_back":true,"restart_required":true}`,
 }
 
 // operate answers a signed-in call. n.mu is held.

@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"testing"
 	"time"
 )
@@ -16,9 +17,23 @@ func Root() string {
 	return filepath.Join(filepath.Dir(file), "..", "..")
 }
 
+// heavyPrograms are the X server, the browser and the agents.
+var heavyPrograms = []string{"Xvfb", "chromium", "codex", "claude"}
+
+// Slow leaves a test out of `make quick`. A test that needs X, the browser or an agent is left out by itself.
+func Slow(t testing.TB) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("`make test` runs this")
+	}
+}
+
 // Need returns the path of a program. A missing one fails the test in CI and skips it elsewhere.
 func Need(t testing.TB, program string) string {
 	t.Helper()
+	if slices.Contains(heavyPrograms, filepath.Base(program)) {
+		Slow(t)
+	}
 	path, err := exec.LookPath(program)
 	if err == nil {
 		return path

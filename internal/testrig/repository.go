@@ -13,7 +13,8 @@ import (
 // Git runs Git in a folder with this home's environment, and returns its output.
 func (h *Home) Git(dir string, args ...string) string {
 	h.t.Helper()
-	cmd := exec.Command(Need(h.t, "git"), append([]string{"-c", "user.name=Owner", "-c", "user.email=owner@example.org"}, args...)...)
+	identity := []string{"-c", "user.name=Owner", "-c", "user.email=owner@example.org"}
+	cmd := exec.Command(Need(h.t, "git"), append(identity, args...)...)
 	cmd.Dir, cmd.Env = dir, h.Env()
 	output, err := cmd.CombinedOutput()
 	if err != nil {
@@ -44,12 +45,14 @@ func (h *Home) Run(args ...string) (r wire.Run) {
 	return r
 }
 
-// Settled waits until a run needs the owner or is over, and wants it in a state and phase, for a reason that holds some text.
+// Settled waits until a run needs the owner or is over. It must then be in this state and phase,
+// with a reason that holds this text.
 func (h *Home) Settled(id string, state wire.RunState, phase, reason string) wire.Run {
 	h.t.Helper()
 	r := h.Run("wait", id, "--timeout", "3m")
 	if r.State != state || r.Phase != phase || !strings.Contains(r.Reason, reason) {
-		h.t.Fatalf("the run is %s in %s (%s), want %s in %s (%s):\n%s", r.State, r.Phase, r.Reason, state, phase, reason, h.Archy("run", "log", id))
+		got := fmt.Sprintf("%s in %s (%s)", r.State, r.Phase, r.Reason)
+		h.t.Fatalf("the run is %s, want %s in %s (%s):\n%s", got, state, phase, reason, h.Archy("run", "log", id))
 	}
 	return r
 }

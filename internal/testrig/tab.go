@@ -41,7 +41,9 @@ func NewTab(t testing.TB) *Tab {
 	err = chromedp.Listen(ctx, func(event any) {
 		if e, thrown := event.(*runtime.EventExceptionThrown); thrown {
 			t.Errorf("the page threw: %v", &chromedp.ExceptionError{ExceptionDetails: e.ExceptionDetails})
-		} else if e, logged := event.(*log.EventEntryAdded); logged && strings.Contains(e.Entry.Text, "Content Security Policy") {
+		}
+		e, logged := event.(*log.EventEntryAdded)
+		if logged && strings.Contains(e.Entry.Text, "Content Security Policy") {
 			t.Errorf("the page logged: %.120s, at %s:%v", e.Entry.Text, e.Entry.URL, e.Entry.LineNumber)
 		}
 	})
@@ -75,7 +77,8 @@ func (b *Tab) Resize(width, height int64) {
 func (b *Tab) Eval(expression string) string {
 	ctx, cancel := context.WithTimeout(b.Context, 2*patience)
 	defer cancel()
-	value, err := chromedp.Run(ctx, chromedp.Evaluate[string]("(async () => String(await ("+expression+")))()", chromedp.EvalAwaitPromise))
+	script := "(async () => String(await (" + expression + ")))()"
+	value, err := chromedp.Run(ctx, chromedp.Evaluate[string](script, chromedp.EvalAwaitPromise))
 	if err != nil {
 		return "threw " + err.Error()
 	}
@@ -101,13 +104,15 @@ func (b *Tab) See(text string) {
 
 // findControl waits two frames, since a control that is about to move would be missed.
 const findControl = `(async (name) => {
-	const control = [...(document.querySelector(":modal") ?? document).querySelectorAll("a, button, label")].find((e) => e.checkVisibility() && (e.ariaLabel ?? e.innerText).trim().startsWith(name))
+	const controls = [...(document.querySelector(":modal") ?? document).querySelectorAll("a, button, label")]
+	const control = controls.find((e) => e.checkVisibility() && (e.ariaLabel ?? e.innerText).trim().startsWith(name))
 	control.scrollIntoView({block: "nearest", inline: "nearest"})
 	const before = control.getBoundingClientRect()
 	await new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)))
 	const {x, y, width, height} = control.getBoundingClientRect()
 	if (x != before.x || y != before.y) return "moving"
-	return control.contains(document.elementFromPoint(x + width / 2, y + height / 2)) ? [x + width / 2, y + height / 2] : "covered"
+	const middle = [x + width / 2, y + height / 2]
+	return control.contains(document.elementFromPoint(...middle)) ? middle : "covered"
 })(%s)`
 
 // Tap touches the control whose name begins so.

@@ -34,7 +34,8 @@ func OpenWindow(t testing.TB, display *Display, home *Home, args ...string) *Win
 	t.Helper()
 	program := buildOnce(t, "archy-terminal-inspect", "-tags", "inspect", ".")
 	// An abstract socket, since a test's folder may be too deep for a path.
-	w := &Window{Display: display, t: t, socket: fmt.Sprintf("@archy-inspect-%d-%d", os.Getpid(), time.Now().UnixNano())}
+	socket := fmt.Sprintf("@archy-inspect-%d-%d", os.Getpid(), time.Now().UnixNano())
+	w := &Window{Display: display, t: t, socket: socket}
 	w.Process = exec.Command(program, args...)
 	w.Process.Dir, w.Process.Stderr = home.Dir, t.Output()
 	w.Process.WaitDelay = time.Second
@@ -74,7 +75,8 @@ func (w *Window) Look() inspect.Window {
 func (w *Window) Wait(check func(inspect.Window) error) (view inspect.Window) {
 	w.t.Helper()
 	Eventually(w.t, func() (err error) {
-		if view, err = w.look(); err != nil {
+		view, err = w.look()
+		if err != nil {
 			if _, alive := proc.Read(w.Process.Process.Pid); !alive {
 				w.t.Fatal("the window has exited")
 			}

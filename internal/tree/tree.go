@@ -106,7 +106,11 @@ func (t Tree) Tar(programs map[string]bool) []byte {
 	archive := tar.NewWriter(&packed)
 	// Writing to memory cannot fail, and the format takes any file's name.
 	for _, name := range t.Names() {
-		_ = archive.WriteHeader(&tar.Header{Name: name, Mode: map[bool]int64{true: 0o755, false: 0o644}[programs[name]], Size: int64(len(t[name]))})
+		header := &tar.Header{Name: name, Mode: 0o644, Size: int64(len(t[name]))}
+		if programs[name] {
+			header.Mode = 0o755
+		}
+		_ = archive.WriteHeader(header)
 		_, _ = archive.Write(t[name])
 	}
 	_ = archive.Close()

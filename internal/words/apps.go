@@ -8,7 +8,14 @@ import (
 
 // StageLevel says how one stage of an app's check went.
 func StageLevel(level wire.Level) string {
-	return map[wire.Level]string{"": "Running", wire.Passed: "Passed", wire.Warning: "Passed, with warnings", wire.Failure: "Failed", wire.NotChecked: "Not checked"}[level]
+	levels := map[wire.Level]string{
+		"":              "Running",
+		wire.Passed:     "Passed",
+		wire.Warning:    "Passed, with warnings",
+		wire.Failure:    "Failed",
+		wire.NotChecked: "Not checked",
+	}
+	return levels[level]
 }
 
 // AppCheck says how an app's last check stands.

@@ -58,7 +58,8 @@ func Gate(attempts []wire.Attempt) string {
 	const cooperative = " Gates are cooperative: they catch mistakes, and do not confine a hostile agent."
 	switch {
 	case calls > 0:
-		return fmt.Sprintf("A real hook has fired (calls: %d, writes denied: %d). An audit follows every attempt.", calls, denied) + cooperative
+		const fired = "A real hook has fired (calls: %d, writes denied: %d). An audit follows every attempt."
+		return fmt.Sprintf(fired, calls, denied) + cooperative
 	case ended:
 		return "No hook has fired, so only the audit after each attempt guards the scope." + cooperative
 	}
@@ -123,5 +124,6 @@ func Graph(g wire.SourceGraph, now time.Time) string {
 	if g.Stale {
 		freshness = "Stale: the files have changed since"
 	}
-	return fmt.Sprintf("%d of %d parts of the source, read %s. %s.", len(g.Nodes), g.Total, Ago(g.ScannedAt, now), freshness)
+	scanned := Ago(g.ScannedAt, now)
+	return fmt.Sprintf("%d of %d parts of the source, read %s. %s.", len(g.Nodes), g.Total, scanned, freshness)
 }

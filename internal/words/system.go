@@ -16,15 +16,26 @@ import (
 // System lists a machine's settings and hardware.
 func System(s wire.System) []wire.Fact {
 	const unknown = "Unknown"
-	either := func(is bool, yes, no string) string { return map[bool]string{true: yes, false: no}[is] }
+	zone := cmp.Or(s.Timezone, unknown)
+	if !s.ClockSynced {
+		zone += ", clock not set from the network"
+	}
+	ssh := "Off"
+	if s.SSH {
+		ssh = strings.TrimSuffix("On, for "+s.Login, ", for ")
+	}
+	gpu := "no GPU"
+	if s.GPU {
+		gpu = "with a GPU"
+	}
 	return []wire.Fact{
 		{Label: "Name", Value: s.Hostname},
-		{Label: "Time zone", Value: cmp.Or(s.Timezone, unknown) + either(s.ClockSynced, "", ", clock not set from the network")},
+		{Label: "Time zone", Value: zone},
 		{Label: "Addresses", Value: cmp.Or(strings.Join(s.Addresses, ", "), "None")},
 		{Label: "DNS", Value: cmp.Or(strings.Join(s.DNS, ", "), unknown)},
-		{Label: "SSH", Value: either(s.SSH, strings.TrimSuffix("On, for "+s.Login, ", for "), "Off")},
+		{Label: "SSH", Value: ssh},
 		{Label: "Keyboard", Value: cmp.Or(s.Keyboard, unknown)},
-		{Label: "Hardware", Value: fmt.Sprintf("%d cores (%s), %s", s.CPUs, s.Architecture, either(s.GPU, "with a GPU", "no GPU"))},
+		{Label: "Hardware", Value: fmt.Sprintf("%d cores (%s), %s", s.CPUs, s.Architecture, gpu)},
 		{Label: "System", Value: cmp.Or(s.OS, unknown)},
 	}
 }
@@ -34,7 +45,8 @@ func Grant(s wire.System) string {
 	if s.AllowedUntil == nil {
 		return "Sessions may not change the system."
 	}
-	return fmt.Sprintf("Every session may change the system for %.0f more min.", math.Ceil(time.Until(*s.AllowedUntil).Minutes()))
+	minutes := math.Ceil(time.Until(*s.AllowedUntil).Minutes())
+	return fmt.Sprintf("Every session may change the system for %.0f more min.", minutes)
 }
 
 // Update describes the node's software.

@@ -76,13 +76,15 @@ func Verdict(accounts []wire.Account, now time.Time) string {
 	if walled != nil {
 		first := slices.MinFunc(walled, func(a, b wire.Account) int { return a.WallUntil.Compare(*b.WallUntil) })
 		if open == nil {
-			return "Every agent is at its limit, and " + first.Title + " is back first, in " + Until(*first.WallUntil, now) + "."
+			wait := Until(*first.WallUntil, now)
+			return "Every agent is at its limit, and " + first.Title + " is back first, in " + wait + "."
 		}
 		parts = append(parts, first.Title+" is at its limit for "+Until(*first.WallUntil, now))
 	}
 	if open != nil && len(open[0].Windows) > 0 {
 		w, _ := open[0].Fullest()
-		parts = append(parts, fmt.Sprintf("%s has used %.0f %% of its %s allowance, as read %s", open[0].Title, w.Percent, WindowName(w), Ago(w.ObservedAt, now)))
+		const used = "%s has used %.0f %% of its %s allowance, as read %s"
+		parts = append(parts, fmt.Sprintf(used, open[0].Title, w.Percent, WindowName(w), Ago(w.ObservedAt, now)))
 	}
 	return cmp.Or(strings.Join(parts, ", and "), "No vendor has reported an allowance yet") + "."
 }
@@ -125,7 +127,9 @@ func ModelPrice(m wire.ModelPrice) (cost, detail string) {
 // Coverage explains how far the counts can be trusted.
 func Coverage(c wire.Coverage) string {
 	return map[wire.Coverage]string{
-		wire.Measured: "Measured from the agents' logs", wire.Partial: "Partial: some log lines could not be read", wire.NotMeasured: "Unavailable: no log was found",
+		wire.Measured:    "Measured from the agents' logs",
+		wire.Partial:     "Partial: some log lines could not be read",
+		wire.NotMeasured: "Unavailable: no log was found",
 	}[c]
 }
 
@@ -140,7 +144,8 @@ func Agent(s wire.Session, now time.Time) string {
 	case a.AtLimit && a.Next != "":
 		return a.Title + " is at its limit. It can hand off to " + a.Next + "."
 	case a.AtLimit && a.NextAt != nil:
-		return a.Title + " is at its limit, and no other agent is next in line. The first reset is in " + Until(*a.NextAt, now) + "."
+		wait := Until(*a.NextAt, now)
+		return a.Title + " is at its limit, and no other agent is next in line. The first reset is in " + wait + "."
 	case a.AtLimit:
 		return a.Title + "'s limit has reset. Tell it to carry on."
 	case a.Detail != "":

@@ -15,7 +15,8 @@ var prepare = sync.OnceFunc(func() {
 	clear(xgb.NewExtErrorFuncs)
 })
 
-// Open connects to a display, or for "" to DISPLAY. Extensions work, but only the core protocol's events and errors arrive.
+// Open connects to a display, or for "" to DISPLAY. Extensions work, but only the core protocol's
+// events and errors arrive.
 func Open(display string) (*xgb.Conn, error) {
 	prepare()
 	return xgb.NewConnDisplay(display)
