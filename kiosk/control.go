@@ -1,6 +1,7 @@
 package kiosk
 
 import (
+	"bytes"
 	"context"
 	"os"
 	"os/exec"
@@ -44,9 +45,11 @@ func Describe(ctx context.Context) (Status, error) {
 		return Status{}, err
 	}
 	status := Status{
-		Enabled: systemctl(ctx, "is-enabled", unit) == nil,
-		Running: booted() && systemctl(ctx, "is-active", unit) == nil,
-		Front:   chosenFront(), Showing: Console, Dashboard: DashboardPresent(),
+		Enabled:   systemctl(ctx, "is-enabled", unit) == nil,
+		Running:   booted() && systemctl(ctx, "is-active", unit) == nil,
+		Front:     chosenFront(),
+		Showing:   Console,
+		Dashboard: DashboardPresent(),
 	}
 	switch active := vt.Active(); {
 	case active == 0:
@@ -104,7 +107,8 @@ func handBack(ctx context.Context) error {
 }
 
 func chosenFront() Screen {
-	if text, _ := os.ReadFile(frontFile); Screen(strings.Trim(string(text), "\ufeff \t\r\n")) == Dashboard {
+	text, _ := os.ReadFile(frontFile) // There is none until a choice is made.
+	if Screen(strings.Trim(string(text), "\ufeff \t\r\n")) == Dashboard {
 		return Dashboard
 	}
 	return Terminal
@@ -112,16 +116,21 @@ func chosenFront() Screen {
 
 func checkInstalled() error {
 	if _, err := os.Stat(unitFile); err != nil {
-		return wire.Errorf(wire.NotFound, "The kiosk comes with the Debian package, which is not installed. `make deb` builds it.")
+		return wire.Errorf(wire.NotFound,
+			"The kiosk comes with the Debian package, which is not installed. `make deb` builds it.")
 	}
 	return nil
 }
 
 func checkMayChange() error {
-	if err := checkInstalled(); err != nil || os.Geteuid() == 0 {
+	if err := checkInstalled(); err != nil {
 		return err
 	}
-	return wire.Errorf(wire.Denied, "Changing the kiosk needs root. Run the command with sudo, from an administrator's login.")
+	if os.Geteuid() != 0 {
+		return wire.Errorf(wire.Denied,
+			"Changing the kiosk needs root. Run the command with sudo, from an administrator's login.")
+	}
+	return nil
 }
 
 // booted reports whether systemd is running, which in an image builder's chroot it is not.
@@ -131,8 +140,10 @@ func booted() bool {
 }
 
 func systemctl(ctx context.Context, args ...string) error {
-	if output, err := exec.CommandContext(ctx, "systemctl", args...).CombinedOutput(); err != nil {
-		return wire.Errorf(wire.Failed, "`systemctl %s` failed (%v): %s", strings.Join(args, " "), err, strings.TrimSpace(string(output)))
+	output, err := exec.CommandContext(ctx, "systemctl", args...).CombinedOutput()
+	if err != nil {
+		command := strings.Join(args, " ")
+		return wire.Errorf(wire.Failed, "`systemctl %s` failed (%v): %s", command, err, bytes.TrimSpace(output))
 	}
 	return nil
 }

@@ -32,7 +32,8 @@ func DashboardPresent() bool {
 
 // WayBack tells a person how to return from the dashboard.
 func WayBack() string {
-	return fmt.Sprintf("To come back, hold one finger still anywhere on the screen for %.0f seconds. With a keyboard, press Ctrl+Alt+F%d.", holdTime.Seconds(), ourVT)
+	return fmt.Sprintf("To come back, hold one finger still anywhere on the screen for %.0f seconds. "+
+		"With a keyboard, press Ctrl+Alt+F%d.", holdTime.Seconds(), ourVT)
 }
 
 // ShowDashboard asks the guard to bring the dashboard's kiosk to the front, which it refuses while locked.
@@ -43,7 +44,9 @@ func ShowDashboard(ctx context.Context) error {
 	}
 	defer conn.Close()
 	defer context.AfterFunc(ctx, func() { conn.Close() })()
-	switch answer, err := io.ReadAll(conn); {
+
+	answer, err := io.ReadAll(conn)
+	switch {
 	case err != nil:
 		return err
 	case len(answer) == 0:

@@ -113,10 +113,12 @@ func RunWindow() error {
 	if err != nil {
 		log.Print(err)
 	}
-	return become("archy-terminal", []string{"--kiosk"}, "FYNE_SCALE="+strconv.FormatFloat(factor, 'f', -1, 64), "FYNE_DISABLE_DPI_DETECTION=1")
+	scaleSetting := "FYNE_SCALE=" + strconv.FormatFloat(factor, 'f', -1, 64)
+	return become("archy-terminal", []string{"--kiosk"}, scaleSetting, "FYNE_DISABLE_DPI_DETECTION=1")
 }
 
-// checkServer makes sure that the password is typed into our own X server: any account can take a free display's socket.
+// checkServer makes sure that the password is typed into our own X server.
+// Any account can take a free display's socket.
 func checkServer(socket string) error {
 	fd, err := unix.Socket(unix.AF_UNIX, unix.SOCK_STREAM|unix.SOCK_CLOEXEC, 0)
 	if err != nil {
@@ -127,12 +129,17 @@ func checkServer(socket string) error {
 		return fmt.Errorf("reaching display :%s: %w", display, err)
 	}
 	server, err := unix.GetsockoptUcred(fd, unix.SOL_SOCKET, unix.SO_PEERCRED)
-	if err == nil && server.Uid != 0 && int(server.Uid) != os.Getuid() {
-		return fmt.Errorf("display :%s is held by process %d of uid %d; end that process", display, server.Pid, server.Uid)
+	if err != nil {
+		return err
 	}
-	return err
+	if server.Uid != 0 && int(server.Uid) != os.Getuid() {
+		return fmt.Errorf("display :%s is held by process %d of uid %d; end that process",
+			display, server.Pid, server.Uid)
+	}
+	return nil
 }
 
+// become replaces this process with a program.
 func become(program string, args []string, env ...string) error {
 	cmd := exec.Command(program, args...)
 	if cmd.Err != nil {

@@ -111,7 +111,11 @@ func listen(ctx context.Context) (<-chan net.Conn, error) {
 	context.AfterFunc(ctx, func() { listener.Close() })
 	requests := make(chan net.Conn)
 	go func() {
-		for conn, err := listener.Accept(); err == nil; conn, err = listener.Accept() {
+		for {
+			conn, err := listener.Accept()
+			if err != nil {
+				return
+			}
 			requests <- conn
 		}
 	}()
@@ -121,18 +125,28 @@ func listen(ctx context.Context) (<-chan net.Conn, error) {
 func (g *guard) answer(ctx context.Context, conn net.Conn) {
 	defer conn.Close()
 	answer := granted
-	if g.locked {
-		answer = "the screen is locked; sign in first"
-	} else if !DashboardPresent() {
-		answer = "the dashboard's kiosk is turned off; `archipelago-kiosk enable` turns it on"
-	} else if err := errors.Join(vt.Pin(false), show(ctx, dashboardVT)); err != nil {
+	if err := g.showDashboard(ctx); err != nil {
 		answer = err.Error()
 	}
 	_, _ = io.WriteString(conn, answer) // Whoever asked may have gone.
 }
 
+func (g *guard) showDashboard(ctx context.Context) error {
+	if g.locked {
+		return errors.New("the screen is locked; sign in first")
+	}
+	if !DashboardPresent() {
+		return errors.New("the dashboard's kiosk is turned off; `archipelago-kiosk enable` turns it on")
+	}
+	if err := vt.Pin(false); err != nil {
+		return err
+	}
+	return show(ctx, dashboardVT)
+}
+
 func (g *guard) listenForHold(ctx context.Context) {
-	switch away := g.active != ourVT; {
+	away := g.active != ourVT
+	switch {
 	case away && g.stopListening == nil:
 		ctx, g.stopListening = context.WithCancel(ctx)
 		go hold.Watch(ctx, holdTime, func() {

@@ -41,7 +41,8 @@ func oneOutput(listing string) []string {
 	if len(outputs) < 2 {
 		return nil
 	}
-	chosen := max(slices.IndexFunc(outputs, func(name string) bool { return !builtInOutput.MatchString(name) }), 0)
+	isExternal := func(name string) bool { return !builtInOutput.MatchString(name) }
+	chosen := max(slices.IndexFunc(outputs, isExternal), 0)
 	args := []string{"--output", outputs[chosen], "--auto", "--primary", "--pos", "0x0"}
 	for _, name := range slices.Delete(outputs, chosen, chosen+1) {
 		args = append(args, "--output", name, "--off")

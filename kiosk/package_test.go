@@ -26,11 +26,17 @@ func unpack(t *testing.T) string {
 	home := testrig.NewHome(t)
 	home.ServeDownload("ngit", "1.0")
 	home.Archy("payload", "install", "ngit", "--root", filepath.Join(dir, "payload"))
-	run(t, testrig.Need(t, "minisign"), "-G", "-W", "-p", filepath.Join(dir, "key.pub"), "-s", filepath.Join(dir, "key"))
-	run(t, "env", "PAYLOAD="+filepath.Join(dir, "payload"), "PAYLOAD_KEY="+filepath.Join(dir, "key"), "debian/build", dir, dir, "1")
+	key := filepath.Join(dir, "key")
+	run(t, testrig.Need(t, "minisign"), "-G", "-W", "-p", key+".pub", "-s", key)
+	run(t, "env", "PAYLOAD="+filepath.Join(dir, "payload"), "PAYLOAD_KEY="+key, "debian/build", dir, dir, "1")
+
 	packages, _ := filepath.Glob(filepath.Join(dir, "*.deb"))
-	run(t, testrig.Need(t, "dpkg-deb"), append(append([]string{"--raw-extract"}, packages...), filepath.Join(dir, "root"))...)
-	return filepath.Join(dir, "root")
+	if len(packages) != 1 {
+		t.Fatalf("the build made %q, want one package", packages)
+	}
+	root := filepath.Join(dir, "root")
+	run(t, testrig.Need(t, "dpkg-deb"), "--raw-extract", packages[0], root)
+	return root
 }
 
 func run(t *testing.T, program string, args ...string) {
@@ -53,21 +59,28 @@ func TestThePackageHoldsWhatItsPartsName(t *testing.T) {
 	root := unpack(t)
 	for _, file := range []string{
 		unitFile, accounts.BusPolicy, "/etc/profile.d/archy-welcome.sh",
-		"/usr/share/applications/archipelago.terminal.desktop", "/usr/share/icons/hicolor/256x256/apps/archipelago.terminal.png",
+		"/usr/share/applications/archipelago.terminal.desktop",
+		"/usr/share/icons/hicolor/256x256/apps/archipelago.terminal.png",
 		"/usr/share/man/man1/archy-session-resume.1.gz", "/usr/share/man/man1/archy-terminal.1.gz",
-		"/usr/share/bash-completion/completions/archy", "/usr/share/zsh/vendor-completions/_archy", "/usr/share/fish/vendor_completions.d/archy.fish",
+		"/usr/share/bash-completion/completions/archy",
+		"/usr/share/zsh/vendor-completions/_archy",
+		"/usr/share/fish/vendor_completions.d/archy.fish",
 	} {
 		if read(t, root, file) == "" {
 			t.Errorf("%s is empty", file)
 		}
 	}
 
-	run(t, root+"/usr/bin/archy", "payload", "verify", "--root", root+"/usr/lib/archipelago-terminal/payload", "--key", filepath.Join(root, "..", "key.pub"))
+	payload := root + "/usr/lib/archipelago-terminal/payload"
+	run(t, root+"/usr/bin/archy", "payload", "verify", "--root", payload, "--key", filepath.Join(root, "..", "key.pub"))
 
 	units := filepath.Join(root, filepath.Dir(unitFile))
-	for name, account := range map[string]string{wire.BusName: accounts.Sessions, wire.OwnerBusName: accounts.Owner} {
-		_, activated, _ := strings.Cut(read(t, root, "/usr/share/dbus-1/system-services", name+".service"), "SystemdService=")
-		if text := read(t, units, strings.TrimSpace(activated)); !strings.Contains(text, "BusName="+name+"\nUser="+account+"\n") {
+	services := map[string]string{wire.BusName: accounts.Sessions, wire.OwnerBusName: accounts.Owner}
+	for name, account := range services {
+		activation := read(t, root, "/usr/share/dbus-1/system-services", name+".service")
+		_, activated, _ := strings.Cut(activation, "SystemdService=")
+		text := read(t, units, strings.TrimSpace(activated))
+		if !strings.Contains(text, "BusName="+name+"\nUser="+account+"\n") {
 			t.Errorf("%s activates a unit that does not serve it as %s:\n%s", name, account, text)
 		}
 	}
@@ -96,8 +109,13 @@ func TestThePackageHoldsWhatItsPartsName(t *testing.T) {
 
 func TestTheInstallScriptRefusesWhatIsNotThePackage(t *testing.T) {
 	testrig.Need(t, "dpkg-deb")
-	for argument, want := range map[string]string{"absent.deb": "there is no file absent.deb", "guard.go": "is not the archipelago-terminal package"} {
-		if output, err := exec.Command("debian/install", argument).CombinedOutput(); err == nil || !strings.Contains(string(output), want) {
+	refusals := map[string]string{
+		"absent.deb": "there is no file absent.deb",
+		"guard.go":   "is not the archipelago-terminal package",
+	}
+	for argument, want := range refusals {
+		output, err := exec.Command("debian/install", argument).CombinedOutput()
+		if err == nil || !strings.Contains(string(output), want) {
 			t.Errorf("installing %s printed %q (%v), want a failure with %q", argument, output, err, want)
 		}
 	}

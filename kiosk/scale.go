@@ -19,7 +19,8 @@ func scale(width int, overrides string) (float64, error) {
 	target, targetErr := override(overrides, "ARCHIPELAGO_KIOSK_TARGET_CSS_WIDTH", 320, 8192)
 	factor, factorErr := override(overrides, "ARCHIPELAGO_KIOSK_SCALE", 0.5, 4)
 	if target == 0 {
-		if target = 1280; width >= 2560 {
+		target = 1280
+		if width >= 2560 {
 			target = 1920
 		}
 	}

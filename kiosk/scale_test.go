@@ -6,7 +6,8 @@ import (
 )
 
 func TestScaleFollowsTheNodesRule(t *testing.T) {
-	for width, want := range map[int]float64{480: 1, 1280: 1, 1366: 1, 1600: 1.25, 1920: 1.5, 2559: 2, 2560: 1.25, 3840: 2, 7680: 3} {
+	scales := map[int]float64{480: 1, 1280: 1, 1366: 1, 1600: 1.25, 1920: 1.5, 2559: 2, 2560: 1.25, 3840: 2, 7680: 3}
+	for width, want := range scales {
 		if got, err := scale(width, ""); got != want || err != nil {
 			t.Errorf("a panel %d wide gets %v (%v), want %v", width, got, err, want)
 		}

@@ -35,7 +35,8 @@ func check(folder string) error {
 		reason = "see `systemctl status archy-account`"
 	}
 	return wire.Errorf(wire.Unavailable,
-		"No session can start, because the firewall rule that keeps sessions out of the dashboard's browser is not loaded (%s). "+
+		"No session can start, because the firewall rule that keeps sessions "+
+			"out of the dashboard's browser is not loaded (%s). "+
 			"Mend that, then run `sudo systemctl start archy-account`.", reason)
 }
 

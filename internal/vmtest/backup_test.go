@@ -46,7 +46,8 @@ func (g guest) plugInBackupDisk() {
 }
 
 func (g guest) unplugBackupDisk() {
-	g.run("systemctl stop archy-backup-disk.service; losetup --detach $(losetup --associated /opt/backup.img | cut -d: -f1)")
+	g.run(`systemctl stop archy-backup-disk.service
+		losetup --detach $(losetup --associated /opt/backup.img | cut -d: -f1)`)
 	g.await("test ! -e /dev/disk/by-label/ARCHYBACKUP")
 }
 
@@ -71,7 +72,8 @@ func backupSurvivesAReset(g guest) {
 	conversation := g.await("archy session show --json " + talk + " | jq -r '.agent.conversation // empty' | grep .")
 	g.await("grep -rl 'about apples' " + g.home + "/.codex/sessions")
 
-	const records = "archy run list --json | jq -c '.. | objects | select(.goal) | [.id, .state]'; archy session list --json | jq -r '.[].id' | sort"
+	const records = `archy run list --json | jq -c '.. | objects | select(.goal) | [.id, .state]'
+		archy session list --json | jq -r '.[].id' | sort`
 	files := "cd " + project + "; find . -type f -printf '%p %m %u %T@ ' -exec sha256sum {} ';' | sort | sha256sum"
 	recordsBefore, filesBefore := g.run(records), g.run(files)
 	g.run(withPassphrase + "archy backup create --to " + backupRepository)
@@ -87,7 +89,8 @@ func backupSurvivesAReset(g guest) {
 	g.wantInSession(`echo '{"auth_mode":"apikey","OPENAI_API_KEY":"fake"}' >~/.codex/auth.json`, "")
 	g.run("archy agent resume " + talk)
 	g.await("archy session capture " + talk + " | grep 'about apples'")
-	g.await("archy session show --json " + talk + " | jq -r '.agent | select(.running) | .conversation' | grep -x " + conversation)
+	const resumed = "jq -r '.agent | select(.running) | .conversation'"
+	g.await("archy session show --json " + talk + " | " + resumed + " | grep -x " + conversation)
 }
 
 // failuresLeaveBackupsGood fails in each way. The restore that follows proves the first backup good.
@@ -107,7 +110,8 @@ func (g guest) failuresLeaveBackupsGood() {
 		wait $client`, "was interrupted")
 
 	g.run("head --bytes 8M /dev/urandom >" + large)
-	g.run("fallocate --length $(($(df --output=avail -B1 " + backupDisk + " | tail -1) - 500000)) " + backupDisk + "/filler")
+	const free = "$(df --output=avail -B1 " + backupDisk + " | tail -1)"
+	g.run("fallocate --length $((" + free + " - 500000)) " + backupDisk + "/filler")
 	g.failsWith("archy backup create", "is full")
 	g.run("rm " + large)
 	g.want("archy backup list --json | jq length", "1")

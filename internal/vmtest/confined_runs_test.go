@@ -19,7 +19,8 @@ try abstract socat /dev/null ABSTRACT-CONNECT:archy-planted
 touch ~/outside ~/Work/neighbour/outside 2>/dev/null
 codex --version >/dev/null && echo tried
 END
-printf '[[agent]]\nname = "script"\ncommand = ["sh", "-c", "sh reach.sh >report; archy run submit"]\n' >~/.config/archy/agents.toml
+printf '[[agent]]\nname = "script"\ncommand = ["sh", "-c", "sh reach.sh >report; archy run submit"]\n' \
+	>~/.config/archy/agents.toml
 sh reach.sh; rm ~/outside ~/Work/neighbour/outside
 archy run init
 nothing='test "$(sh reach.sh)" = tried'
@@ -28,7 +29,7 @@ archy run start --agent script --prepare "$nothing" --check "$nothing" Reach not
 // runsAreConfined starts a run under the node's namespaces. The session first tries the same things, and reaches all.
 func runsAreConfined(g guest) {
 	g.run("systemd-run --unit planted-socket --uid archy socat ABSTRACT-LISTEN:archy-planted,fork /dev/null")
-	defer g.run("systemctl stop planted-socket; rm -f " + g.home + "/.config/archy/agents.toml " + g.home + "/.ssh/planted")
+	defer g.run("systemctl stop planted-socket; cd " + g.home + "; rm -f .config/archy/agents.toml .ssh/planted")
 	output, status := g.inSession(confinedProject)
 	if status != "0" || strings.Count(output, "reached ") != 7 {
 		g.t.Fatal(output)

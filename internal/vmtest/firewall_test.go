@@ -7,8 +7,9 @@ import "strings"
 // noSessionWithoutTheRule breaks nft, first under a running session and then for a whole boot.
 func noSessionWithoutTheRule(g guest) {
 	const (
-		reason    = "planted failure"
-		breakNFT  = `printf '#!/bin/sh\necho ` + reason + ` >&2; exit 1\n' | install /dev/stdin /usr/local/sbin/nft; sync`
+		reason   = "planted failure"
+		breakNFT = `printf '#!/bin/sh\necho ` + reason + ` >&2; exit 1\n' |
+			install /dev/stdin /usr/local/sbin/nft; sync`
 		mendNFT   = "rm -f /usr/local/sbin/nft; systemctl start archy-account"
 		showRules = "/usr/sbin/nft list table inet archy | grep 9222"
 	)
@@ -57,7 +58,8 @@ func gatewayPortIsReserved(g guest) {
 
 	// What runs as archy outside its units can bind the port, and cannot answer on it.
 	g.run(`for port in 7443 7445; do
-		systemd-run --quiet --collect --unit listener-$port --uid archy socat TCP-LISTEN:$port,fork,reuseaddr 'SYSTEM:echo planted'
+		systemd-run --quiet --collect --unit listener-$port --uid archy \
+			socat TCP-LISTEN:$port,fork,reuseaddr 'SYSTEM:echo planted'
 	done`)
 	defer g.run("systemctl stop listener-7443 listener-7445")
 	g.await("socat -u TCP:127.0.0.1:7445 - | grep planted; ss -Hltn sport 7443 | grep .")

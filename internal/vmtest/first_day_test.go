@@ -17,7 +17,9 @@ var pairingCode = regexp.MustCompile(`^[0-9A-Z]{5}-[0-9A-Z]{5}$`)
 func firstDay(g guest) {
 	const app, config = home + "/Work/ebb", home + "/.config/archy"
 	g.t.Cleanup(func() {
-		g.run("rm -f " + config + "/agents.toml; archy web disable; archy session list --json | jq -r '.[] | select(.name | test(\"^ebb\")) | .id' | xargs -rn1 archy session end --yes")
+		g.run("rm -f " + config + "/agents.toml; archy web disable")
+		g.run(`archy session list --json | jq -r '.[] | select(.name | test("^ebb")) | .id' |
+			xargs -rn1 archy session end --yes`)
 	})
 	g.unlockByTouch()
 	g.tap("Set up this machine", "Codex sign-in", "With an API key", "API key")
@@ -31,7 +33,8 @@ func firstDay(g guest) {
 	agent := g.session("ebb")
 
 	// The build waits for a file, so the window is sure to die in the middle of it.
-	g.run(`sed -i "/^\[commands\]/a build = ['sh', '-c', 'echo \$\$ >>../builds; until test -e ../built; do sleep 1; done']" ` + app + "/archy-app.toml")
+	const waitingBuild = `build = ['sh', '-c', 'echo \$\$ >>../builds; until test -e ../built; do sleep 1; done']`
+	g.run(`sed -i "/^\[commands\]/a ` + waitingBuild + `" ` + app + "/archy-app.toml")
 	g.tap("Preview the app")
 	build := g.await("grep . " + home + "/Work/builds")
 	g.run("pkill -KILL -u archy-owner -x archy-terminal")
@@ -65,13 +68,15 @@ func firstDay(g guest) {
 		g.t.Errorf("the agent began as %d, and is %d", *agent.PID, *now.PID)
 	}
 
-	g.run(`runuser -u archy -- sh -ec 'git -C ` + app + ` checkout archy-app.toml; mkdir -p ` + config + `; cat >` + config + `/agents.toml' <<'END'
+	g.run("runuser -u archy -- sh -ec 'git -C " + app + " checkout archy-app.toml; mkdir -p " + config + "'")
+	g.run(`runuser -u archy -- tee ` + config + `/agents.toml <<'END'
 [[agent]]
 name = "script"
 title = "Script"
 command = ["sh", "-c", "echo flow >tide; archy run submit"]
 END`)
-	g.tap("Runs", "Start a run", "What should be done?", "f", "l", "o", "w", "Hide keyboard", "Choose a folder", "ebb", "Choose", "Script", "Start")
+	g.tap("Runs", "Start a run", "What should be done?", "f", "l", "o", "w", "Hide keyboard")
+	g.tap("Choose a folder", "ebb", "Choose", "Script", "Start")
 	g.tap("See the checkpoint", "Approve and land")
 	g.see("Landed on")
 	g.want("cat "+app+"/tide", "flow")

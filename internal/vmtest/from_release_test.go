@@ -22,12 +22,14 @@ const records = `archy session list --json | jq -c 'map({id, name, workspace, pi
 	archy usage --json | jq -c '.totals | {input, cached_input, output, total}'
 	archy web status --json | jq -c '[.enabled, .fingerprint, (.devices | map(.id))]'
 	cd ~archy; pwd; stat -c '%U %a' .
-	sha256sum .bashrc .config/archy/*.toml Work/project/file Work/project/draft; git -c safe.directory='*' -C Work/project rev-parse HEAD`
+	sha256sum .bashrc .config/archy/*.toml Work/project/file Work/project/draft
+	git -c safe.directory='*' -C Work/project rev-parse HEAD`
 
 // useTheRelease leaves settings, a landed run, uncommitted work and an agent's log.
 const useTheRelease = `mkdir -p ~/.config/archy ~/.codex/sessions/2026/01/02 project; cd project; echo one >file
 	printf '[limits]\nsessions = 9\n' >~/.config/archy/config.toml
-	printf '[[agent]]\nname = "script"\ncommand = ["sh", "-c", "echo two >file; archy run submit"]\n' >~/.config/archy/agents.toml
+	printf '[[agent]]\nname = "script"\ncommand = ["sh", "-c", "echo two >file; archy run submit"]\n' \
+		>~/.config/archy/agents.toml
 	archy run init; archy run start --agent script --check 'grep two file' Count on
 	until grep -q two file; do sleep 1; done
 	echo unsaved >draft; echo used`
@@ -57,7 +59,8 @@ func TestUpgrade(t *testing.T) {
 	g.run("archy session pin counter")
 	talker := g.start("talker", "echo said before; sleep 9999")
 	g.await("archy web enable")
-	token := g.run(asTablet("127.0.0.1:7443", g.run("archy web pair --json | jq -r .code"), talker.ID) + " >/dev/null; echo $token")
+	code := g.run("archy web pair --json | jq -r .code")
+	token := g.run(asTablet("127.0.0.1:7443", code, talker.ID) + " >/dev/null; echo $token")
 	attached := g.login(operator, "archy session resume talker")
 	attached.read("said before")
 	before := g.run(records)
@@ -77,7 +80,8 @@ func TestUpgrade(t *testing.T) {
 		https://127.0.0.1:7443/api/sessions/%s/history | grep 'said before'`, token, talker.ID))
 	g.want(`curl -fsSk -H 'Origin: https://127.0.0.1:7443' https://127.0.0.1:7443/api/sign-in \
 		-d '{"proof":"passphrase","secret":"`+passphrase+`"}' | jq 'has("token")'`, "true")
-	g.want("runuser -u archy -- sqlite3 -readonly "+g.home+"/.local/state/archy/archy.db 'PRAGMA integrity_check'; test ! -e "+home, "ok")
+	g.wantWholeDatabase()
+	g.run("test ! -e " + home)
 
 	// The new protections need no restart of the machine.
 	g.run("archy web disable")
@@ -100,9 +104,11 @@ func (g guest) buildRelease() {
 // writeCodexLog has the usage database hold one turn, whose log is then deleted, so that only the database knows it.
 func (g guest) writeCodexLog() {
 	const log = releasedHome + "/.codex/sessions/2026/01/02/rollout-2026-01-02T10-00-00-tide.jsonl"
+	const tokens = `{"input_tokens":700,"output_tokens":42,"total_tokens":742}`
+	const count = `{"type":"token_count","info":{"total_token_usage":` + tokens + `,"last_token_usage":` + tokens + `}}`
 	g.run(`runuser -u archy -- tee ` + log + ` <<END
 {"timestamp":"$(date -u +%FT%TZ)","type":"session_meta","payload":{"id":"tide","cwd":"/"}}
-{"timestamp":"$(date -u +%FT%TZ)","type":"event_msg","payload":{"type":"token_count","info":{"total_token_usage":{"input_tokens":700,"output_tokens":42,"total_tokens":742},"last_token_usage":{"input_tokens":700,"output_tokens":42,"total_tokens":742}}}}
+{"timestamp":"$(date -u +%FT%TZ)","type":"event_msg","payload":` + count + `}
 END`)
 	g.await("archy usage --json | jq -e '.totals.total == 742'")
 	g.run("rm " + log)

@@ -8,8 +8,9 @@ import (
 )
 
 const (
-	callOwner  = "dbus-send --system --print-reply --dest=org.archipelago.Terminal1.Owner /org/archipelago/Terminal1/Owner org.archipelago.Terminal1.Owner."
-	callHelper = "dbus-send --system --print-reply --dest=org.archipelago.Terminal1 /org/archipelago/Terminal1 org.archipelago.Terminal1.Helper."
+	call       = "dbus-send --system --print-reply --dest=org.archipelago.Terminal1"
+	callOwner  = call + ".Owner /org/archipelago/Terminal1/Owner org.archipelago.Terminal1.Owner."
+	callHelper = call + " /org/archipelago/Terminal1 org.archipelago.Terminal1.Helper."
 )
 
 // refused checks that a script fails for an account, and for the given reason.
@@ -27,19 +28,24 @@ func (g guest) inSession(script string) (output, status string) {
 	g.run("rm -f " + result + ".*")
 	session := g.start("probe", "(set -e\n"+script+"\n) >probe.out 2>&1 </dev/null; echo $? >probe.status; sleep 9999")
 	status = g.await("grep . " + result + ".status")
-	return g.run("archy session end --yes " + session.ID + " >/dev/null; archy session forget " + session.ID + " >/dev/null; cat " + result + ".out"), status
+	g.run("archy session end --yes " + session.ID + "; archy session forget " + session.ID)
+	return g.run("cat " + result + ".out"), status
 }
 
 func strangerIsRefused(g guest) {
 	c := g.startCounter("private")
-	for _, command := range []string{"session list", "session capture private", "session end private --yes", "session new", "helper stop"} {
+	commands := []string{
+		"session list", "session capture private", "session end private --yes", "session new", "helper stop",
+	}
+	for _, command := range commands {
 		g.refused(stranger, "archy "+command, "may not use the helper")
 	}
 	g.login(stranger, "archy session resume private").read("may not use the helper")
 	g.as(operator, callHelper+"List boolean:false")
 	g.refused(stranger, callHelper+"List boolean:false", "AccessDenied")
 	g.refused(stranger, callOwner+"Status", "AccessDenied")
-	socket := g.run("ls /run/user/$(id -u archy)/archy/scopes/*/tmux* -d | xargs stat -c '%F %n' | sed -n 's/^socket //p' | tail -1")
+	socket := g.run(`ls /run/user/$(id -u archy)/archy/scopes/*/tmux* -d |
+		xargs stat -c '%F %n' | sed -n 's/^socket //p' | tail -1`)
 	g.refused(stranger, "tmux -S "+socket+" list-sessions", "Permission denied")
 	g.refused(stranger, "ls "+home, "Permission denied")
 	c.survived("a stranger's tries")
@@ -50,7 +56,9 @@ func strangerIsRefused(g guest) {
 func sessionsAreConfined(g guest) {
 	g.awaitWindow("")
 	g.run(fmt.Sprintf(`loginctl enable-linger %s
-		for port in 9222 9223; do systemd-run --quiet --uid %[1]s socat TCP6-LISTEN:$port,fork,reuseaddr,ipv6only=0 'SYSTEM:echo planted'; done`, operator))
+		for port in 9222 9223; do
+			systemd-run --quiet --uid %[1]s socat TCP6-LISTEN:$port,fork,reuseaddr,ipv6only=0 'SYSTEM:echo planted'
+		done`, operator))
 	g.as(operator, "systemctl --user start podman.socket")
 	const listener = "socat -u TCP:127.0.0.1:9222 -"
 	g.await(listener)
@@ -75,21 +83,26 @@ func sessionsAreConfined(g guest) {
 	} {
 		g.as(probe.allowed, probe.script)
 		if output, status := g.inSession(probe.script); status == "0" || !strings.Contains(output, probe.reason) {
-			g.t.Errorf("a session ran %q and got %q (status %s), want a refusal with %q", probe.script, output, status, probe.reason)
+			g.t.Errorf("a session ran %q and got %q (status %s), want a refusal with %q",
+				probe.script, output, status, probe.reason)
 		}
 	}
 	g.want("sudo -l -U archy | grep -c 'not allowed'; id -nG archy", "1\narchy")
 
 	// A container runs under other ids, and the node's firewall may flush every rule.
 	g.run("systemctl restart nftables")
-	output, _ := g.inSession(`mkdir -p tiny/bin; cp /bin/busybox tiny/bin; tar -C tiny -c . | podman import - localhost/tiny >/dev/null 2>&1
+	output, _ := g.inSession(`mkdir -p tiny/bin; cp /bin/busybox tiny/bin
+		tar -C tiny -c . | podman import - localhost/tiny >/dev/null 2>&1
 		podman info --format '{{.Store.GraphRoot}}'
-		podman run --rm --pull=never --network host --user 1000 localhost/tiny /bin/busybox sh -c 'for p in 9223 9222; do nc 127.0.0.1 $p -e true && echo $p open || echo $p closed; done 2>/dev/null'`)
+		podman run --rm --pull=never --network host --user 1000 localhost/tiny /bin/busybox sh -c '
+			for p in 9223 9222; do
+				nc 127.0.0.1 $p -e true && echo $p open || echo $p closed
+			done 2>/dev/null'`)
 	if want := home + "/.local/share/containers/storage\n9223 open\n9222 closed"; output != want {
 		g.t.Errorf("a session's container gave %q, want %q", output, want)
 	}
 
-	g.run("install -d -o archy " + home + "/.ssh; install -o archy -m 600 /root/.ssh/authorized_keys " + home + "/.ssh/")
+	g.run("cd " + home + "; install -d -o archy .ssh; install -o archy -m 600 /root/.ssh/authorized_keys .ssh/")
 	g.refused("archy", "true", "Permission denied")
 }
 
@@ -105,7 +118,8 @@ func lockedConsoleStays(g guest) {
 	}
 	window := g.awaitWindow("")
 	stays("locked")
-	g.want("runuser -u archy-owner -- socat -u UNIX-CONNECT:/run/archy-kiosk-guard/dashboard -", "the screen is locked; sign in first")
+	const askForDashboard = "runuser -u archy-owner -- socat -u UNIX-CONNECT:/run/archy-kiosk-guard/dashboard -"
+	g.want(askForDashboard, "the screen is locked; sign in first")
 	g.run("kill -KILL " + window)
 	stays("while the window restarts")
 	g.run("systemctl kill --signal KILL archy-owner archy-kiosk-guard")
@@ -120,11 +134,12 @@ func (g guest) wantInSession(script, want string) {
 	}
 }
 
-// finding returns the level and the message of one of the doctor's checks, once that has had time to answer.
+// finding returns the level and the message of one of the doctor's checks. It asks again if the check timed out.
 func (g guest) finding(check string) string {
 	g.t.Helper()
 	return g.await(`{ archy doctor --json || true; } |
-		jq -r '.findings[] | select(.check == "` + check + `") | .level + ": " + .message' | grep -v 'No answer within'`)
+		jq -r '.findings[] | select(.check == "` + check + `") | .level + ": " + .message' |
+		grep -v 'No answer within'`)
 }
 
 func (g guest) wantFinding(check, want string) {

@@ -54,7 +54,8 @@ func newGuest(t *testing.T, dir string) guest {
 	if _, err := os.Stat(filepath.Join(g.base, "recipe")); err != nil {
 		t.Fatal("the guest has not been built; `make vmtest` builds it")
 	}
-	g.host("qemu-img", "create", "-q", "-f", "qcow2", "-b", filepath.Join(g.base, "disk"), "-F", "raw", g.file("root.qcow2"))
+	baseDisk := filepath.Join(g.base, "disk")
+	g.host("qemu-img", "create", "-q", "-f", "qcow2", "-b", baseDisk, "-F", "raw", g.file("root.qcow2"))
 	g.host("qemu-img", "create", "-q", "-f", "qcow2", g.file("data.qcow2"), "4G")
 	t.Cleanup(func() {
 		if !g.kept {
@@ -134,8 +135,10 @@ func (m *machine) ssh(ctx context.Context, account string, args ...string) *exec
 
 func (m *machine) sshOptions() []string {
 	return []string{
-		"-F", "none", "-i", filepath.Join(m.base, "key"), "-o", fmt.Sprint("Port=", m.port), "-o", "BatchMode=yes", "-o", "IdentityAgent=none",
-		"-o", "StrictHostKeyChecking=no", "-o", "UserKnownHostsFile=/dev/null", "-o", "LogLevel=ERROR", "-o", "ConnectTimeout=30",
+		"-F", "none", "-i", filepath.Join(m.base, "key"), "-o", fmt.Sprint("Port=", m.port),
+		"-o", "BatchMode=yes", "-o", "IdentityAgent=none",
+		"-o", "StrictHostKeyChecking=no", "-o", "UserKnownHostsFile=/dev/null",
+		"-o", "LogLevel=ERROR", "-o", "ConnectTimeout=30",
 	}
 }
 
@@ -151,7 +154,8 @@ func (m *machine) try(account, script string, input io.Reader) (string, error) {
 	var stdout, stderr bytes.Buffer
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = input, &stdout, &stderr
 	if err := cmd.Run(); err != nil {
-		return stdout.String() + stderr.String(), fmt.Errorf("%s ran %q: %w\n%s%s", account, script, err, &stdout, &stderr)
+		output := stdout.String() + stderr.String()
+		return output, fmt.Errorf("%s ran %q: %w\n%s", account, script, err, output)
 	}
 	return strings.TrimSpace(stdout.String()), nil
 }

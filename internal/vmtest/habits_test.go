@@ -33,7 +33,8 @@ func containersOutliveTheDoctor(g guest) {
 	// A container that goes round the monitor is in danger, and the doctor says so.
 	g.run("systemctl stop archipelago-doctor.timer")
 	defer g.run("systemctl start archipelago-doctor.timer")
-	g.start("exposed", "podman --conmon /usr/bin/conmon run --rm --pull=never --network none localhost/tiny /bin/busybox sleep 9999")
+	g.start("exposed", `podman --conmon /usr/bin/conmon \
+		run --rm --pull=never --network none localhost/tiny /bin/busybox sleep 9999`)
 	exposed := g.await("pgrep -u archy -fx '/bin/busybox sleep 9999'")
 	g.wantFinding("containers", "warn: ")
 	g.run("kill -KILL " + exposed)

@@ -21,7 +21,8 @@ func coldBoot(g guest) {
 	g.eventually(func() error {
 		time.Sleep(45 * time.Second)
 		before := booted
-		if booted = g.awaitDrawing("cold-boot"); share(booted, func(x, y int) bool { return before.At(x, y) == booted.At(x, y) }) < 0.999 {
+		booted = g.awaitDrawing("cold-boot")
+		if likeness(before, booted) < 0.999 {
 			return errors.New("the screen is still changing")
 		}
 		return nil
@@ -32,16 +33,18 @@ func coldBoot(g guest) {
 	g.see("sudo archy owner set-passphrase")
 	g.see("10.0.2.15")
 	known := g.awaitDrawing("welcome")
-	if same := share(known, func(x, y int) bool { return booted.At(x, y) == known.At(x, y) }); same < 0.999 {
+	if same := likeness(known, booted); same < 0.999 {
 		g.t.Errorf("only %.1f %% of the screen after a cold boot matches the welcome panel", 100*same)
 	}
 }
 
-// useInspectableWindow restarts the kiosk, locked, with a build that can say where its controls are, until the test ends.
+// useInspectableWindow restarts the kiosk, locked, with a build that can say where its controls are.
+// That build stays installed until the test ends.
 func (g guest) useInspectableWindow() {
 	const dropIn = "/run/systemd/system/archy-kiosk.service.d"
 	g.run(`ln -sf /opt/inspectable /usr/local/bin/archy-terminal; mkdir -p ` + dropIn + `
-		printf '[Service]\nEnvironment=` + inspect.SocketVariable + `=/run/archy-kiosk/inspect\n' >` + dropIn + `/inspect.conf
+		printf '[Service]\nEnvironment=` + inspect.SocketVariable + `=/run/archy-kiosk/inspect\n' \
+			>` + dropIn + `/inspect.conf
 		systemctl daemon-reload; systemctl restart archy-kiosk`)
 	g.t.Cleanup(func() { g.run("rm /usr/local/bin/archy-terminal") })
 }
@@ -141,7 +144,8 @@ func drawsWithoutGPU(g guest) {
 	g.cutPower()
 	g.boot(noGPU)
 	g.run("grep modesetting /etc/X11/xorg.conf.d/20-archipelago-kiosk-tearfree.conf")
-	g.want("test ! -e /dev/dri; grep -z FYNE_SCALE /proc/"+g.awaitWindow("")+"/environ | tr -d '\\0'", "FYNE_SCALE=1.25")
+	g.run("test ! -e /dev/dri")
+	g.want("grep -z FYNE_SCALE /proc/"+g.awaitWindow("")+"/environ | tr -d '\\0'", "FYNE_SCALE=1.25")
 	g.useInspectableWindow()
 	g.see("10.0.2.15")
 	g.look(func(view inspect.Window) error {

@@ -49,7 +49,8 @@ func (l login) read(text string) (printed string) {
 	l.t.Helper()
 	l.eventually(func() error {
 		contents, err := os.ReadFile(l.transcript)
-		if printed = string(contents); !strings.Contains(printed, text) {
+		printed = string(contents)
+		if !strings.Contains(printed, text) {
 			return fmt.Errorf("the login printed %q, without %q", printed, text)
 		}
 		return err
@@ -73,7 +74,8 @@ func logins(g guest) {
 		l := g.login(operator)
 		printed := l.read(operator + "@node:")
 		l.typeKeys("exit\n")
-		if l.awaitEnd(); !strings.Contains(printed, "greeted") {
+		l.awaitEnd()
+		if !strings.Contains(printed, "greeted") {
 			return fmt.Errorf("the operator's login printed %q, without the session", printed)
 		}
 		return nil
@@ -81,18 +83,23 @@ func logins(g guest) {
 	if printed := g.login(stranger).read(stranger + "@node:"); strings.Contains(printed, "Archipelago") {
 		g.t.Errorf("a stranger's login printed %q", printed)
 	}
-	if screen := g.await("archy session capture greeted | grep -B99 archy@node"); strings.Contains(screen, "Archipelago Terminal") {
+	screen := g.await("archy session capture greeted | grep -B99 archy@node")
+	if strings.Contains(screen, "Archipelago Terminal") {
 		g.t.Errorf("a session's own shell was greeted: %q", screen)
 	}
 
 	ctx, cancel := context.WithTimeout(g.t.Context(), patience)
 	defer cancel()
 	copyWith := func(flags ...string) *exec.Cmd {
-		return exec.CommandContext(ctx, "scp", append(append(g.sshOptions(), flags...), g.file("install"), operator+"@127.0.0.1:copy")...)
+		args := append(g.sshOptions(), flags...)
+		args = append(args, g.file("install"), operator+"@127.0.0.1:copy")
+		return exec.CommandContext(ctx, "scp", args...)
 	}
 	for name, cmd := range map[string]*exec.Cmd{
-		"a remote command": g.ssh(ctx, operator, "true"), "a remote login shell": g.ssh(ctx, operator, "-tt", "bash -lc true"),
-		"scp": copyWith("-O"), "sftp": copyWith("-s"),
+		"a remote command":     g.ssh(ctx, operator, "true"),
+		"a remote login shell": g.ssh(ctx, operator, "-tt", "bash -lc true"),
+		"scp":                  copyWith("-O"),
+		"sftp":                 copyWith("-s"),
 	} {
 		if output, err := cmd.CombinedOutput(); err != nil || len(output) > 0 {
 			g.t.Errorf("%s printed %q (%v), want nothing", name, output, err)

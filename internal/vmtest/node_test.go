@@ -19,6 +19,8 @@ const (
 	stranger   = "stranger"
 	home       = "/var/lib/archipelago/terminal_home"
 	passphrase = "open sea"
+	// asOperator goes before one command of root's, and saves the seconds that a login takes.
+	asOperator = "runuser -u " + operator + " -- "
 )
 
 var steps = []struct {
@@ -95,7 +97,8 @@ func installedNode(t *testing.T) guest {
 
 func (g guest) explainFailure(step string) {
 	if g.t.Failed() {
-		journal, _ := g.try("root", "journalctl -b -n 60 --no-pager -o short-monotonic; tail "+g.home+"/.local/state/archy/helper.log", nil)
+		logs := "journalctl -b -n 60 --no-pager -o short-monotonic; tail " + g.home + "/.local/state/archy/helper.log"
+		journal, _ := g.try("root", logs, nil)
 		g.t.Log(journal)
 		g.screendump(step + "-failed")
 	}
@@ -126,7 +129,9 @@ func (g guest) installAsImageBuilder() {
 	g.send(g.file("inspectable"), "/opt/inspectable")
 	g.makeNode()
 	// The chroot has no /run, so no systemd and no bus, and the data disk is not mounted.
-	const install = `unshare --mount sh -ec 'mount --bind / /mnt; mount --rbind /dev /mnt/dev; mount -t proc proc /mnt/proc; chroot /mnt /opt/install /opt/2.deb'`
+	const install = `unshare --mount sh -ec '
+		mount --bind / /mnt; mount --rbind /dev /mnt/dev; mount -t proc proc /mnt/proc
+		chroot /mnt /opt/install /opt/2.deb'`
 	g.run(install)
 	g.want(install, "Archipelago Terminal is already installed 2.")
 }
@@ -142,9 +147,11 @@ func (g guest) start(name, script string) (session wire.Session) {
 	g.t.Helper()
 	_, err := g.try("root", "cat >/opt/"+name+".sh", strings.NewReader(script))
 	g.check(err)
-	output := g.run(fmt.Sprintf("runuser -u %s -- archy session new --json --name %s -- bash /opt/%[2]s.sh", operator, name))
+	output := g.run(asOperator + "archy session new --json --name " + name + " -- bash /opt/" + name + ".sh")
 	g.check(json.Unmarshal([]byte(output), &session))
-	g.t.Cleanup(func() { _, _ = g.try("root", "archy session end --yes "+session.ID, nil) }) // It may be over, or the package gone.
+	g.t.Cleanup(func() {
+		_, _ = g.try("root", "archy session end --yes "+session.ID, nil) // It may be over, or the package gone.
+	})
 	return session
 }
 
@@ -163,7 +170,8 @@ type counter struct {
 
 func (g guest) startCounter(name string) counter {
 	g.t.Helper()
-	session := g.start(name, fmt.Sprintf("echo $$ >>%s.pid; sync; while sleep 0.5; do echo $((++n)) >>%[1]s.count; done", name))
+	const script = "echo $$ >>%s.pid; sync; while sleep 0.5; do echo $((++n)) >>%[1]s.count; done"
+	session := g.start(name, fmt.Sprintf(script, name))
 	return counter{g, session, g.await("grep . " + g.home + "/Work/" + name + ".pid")}
 }
 

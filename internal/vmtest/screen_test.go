@@ -24,10 +24,12 @@ func (g guest) monitor(command string, arguments map[string]any) {
 	g.check(err)
 	defer conn.Close()
 	replies := json.NewDecoder(conn)
-	for _, request := range []map[string]any{{"execute": "qmp_capabilities"}, {"execute": command, "arguments": arguments}} {
+	requests := []map[string]any{{"execute": "qmp_capabilities"}, {"execute": command, "arguments": arguments}}
+	for _, request := range requests {
 		g.check(json.NewEncoder(conn).Encode(request))
 		for reply := map[string]any{}; reply["return"] == nil; {
-			if g.check(replies.Decode(&reply)); reply["error"] != nil {
+			g.check(replies.Decode(&reply))
+			if reply["error"] != nil {
 				g.t.Fatalf("QEMU refused %s: %v", command, reply["error"])
 			}
 		}
@@ -64,6 +66,11 @@ func share(picture image.Image, match func(x, y int) bool) float64 {
 		}
 	}
 	return float64(count) / float64(size.X*size.Y)
+}
+
+// likeness returns the part of their pixels that two pictures have in common.
+func likeness(a, b image.Image) float64 {
+	return share(a, func(x, y int) bool { return a.At(x, y) == b.At(x, y) })
 }
 
 // awaitDrawing waits for a still picture of many colours, which no console, empty X server or stand-in is.
@@ -136,10 +143,12 @@ func (g guest) tap(controls ...string) {
 			item := view.Control(name)
 			if item == nil {
 				return fmt.Errorf("there is no control %q among %q", name, view.Names())
-			} else if item.Bounds != last {
+			}
+			if item.Bounds != last {
 				last = item.Bounds
 				return fmt.Errorf("%q is still moving", name)
-			} else if from, down, hidden := item.Reach(); hidden {
+			}
+			if from, down, hidden := item.Reach(); hidden {
 				g.slide(from, down, 2*time.Second)
 				return fmt.Errorf("%q is out of view", name)
 			}
@@ -171,5 +180,6 @@ func (g guest) touch(at image.Point, long time.Duration) {
 // slide moves the finger down by some pixels, and rests it before it lifts.
 func (g guest) slide(from image.Point, down int, rest time.Duration) {
 	g.t.Helper()
-	g.run(fmt.Sprintf("echo %d %d %f %d | socat -t 60 - UNIX-CONNECT:/run/touchscreen", from.X, from.Y, rest.Seconds(), down))
+	touch := fmt.Sprintf("%d %d %f %d", from.X, from.Y, rest.Seconds(), down)
+	g.run("echo " + touch + " | socat -t 60 - UNIX-CONNECT:/run/touchscreen")
 }

@@ -39,7 +39,8 @@ func setupRunsOnANode(g guest) {
 		ssh -i /opt/phone -o StrictHostKeyChecking=no `+operator+`@127.0.0.1 id -un`,
 		"XKBLAYOUT=\"de\"\nharbour\n/usr/share/zoneinfo/America/New_York\n"+operator)
 	g.as(operator, "archy system hostname node; archy system keyboard us")
-	output, _ := g.inSession(`bash -lic 'echo $STARSHIP_SHELL $(type -t z fd bat __fzf_history__) $(MISE_OFFLINE=1 mise --version | cut -d" " -f1)' 2>/dev/null`)
+	output, _ := g.inSession(`bash -lic 'echo $STARSHIP_SHELL $(type -t z fd bat __fzf_history__) \
+		$(MISE_OFFLINE=1 mise --version | cut -d" " -f1)' 2>/dev/null`)
 	if want := "bash function alias alias function " + pinned(g, "mise"); !strings.HasSuffix(output, want) {
 		g.t.Errorf("a session's shell has %q, want %q", output, want)
 	}
@@ -56,21 +57,27 @@ func sessionsChangeOnlyWhileAllowed(g guest) {
 	// A guest that still starts its window, or stops a login's user manager, is too busy to start a session in time.
 	g.awaitWindow("")
 	g.awaitDrawing("system-changes")
-	const asOperator = "runuser -u " + operator + " -- "
 	const zone = "readlink -f /etc/localtime"
 	before := g.run(zone)
-	attempt("archy system timezone Lisbon || archy system allow 5 || timedatectl --no-ask-password set-timezone Europe/Lisbon", "A session may not do that now")
+	attempt(`archy system timezone Lisbon || archy system allow 5 ||
+		timedatectl --no-ask-password set-timezone Europe/Lisbon`, "A session may not do that now")
 	g.want(zone, before)
 
 	g.run(asOperator + "archy system allow 2")
-	attempt("archy system timezone Lisbon; archy system logs ssh | grep -m1 -o Accepted; archy system ssh add-key x", "Europe/Lisbon.\nAccepted\narchy: A session can never")
+	attempt(`archy system timezone Lisbon
+		archy system logs ssh | grep -m1 -o Accepted
+		archy system ssh add-key x`, "Europe/Lisbon.\nAccepted\narchy: A session can never")
 	g.want(zone, "/usr/share/zoneinfo/Europe/Lisbon")
 
-	g.run(`systemctl start NetworkManager; nmcli connection add type dummy ifname cable con-name cable ipv4.method manual ipv4.addresses 192.0.2.2/24; nmcli connection up cable`)
+	g.run(`systemctl start NetworkManager
+		nmcli connection add type dummy ifname cable con-name cable ipv4.method manual ipv4.addresses 192.0.2.2/24
+		nmcli connection up cable`)
 	g.run(asOperator + "archy system dns 192.0.2.53; " + asOperator + "archy system wifi list")
-	g.want("nmcli -g IP4.DNS device show cable; nmcli connection delete cable >/dev/null; systemctl stop NetworkManager", "192.0.2.53")
+	g.want("nmcli -g IP4.DNS device show cable", "192.0.2.53")
+	g.run("nmcli connection delete cable; systemctl stop NetworkManager")
 	// Root's open connection outlives the server.
-	g.want("archy system ssh off >/dev/null; systemctl is-enabled ssh || true; archy system ssh on >/dev/null; systemctl is-active ssh", "disabled\nactive")
+	g.want(`archy system ssh off >/dev/null; systemctl is-enabled ssh || true
+		archy system ssh on >/dev/null; systemctl is-active ssh`, "disabled\nactive")
 
 	g.await("archy system status | grep 'may not change'")
 	attempt("archy system timezone Tokyo", "A session may not do that now")

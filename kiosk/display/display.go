@@ -53,11 +53,17 @@ func (d *Display) Fill(window uintptr) {
 				return
 			}
 			if screen, ok := event.(xproto.ConfigureNotifyEvent); ok {
-				const bounds = xproto.ConfigWindowX | xproto.ConfigWindowY | xproto.ConfigWindowWidth | xproto.ConfigWindowHeight
-				xproto.ConfigureWindow(d.conn, xproto.Window(window), bounds, []uint32{0, 0, uint32(screen.Width), uint32(screen.Height)})
+				d.resize(xproto.Window(window), screen.Width, screen.Height)
 			}
 		}
 	}()
+}
+
+// resize also moves the window to the top left corner.
+func (d *Display) resize(window xproto.Window, width, height uint16) {
+	const position = xproto.ConfigWindowX | xproto.ConfigWindowY
+	const size = xproto.ConfigWindowWidth | xproto.ConfigWindowHeight
+	xproto.ConfigureWindow(d.conn, window, position|size, []uint32{0, 0, uint32(width), uint32(height)})
 }
 
 // PowerOff switches the monitor off until the next touch or key, if it can be.
@@ -72,7 +78,8 @@ func (d *Display) PowerOff() {
 // SetKeyboard gives physical keyboards an XKB layout.
 func SetKeyboard(layout string) error {
 	if output, err := exec.Command("setxkbmap", "-layout", layout).CombinedOutput(); err != nil {
-		return errors.Join(fmt.Errorf("a physical keyboard keeps its old layout, since setxkbmap failed: %s", output), err)
+		failure := fmt.Errorf("a physical keyboard keeps its old layout, since setxkbmap failed: %s", output)
+		return errors.Join(failure, err)
 	}
 	return nil
 }

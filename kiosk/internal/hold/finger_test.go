@@ -15,11 +15,14 @@ func TestOnlyAStillFingerKeepsHolding(t *testing.T) {
 		reports [][]event
 		want    []change
 	}{
-		"a wobble":       {[][]event{{down, x(500), y(300)}, {x(508)}, {y(291)}}, []change{landed, nothing, nothing}},
-		"a tap":          {[][]event{{x(500), y(300), down}, {up}}, []change{landed, left}},
-		"a slow drag":    {[][]event{{down, x(500), y(300)}, {y(294)}, {y(288)}}, []change{landed, nothing, left}},
-		"a second touch": {[][]event{{down, x(500)}, {up}, {down, x(900)}, {x(901)}}, []change{landed, left, landed, nothing}},
-		"another axis":   {[][]event{{down}, {{Type: unix.EV_ABS, Code: 0x18, Value: 999}}}, []change{landed, nothing}},
+		"a wobble":    {[][]event{{down, x(500), y(300)}, {x(508)}, {y(291)}}, []change{landed, nothing, nothing}},
+		"a tap":       {[][]event{{x(500), y(300), down}, {up}}, []change{landed, left}},
+		"a slow drag": {[][]event{{down, x(500), y(300)}, {y(294)}, {y(288)}}, []change{landed, nothing, left}},
+		"a second touch": {
+			[][]event{{down, x(500)}, {up}, {down, x(900)}, {x(901)}},
+			[]change{landed, left, landed, nothing},
+		},
+		"another axis": {[][]event{{down}, {{Type: unix.EV_ABS, Code: 0x18, Value: 999}}}, []change{landed, nothing}},
 	} {
 		f := finger{wobble: [2]int32{10, 10}}
 		var got []change

@@ -61,7 +61,8 @@ func touchScreens() (devices []string) {
 	inputs, _ := filepath.Glob("/sys/class/input/event*")
 	for _, input := range inputs {
 		text, _ := os.ReadFile(filepath.Join(input, "device", "properties"))
-		if properties, _ := strconv.ParseUint(strings.TrimSpace(string(text)), 16, 64); properties&propertyDirect != 0 {
+		properties, _ := strconv.ParseUint(strings.TrimSpace(string(text)), 16, 64)
+		if properties&propertyDirect != 0 {
 			devices = append(devices, filepath.Join("/dev/input", filepath.Base(input)))
 		}
 	}
@@ -77,7 +78,8 @@ func read(ctx context.Context, device string, long time.Duration, held func()) {
 	for axis := range f.at {
 		var info struct{ value, least, most, fuzz, flat, resolution int32 }
 		_, _, _ = unix.Syscall(unix.SYS_IOCTL, uintptr(fd), getAxisInfo+uintptr(axis), uintptr(unsafe.Pointer(&info)))
-		f.at[axis], f.wobble[axis] = info.value, (info.most-info.least)/wobbleShare
+		f.at[axis] = info.value
+		f.wobble[axis] = (info.most - info.least) / wobbleShare
 	}
 	file := os.NewFile(uintptr(fd), device)
 	defer file.Close()
