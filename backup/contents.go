@@ -40,7 +40,8 @@ func roots(l layout, places Places) []string {
 	candidates := []string{l.home, l.config, l.state, l.data}
 	for _, dir := range slices.Concat([]string{l.work}, places.Workspaces, places.Logins) {
 		// A session that was opened in / or /etc does not make that a workspace.
-		if dir = realPath(dir); ownFolder(dir) && !within(l.home, dir) && !withinAny(dir, systemFolders) {
+		dir = realPath(dir)
+		if ownFolder(dir) && !within(l.home, dir) && !withinAny(dir, systemFolders) {
 			candidates = append(candidates, dir)
 		}
 	}

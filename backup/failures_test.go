@@ -98,7 +98,8 @@ func TestFailuresAreExplainedAndLeaveEarlierBackupsGood(t *testing.T) {
 	// The daily backup mends it all by itself, and thins out past the locks that the kills left.
 	r.backdate("next|thinned")
 	testrig.Eventually(t, func() error {
-		if status = r.status(); status.Job.Running || !status.LastGood.After(first.Time) {
+		status = r.status()
+		if status.Job.Running || !status.LastGood.After(first.Time) {
 			return fmt.Errorf("the status is %+v", status)
 		}
 		return nil

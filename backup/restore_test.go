@@ -211,7 +211,8 @@ func TestOneWorkspaceComesBackWithoutHarmToNewerWork(t *testing.T) {
 	}
 	r.Write("Work/blog/folder", "now a file")
 	contents := func() (all []string) {
-		for _, name := range []string{"deleted", "edited", "stale", "added", "folder", "data.db-wal", "../other/deleted"} {
+		names := []string{"deleted", "edited", "stale", "added", "folder", "data.db-wal", "../other/deleted"}
+		for _, name := range names {
 			all = append(all, r.read("Work/blog/"+name))
 		}
 		return all

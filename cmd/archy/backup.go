@@ -195,7 +195,8 @@ func (a *app) runBackupJob(ctx context.Context, request *wire.BackupRequest) (wi
 func (a *app) startBackupJob(ctx context.Context, request *wire.BackupRequest) (id string, err error) {
 	// Whatever has a colon before its first slash is an address, and the helper judges those.
 	if first, _, _ := strings.Cut(request.Destination, "/"); !strings.Contains(first, ":") {
-		if request.Destination, err = fullPath(request.Destination); err != nil {
+		request.Destination, err = fullPath(request.Destination)
+		if err != nil {
 			return "", err
 		}
 	}
@@ -207,7 +208,8 @@ func (a *app) startBackupJob(ctx context.Context, request *wire.BackupRequest) (
 	if err == nil || err.Error() != wire.ErrNoPassphrase.Message {
 		return id, err
 	}
-	if request.Passphrase, err = takePassphrase(request.Action); err != nil {
+	request.Passphrase, err = takePassphrase(request.Action)
+	if err != nil {
 		return "", err
 	}
 	return a.client.StartBackupJob(ctx, *request)

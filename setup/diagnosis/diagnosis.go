@@ -42,7 +42,8 @@ func Report(sections []Section, secrets ...string) string {
 			}
 		}
 		text = credentials.ReplaceAllString(agents.Scrub(text), "$1 [removed]")
-		if text = strings.TrimSpace(text); text != "" {
+		text = strings.TrimSpace(text)
+		if text != "" {
 			parts = append(parts, "## "+section.Title+"\n"+shorten(text))
 		}
 	}
