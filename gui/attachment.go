@@ -4,14 +4,16 @@ import (
 	"context"
 	"time"
 
+	"fyne.io/fyne/v2"
+
 	"archipelago-terminal/gui/kit"
 	"archipelago-terminal/helper/client"
 	"archipelago-terminal/helper/wire"
 	"archipelago-terminal/terminal/screen"
 )
 
-// The pause between tries to reconnect doubles between these.
-const firstRetry, slowestRetry = 200 * time.Millisecond, 3 * time.Second
+// settlePause is how long a session that is being ended or reopened is left before the next look.
+const settlePause = 200 * time.Millisecond
 
 // connection is how the terminal screen stands to its session.
 type connection int
@@ -128,81 +130,87 @@ func (p *terminalPage) setConnection(c connection) {
 	p.toolbar.update()
 }
 
-// attach connects after a pause, unless ctx ends first.
+// attach connects after a pause, and stays connected until ctx is done or the client gives a reason to stop.
 func (p *terminalPage) attach(ctx context.Context, takeover bool, pause time.Duration) {
-	id, terminal := p.session.ID, p.console.Terminal
-	request(func(call context.Context) (*client.Attachment, error) {
+	id := p.session.ID
+	terminal := p.console.Terminal
+	tries := 0
+	viewer := client.Viewer{
+		Patient: true,
+		Options: func() client.AttachOptions {
+			tries++
+			grid := terminal.GridSize()
+			return client.AttachOptions{Cols: grid.X, Rows: grid.Y, Takeover: takeover}
+		},
+		Show:    func(a *client.Attachment) (bool, error) { return p.showAttachment(ctx, a), nil },
+		Waiting: func(err error) { doUnlessDone(ctx, func() { p.showReconnecting(err) }) },
+	}
+
+	go func() {
 		time.Sleep(pause)
 		select {
 		case <-p.sized:
 		case <-ctx.Done():
+			return
 		}
-		if ctx.Err() != nil {
-			return nil, ctx.Err()
-		}
-		grid := terminal.GridSize()
-		return p.w.client.Attach(call, id, client.AttachOptions{Cols: grid.X, Rows: grid.Y, Takeover: takeover})
-	}, func(a *client.Attachment, err error) {
-		switch {
-		case ctx.Err() != nil && err == nil:
-			_ = a.Close() // Nobody wants it any more.
-		case ctx.Err() != nil:
-		case err != nil:
-			p.refused(ctx, err, pause)
-		default:
-			p.console.HideNotice()
-			p.setConnection(connected)
-			began := time.Now()
-			terminal.Connect(attachment{a, p.w.client, id, screen.WidthsOfTmux(p.session.TmuxVersion)}, func() {
-				if time.Since(began) > slowestRetry {
-					pause = 0
-				}
-				p.closed(ctx, a, pause)
-			})
+		outcome, err := p.w.client.StayAttached(ctx, id, viewer)
+		justAsked := tries == 1 && pause == 0
+		doUnlessDone(ctx, func() { p.showOutcome(ctx, outcome, err, justAsked) })
+	}()
+}
+
+// doUnlessDone runs do on the window's goroutine, unless ctx is done by then.
+func doUnlessDone(ctx context.Context, do func()) {
+	fyne.Do(func() {
+		if ctx.Err() == nil {
+			do()
 		}
 	})
 }
 
-// closed finds out why the PTY closed. Nothing is retried before that is known,
-// so that a session which was taken over is never taken back unasked.
-func (p *terminalPage) closed(ctx context.Context, a *client.Attachment, pause time.Duration) {
-	p.showReconnecting(nil)
-	request(a.Outcome, func(outcome wire.Outcome, err error) {
-		switch {
-		case ctx.Err() != nil:
-		case outcome == wire.TakenOver:
-			p.showElsewhere("Taken over", "Another screen has taken this session. It is still running there.", "Take it back")
-			p.w.Canvas().Unfocus() // The owner may be typing, and a space must not take it back.
-		case outcome == wire.DetachedByUser:
-			p.goBack()
-		case outcome == wire.SessionOver:
-			p.showOver(ctx)
-		case err != nil && wire.KindOf(err) != wire.Unavailable:
-			p.failed(err, p.retry(false))
-		default:
-			p.attach(ctx, false, longer(pause))
-		}
+// showAttachment gives the terminal a PTY, and waits until that closes or the owner leaves the session.
+func (p *terminalPage) showAttachment(ctx context.Context, a *client.Attachment) (left bool) {
+	closed := make(chan struct{})
+	doUnlessDone(ctx, func() {
+		p.console.HideNotice()
+		p.setConnection(connected)
+		widths := screen.WidthsOfTmux(p.session.TmuxVersion)
+		p.console.Terminal.Connect(attachment{a, p.w.client, p.session.ID, widths}, func() {
+			p.showReconnecting(nil)
+			close(closed)
+		})
 	})
-}
 
-func (p *terminalPage) refused(ctx context.Context, err error, pause time.Duration) {
-	switch wire.KindOf(err) {
-	case wire.InUse:
-		p.showElsewhere("Open on another screen", "One screen has control of a session at a time. Taking it over disconnects the other.", "Take over")
-		if pause == 0 {
-			p.console.FocusNotice()
-		}
-	case wire.Conflict:
-		p.showOver(ctx)
-	case wire.Unavailable:
-		p.showReconnecting(err)
-		p.attach(ctx, false, longer(pause))
-	default:
-		p.failed(err, p.retry(false))
+	select {
+	case <-closed:
+		return false
+	case <-ctx.Done():
+		return true
 	}
 }
 
-func longer(pause time.Duration) time.Duration { return min(max(2*pause, firstRetry), slowestRetry) }
+// showOutcome says why the terminal is no longer connected. A notice takes the focus only if it
+// answers what the owner has just asked for.
+func (p *terminalPage) showOutcome(ctx context.Context, outcome wire.Outcome, err error, justAsked bool) {
+	switch {
+	case wire.KindOf(err) == wire.InUse:
+		detail := "One screen has control of a session at a time. Taking it over disconnects the other."
+		p.showElsewhere("Open on another screen", detail, "Take over")
+		if justAsked {
+			p.console.FocusNotice()
+		}
+	case outcome == wire.SessionOver, wire.KindOf(err) == wire.Conflict:
+		p.showOver(ctx)
+	case err != nil:
+		p.failed(err, p.retry(false))
+	case outcome == wire.TakenOver:
+		detail := "Another screen has taken this session. It is still running there."
+		p.showElsewhere("Taken over", detail, "Take it back")
+		p.w.Canvas().Unfocus() // The owner may be typing, and a space must not take it back.
+	default:
+		p.goBack()
+	}
+}
 
 func (p *terminalPage) retry(takeover bool) func() {
 	return func() {

@@ -56,7 +56,7 @@ func (p *terminalPage) showOver(ctx context.Context) {
 		case err != nil:
 			p.failed(err, p.retry(false))
 		case s.State.Live(): // It is still being ended, or was reopened meanwhile.
-			p.attach(ctx, false, firstRetry)
+			p.attach(ctx, false, settlePause)
 		case s.HasLastScreen:
 			p.session = s
 			p.showLastScreen(ctx, s)

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"archipelago-terminal/agents/roster"
+	"archipelago-terminal/api/bus"
 	"archipelago-terminal/apps/workshop"
 	"archipelago-terminal/helper/store"
 	"archipelago-terminal/helper/wire"
@@ -37,15 +38,17 @@ func Run(ctx context.Context, dirs paths.Dirs, ready func()) error {
 }
 
 func run(ctx context.Context, dirs paths.Dirs, ready func()) error {
-	if shared(dirs) && !accounts.Is(os.Getuid(), accounts.Sessions) {
-		return wire.Errorf(wire.Conflict, "This machine has one helper, archy-helper.service, which starts when it is needed. For sessions of your own, set ARCHY_HOME.")
+	onBus := bus.Helper(dirs)
+	if onBus.Shared && !accounts.Is(os.Getuid(), accounts.Sessions) {
+		return wire.Errorf(wire.Conflict, "This machine has one helper, archy-helper.service, "+
+			"which starts when it is needed. For sessions of your own, set ARCHY_HOME.")
 	}
 	unix.Umask(login.DefaultUmask)
 	program, err := os.Executable()
 	if err != nil {
 		return err
 	}
-	lock, err := takeLock(dirs)
+	lock, err := onBus.Claim()
 	if err != nil {
 		return err
 	}
@@ -54,13 +57,20 @@ func run(ctx context.Context, dirs paths.Dirs, ready func()) error {
 
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	s := &service{dirs: dirs, stop: stop, changes: make(chan struct{}, 1), runsWake: make(chan struct{}, 1)}
-	s.reserveWake = make(chan struct{}, 1)
-	// The bus takes as long to start as everything else together.
+	s := &service{
+		dirs:        dirs,
+		shared:      onBus.Shared,
+		stop:        stop,
+		changes:     make(chan struct{}, 1),
+		runsWake:    make(chan struct{}, 1),
+		reserveWake: make(chan struct{}, 1),
+	}
+
+	// The bus takes as long to start as everything else together, so the two overlap.
 	joined := make(chan error, 1)
 	go func() {
 		var err error
-		s.bus, err = joinBus(dirs)
+		s.bus, err = onBus.Join()
 		joined <- err
 	}()
 	openErr := s.open(ctx, program)
@@ -70,49 +80,43 @@ func run(ctx context.Context, dirs paths.Dirs, ready func()) error {
 	if err := <-joined; err != nil {
 		return err
 	}
-	defer s.bus.close()
+	defer s.bus.Close()
 	if openErr != nil {
 		return openErr
 	}
+
 	if err := s.publish(ctx); err != nil {
 		return err
 	}
-	if !s.bus.shared {
-		go s.yieldWhenUnreachable(ctx)
-	}
 	ready()
 
-	select {
-	case <-ctx.Done():
-	case <-s.bus.conn.Context().Done():
-	}
+	s.bus.Wait(ctx)
+	stop()
 	s.runs.Close()
 	s.sessions.Close()
 	return nil
 }
 
-func (s *service) open(ctx context.Context, program string) (err error) {
-	if s.store, err = store.Open(s.dirs.Database()); err != nil {
+func (s *service) open(ctx context.Context, program string) error {
+	var err error
+	s.store, err = store.Open(s.dirs.Database())
+	if err != nil {
 		return err
 	}
 	s.openBackup(ctx)
-	s.sessions, err = sessions.Open(ctx, sessions.Options{Dirs: s.dirs, Store: s.store, Program: program, Changed: s.changed})
-	if err == nil {
-		s.roster, err = roster.Open(ctx, roster.Options{
-			Dirs: s.dirs, Store: s.store, Sessions: s.sessions, Changed: s.changed, HookFired: func() { s.setup.HookFired() },
-		})
-	}
-	if err == nil {
-		s.setup, err = setup.Open(ctx, setup.Options{
-			Dirs: s.dirs, Store: s.store, Sessions: s.sessions, Changed: s.changed, Explain: explain,
-			Keyboard: s.keyboardLayout, SetKeyboard: s.setKeyboardLayout, Consents: s.roster.Consents, Consent: s.roster.Consent,
-		})
-	}
-	if err != nil {
+	if err := s.openSessions(ctx, program); err != nil {
 		s.store.Close()
 		return err
 	}
-	s.runs = runs.Open(ctx, runs.Options{Dirs: s.dirs, Store: s.store, Sessions: s.sessions, Roster: s.roster, Changed: s.changed, Wake: s.runsWake})
+
+	s.runs = runs.Open(ctx, runs.Options{
+		Dirs:     s.dirs,
+		Store:    s.store,
+		Sessions: s.sessions,
+		Roster:   s.roster,
+		Changed:  s.changed,
+		Wake:     s.runsWake,
+	})
 	s.workshop = &workshop.Workshop{Life: ctx, Dirs: s.dirs, Store: s.store, Sessions: s.sessions, Changed: s.changed}
 	s.openReserve(ctx)
 	s.backup.Schedule()
@@ -123,6 +127,44 @@ func (s *service) open(ctx context.Context, program string) (err error) {
 		}
 	}()
 	return nil
+}
+
+// openSessions opens the session manager, and the roster and setup engine that are built on it.
+func (s *service) openSessions(ctx context.Context, program string) error {
+	var err error
+	s.sessions, err = sessions.Open(ctx, sessions.Options{
+		Dirs:    s.dirs,
+		Store:   s.store,
+		Program: program,
+		Changed: s.changed,
+	})
+	if err != nil {
+		return err
+	}
+
+	s.roster, err = roster.Open(ctx, roster.Options{
+		Dirs:      s.dirs,
+		Store:     s.store,
+		Sessions:  s.sessions,
+		Changed:   s.changed,
+		HookFired: func() { s.setup.HookFired() },
+	})
+	if err != nil {
+		return err
+	}
+
+	s.setup, err = setup.Open(ctx, setup.Options{
+		Dirs:        s.dirs,
+		Store:       s.store,
+		Sessions:    s.sessions,
+		Changed:     s.changed,
+		Explain:     explain,
+		Keyboard:    s.keyboardLayout,
+		SetKeyboard: s.setKeyboardLayout,
+		Consents:    s.roster.Consents,
+		Consent:     s.roster.Consent,
+	})
+	return err
 }
 
 // adoptProfile takes from the owner's profile what the helper's own work must share with sessions:
@@ -159,5 +201,5 @@ func openLog(path string) {
 	}
 }
 
-// releaseMemory gives back what a large answer took, once such answers have paused.
+// releaseMemory is a timer that returns unused memory to the system. Each large answer sets it again.
 var releaseMemory = sync.OnceValue(func() *time.Timer { return time.AfterFunc(time.Hour, debug.FreeOSMemory) })

@@ -6,15 +6,15 @@ import (
 	"encoding/json"
 	"errors"
 	"io/fs"
+	"log"
 	"os"
-	"strings"
 	"syscall"
 	"time"
 
 	"github.com/godbus/dbus/v5"
-	"github.com/godbus/dbus/v5/introspect"
 
 	"archipelago-terminal/agents/roster"
+	"archipelago-terminal/api/bus"
 	"archipelago-terminal/apps/workshop"
 	"archipelago-terminal/backup"
 	"archipelago-terminal/helper/store"
@@ -34,7 +34,8 @@ var interfaceXML string
 // service is the object on the bus. Its exported methods are the interface's, and nothing else is exported.
 type service struct {
 	dirs        paths.Dirs
-	bus         *bus
+	bus         *bus.Server
+	shared      bool // On a node, where other accounts call it too.
 	store       *store.Store
 	sessions    *sessions.Manager
 	roster      *roster.Roster
@@ -50,40 +51,33 @@ type service struct {
 	watchers    watchers
 }
 
-// publish takes the bus name last, so a client that finds the name finds everything.
 func (s *service) publish(ctx context.Context) error {
-	conn := s.bus.conn
-	err := errors.Join(
-		conn.Export(s, wire.ObjectPath, wire.Interface),
-		conn.Export(introspect.Introspectable(interfaceXML), wire.ObjectPath, "org.freedesktop.DBus.Introspectable"),
-		s.announce(ctx))
-	if err != nil {
-		return err
+	go s.announceChanges(ctx)
+	if err := s.watchSettings(ctx); err != nil {
+		log.Printf("edits to the config file will not be announced: %v", err)
 	}
-	if err := recordAddress(s.dirs, s.bus.address); err != nil {
-		return err
-	}
-	if reply, err := conn.RequestName(wire.BusName, dbus.NameFlagDoNotQueue); err != nil || reply != dbus.RequestNameReplyPrimaryOwner {
-		return wire.Errorf(wire.Conflict, "Another helper has taken the name %s on the bus.", wire.BusName)
-	}
-	return nil
+	return s.bus.Publish(bus.Offer{
+		Interfaces: map[string]any{wire.Interface: s},
+		XML:        interfaceXML,
+		Departed:   s.watchers.remove,
+	})
 }
 
 // admit identifies a caller by what the bus says of it. It is the one place that decides who may use the helper.
 func (s *service) admit(sender dbus.Sender) (sessions.Actor, error) {
-	var credentials map[string]dbus.Variant
-	err := s.bus.conn.BusObject().Call("org.freedesktop.DBus.GetConnectionCredentials", 0, string(sender)).Store(&credentials)
-	uid, known := credentials["UnixUserID"].Value().(uint32)
-	if err != nil || !known || !s.serves(int(uid)) {
+	caller, known := s.bus.Identify(sender)
+	if !known || !s.serves(caller.UID) {
 		return sessions.Actor{}, wire.Errorf(wire.Denied, "These sessions belong to another account.")
 	}
-	pid, _ := credentials["ProcessID"].Value().(uint32)
-	caller, _ := proc.Read(int(pid))
-	return sessions.Actor{Account: sessions.AccountName(int(uid)), Program: caller.Name, PID: int(pid)}, nil
+	process, _ := proc.Read(caller.PID) // Its name is only for the audit trail.
+	return sessions.Actor{Account: sessions.AccountName(caller.UID), Program: process.Name, PID: caller.PID}, nil
 }
 
 func (s *service) serves(uid int) bool {
-	return uid == os.Getuid() || uid == 0 || s.bus.shared && accounts.MayUseHelper(uid)
+	if uid == os.Getuid() || uid == 0 {
+		return true
+	}
+	return s.shared && accounts.MayUseHelper(uid)
 }
 
 // do runs a method for an admitted caller.
@@ -92,11 +86,10 @@ func (s *service) do(sender dbus.Sender, method func(sessions.Actor) error) *dbu
 	if err == nil {
 		err = method(actor)
 	}
-	if err == nil {
-		return nil
+	if err != nil {
+		return bus.Refusal(explain(err))
 	}
-	failure := explain(err)
-	return dbus.NewError(wire.ErrorPrefix+string(failure.Kind), []any{strings.ToValidUTF8(failure.Message, "\uFFFD")})
+	return nil
 }
 
 // report is do for a method that answers with JSON.
@@ -104,9 +97,10 @@ func (s *service) report(sender dbus.Sender, method func(sessions.Actor) (any, e
 	var text []byte
 	failure := s.do(sender, func(actor sessions.Actor) error {
 		value, err := method(actor)
-		if err == nil {
-			text, err = json.Marshal(value)
+		if err != nil {
+			return err
 		}
+		text, err = json.Marshal(value)
 		return err
 	})
 	return string(text), failure
@@ -150,7 +144,8 @@ func explain(err error) *wire.Error {
 	}
 	switch {
 	case errors.Is(err, syscall.ENOSPC), errors.Is(err, syscall.EDQUOT):
-		return &wire.Error{Kind: wire.Storage, Message: "The disk is full (" + err.Error() + "). Free some space and try again. Sessions keep running."}
+		message := "The disk is full (" + err.Error() + "). Free some space and try again. Sessions keep running."
+		return &wire.Error{Kind: wire.Storage, Message: message}
 	case errors.Is(err, syscall.EROFS):
 		message := "The disk is read-only (" + err.Error() + "). Repair or remount it. Sessions keep running."
 		return &wire.Error{Kind: wire.Storage, Message: message}

@@ -136,7 +136,8 @@ func (s *service) Audit(sender dbus.Sender, limit int64) (string, *dbus.Error) {
 func (s *service) Status(sender dbus.Sender) (string, *dbus.Error) {
 	return s.report(sender, func(sessions.Actor) (any, error) {
 		status := s.sessions.Status()
-		status.PID, status.BusAddress = os.Getpid(), s.bus.address
+		status.PID = os.Getpid()
+		status.BusAddress = s.bus.Address
 		if _, err := s.config(); err != nil {
 			status.Warnings = append(status.Warnings, err.Error())
 		}
@@ -148,7 +149,7 @@ func (s *service) Status(sender dbus.Sender) (string, *dbus.Error) {
 func (s *service) Stop(sender dbus.Sender) *dbus.Error {
 	return s.do(sender, func(actor sessions.Actor) error {
 		_ = s.store.Apply(actor.Entry("helper-stop", "")) // A full disk is no reason to refuse.
-		_ = os.Rename(s.dirs.Address(), s.dirs.Stopped())
+		s.bus.MarkStopped()
 		s.stop()
 		return nil
 	})

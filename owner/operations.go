@@ -12,6 +12,7 @@ import (
 
 	"github.com/godbus/dbus/v5"
 
+	"archipelago-terminal/api/bus"
 	"archipelago-terminal/helper/wire"
 	"archipelago-terminal/internal/accounts"
 	"archipelago-terminal/internal/machine"
@@ -36,40 +37,43 @@ type caller struct {
 
 func (o operations) Perform(sender dbus.Sender, name string, args []string) (string, *dbus.Error) {
 	who, err := o.s.identify(sender)
-	var result any
-	if err == nil {
-		result, err = o.s.perform(who, name, args)
-	}
 	if err != nil {
-		return "", onBus(err)
+		return "", bus.Refusal(explain(err))
+	}
+	result, err := o.s.perform(who, name, args)
+	if err != nil {
+		return "", bus.Refusal(explain(err))
 	}
 	text, _ := json.Marshal(result) // Results hold only plain values.
 	return string(text), nil
 }
 
-// identify goes by the uid on a node. In a preview one account runs everything, and a session is known only by its environment.
-func (s *service) identify(sender dbus.Sender) (who caller, _ error) {
-	var credentials map[string]dbus.Variant
-	err := s.conn.BusObject().Call("org.freedesktop.DBus.GetConnectionCredentials", 0, string(sender)).Store(&credentials)
-	uid, known := credentials["UnixUserID"].Value().(uint32)
-	if err != nil || !known {
+// identify finds out who is calling, and what they have been allowed.
+func (s *service) identify(sender dbus.Sender) (caller, error) {
+	var who caller
+	peer, known := s.bus.Identify(sender)
+	if !known {
 		return who, wire.Errorf(wire.Denied, "The bus could not say who is asking.")
 	}
-	if account, err := user.LookupId(strconv.Itoa(int(uid))); err == nil {
+	if account, err := user.LookupId(strconv.Itoa(peer.UID)); err == nil {
 		who.account = account.Username
 	}
 	if s.shared {
 		who.inSession = who.account == accounts.Sessions
 	} else {
-		pid, _ := credentials["ProcessID"].Value().(uint32)
-		who.inSession = proc.ID{PID: int(pid)}.Getenv(wire.SessionVariable) != ""
+		// In a preview one account runs everything, so a session is known only by its environment.
+		who.inSession = proc.ID{PID: peer.PID}.Getenv(wire.SessionVariable) != ""
 	}
+
 	if !who.inSession {
-		if who.owner, err = s.admit(sender); err != nil {
+		administrator, err := s.admit(sender)
+		if err != nil {
 			return who, err
 		}
+		who.owner = administrator
 		s.lookIfUnwatched()
 	}
+
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if v := s.visits[sender]; v != nil && !who.inSession {
@@ -78,25 +82,21 @@ func (s *service) identify(sender dbus.Sender) (who caller, _ error) {
 		who.password = s.passwordOpened(v)
 	}
 	if s.grant != nil && time.Now().Before(s.grant.until) {
-		who.granted, who.session = new(time.Now().Add(time.Until(s.grant.until))), cmp.Or(who.session, s.grant.session)
+		who.granted = new(time.Now().Add(time.Until(s.grant.until)))
+		who.session = cmp.Or(who.session, s.grant.session)
 	}
 	return who, nil
 }
 
-func (s *service) perform(who caller, name string, args []string) (result any, err error) {
+func (s *service) perform(who caller, name string, args []string) (any, error) {
 	if verb, forWeb := strings.CutPrefix(name, "web "); forWeb {
-		// In a preview, a session could read the gateway's files anyway. A screen that has just locked still withdraws its code.
-		if err := who.may(catalog.Command{Privilege: "operator"}); err != nil && (s.shared && who.inSession || !who.inSession && verb != "unpair") {
-			return nil, err
-		}
-		if verb == "pair" {
-			return s.gateway.Pair(strings.Join(args, ""), who.password)
-		}
-		return s.gateway.Perform(verb, strings.Join(args, ""))
+		return s.performForWeb(who, verb, strings.Join(args, ""))
 	}
+
 	command, known := catalog.Find("system " + name)
 	if !known {
-		return nil, wire.Errorf(wire.NotFound, "There is no system operation %q. `archy system --help` lists them.", name)
+		return nil, wire.Errorf(wire.NotFound, "There is no system operation %q. "+
+			"`archy system --help` lists them.", name)
 	}
 	if err := who.may(command); err != nil {
 		return nil, err
@@ -104,9 +104,32 @@ func (s *service) perform(who caller, name string, args []string) (result any, e
 	if obstacle := command.Obstacle(machine.Kind()); obstacle != "" {
 		return nil, wire.Errorf(wire.Unavailable, "%s", obstacle)
 	}
+
+	result, err := s.performForSystem(who, name, args)
 	if command.Changes != "Nothing" {
-		defer func() { log.Printf("%s asked for %q: %s", who.account, name, cmp.Or(wire.KindOf(err), "done")) }()
+		log.Printf("%s asked for %q: %s", who.account, name, cmp.Or(wire.KindOf(err), "done"))
 	}
+	return result, err
+}
+
+func (s *service) performForWeb(who caller, verb, argument string) (any, error) {
+	// In a preview, a session could read the gateway's files anyway.
+	previewSession := who.inSession && !s.shared
+	// A screen that has just locked must still be able to withdraw its pairing code.
+	withdrawsCode := !who.inSession && verb == "unpair"
+	if !previewSession && !withdrawsCode {
+		if err := who.may(catalog.Command{Privilege: "operator"}); err != nil {
+			return nil, err
+		}
+	}
+
+	if verb == "pair" {
+		return s.gateway.Pair(argument, who.password)
+	}
+	return s.gateway.Perform(verb, argument)
+}
+
+func (s *service) performForSystem(who caller, name string, args []string) (any, error) {
 	switch name {
 	case "status":
 		status := machine.Describe()
@@ -118,30 +141,42 @@ func (s *service) perform(who caller, name string, args []string) (result any, e
 		s.replaceGrant(nil, nil)
 		return wire.Changed{Message: "Sessions may not change the system."}, nil
 	}
-	request := system.Request{Args: args, Node: s.backend != nil, Session: who.session, Operator: accounts.Login(), Handover: filepath.Dir(s.stateFile)}
+
+	request := system.Request{
+		Args:     args,
+		Node:     s.backend != nil,
+		Session:  who.session,
+		Operator: accounts.Login(),
+		Handover: filepath.Dir(s.stateFile),
+	}
 	if who.account != accounts.Owner && who.account != "root" {
 		request.Operator = who.account
 	}
-	result, err = system.Perform(name, request)
+	result, err := system.Perform(name, request)
 	if name == "keyboard" && err == nil {
 		err = s.update(func(next *state) { next.Keyboard = args[0] })
 	}
 	if who.inSession && wire.KindOf(err) == wire.SignIn {
-		err = wire.Errorf(wire.Denied, "The owner's permission has no sign-in to the node, or that has expired. %s", howToAllow)
+		err = wire.Errorf(wire.Denied, "The owner's permission has no sign-in to the node, "+
+			"or that has expired. %s", howToAllow)
 	}
 	return result, err
 }
 
 const howToAllow = "The owner allows it on the System screen, or with `archy system allow 15` from their own login."
 
+// may returns why the caller may not run a command, or nil.
 func (who caller) may(command catalog.Command) error {
 	switch {
-	case who.owner, command.Privilege == "none", who.inSession && who.granted != nil && command.Privilege == "grant":
+	case who.owner, command.Privilege == "none":
 		return nil
 	case !who.inSession:
 		return wire.Errorf(wire.Denied, "Unlock the screen first.")
-	case command.Privilege == "grant":
+	case command.Privilege != "grant":
+		return wire.Errorf(wire.Denied, "A session can never do that. "+
+			"The owner does it on the screen, or from their own login.")
+	case who.granted == nil:
 		return wire.Errorf(wire.Denied, "A session may not do that now. %s", howToAllow)
 	}
-	return wire.Errorf(wire.Denied, "A session can never do that. The owner does it on the screen, or from their own login.")
+	return nil
 }

@@ -5,12 +5,11 @@ import (
 	"encoding/json"
 	"errors"
 	"os"
-	"strings"
 	"sync"
 
 	"github.com/godbus/dbus/v5"
-	"github.com/godbus/dbus/v5/introspect"
 
+	"archipelago-terminal/api/bus"
 	"archipelago-terminal/helper/wire"
 	"archipelago-terminal/internal/accounts"
 	"archipelago-terminal/owner/gateway"
@@ -22,9 +21,8 @@ var interfaceXML string
 
 // service is the object on the bus. Its exported methods are the interface's, and nothing else is exported.
 type service struct {
-	conn      *dbus.Conn
-	shared    bool   // On a node's system bus.
-	address   string // Of a preview's bus.
+	bus       *bus.Server
+	shared    bool // On a node's system bus.
 	stateFile string
 	backend   *node.Backend // Nil on a plain machine.
 	logouts   sync.WaitGroup
@@ -42,45 +40,24 @@ type service struct {
 	password wire.PasswordWatch
 }
 
-// publish takes the bus name last, so a client that finds the name finds everything.
 func (s *service) publish() error {
-	departures := make(chan *dbus.Signal, 16)
-	s.conn.Signal(departures)
-	go func() {
-		for signal := range departures {
-			if signal.Name == "org.freedesktop.DBus.NameOwnerChanged" && signal.Sender == "org.freedesktop.DBus" {
-				s.leave(dbus.Sender(signal.Body[0].(string)))
-			}
-		}
-	}()
-	err := errors.Join(
-		s.conn.Export(s, wire.OwnerObjectPath, wire.OwnerInterface),
-		s.conn.Export(operations{s}, wire.OwnerObjectPath, wire.SystemInterface),
-		s.conn.Export(introspect.Introspectable(interfaceXML), wire.OwnerObjectPath, "org.freedesktop.DBus.Introspectable"),
-		s.conn.AddMatchSignal(dbus.WithMatchMember("NameOwnerChanged"), dbus.WithMatchArg(2, "")))
-	if err != nil {
-		return err
-	}
-	reply, err := s.conn.RequestName(wire.OwnerBusName, dbus.NameFlagDoNotQueue)
-	if err == nil && reply != dbus.RequestNameReplyPrimaryOwner {
-		return errRunning
-	}
-	return err
+	return s.bus.Publish(bus.Offer{
+		Interfaces: map[string]any{wire.OwnerInterface: s, wire.SystemInterface: operations{s}},
+		XML:        interfaceXML,
+		Departed:   s.leave,
+	})
 }
 
-// changed tells every connection to ask again. The signal itself says nothing, since anyone may hear it.
-func (s *service) changed() {
-	_ = s.conn.Emit(wire.OwnerObjectPath, wire.OwnerInterface+"."+wire.ChangedSignal)
-}
+// changed tells every watcher to ask again.
+func (s *service) changed() { s.bus.Changed() }
 
 // admit is the one place that decides who may use the service, and who administers it.
 func (s *service) admit(sender dbus.Sender) (administrator bool, _ error) {
-	var caller uint32
-	err := s.conn.BusObject().Call("org.freedesktop.DBus.GetConnectionUnixUser", 0, string(sender)).Store(&caller)
-	switch uid := int(caller); {
-	case err == nil && s.shared && accounts.MayUseOwner(uid):
-		return accounts.IsAdministrator(uid), nil
-	case err == nil && !s.shared && (uid == os.Getuid() || uid == 0):
+	caller, known := s.bus.Identify(sender)
+	switch {
+	case known && s.shared && accounts.MayUseOwner(caller.UID):
+		return accounts.IsAdministrator(caller.UID), nil
+	case known && !s.shared && (caller.UID == os.Getuid() || caller.UID == 0):
 		return true, nil
 	}
 	return false, wire.Errorf(wire.Denied, "This account may not use the lock.")
@@ -92,15 +69,10 @@ func (s *service) do(sender dbus.Sender, method func(administrator bool) error) 
 	if err == nil {
 		err = method(administrator)
 	}
-	if err == nil {
-		return nil
+	if err != nil {
+		return bus.Refusal(explain(err))
 	}
-	return onBus(err)
-}
-
-func onBus(err error) *dbus.Error {
-	failure := explain(err)
-	return dbus.NewError(wire.ErrorPrefix+string(failure.Kind), []any{strings.ToValidUTF8(failure.Message, "\uFFFD")})
+	return nil
 }
 
 // report is do for a method that answers with JSON.

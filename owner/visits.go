@@ -79,7 +79,11 @@ func (s *service) State(sender dbus.Sender) (string, *dbus.Error) {
 
 func (s *service) Status(sender dbus.Sender) (string, *dbus.Error) {
 	return s.report(sender, func() any {
-		status := wire.OwnerStatus{Lock: s.describe(sender), PID: os.Getpid(), BusAddress: s.address}
+		status := wire.OwnerStatus{Lock: s.describe(sender), PID: os.Getpid()}
+		if !s.shared {
+			status.BusAddress = s.bus.Address
+		}
+
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		for _, v := range s.visits {

@@ -7,7 +7,6 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"time"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/sys/unix"
@@ -18,12 +17,7 @@ import (
 	"archipelago-terminal/terminal/screen"
 )
 
-const (
-	detachHint = "Ctrl+B, then D, detaches and leaves it running."
-	// A connection that is lost this often, each time within reattachWindow, is given up.
-	maxReattaches  = 3
-	reattachWindow = 5 * time.Second
-)
+const detachHint = "Ctrl+B, then D, detaches and leaves it running."
 
 func (a *app) resumeCommand() *cobra.Command {
 	var takeover bool
@@ -98,29 +92,24 @@ func (a *app) stayAttached(ctx context.Context, id string, takeover bool) (wire.
 	signals := make(chan os.Signal, 4)
 	signal.Notify(signals, unix.SIGWINCH, unix.SIGTERM, unix.SIGHUP, unix.SIGINT)
 	defer signal.Stop(signals)
+
+	return a.client.StayAttached(ctx, id, client.Viewer{
+		Options: func() client.AttachOptions { return describeTerminal(takeover) },
+		Show:    func(attachment *client.Attachment) (bool, error) { return relay(attachment, signals) },
+	})
+}
+
+func describeTerminal(takeover bool) client.AttachOptions {
+	cols, rows, _ := term.GetSize(int(os.Stdout.Fd())) // Zeros stand for the default size.
 	colors := os.Getenv("COLORTERM")
-	options := client.AttachOptions{
-		Takeover: takeover, Term: cmp.Or(os.Getenv("TERM"), "xterm"),
-		TrueColor: colors == "truecolor" || colors == "24bit", SSHAgent: os.Getenv("SSH_AUTH_SOCK"),
+	return client.AttachOptions{
+		Cols:      cols,
+		Rows:      rows,
+		Takeover:  takeover,
+		Term:      cmp.Or(os.Getenv("TERM"), "xterm"),
+		TrueColor: colors == "truecolor" || colors == "24bit",
+		SSHAgent:  os.Getenv("SSH_AUTH_SOCK"),
 	}
-	for losses := 0; losses < maxReattaches; losses++ {
-		options.Cols, options.Rows, _ = term.GetSize(int(os.Stdout.Fd()))
-		attachment, err := a.client.Attach(ctx, id, options)
-		if err != nil {
-			return "", err
-		}
-		began := time.Now()
-		if told, err := relay(attachment, signals); told || err != nil {
-			return wire.DetachedByUser, err
-		}
-		if outcome, err := attachment.Outcome(ctx); outcome != wire.Lost {
-			return outcome, err
-		}
-		if options.Takeover = false; time.Since(began) > reattachWindow {
-			losses = 0
-		}
-	}
-	return wire.Lost, nil
 }
 
 // relay copies both ways until the attachment closes, or a signal tells us to leave.

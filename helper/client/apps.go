@@ -12,6 +12,9 @@ import (
 	"archipelago-terminal/helper/wire"
 )
 
+// previewPoll is how often Preview asks about a build, whose progress sends no signal.
+const previewPoll = 250 * time.Millisecond
+
 // Apps lists the apps that are being built here.
 func (c *Client) Apps(ctx context.Context) (wire.AppProjects, error) {
 	return decode[wire.AppProjects](c.call(ctx, repeatable, "Apps"))
@@ -44,12 +47,19 @@ func (c *Client) StopPreview(ctx context.Context, dir string) (wire.AppProject, 
 // Preview returns once the app's present source is being served. That may take a build, which goes on if ctx ends.
 func (c *Client) Preview(ctx context.Context, dir string) (wire.AppProject, error) {
 	app, err := decode[wire.AppProject](c.call(ctx, repeatable, "PreviewApp", dir, true))
-	for ; err == nil && app.Preview != nil && app.Preview.State == wire.PreviewBuilding; app, err = c.App(ctx, dir) {
-		sleep(ctx, 250*time.Millisecond)
+	for err == nil && app.Preview != nil && app.Preview.State == wire.PreviewBuilding {
+		select {
+		case <-time.After(previewPoll):
+		case <-ctx.Done():
+		}
+		app, err = c.App(ctx, dir)
 	}
+
 	switch {
-	case err != nil || app.Preview != nil && app.Preview.State == wire.PreviewRunning:
+	case err != nil:
 		return app, err
+	case app.Preview != nil && app.Preview.State == wire.PreviewRunning:
+		return app, nil
 	case app.Preview != nil && app.Preview.Problem != "":
 		return app, wire.Errorf(wire.Failed, "%s", app.Preview.Problem)
 	}

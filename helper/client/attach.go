@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sys/unix"
 	"golang.org/x/term"
 
+	"archipelago-terminal/api/bus"
 	"archipelago-terminal/helper/wire"
 )
 
@@ -35,14 +36,20 @@ type Attachment struct {
 
 // Attach makes the caller the one client of a live session.
 func (c *Client) Attach(ctx context.Context, ref string, options AttachOptions) (*Attachment, error) {
-	request := encode(wire.Attach{Takeover: options.Takeover, Term: options.Term, TrueColor: options.TrueColor, SSHAgent: options.SSHAgent})
+	request := encode(wire.Attach{
+		Takeover:  options.Takeover,
+		Term:      options.Term,
+		TrueColor: options.TrueColor,
+		SSHAgent:  options.SSHAgent,
+	})
 	// A helper that died may have used the PTY, so each try gets a new one.
-	for range maxAttempts {
-		if attachment, err := c.attach(ctx, ref, options, request); !errors.Is(err, errUnanswered) {
+	for range bus.MaxAttempts {
+		attachment, err := c.attach(ctx, ref, options, request)
+		if !errors.Is(err, bus.ErrUnanswered) {
 			return attachment, err
 		}
 	}
-	return nil, errUnanswered
+	return nil, bus.ErrUnanswered
 }
 
 func (c *Client) attach(ctx context.Context, ref string, options AttachOptions, request string) (*Attachment, error) {
@@ -72,13 +79,22 @@ func openPTY(size *unix.Winsize) (master, slave *os.File, err error) {
 		slave.Close()
 		return nil, nil, err
 	}
-	_, rawErr := term.MakeRaw(int(slave.Fd()))
-	if err := errors.Join(rawErr, unix.IoctlSetWinsize(fd, unix.TIOCSWINSZ, size), unix.SetNonblock(fd, true)); err != nil {
+	if err := preparePTY(fd, slave, size); err != nil {
 		unix.Close(fd)
 		slave.Close()
 		return nil, nil, err
 	}
 	return os.NewFile(uintptr(fd), "attachment"), slave, nil
+}
+
+func preparePTY(master int, slave *os.File, size *unix.Winsize) error {
+	if _, err := term.MakeRaw(int(slave.Fd())); err != nil {
+		return err
+	}
+	if err := unix.IoctlSetWinsize(master, unix.TIOCSWINSZ, size); err != nil {
+		return err
+	}
+	return unix.SetNonblock(master, true)
 }
 
 func windowSize(cols, rows int) *unix.Winsize {
@@ -107,7 +123,9 @@ func (a *Attachment) Resize(cols, rows int) error {
 		return err
 	}
 	var resizeErr error
-	err = raw.Control(func(fd uintptr) { resizeErr = unix.IoctlSetWinsize(int(fd), unix.TIOCSWINSZ, windowSize(cols, rows)) })
+	err = raw.Control(func(fd uintptr) {
+		resizeErr = unix.IoctlSetWinsize(int(fd), unix.TIOCSWINSZ, windowSize(cols, rows))
+	})
 	return errors.Join(err, resizeErr)
 }
 

@@ -3,26 +3,44 @@ package client
 import (
 	"context"
 	"net/netip"
-	"sync/atomic"
 	"time"
 
-	"github.com/godbus/dbus/v5"
-
+	"archipelago-terminal/api/bus"
 	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/internal/paths"
 )
 
 // Owner is the client of the owner service, and is safe for concurrent use. It has one
 // connection, to which unlocking belongs: unlock, watch and lock through the same Owner.
 type Owner struct {
-	base *Client // Lends its options, lifetime and turn. It never reaches the helper.
-	conn atomic.Pointer[dbus.Conn]
+	endpoint
 }
 
 // NewOwner returns a locked client. It connects at its first call.
-func NewOwner(options Options) *Owner { return &Owner{base: New(options)} }
+func NewOwner(options Options) *Owner {
+	dirs := paths.Resolve(options.Home)
+	service := bus.Owner(dirs)
+	start := func(ctx context.Context) error { return startOwner(ctx, service, options, dirs) }
+	return &Owner{newEndpoint(options, service, start)}
+}
 
 // Close locks, and ends the client's calls and watches.
-func (o *Owner) Close() { o.base.Close() }
+func (o *Owner) Close() { o.end() }
+
+// Watch calls changed at once and after every change, on the caller's goroutine, until ctx is done or the
+// client is closed. While the service is away it gives an error and a locked Lock, and tries to bring it back.
+func (o *Owner) Watch(ctx context.Context, changed func(wire.Lock, error)) {
+	o.watch(ctx, bus.Watcher{
+		Changed: func() error {
+			lock, err := o.State(ctx)
+			if err == nil {
+				changed(lock, nil)
+			}
+			return err
+		},
+		Away: func(err error) { changed(wire.Lock{Locked: true}, err) },
+	})
+}
 
 // State returns this client's lock. With an error, it reads as locked.
 func (o *Owner) State(ctx context.Context) (wire.Lock, error) {
@@ -67,8 +85,8 @@ func (o *Owner) unlock(ctx context.Context, method string, args ...any) (wire.Lo
 // abandons a sign-in that is being checked or awaits its code.
 func (o *Owner) Lock(ctx context.Context) error {
 	err := o.send(ctx, "Lock")
-	if conn := o.conn.Load(); err != nil && conn != nil {
-		conn.Close()
+	if err != nil {
+		o.bus.Disconnect() // A new connection begins locked.
 	}
 	return err
 }
@@ -94,4 +112,12 @@ func (o *Owner) SetKeyboard(ctx context.Context, layout string) error {
 func (o *Owner) send(ctx context.Context, method string, args ...any) error {
 	_, err := o.call(ctx, repeatable, method, args...)
 	return err
+}
+
+// call invokes a method, and returns the string that it answers with, if any.
+func (o *Owner) call(ctx context.Context, repeat bus.Repeat, method string, args ...any) (string, error) {
+	if err := checkSecrets(stringsIn(args)...); err != nil {
+		return "", err
+	}
+	return o.invoke(ctx, repeat, method, args)
 }

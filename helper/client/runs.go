@@ -1,7 +1,6 @@
 package client
 
 import (
-	"cmp"
 	"context"
 	"crypto/rand"
 	"slices"
@@ -21,10 +20,13 @@ func (c *Client) Run(ctx context.Context, ref string) (wire.Run, error) {
 
 // StartRun starts a run, once, even if the helper dies before it answers.
 func (c *Client) StartRun(ctx context.Context, request wire.NewRun) (wire.Run, error) {
-	if err := checkText(slices.Concat(request.Scope, request.Conditions, []string{request.Goal, request.Dir, request.Check})...); err != nil {
+	texts := slices.Concat(request.Scope, request.Conditions, []string{request.Goal, request.Dir, request.Check})
+	if err := checkText(texts...); err != nil {
 		return wire.Run{}, err
 	}
-	request.RequestID = cmp.Or(request.RequestID, rand.Text())
+	if request.RequestID == "" {
+		request.RequestID = rand.Text()
+	}
 	return decode[wire.Run](c.call(ctx, repeatable, "StartRun", encode(request)))
 }
 

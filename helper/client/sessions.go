@@ -25,7 +25,8 @@ func (c *Client) Session(ctx context.Context, ref string) (wire.Session, error) 
 
 // Create starts a session, without attaching to it.
 func (c *Client) Create(ctx context.Context, request wire.NewSession) (wire.Session, error) {
-	if err := checkText(append([]string{request.RequestID, request.Name, request.Dir}, request.Program...)...); err != nil {
+	texts := append([]string{request.RequestID, request.Name, request.Dir}, request.Program...)
+	if err := checkText(texts...); err != nil {
 		return wire.Session{}, err
 	}
 	if request.RequestID == "" {

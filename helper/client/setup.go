@@ -26,8 +26,8 @@ func (c *Client) StartStep(ctx context.Context, owner *Owner, form wire.Form, gi
 	}
 	for _, field := range form.Fields {
 		answer := answers[field.Name]
-		if checkText(answer) != nil { // Not its own message, which would quote a secret.
-			return "", wire.Errorf(wire.Invalid, "“%s” is not plain UTF-8 text. Check the terminal's encoding and type it again.", field.Label)
+		if checkText(answer) != nil { // Its own error would quote a secret.
+			return "", wire.Errorf(wire.Invalid, "“%s” is not plain UTF-8 text. "+retypeAdvice, field.Label)
 		}
 		if field.Operation != "" && answer != field.Value {
 			if _, err := Perform[wire.Changed](ctx, owner, field.Operation, answer); err != nil {
@@ -93,13 +93,4 @@ func (c *Client) StartAgent(ctx context.Context, request wire.NewAgent) (wire.Se
 // Diagnose runs the doctor's checks as the account that has the sessions.
 func (c *Client) Diagnose(ctx context.Context) ([]wire.Finding, error) {
 	return decode[[]wire.Finding](c.call(ctx, repeatable, "Diagnose"))
-}
-
-// Running reports whether the helper is up, and does not start it.
-func (c *Client) Running(ctx context.Context) bool {
-	conn := c.dial(ctx)
-	if conn != nil {
-		conn.Close()
-	}
-	return conn != nil
 }

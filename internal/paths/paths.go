@@ -102,15 +102,6 @@ func (d Dirs) Lock() string { return filepath.Join(d.State, "helper.lock") }
 // Address holds the address of the helper's bus.
 func (d Dirs) Address() string { return filepath.Join(d.State, "helper.address") }
 
-// SpareAddress takes the place of Address while the disk is read-only. It is "" if there is none.
-func (d Dirs) SpareAddress() string {
-	memory := d.Memory()
-	if memory == "" {
-		return ""
-	}
-	return filepath.Join(memory, "helper.address")
-}
-
 // Stopped is the name that Address takes while the helper is stopped on purpose.
 func (d Dirs) Stopped() string { return filepath.Join(d.State, "helper.stopped") }
 
