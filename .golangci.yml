@@ -26,6 +26,7 @@ linters:
           files: ["**/gui/**", "**/dashboards/**", "${base-path}/web/**", "${base-path}/main.go", "**/cmd/archy/**", "!**/cmd/archy/services.go", "!**/cmd/archy/owner.go", "!$test"]
           deny:
             - { pkg: "archipelago-terminal/helper$", desc: front ends call helper/client }
+            - { pkg: archipelago-terminal/api/bus, desc: front ends call helper/client }
             - { pkg: archipelago-terminal/helper/store, desc: only the helper opens the database }
             - { pkg: archipelago-terminal/sessions, desc: front ends call helper/client }
             - { pkg: archipelago-terminal/backup, desc: front ends call helper/client }

@@ -67,10 +67,12 @@ func (s *service) ViewApp(sender dbus.Sender, dir string, fd dbus.UnixFD) *dbus.
 		conn, err := net.FileConn(file)
 		if err != nil {
 			return wire.Errorf(wire.Invalid, "The descriptor must be one end of a socket pair.")
-		} else if err = s.workshop.View(dir, conn); err != nil {
-			conn.Close()
 		}
-		return err
+		if err := s.workshop.View(dir, conn); err != nil {
+			conn.Close()
+			return err
+		}
+		return nil
 	})
 }
 
@@ -87,11 +89,16 @@ func (s *service) Contribute(sender dbus.Sender, text string) (string, *dbus.Err
 func (s *service) Skills(sender dbus.Sender, action string) (string, *dbus.Error) {
 	return s.report(sender, func(sessions.Actor) (any, error) {
 		shelf := skills.For(s.dirs)
-		change, known := map[string]func() error{"status": func() error { return nil }, "install": shelf.Install, "remove": shelf.Remove}[action]
-		if !known {
+		var err error
+		switch action {
+		case "status":
+		case "install":
+			err = shelf.Install()
+		case "remove":
+			err = shelf.Remove()
+		default:
 			return nil, wire.Errorf(wire.Invalid, "The action must be status, install or remove.")
 		}
-		err := change()
 		return shelf.Status(), err
 	})
 }

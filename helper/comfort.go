@@ -12,9 +12,10 @@ import (
 )
 
 const (
-	comfortSetting                 = "comfort"
-	minTextPercent, maxTextPercent = 100, 200
-	maxLayoutName                  = 32
+	comfortSetting = "comfort"
+	minTextPercent = 100
+	maxTextPercent = 200
+	maxLayoutName  = 32
 )
 
 // changingComfort keeps two changes to different fields from undoing each other.
@@ -38,10 +39,15 @@ func (s *service) changeComfort(change func(*wire.Comfort) error) error {
 	changingComfort.Lock()
 	defer changingComfort.Unlock()
 	comfort, err := s.comfort()
-	if err := cmp.Or(err, change(&comfort)); err != nil {
+	if err != nil {
 		return err
 	}
-	if percent := cmp.Or(comfort.TextPercent, minTextPercent); percent < minTextPercent || percent > maxTextPercent {
+	if err := change(&comfort); err != nil {
+		return err
+	}
+
+	percent := cmp.Or(comfort.TextPercent, minTextPercent)
+	if percent < minTextPercent || percent > maxTextPercent {
 		return wire.Errorf(wire.Invalid, "The text size must be from %d to %d percent.", minTextPercent, maxTextPercent)
 	}
 	if len(comfort.KeyboardLayout) > maxLayoutName {

@@ -26,9 +26,9 @@ func (s *service) DiagnosisReport(sender dbus.Sender, text string) (string, *dbu
 			request.Findings = doctor.Account(context.Background(), s.dirs, s.sessions.Codex())
 		}
 		system := machine.Describe()
+		now := time.Now().Format(time.DateTime)
 		about := fmt.Sprintf("archy %s on %s (%s), at %s. Package installed: %t. Archipelago node: %t.",
-			words.Version(), system.OS, system.Architecture, time.Now().Format(time.DateTime),
-			system.Installed, system.Node)
+			words.Version(), system.OS, system.Architecture, now, system.Installed, system.Node)
 		return diagnosis.Report([]diagnosis.Section{
 			{Title: "This machine", Lines: []string{about}},
 			{Title: "The doctor", Lines: diagnosis.Findings(request.Findings)},
@@ -72,7 +72,7 @@ func (s *service) StartDiagnosis(sender dbus.Sender, text string) (string, *dbus
 		if err := skills.For(s.dirs).Offer(); err != nil {
 			return nil, err
 		}
-		return s.sessions.StartAgent(actor,
-			wire.NewAgent{Prompt: prompt, Cols: request.Cols, Rows: request.Rows}, wire.Account{})
+		agent := wire.NewAgent{Prompt: prompt, Cols: request.Cols, Rows: request.Rows}
+		return s.sessions.StartAgent(actor, agent, wire.Account{})
 	})
 }

@@ -28,23 +28,32 @@ func (s *service) Folder(sender dbus.Sender, path string) (string, *dbus.Error) 
 
 func (s *service) MakeFolder(sender dbus.Sender, parent, name string) (string, *dbus.Error) {
 	return s.report(sender, func(actor sessions.Actor) (any, error) {
-		if strings.TrimSpace(name) == "" || name == "." || name == ".." || len(name) > maxFolderName ||
-			strings.ContainsRune(name, '/') || strings.ContainsFunc(name, unicode.IsControl) {
-			return nil, wire.Errorf(wire.Invalid, "A folder needs a name of up to %d bytes, without slashes or control characters.", maxFolderName)
+		if !isFolderName(name) {
+			return nil, wire.Errorf(wire.Invalid, "A folder needs a name of up to %d bytes, "+
+				"without slashes or control characters.", maxFolderName)
 		}
 		parent, err := s.realFolder(parent)
 		if err != nil {
 			return nil, err
 		}
 		path := filepath.Join(parent, name)
-		if err := os.Mkdir(path, 0o755); errors.Is(err, fs.ErrExist) {
+		err = os.Mkdir(path, 0o755)
+		if errors.Is(err, fs.ErrExist) {
 			return nil, wire.Errorf(wire.Conflict, "%q already exists. Open it, or choose another name.", path)
-		} else if err != nil {
+		}
+		if err != nil {
 			return nil, err
 		}
 		_ = s.store.Apply(actor.Entry("make-folder", "")) // The folder exists whether or not this is stored.
 		return s.listFolder(path)
 	})
+}
+
+func isFolderName(name string) bool {
+	if strings.TrimSpace(name) == "" || name == "." || name == ".." || len(name) > maxFolderName {
+		return false
+	}
+	return !strings.ContainsRune(name, '/') && !strings.ContainsFunc(name, unicode.IsControl)
 }
 
 func (s *service) realFolder(path string) (string, error) {
@@ -77,9 +86,12 @@ func (s *service) listFolder(path string) (wire.Folder, error) {
 			folder.Children = append(folder.Children, entry.Name())
 		}
 	}
-	slices.SortStableFunc(folder.Children, func(a, b string) int { return cmp.Compare(strings.ToLower(a), strings.ToLower(b)) })
+	slices.SortStableFunc(folder.Children, func(a, b string) int {
+		return cmp.Compare(strings.ToLower(a), strings.ToLower(b))
+	})
 	if len(folder.Children) > maxChildren {
-		folder.Children, folder.Truncated = folder.Children[:maxChildren], true
+		folder.Children = folder.Children[:maxChildren]
+		folder.Truncated = true
 	}
 	return folder, err
 }

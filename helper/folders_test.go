@@ -20,13 +20,21 @@ func TestFoldersAreListedAndMade(t *testing.T) {
 	}
 	check(t, os.Symlink("Zoo", filepath.Join(home.Dir, "link")))
 	check(t, os.Symlink("absent", filepath.Join(home.Dir, "broken")))
-	for name, want := range map[string]wire.Kind{"Zoo": wire.Conflict, "": wire.Invalid, "..": wire.Invalid, "a/b": wire.Invalid, "a\nb": wire.Invalid} {
+	refused := map[string]wire.Kind{
+		"Zoo":  wire.Conflict,
+		"":     wire.Invalid,
+		"..":   wire.Invalid,
+		"a/b":  wire.Invalid,
+		"a\nb": wire.Invalid,
+	}
+	for name, want := range refused {
 		_, err := c.MakeFolder(ctx, "~", name)
 		same(t, wire.KindOf(err), want)
 	}
 	folder, err := c.Folder(ctx, "")
 	check(t, err)
-	same(t, folder, wire.Folder{Path: home.Dir, Parent: filepath.Dir(home.Dir), Children: []string{"-a $(b); 🏝️", "link", "Zoo"}})
+	children := []string{"-a $(b); 🏝️", "link", "Zoo"}
+	same(t, folder, wire.Folder{Path: home.Dir, Parent: filepath.Dir(home.Dir), Children: children})
 	_, err = c.Folder(ctx, "~/absent")
 	same(t, wire.KindOf(err), wire.NotFound)
 }

@@ -66,7 +66,8 @@ func TestErrorsAreTypedOnTheBus(t *testing.T) {
 		{"History", []any{"nope", "", dbus.UnixFD(file.Fd())}, wire.Invalid},
 	} {
 		var failure dbus.Error
-		if err := helper.Call(wire.Interface+"."+call.method, 0, call.args...).Err; !errors.As(err, &failure) || failure.Name != wire.ErrorPrefix+string(call.want) {
+		err := helper.Call(wire.Interface+"."+call.method, 0, call.args...).Err
+		if !errors.As(err, &failure) || failure.Name != wire.ErrorPrefix+string(call.want) {
 			t.Errorf("%s%v: got %s (%v), want %s", call.method, call.args, failure.Name, err, call.want)
 		}
 	}

@@ -19,16 +19,25 @@ func (s *service) Node(sender dbus.Sender) (string, *dbus.Error) {
 	return s.report(sender, func(sessions.Actor) (any, error) {
 		file, _ := s.config()
 		node := wire.Node{
-			Account: sessions.AccountName(os.Getuid()), Home: sessions.Home(), Workspace: s.sessions.DefaultWorkspace(),
-			Addresses: machine.Addresses(), Login: accounts.Login(), SSH: machine.ServesSSH(),
-			Installed: machine.Kind().Installed, Backend: machine.Kind().Node, SessionLimit: file.Limits.Sessions,
-			Editor: programName(s.sessions.Editor()), Agent: s.sessions.AgentName(),
-			MemoryAvailable: memory("MemAvailable"), MemoryTotal: memory("MemTotal"),
+			Account:         sessions.AccountName(os.Getuid()),
+			Home:            sessions.Home(),
+			Workspace:       s.sessions.DefaultWorkspace(),
+			Addresses:       machine.Addresses(),
+			Login:           accounts.Login(),
+			SSH:             machine.ServesSSH(),
+			Installed:       machine.Kind().Installed,
+			Backend:         machine.Kind().Node,
+			SessionLimit:    file.Limits.Sessions,
+			Editor:          programName(s.sessions.Editor()),
+			Agent:           s.sessions.AgentName(),
+			MemoryAvailable: memory("MemAvailable"),
+			MemoryTotal:     memory("MemTotal"),
 		}
 		node.Name, _ = os.Hostname()
 		var disk unix.Statfs_t
 		if unix.Statfs(node.Workspace, &disk) == nil || unix.Statfs(node.Home, &disk) == nil {
-			node.DiskFree, node.DiskTotal = new(disk.Bavail*uint64(disk.Frsize)), new(disk.Blocks*uint64(disk.Frsize))
+			node.DiskFree = new(disk.Bavail * uint64(disk.Frsize))
+			node.DiskTotal = new(disk.Blocks * uint64(disk.Frsize))
 		}
 		return node, nil
 	})

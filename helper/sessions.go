@@ -102,7 +102,9 @@ func (s *service) Panes(sender dbus.Sender, ref string) (string, *dbus.Error) {
 }
 
 func (s *service) ChangePanes(sender dbus.Sender, ref, action, pane string) *dbus.Error {
-	return s.do(sender, func(sessions.Actor) error { return s.sessions.ChangePanes(ref, wire.PaneAction(action), pane) })
+	return s.do(sender, func(sessions.Actor) error {
+		return s.sessions.ChangePanes(ref, wire.PaneAction(action), pane)
+	})
 }
 
 func (s *service) History(sender dbus.Sender, ref, pane string, fd dbus.UnixFD) *dbus.Error {
@@ -115,7 +117,9 @@ func (s *service) History(sender dbus.Sender, ref, pane string, fd dbus.UnixFD) 
 	})
 }
 
-func (s *service) StyledRows(sender dbus.Sender, ref, pane string, scrolled, first, count int64, fd dbus.UnixFD) *dbus.Error {
+func (s *service) StyledRows(
+	sender dbus.Sender, ref, pane string, scrolled, first, count int64, fd dbus.UnixFD,
+) *dbus.Error {
 	return s.fill(sender, fd, func() ([]byte, error) {
 		rows, err := s.sessions.StyledRows(ref, pane, int(scrolled), int(first), int(count))
 		return []byte(rows), err

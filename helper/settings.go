@@ -34,7 +34,11 @@ func (s *service) Settings(sender dbus.Sender) (string, *dbus.Error) {
 		file, problem := s.config()
 		skip, skipErr := s.store.Setting(skipWelcomeSetting)
 		size, sizeErr := s.store.Setting(fontSizeSetting)
-		settings := wire.Settings{SkipWelcome: skip == "true", Appearance: file.Appearance, Consents: s.roster.Consents()}
+		settings := wire.Settings{
+			SkipWelcome: skip == "true",
+			Appearance:  file.Appearance,
+			Consents:    s.roster.Consents(),
+		}
 		if remembered, _ := strconv.ParseFloat(size, 64); remembered != 0 {
 			settings.Appearance.FontSize = remembered
 		}
@@ -51,7 +55,9 @@ func (s *service) Settings(sender dbus.Sender) (string, *dbus.Error) {
 }
 
 func (s *service) SetSkipWelcome(sender dbus.Sender, skip bool) *dbus.Error {
-	return s.do(sender, func(sessions.Actor) error { return s.remember(skipWelcomeSetting, strconv.FormatBool(skip)) })
+	return s.do(sender, func(sessions.Actor) error {
+		return s.remember(skipWelcomeSetting, strconv.FormatBool(skip))
+	})
 }
 
 func (s *service) SetFontSize(sender dbus.Sender, size float64) *dbus.Error {

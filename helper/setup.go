@@ -24,9 +24,10 @@ func (s *service) StepForm(sender dbus.Sender, id string) (string, *dbus.Error) 
 func (s *service) StartStep(sender dbus.Sender, id, text string) (ticket string, failure *dbus.Error) {
 	failure = s.do(sender, func(actor sessions.Actor) (err error) {
 		var answers wire.Answers
-		if err = parse(text, &answers); err == nil {
-			ticket, err = s.setup.Start(actor, id, answers)
+		if err := parse(text, &answers); err != nil {
+			return err
 		}
+		ticket, err = s.setup.Start(actor, id, answers)
 		return err
 	})
 	return ticket, failure
@@ -45,7 +46,9 @@ func (s *service) CancelStep(sender dbus.Sender, id string) *dbus.Error {
 }
 
 func (s *service) ResetSetup(sender dbus.Sender, mode string) (string, *dbus.Error) {
-	return s.report(sender, func(actor sessions.Actor) (any, error) { return s.setup.Reset(actor, wire.ResetMode(mode)) })
+	return s.report(sender, func(actor sessions.Actor) (any, error) {
+		return s.setup.Reset(actor, wire.ResetMode(mode))
+	})
 }
 
 func (s *service) Toolchains(sender dbus.Sender) (string, *dbus.Error) {

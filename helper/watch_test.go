@@ -62,7 +62,9 @@ func TestEveryChangeIsSignalled(t *testing.T) {
 		{"exit", func() error { return syscall.Kill(*session.PID, syscall.SIGKILL) }},
 		{"forget", func() error { return c.Forget(ctx, "blog") }},
 		{"a setting", func() error { return c.SetSkipWelcome(ctx, true) }},
-		{"the config file", func() error { return os.WriteFile(paths.Resolve(home.ArchyHome).ConfigFile(), nil, 0o600) }},
+		{"the config file", func() error {
+			return os.WriteFile(paths.Resolve(home.ArchyHome).ConfigFile(), nil, 0o600)
+		}},
 	} {
 		settle(events)
 		testrig.Eventually(t, step.do)
@@ -78,7 +80,9 @@ func TestAWatcherRestartsADeadHelperButNotAStoppedOne(t *testing.T) {
 	await(t, events, "the start", present)
 	status, err := c.Status(t.Context())
 	check(t, errors.Join(err, syscall.Kill(status.PID, syscall.SIGKILL)))
-	await(t, events, "the new helper", func(event client.Event) bool { return present(event) && len(home.Processes()) == 2 })
+	await(t, events, "the new helper", func(event client.Event) bool {
+		return present(event) && len(home.Processes()) == 2
+	})
 
 	check(t, c.Stop(t.Context()))
 	await(t, events, "the stop", away)
@@ -93,7 +97,8 @@ func TestAWatcherRestartsADeadHelperButNotAStoppedOne(t *testing.T) {
 func TestUsageIsSampledOnlyForAWatcher(t *testing.T) {
 	t.Parallel()
 	c := testrig.NewHome(t).Client()
-	session, err := c.Create(t.Context(), wire.NewSession{Program: []string{"sh", "-c", "while :; do sleep 0.02; done"}})
+	busy := []string{"sh", "-c", "while :; do sleep 0.02; done"}
+	session, err := c.Create(t.Context(), wire.NewSession{Program: busy})
 	check(t, err)
 	same(t, session.CPUPercent, (*float64)(nil))
 	await(t, c.Watch(t.Context(), client.WatchOptions{Usage: true}), "CPU use", func(client.Event) bool {

@@ -28,8 +28,9 @@ const (
 
 // standInNode has a bus whose policy lets everyone through, so that only the service's own checks refuse.
 var standInNode = map[string]string{
-	"/run/passwd": "root:x:0:0::/:\narchy:x:7001:7001::/:\narchy-owner:x:7002:7002::/:\noperator:x:7003:7003::/:\nstranger:x:7004:7004::/:\n",
-	"/run/group":  "root:x:0:\narchy-operators:x:7100:operator\n",
+	"/run/passwd": "root:x:0:0::/:\narchy:x:7001:7001::/:\narchy-owner:x:7002:7002::/:\n" +
+		"operator:x:7003:7003::/:\nstranger:x:7004:7004::/:\n",
+	"/run/group": "root:x:0:\narchy-operators:x:7100:operator\n",
 	accounts.BusPolicy: `<busconfig><listen>` + accounts.SystemBus + `</listen><policy context="default">
 		<allow user="*"/><allow own="*"/><allow send_destination="*"/><allow receive_sender="*"/></policy></busconfig>`,
 }
@@ -48,7 +49,12 @@ func TestOnANodeOnlyTheOwnerOrAnAdministratorSetsThePassphrase(t *testing.T) {
 		}
 		return nil
 	}
-	for uid, want := range map[uint32]string{sessionsUID: "may not use", strangerUID: "may not use", kioskUID: "sudo archy owner set-passphrase"} {
+	refusals := map[uint32]string{
+		sessionsUID: "may not use",
+		strangerUID: "may not use",
+		kioskUID:    "sudo archy owner set-passphrase",
+	}
+	for uid, want := range refusals {
 		if err := set(uid); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("set-passphrase as %d: %v; want %q", uid, err, want)
 		}
@@ -88,11 +94,22 @@ func runInNamespaces(t *testing.T) {
 	t.Parallel()
 	testrig.Need(t, "dbus-daemon")
 	cmd := exec.Command(os.Args[0], "-test.run=^"+t.Name()+"$")
-	cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "ARCHY_NODE_URL=off", "STATE_DIRECTORY=/run/owner", programVariable + "=" + testrig.Build(t, "./cmd/archy")}
-	cmd.SysProcAttr = &syscall.SysProcAttr{Cloneflags: syscall.CLONE_NEWPID | syscall.CLONE_NEWNET, Unshareflags: syscall.CLONE_NEWNS}
-	if output, err := cmd.CombinedOutput(); errors.Is(err, syscall.EPERM) {
+	cmd.Env = []string{
+		"PATH=" + os.Getenv("PATH"),
+		"ARCHY_NODE_URL=off",
+		"STATE_DIRECTORY=/run/owner",
+		programVariable + "=" + testrig.Build(t, "./cmd/archy"),
+	}
+	cmd.SysProcAttr = &syscall.SysProcAttr{
+		Cloneflags:   syscall.CLONE_NEWPID | syscall.CLONE_NEWNET,
+		Unshareflags: syscall.CLONE_NEWNS,
+	}
+
+	output, err := cmd.CombinedOutput()
+	if errors.Is(err, syscall.EPERM) {
 		t.Skip("only root can make accounts in a namespace")
-	} else if err != nil {
+	}
+	if err != nil {
 		t.Fatalf("%v\n%s", err, output)
 	}
 }
@@ -102,12 +119,15 @@ func startStandInNode(t *testing.T) {
 		t.Fatal("refusing to mount outside the test's namespaces")
 	}
 	program, err := os.ReadFile(os.Getenv(programVariable))
-	must(t, errors.Join(err, syscall.Mount("proc", "/proc", "proc", 0, "")))
+	must(t, err)
+	must(t, syscall.Mount("proc", "/proc", "proc", 0, ""))
 	syscall.Umask(0)
 	for _, dir := range []string{"/run", "/usr/share"} {
 		must(t, syscall.Mount("tmpfs", dir, "tmpfs", 0, ""))
 	}
-	must(t, errors.Join(os.WriteFile("/run/archy", program, 0o755), os.Mkdir("/run/dbus", 0o755), os.MkdirAll(filepath.Dir(accounts.BusPolicy), 0o755)))
+	must(t, os.WriteFile("/run/archy", program, 0o755))
+	must(t, os.Mkdir("/run/dbus", 0o755))
+	must(t, os.MkdirAll(filepath.Dir(accounts.BusPolicy), 0o755))
 	for file, text := range standInNode {
 		must(t, os.WriteFile(file, []byte(text), 0o644))
 	}
@@ -116,7 +136,8 @@ func startStandInNode(t *testing.T) {
 	}
 	bus := exec.Command("dbus-daemon", "--nofork", "--print-address", "--config-file="+accounts.BusPolicy)
 	address, err := bus.StdoutPipe()
-	must(t, errors.Join(err, bus.Start()))
+	must(t, err)
+	must(t, bus.Start())
 	_, err = bufio.NewReader(address).ReadString('\n')
 	must(t, err)
 	startService(t, archyAs(kioskUID).SysProcAttr)
@@ -130,6 +151,7 @@ func startService(t *testing.T, as *syscall.SysProcAttr) {
 
 func archyAs(uid uint32, args ...string) *exec.Cmd {
 	cmd := exec.Command("/run/archy", args...)
-	cmd.Dir, cmd.SysProcAttr = "/", &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: uid, Gid: uid}}
+	cmd.Dir = "/"
+	cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: uid, Gid: uid}}
 	return cmd
 }

@@ -20,7 +20,8 @@ func TestABadPassphraseIsRefusedUnquoted(t *testing.T) {
 		"xyzzy \xff plugh\n":         "UTF-8",
 		strings.Repeat("xyzzy", 205): "at most 1024 bytes",
 	} {
-		if output, code := m.run(input, "set-passphrase"); code != 2 || !strings.Contains(output, want) || strings.Contains(output, "xyzzy") {
+		output, code := m.run(input, "set-passphrase")
+		if code != 2 || !strings.Contains(output, want) || strings.Contains(output, "xyzzy") {
 			t.Errorf("with %.20q: exit %d, %q; want 2 and %q", input, code, output, want)
 		}
 	}
@@ -48,7 +49,9 @@ func TestATerminalIsAskedTwiceWithoutEcho(t *testing.T) {
 		_, _ = io.Copy(&shown, terminal)
 		_ = cmd.Wait()
 		terminal.Close()
-		if text := shown.String(); !strings.Contains(text, step.want) || strings.Contains(text, "pier") || m.status().HasPassphrase != step.set {
+		text := shown.String()
+		echoed := strings.Contains(text, "pier")
+		if !strings.Contains(text, step.want) || echoed || m.status().HasPassphrase != step.set {
 			t.Fatalf("the terminal showed %q; want %q, no echo, and set %v", text, step.want, step.set)
 		}
 	}

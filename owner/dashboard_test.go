@@ -20,7 +20,8 @@ func TestTheDashboardPasswordUnlocksAndLockingSignsOut(t *testing.T) {
 	o := m.Owner()
 	try(t, o, wire.NodePassword, "a wrong guess", wire.Denied, true)
 	m.wantFailures(1)
-	if lock := try(t, o, wire.NodePassword, password, "", false); lock.Node != wire.NodeReady || backend.Sessions() != 1 {
+	lock := try(t, o, wire.NodePassword, password, "", false)
+	if lock.Node != wire.NodeReady || backend.Sessions() != 1 {
 		t.Fatalf("node %q with %d sessions, want ready with 1", lock.Node, backend.Sessions())
 	}
 	must(t, o.Lock(t.Context()))
@@ -80,7 +81,8 @@ func TestThePassphraseServesWhileTheBackendIsDown(t *testing.T) {
 func TestANodeWithoutAPasswordIsNotAsked(t *testing.T) {
 	m := newMachine(t)
 	backend := m.NewNode(testrig.NodeState{})
-	if lock := try(t, m.Owner(), wire.NodePassword, "a default", wire.Conflict, true); lock.Node != wire.NodeAbsent || backend.Calls("auth.login") != 0 {
+	lock := try(t, m.Owner(), wire.NodePassword, "a default", wire.Conflict, true)
+	if lock.Node != wire.NodeAbsent || backend.Calls("auth.login") != 0 {
 		t.Errorf("node %q after %d logins, want absent after none", lock.Node, backend.Calls("auth.login"))
 	}
 }

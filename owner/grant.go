@@ -25,7 +25,8 @@ func (s *service) allow(who caller, args []string) (any, error) {
 		minutes, _ = strconv.Atoi(args[0])
 	}
 	if minutes < 1 || minutes > wire.MaxGrantMinutes {
-		return nil, wire.Errorf(wire.Invalid, "Say for how many minutes, from 1 to %d, as in `archy system allow 15`.", wire.MaxGrantMinutes)
+		return nil, wire.Errorf(wire.Invalid, "Say for how many minutes, from 1 to %d, "+
+			"as in `archy system allow 15`.", wire.MaxGrantMinutes)
 	}
 	s.mu.Lock()
 	ready := s.machine.login == wire.NodeReady
@@ -40,7 +41,8 @@ func (s *service) allow(who caller, args []string) (any, error) {
 	return wire.Changed{Message: fmt.Sprintf("Every session may change the system for %d min.", minutes)}, nil
 }
 
-// replaceGrant ends the present grant, if that is old or old is nil.
+// replaceGrant ends the present grant and starts next, which may be nil. If old is given, it
+// does so only while old is still the present one.
 func (s *service) replaceGrant(old, next *grant) {
 	s.mu.Lock()
 	defer s.mu.Unlock()

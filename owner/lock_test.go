@@ -13,7 +13,8 @@ import (
 func TestAnUnclaimedMachineOpensToNothing(t *testing.T) {
 	o := newMachine(t).Owner()
 	lock := state(t, o)
-	if lock.HasPassphrase || lock.Node != wire.NodeAbsent || lock.Keyboard != "" || lock.Timers != (wire.Timers{LockMinutes: 10, BlankMinutes: 15}) {
+	defaults := wire.Timers{LockMinutes: 10, BlankMinutes: 15}
+	if lock.HasPassphrase || lock.Node != wire.NodeAbsent || lock.Keyboard != "" || lock.Timers != defaults {
 		t.Errorf("a new machine's lock = %+v", lock)
 	}
 	for _, proof := range []wire.Proof{wire.Passphrase, wire.NodePassword, wire.NodeCode} {

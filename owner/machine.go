@@ -31,7 +31,7 @@ func (s *service) watchMachine(ctx context.Context) {
 	}
 }
 
-// lookIfUnwatched spares the first connection an old answer.
+// lookIfUnwatched refreshes the surroundings for the first connection, since nothing does while there is none.
 func (s *service) lookIfUnwatched() {
 	s.mu.Lock()
 	unwatched := len(s.visits) == 0 || s.machine.login == ""
@@ -64,7 +64,8 @@ func (s *service) probe() wire.NodeLogin {
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), probeTimeout)
 	defer cancel()
-	switch chosen, err := s.backend.HasPassword(ctx); {
+	chosen, err := s.backend.HasPassword(ctx)
+	switch {
 	case err != nil:
 		return wire.NodeDown
 	case !chosen:

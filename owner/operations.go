@@ -107,7 +107,11 @@ func (s *service) perform(who caller, name string, args []string) (any, error) {
 
 	result, err := s.performForSystem(who, name, args)
 	if command.Changes != "Nothing" {
-		log.Printf("%s asked for %q: %s", who.account, name, cmp.Or(wire.KindOf(err), "done"))
+		outcome := "done"
+		if err != nil {
+			outcome = string(wire.KindOf(err))
+		}
+		log.Printf("%s asked for %q: %s", who.account, name, outcome)
 	}
 	return result, err
 }

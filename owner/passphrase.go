@@ -33,13 +33,17 @@ type hash struct {
 }
 
 func newHash(passphrase string) (*hash, error) {
-	switch length := utf8.RuneCountInString(norm.NFC.String(passphrase)); {
+	length := utf8.RuneCountInString(norm.NFC.String(passphrase))
+	switch {
 	case length < wire.MinPassphrase:
-		return nil, wire.Errorf(wire.Invalid, "A passphrase needs at least %d characters. Choose a longer one.", wire.MinPassphrase)
+		return nil, wire.Errorf(wire.Invalid, "A passphrase needs at least %d characters. "+
+			"Choose a longer one.", wire.MinPassphrase)
 	case len(passphrase) > wire.MaxSecretBytes:
-		return nil, wire.Errorf(wire.Invalid, "A passphrase can have at most %d bytes. Choose a shorter one.", wire.MaxSecretBytes)
+		return nil, wire.Errorf(wire.Invalid, "A passphrase can have at most %d bytes. "+
+			"Choose a shorter one.", wire.MaxSecretBytes)
 	case strings.ContainsFunc(passphrase, unicode.IsControl):
-		return nil, wire.Errorf(wire.Invalid, "A passphrase cannot hold tabs or other control characters, which the lock screen cannot type. Choose one without them.")
+		return nil, wire.Errorf(wire.Invalid, "A passphrase cannot hold tabs or other control characters, "+
+			"which the lock screen cannot type. Choose one without them.")
 	}
 	h := &hash{Passes: passes, MemoryKiB: memoryKiB, Lanes: lanes, Salt: make([]byte, saltBytes)}
 	_, _ = rand.Read(h.Salt) // It never fails.
@@ -60,5 +64,7 @@ func (h *hash) derive(passphrase string) []byte {
 // usable rules out parameters that would crash or hang a check.
 func (h *hash) usable() bool {
 	const headroom = 16
-	return h.Passes > 0 && h.Passes <= headroom*passes && h.MemoryKiB <= headroom*memoryKiB && h.Lanes > 0 && len(h.Key) == keyBytes
+	runs := h.Passes > 0 && h.Lanes > 0 && len(h.Key) == keyBytes
+	affordable := h.Passes <= headroom*passes && h.MemoryKiB <= headroom*memoryKiB
+	return runs && affordable
 }

@@ -93,7 +93,8 @@ func try(t *testing.T, o *client.Owner, proof wire.Proof, secret string, want wi
 	t.Helper()
 	lock, err := o.Unlock(t.Context(), proof, secret)
 	if wire.KindOf(err) != want || lock.Locked != locked {
-		t.Fatalf("Unlock(%s, %q) = locked %v, %q (%v); want locked %v, %q", proof, secret, lock.Locked, wire.KindOf(err), err, locked, want)
+		t.Fatalf("Unlock(%s, %q) = locked %v, %q (%v); want locked %v, %q",
+			proof, secret, lock.Locked, wire.KindOf(err), err, locked, want)
 	}
 	return lock
 }
@@ -142,7 +143,9 @@ func watch(t *testing.T, o *client.Owner) *screen {
 	go o.Watch(t.Context(), func(lock wire.Lock, err error) {
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		if s.lock, s.err = lock, err; err != nil && lock.Locked {
+		s.lock = lock
+		s.err = err
+		if err != nil && lock.Locked {
 			s.outages++
 		}
 	})

@@ -22,7 +22,8 @@ func (s *service) SetPassphrase(sender dbus.Sender, passphrase string) *dbus.Err
 		s.network.checking.Lock()
 		defer s.network.checking.Unlock()
 		if !administrator && !s.unlocked(sender) {
-			return wire.Errorf(wire.Denied, "Only the owner can set the passphrase. Unlock first, or have an administrator run: %s", s.claimCommand())
+			return wire.Errorf(wire.Denied, "Only the owner can set the passphrase. "+
+				"Unlock first, or have an administrator run: %s", s.claimCommand())
 		}
 		hashed, err := newHash(passphrase)
 		if err != nil {
@@ -49,15 +50,17 @@ func (s *service) SetTimers(sender dbus.Sender, lock, blank int64) *dbus.Error {
 		case min(lock, blank) < 0, max(lock, blank) > wire.MaxTimerMinutes:
 			return wire.Errorf(wire.Invalid, "A timer takes 1 to %d minutes, or 0 for never.", wire.MaxTimerMinutes)
 		}
-		return s.update(func(next *state) { next.Timers = wire.Timers{LockMinutes: int(lock), BlankMinutes: int(blank)} })
+		timers := wire.Timers{LockMinutes: int(lock), BlankMinutes: int(blank)}
+		return s.update(func(next *state) { next.Timers = timers })
 	})
 }
 
-// SetKeyboard is open while locked, because the layout comes before any password.
+// SetKeyboard works while locked, because the owner needs the layout to type a password.
 func (s *service) SetKeyboard(sender dbus.Sender, layout string) *dbus.Error {
 	return s.do(sender, func(bool) error {
 		if !slices.Contains(system.Keyboards, layout) {
-			return wire.Errorf(wire.Invalid, "There is no keyboard layout %q. Choose one of: %s.", layout, strings.Join(system.Keyboards, ", "))
+			return wire.Errorf(wire.Invalid, "There is no keyboard layout %q. "+
+				"Choose one of: %s.", layout, strings.Join(system.Keyboards, ", "))
 		}
 		return s.update(func(next *state) { next.Keyboard = layout })
 	})

@@ -135,8 +135,10 @@ func TestTriesComeOneAtATime(t *testing.T) {
 	m := newMachine(t)
 	node, release := heldTry(t, m)
 	try(t, m.Owner(), wire.NodePassword, "a wrong guess", wire.Busy, true)
-	if lock, err := release(); err != nil || lock.Locked || node.Calls("auth.login") != 1 {
-		t.Errorf("locked %v, %v, after %d logins; want only the first heard", lock.Locked, err, node.Calls("auth.login"))
+	lock, err := release()
+	logins := node.Calls("auth.login")
+	if err != nil || lock.Locked || logins != 1 {
+		t.Errorf("locked %v, %v, after %d logins; want only the first heard", lock.Locked, err, logins)
 	}
 }
 
@@ -146,8 +148,9 @@ func TestATryThatIsCutShortCounts(t *testing.T) {
 	m.killService()
 	lock, err := release()
 	wantKind(t, err, wire.Unavailable)
-	if !lock.Locked || node.Calls("auth.login") != 1 {
-		t.Errorf("locked %v after %d logins; want locked, and the try not repeated", lock.Locked, node.Calls("auth.login"))
+	logins := node.Calls("auth.login")
+	if !lock.Locked || logins != 1 {
+		t.Errorf("locked %v after %d logins; want locked, and the try not repeated", lock.Locked, logins)
 	}
 	m.wantFailures(1)
 }

@@ -33,14 +33,17 @@ func load(file string) (state, error) {
 	if errors.Is(err, os.ErrNotExist) {
 		loaded.Version = stateVersion
 		return loaded, os.MkdirAll(filepath.Dir(file), 0o700)
-	} else if err != nil {
-		return state{}, wire.Errorf(wire.Storage, "The lock's state cannot be read (%v). Mend the file's permissions and try again.", err)
+	}
+	if err != nil {
+		return state{}, wire.Errorf(wire.Storage, "The lock's state cannot be read (%v). "+
+			"Mend the file's permissions and try again.", err)
 	}
 	err = json.Unmarshal(bytes.TrimPrefix(text, []byte("\uFEFF")), &loaded)
 	const startAfresh = "move it aside and set the passphrase again with `archy owner set-passphrase`."
 	switch {
 	case loaded.Version > stateVersion:
-		return state{}, wire.Errorf(wire.Storage, "%s was written by a newer Archipelago Terminal. Upgrade again, or %s", file, startAfresh)
+		return state{}, wire.Errorf(wire.Storage, "%s was written by a newer Archipelago Terminal. "+
+			"Upgrade again, or %s", file, startAfresh)
 	case err != nil, loaded.Version < 1, loaded.Passphrase != nil && !loaded.Passphrase.usable():
 		return state{}, wire.Errorf(wire.Storage, "%s is damaged. Restore it from a backup, or %s", file, startAfresh)
 	}
@@ -48,17 +51,24 @@ func load(file string) (state, error) {
 }
 
 func (s state) write(file string) error {
-	text, err := json.MarshalIndent(s, "", "  ")
-	if err == nil {
-		err = renameio.WriteFile(file, append(text, '\n'), 0o600, renameio.WithTempDir(filepath.Dir(file)), renameio.WithStaticPermissions(0o600))
-	}
-	if err == nil {
-		err = syncFolder(filepath.Dir(file))
-	}
-	if err != nil {
-		return wire.Errorf(wire.Storage, "The lock's state could not be saved (%v). Check the disk's free space and try again.", err)
+	if err := s.replace(file); err != nil {
+		return wire.Errorf(wire.Storage, "The lock's state could not be saved (%v). "+
+			"Check the disk's free space and try again.", err)
 	}
 	return nil
+}
+
+func (s state) replace(file string) error {
+	text, err := json.MarshalIndent(s, "", "  ")
+	if err != nil {
+		return err
+	}
+	folder := filepath.Dir(file)
+	options := []renameio.Option{renameio.WithTempDir(folder), renameio.WithStaticPermissions(0o600)}
+	if err := renameio.WriteFile(file, append(text, '\n'), 0o600, options...); err != nil {
+		return err
+	}
+	return syncFolder(folder)
 }
 
 // syncFolder makes a rename survive a power cut.

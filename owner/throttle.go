@@ -28,8 +28,8 @@ func (f failures) delay() time.Duration {
 	return min(firstDelay<<min(f.Count-slowFrom, enoughDoublings), maxDelay)
 }
 
-// resume returns when tries are heard again after a start. Only here is the
-// wall clock believed, and one that was set back costs a single delay.
+// resume returns when tries are accepted again after the service starts. This is the only use
+// of the wall clock. If that was set back, the owner waits one delay at most.
 func (f failures) resume() time.Time {
 	return time.Now().Add(f.delay() - max(time.Since(f.Last), 0))
 }

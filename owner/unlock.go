@@ -70,30 +70,35 @@ func (s *service) begin(sender dbus.Sender, t *try) error {
 	t.passphrase = s.saved.Passphrase
 	t.before = *t.door.count(&s.saved)
 	t.session = t.visit.pending
-	if err := s.hearable(t); err != nil {
+	if err := s.precheck(t); err != nil {
 		return err
 	}
 	t.recorded = s.record(t.door, t.before.oneMore())
 	return nil
 }
 
-// hearable refuses, without counting it, a try that could not succeed.
-func (s *service) hearable(t *try) error {
-	switch wait := time.Until(t.door.retryAt); {
+// precheck refuses, without counting it, a try that could not succeed.
+func (s *service) precheck(t *try) error {
+	wait := time.Until(t.door.retryAt)
+	switch {
 	case t.proof != wire.Passphrase && t.proof != wire.NodePassword && t.proof != wire.NodeCode:
-		return wire.Errorf(wire.Invalid, "The proof must be %q, %q or %q.", wire.NodePassword, wire.NodeCode, wire.Passphrase)
+		return wire.Errorf(wire.Invalid, "The proof must be %q, %q or %q.",
+			wire.NodePassword, wire.NodeCode, wire.Passphrase)
 	case t.secret == "":
 		return wire.Errorf(wire.Invalid, "Type the %s first.", t.proof)
 	case len(t.secret) > wire.MaxSecretBytes:
-		return wire.Errorf(wire.Invalid, "That is too long for a %s: the limit is %d bytes.", t.proof, wire.MaxSecretBytes)
+		return wire.Errorf(wire.Invalid, "That is too long for a %s: the limit is %d bytes.",
+			t.proof, wire.MaxSecretBytes)
 	case t.proof == wire.Passphrase && t.passphrase == nil:
-		return wire.Errorf(wire.Conflict, "No passphrase has been set. An administrator sets one with: %s", s.claimCommand())
+		return wire.Errorf(wire.Conflict, "No passphrase has been set. "+
+			"An administrator sets one with: %s", s.claimCommand())
 	case t.proof != wire.Passphrase && s.backend == nil:
 		return wire.Errorf(wire.Conflict, "This machine has no Archipelago dashboard. Use the local passphrase.")
 	case t.proof == wire.NodeCode && (t.session == nil || !t.session.NeedsCode()):
 		t.visit.pending = nil
 		s.changed()
-		return wire.Errorf(wire.Conflict, "No code is due, or the sign-in has expired. Enter the dashboard's password first.")
+		return wire.Errorf(wire.Conflict, "No code is due, or the sign-in has expired. "+
+			"Enter the dashboard's password first.")
 	case wait > 0:
 		return wire.Errorf(wire.Limit, "There have been too many wrong tries. Try again in %s.", seconds(wait))
 	}
@@ -103,7 +108,7 @@ func (s *service) hearable(t *try) error {
 // check returns nil for the right secret, Denied for a wrong one, and another kind if nobody judged it.
 func (s *service) check(t *try) (err error) {
 	if !t.recorded {
-		time.Sleep(firstDelay) // A restart would forget this try, so it pays in advance.
+		time.Sleep(firstDelay) // A restart would forget this try, so its delay comes first.
 	}
 	switch t.proof {
 	case wire.NodePassword:

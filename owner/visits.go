@@ -10,7 +10,8 @@ import (
 	"archipelago-terminal/owner/node"
 )
 
-// visit is one connection's standing. Locking discards it, so a check that is still running unlocks nothing.
+// visit is what the service knows of one connection. Locking replaces it with a new one, so a
+// check that is still running unlocks nothing.
 type visit struct {
 	unlocked bool
 	// byPassphrase is set once the passphrase has been given, so a new password does not lock the visit.
@@ -99,10 +100,16 @@ func (s *service) describe(sender dbus.Sender) wire.Lock {
 	defer s.mu.Unlock()
 	v := s.visit(sender)
 	lock := wire.Lock{
-		Locked: !v.unlocked, NeedsCode: v.pending != nil,
-		NodeName: s.machine.name, Addresses: s.machine.addresses, Node: s.machine.login,
-		HasPassphrase: s.saved.Passphrase != nil, ClaimCommand: s.claimCommand(),
-		Timers: s.saved.Timers, Keyboard: s.saved.Keyboard, Password: s.password,
+		Locked:        !v.unlocked,
+		NeedsCode:     v.pending != nil,
+		NodeName:      s.machine.name,
+		Addresses:     s.machine.addresses,
+		Node:          s.machine.login,
+		HasPassphrase: s.saved.Passphrase != nil,
+		ClaimCommand:  s.claimCommand(),
+		Timers:        s.saved.Timers,
+		Keyboard:      s.saved.Keyboard,
+		Password:      s.password,
 	}
 	if wait := time.Until(s.screen.retryAt); wait > 0 {
 		lock.RetryAt = new(time.Now().Add(wait))

@@ -8,7 +8,7 @@ import (
 	"github.com/jmoiron/sqlx"
 )
 
-// How many of the newest are kept.
+// The audit trail and the requests keep only their newest rows.
 const (
 	maxAuditEntries = 10_000
 	maxRequests     = 10_000
@@ -120,10 +120,12 @@ func Delete(id string) Change { return statement("DELETE FROM sessions WHERE id 
 // PutRequest notes which session a request was applied to, and drops what no longer fits. An empty id notes nothing.
 func PutRequest(action Action, id, session string) Change {
 	return func(tx *sqlx.Tx) error {
-		if _, err := tx.Exec("INSERT INTO requests (action, id, session) SELECT ?1, ?2, ?3 WHERE ?2 != ''", action, id, session); err != nil {
+		const insert = "INSERT INTO requests (action, id, session) SELECT ?1, ?2, ?3 WHERE ?2 != ''"
+		if _, err := tx.Exec(insert, action, id, session); err != nil {
 			return err
 		}
-		return statement("DELETE FROM requests WHERE rowid <= (SELECT max(rowid) FROM requests) - ?", maxRequests)(tx)
+		_, err := tx.Exec("DELETE FROM requests WHERE rowid <= (SELECT max(rowid) FROM requests) - ?", maxRequests)
+		return err
 	}
 }
 
@@ -134,7 +136,8 @@ func DeleteRequests(session string) Change {
 
 // PutSetting stores a setting. An empty value is the same as none.
 func PutSetting(name, value string) Change {
-	return statement("INSERT INTO settings (name, value) VALUES (?1, ?2) ON CONFLICT (name) DO UPDATE SET value = ?2", name, value)
+	return statement(`INSERT INTO settings (name, value) VALUES (?1, ?2)
+		ON CONFLICT (name) DO UPDATE SET value = ?2`, name, value)
 }
 
 // Log appends to the audit trail, and drops what no longer fits.
@@ -145,7 +148,8 @@ func Log(entry Entry) Change {
 		if err != nil {
 			return err
 		}
-		return statement("DELETE FROM audit WHERE id <= last_insert_rowid() - ?", maxAuditEntries)(tx)
+		_, err = tx.Exec("DELETE FROM audit WHERE id <= last_insert_rowid() - ?", maxAuditEntries)
+		return err
 	}
 }
 
@@ -166,10 +170,11 @@ func (s *Store) Setting(name string) (string, error) {
 }
 
 func (s *Store) text(query string, args ...any) (value string, err error) {
-	if err := s.db.Get(&value, query, args...); !errors.Is(err, sql.ErrNoRows) {
-		return value, s.wrap(err)
+	err = s.db.Get(&value, query, args...)
+	if errors.Is(err, sql.ErrNoRows) {
+		return "", nil
 	}
-	return "", nil
+	return value, s.wrap(err)
 }
 
 // Audit returns the newest entries, oldest first; all of them if limit is not positive.

@@ -45,7 +45,7 @@ func MoveSources(path func(string) string) Change {
 	}
 }
 
-// rewrite changes each value of a column, unless that would make its row the twin of another.
+// rewrite changes each value of a column, unless that would make its row a duplicate of another.
 func rewrite(tx *sqlx.Tx, table, column string, change func(string) string) error {
 	var rows []struct {
 		ID    int64  `db:"id"`
@@ -123,8 +123,8 @@ func addSources(tx *sqlx.Tx) error {
 	if err != nil {
 		return err
 	}
-	_, err = tx.Exec("INSERT OR IGNORE INTO main.sources (" + columns + ") " +
-		"SELECT " + columns + " FROM restored.sources")
+	_, err = tx.Exec(`INSERT OR IGNORE INTO main.sources (` + columns + `)
+		SELECT ` + columns + ` FROM restored.sources`)
 	return err
 }
 
@@ -165,8 +165,8 @@ func mergeSettings(tx *sqlx.Tx) error {
 		case here.IsArray() && there.IsArray():
 			merged = PutSetting(pair.Name, joinLists(there.Array(), here.Array()))
 		case here.IsObject() && there.IsObject() && strings.HasPrefix(pair.Name, "agent_"):
-			merged = statement("UPDATE main.settings SET value = json_patch(?, value) WHERE name = ?",
-				pair.There, pair.Name)
+			const patch = "UPDATE main.settings SET value = json_patch(?, value) WHERE name = ?"
+			merged = statement(patch, pair.There, pair.Name)
 		default:
 			continue
 		}

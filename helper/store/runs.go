@@ -13,11 +13,13 @@ type Run struct {
 // AppendRunEvent adds an event to a ledger, with the summary that follows from it. It fails if that revision exists.
 func AppendRunEvent(run Run, revision int, event string) Change {
 	return func(tx *sqlx.Tx) error {
-		if err := statement("INSERT INTO run_events (run, revision, event) VALUES (?, ?, ?)", run.ID, revision, event)(tx); err != nil {
+		const insert = "INSERT INTO run_events (run, revision, event) VALUES (?, ?, ?)"
+		if _, err := tx.Exec(insert, run.ID, revision, event); err != nil {
 			return err
 		}
 		_, err := tx.NamedExec(`INSERT INTO runs (id, open, changed, summary) VALUES (:id, :open, :changed, :summary)
-			ON CONFLICT (id) DO UPDATE SET open = :open, changed = iif(open, :changed, changed), summary = :summary`, run)
+			ON CONFLICT (id) DO UPDATE
+			SET open = :open, changed = iif(open, :changed, changed), summary = :summary`, run)
 		return err
 	}
 }
@@ -25,11 +27,13 @@ func AppendRunEvent(run Run, revision int, event string) Change {
 // Runs returns every open run, and the newest finished ones; all of them for a negative number.
 func (s *Store) Runs(finished int) (runs []Run, err error) {
 	err = s.db.Select(&runs, `SELECT id, open, changed, summary FROM runs WHERE open = 1
-		UNION ALL SELECT * FROM (SELECT id, open, changed, summary FROM runs WHERE open = 0 ORDER BY changed DESC LIMIT ?)`, finished)
+		UNION ALL SELECT * FROM (
+			SELECT id, open, changed, summary FROM runs WHERE open = 0 ORDER BY changed DESC LIMIT ?
+		)`, finished)
 	return runs, s.wrap(err)
 }
 
-// FinishedRuns counts those.
+// FinishedRuns counts the runs that are no longer open.
 func (s *Store) FinishedRuns() (count int, err error) {
 	err = s.db.Get(&count, "SELECT count(*) FROM runs WHERE open = 0")
 	return count, s.wrap(err)

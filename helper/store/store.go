@@ -37,18 +37,23 @@ type Error struct {
 func (e *Error) Unwrap() error { return e.Err }
 
 func (e *Error) Error() string {
-	switch code := resultCode(e.Err); {
+	code := resultCode(e.Err)
+	switch {
 	case errors.Is(e.Err, errNewer):
-		return fmt.Sprintf("The database %s was written by a newer version of Archipelago Terminal, and was left as it is. Install that version again. Sessions keep running.", e.Path)
+		return fmt.Sprintf("The database %s was written by a newer version of Archipelago Terminal, "+
+			"and was left as it is. Install that version again. Sessions keep running.", e.Path)
 	case errors.Is(e.Err, errDamaged) || code == codes.SQLITE_CORRUPT || code == codes.SQLITE_NOTADB:
-		return fmt.Sprintf("The database %s is corrupt, and was left as it is. Restore it, or move it aside with its -wal file; running sessions are then found again.", e.Path)
+		return fmt.Sprintf("The database %s is corrupt, and was left as it is. "+
+			"Restore it, or move it aside with its -wal file; running sessions are then found again.", e.Path)
 	case code&0xff == codes.SQLITE_READONLY || errors.Is(e.Err, syscall.EROFS):
 		return fmt.Sprintf("The disk that holds %s is read-only, so nothing was changed. "+
 			"Repair or remount it, and then run `archy helper stop`. Sessions keep running.", e.Path)
 	case outOfSpace(e.Err):
-		return fmt.Sprintf("The disk that holds %s is full, so nothing was changed. Free some space and try again. Sessions keep running.", e.Path)
+		return fmt.Sprintf("The disk that holds %s is full, so nothing was changed. "+
+			"Free some space and try again. Sessions keep running.", e.Path)
 	}
-	return fmt.Sprintf("The database %s cannot be used: %v. Check its disk and permissions. Sessions keep running.", e.Path, e.Err)
+	return fmt.Sprintf("The database %s cannot be used: %v. "+
+		"Check its disk and permissions. Sessions keep running.", e.Path, e.Err)
 }
 
 func resultCode(err error) int {
@@ -67,8 +72,8 @@ func outOfSpace(err error) bool {
 type Store struct {
 	db      *sqlx.DB
 	path    string
-	folder  string // Of its migrations, and the number of the last.
-	version int
+	folder  string // Holds its migrations.
+	version int    // The number of the last migration.
 	tuning  string // The options of the connection that writes.
 }
 
@@ -108,7 +113,8 @@ func (s *Store) open() error {
 		return err
 	}
 	s.db = s.connect(options + s.tuning)
-	if _, err = s.db.Exec("PRAGMA journal_mode = WAL"); err == nil && version < s.version {
+	_, err = s.db.Exec("PRAGMA journal_mode = WAL")
+	if err == nil && version < s.version {
 		err = s.migrate()
 	}
 	if err != nil {
@@ -132,7 +138,8 @@ func (s *Store) openReadOnly() error {
 }
 
 func (s *Store) connect(options string) *sqlx.DB {
-	db := sqlx.MustOpen("sqlite", (&url.URL{Scheme: "file", Path: s.path, RawQuery: options}).String())
+	source := url.URL{Scheme: "file", Path: s.path, RawQuery: options}
+	db := sqlx.MustOpen("sqlite", source.String())
 	db.SetMaxOpenConns(1)
 	return db
 }
@@ -159,7 +166,8 @@ func (s *Store) inspect(db *sqlx.DB) (version int, err error) {
 	if oldestReader == 0 {
 		return 0, nil
 	}
-	return version, db.Get(&version, "SELECT max(version_id) FROM goose_db_version")
+	err = db.Get(&version, "SELECT max(version_id) FROM goose_db_version")
+	return version, err
 }
 
 func (s *Store) migrate() error {

@@ -33,7 +33,16 @@ func fresh(t *testing.T) *Store { return open(t, filepath.Join(t.TempDir(), "a b
 func TestARecordSurvivesALaterSchemaThatOnlyAdds(t *testing.T) {
 	s := fresh(t)
 	at := time.Date(2026, 1, 2, 3, 4, 5, 6e6, time.UTC)
-	want := Session{ID: "a", Name: "'; 🏝️", State: Ended, Pinned: true, TmuxStart: 1 << 40, ExitCode: new(0), CreatedAt: at, EndedAt: &at}
+	want := Session{
+		ID:        "a",
+		Name:      "'; 🏝️",
+		State:     Ended,
+		Pinned:    true,
+		TmuxStart: 1 << 40,
+		ExitCode:  new(0),
+		CreatedAt: at,
+		EndedAt:   &at,
+	}
 	check(t, s.Apply(Put(Session{ID: "a", CreatedAt: at}),
 		statement("ALTER TABLE sessions ADD COLUMN later TEXT"), statement("UPDATE sessions SET later = 'kept'"),
 		statement("INSERT INTO goose_db_version (version_id, is_applied) VALUES (?, 1)", SchemaVersion+1)))

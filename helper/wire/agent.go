@@ -19,7 +19,17 @@ const (
 
 // Words returns the state as the owner reads it.
 func (s AgentState) Words() string {
-	return map[AgentState]string{AgentMissing: "Not installed", AgentSignIn: "Sign-in required", AgentReady: "Ready", AgentBroken: "Error"}[s]
+	switch s {
+	case AgentMissing:
+		return "Not installed"
+	case AgentSignIn:
+		return "Sign-in required"
+	case AgentReady:
+		return "Ready"
+	case AgentBroken:
+		return "Error"
+	}
+	return ""
 }
 
 // Agent is what Codex says of itself.
@@ -55,7 +65,8 @@ type Launch struct {
 	Resume     string   `json:"resume,omitempty"`
 	// PromptFile holds the first prompt. This request is on a command line, which every account can read.
 	PromptFile string `json:"prompt_file,omitempty"`
-	Handoff    bool   `json:"handoff,omitempty"` // The file is a handoff's note, and stays. Any other is removed once read.
+	// Handoff means that the file is a handoff's note, and stays. Any other is removed once it is read.
+	Handoff bool `json:"handoff,omitempty"`
 }
 
 // MaxPromptBytes bounds an agent's first prompt.

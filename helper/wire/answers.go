@@ -13,10 +13,12 @@ const MaxAnswerBytes = 8 << 10
 
 // Complete checks the answers to a form, and adds the present values for those left out.
 func (f Form) Complete(given Answers) (Answers, error) {
-	answers, names := Answers{}, []string{}
+	answers := Answers{}
+	var names []string
 	for _, field := range f.Fields {
+		names = append(names, field.Name)
 		answer, isGiven := given[field.Name]
-		if names = append(names, field.Name); !isGiven {
+		if !isGiven {
 			answer = field.Value
 		}
 		if field.Applies(answers) {
@@ -28,7 +30,8 @@ func (f Form) Complete(given Answers) (Answers, error) {
 	}
 	for _, name := range slices.Sorted(maps.Keys(given)) {
 		if !slices.Contains(names, name) {
-			return nil, Errorf(Invalid, "The step %s does not ask for %q here. It takes: %s.", f.ID, name, cmp.Or(strings.Join(names, ", "), "nothing"))
+			takes := cmp.Or(strings.Join(names, ", "), "nothing")
+			return nil, Errorf(Invalid, "The step %s does not ask for %q here. It takes: %s.", f.ID, name, takes)
 		}
 	}
 	return answers, nil
@@ -43,16 +46,19 @@ func (f Field) check(answer string) error {
 	case answer == "" || f.Options == nil:
 		return nil
 	}
-	chosen, values := []string{answer}, []string{}
+
+	chosen := []string{answer}
 	if f.Kind == SeveralField {
 		chosen = strings.Split(answer, ",")
 	}
+	var values []string
 	for _, option := range f.Options {
 		values = append(values, option.Value)
 	}
 	for _, value := range chosen {
 		if !slices.Contains(values, value) {
-			return Errorf(Invalid, "%q is not a choice for %s. Choose from: %s.", value, f.Name, strings.Join(values, ", "))
+			choices := strings.Join(values, ", ")
+			return Errorf(Invalid, "%q is not a choice for %s. Choose from: %s.", value, f.Name, choices)
 		}
 	}
 	return nil

@@ -16,7 +16,19 @@ const (
 
 // Words returns the attention as the owner reads it.
 func (a Attention) Words() string {
-	return map[Attention]string{Working: "Working", NeedsYou: "Needs you", Finished: "Done", Errored: "Error", UnknownAttention: "Unknown"}[a]
+	switch a {
+	case Working:
+		return "Working"
+	case NeedsYou:
+		return "Needs you"
+	case Finished:
+		return "Done"
+	case Errored:
+		return "Error"
+	case UnknownAttention:
+		return "Unknown"
+	}
+	return ""
 }
 
 // SessionAgent is the coding agent that a session runs, or last ran.
@@ -29,7 +41,8 @@ type SessionAgent struct {
 	Conversation string    `json:"conversation"` // The agent's own id, once it has a log.
 	Warning      string    `json:"warning"`      // Of its allowance, or of files that another agent edits too.
 	Note         string    `json:"note"`         // The path of the last handoff note.
-	// Next is the account that a handoff would go to. With none, NextAt is the first reset, if all are at a limit.
+	// Next is the account that a handoff would go to. If there is none because
+	// every account is at its usage limit, NextAt is when the first one resets.
 	Next    string     `json:"next"`
 	NextAt  *time.Time `json:"next_at"`
 	AtLimit bool       `json:"at_limit"`
@@ -45,7 +58,8 @@ func (s Session) Resumable() bool {
 	return s.Agent != nil && !s.Agent.Running && s.Agent.Conversation != ""
 }
 
-// AgentEvent is what our launcher, or an agent's hook, tells the helper from inside a pane. It holds no text of the conversation.
+// AgentEvent is what our launcher, or an agent's hook, tells the helper from inside a pane.
+// It holds no text of the conversation.
 type AgentEvent struct {
 	Session string `json:"session"`
 	Pane    string `json:"pane"`
@@ -72,8 +86,25 @@ const (
 
 // Questions say what each consent allows.
 var Questions = []Option{
-	{AutoSwitch, "Switch by itself at a limit", "Stop the agent, and hand its work to the next one without asking."},
-	{Rotate, "Switch between accounts of one vendor", "Offer your other logins at a limit. Check first that the vendor's terms allow it."},
-	{Hooks, "Let agents report through hooks", "An agent then says when it needs you, and Claude Code how much is left. A no also takes the hook out of runs. No file of yours changes."},
-	{Trust, "Trust the folder in a handoff", "The next agent then starts without asking about the folder, unless you refused it before."},
+	{
+		Value:  AutoSwitch,
+		Title:  "Switch by itself at a limit",
+		Detail: "Stop the agent, and hand its work to the next one without asking.",
+	},
+	{
+		Value:  Rotate,
+		Title:  "Switch between accounts of one vendor",
+		Detail: "Offer your other logins at a limit. Check first that the vendor's terms allow it.",
+	},
+	{
+		Value: Hooks,
+		Title: "Let agents report through hooks",
+		Detail: "An agent then says when it needs you, and Claude Code how much is left. " +
+			"A no also takes the hook out of runs. No file of yours changes.",
+	},
+	{
+		Value:  Trust,
+		Title:  "Trust the folder in a handoff",
+		Detail: "The next agent then starts without asking about the folder, unless you refused it before.",
+	},
 }

@@ -83,7 +83,8 @@ type AppPreview struct {
 
 // ViewInput is one line of JSON from a viewer to the Chromium that shows it a preview.
 type ViewInput struct {
-	// Kind is "size" (X by Y, drawn at Scale), "tap" (at X, Y), "scroll" (there, by Distance), "text", "key" or "reload".
+	// Kind is "size" (X by Y, drawn at Scale), "tap" (at X, Y), "scroll" (there, by Distance),
+	// "text", "key" or "reload".
 	Kind     string  `json:"kind"`
 	X        float64 `json:"x"`
 	Y        float64 `json:"y"`

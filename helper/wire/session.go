@@ -55,7 +55,7 @@ type Session struct {
 	Recording        string        `json:"recording"`       // The transcript's path while one is being written.
 	Agent            *SessionAgent `json:"agent"`           // Nil if it has had none.
 	HasLastScreen    bool          `json:"has_last_screen"` // It is over, and what it last showed can still be read.
-	TmuxVersion      string        `json:"tmux_version"`    // Of its server, while live. Versions measure emoji differently.
+	TmuxVersion      string        `json:"tmux_version"`    // While live. Versions measure emoji differently.
 }
 
 // NewSession asks for a session. Every field is optional.
@@ -75,7 +75,8 @@ type NewSession struct {
 func MostRecent(sessions []Session) (recent Session, found bool) {
 	for _, s := range sessions {
 		if s.State.Live() && (!found || s.LastUsed().After(recent.LastUsed())) {
-			recent, found = s, true
+			recent = s
+			found = true
 		}
 	}
 	return recent, found

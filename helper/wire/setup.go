@@ -115,7 +115,9 @@ func (f Field) Suggested() string {
 
 // NeedsAnswer reports whether the step cannot run on what is already there.
 func (f Form) NeedsAnswer() bool {
-	return slices.ContainsFunc(f.Fields, func(field Field) bool { return field.Required && field.Value == "" && field.Applies(nil) })
+	return slices.ContainsFunc(f.Fields, func(field Field) bool {
+		return field.Required && field.Value == "" && field.Applies(nil)
+	})
 }
 
 // ResetMode is what a reset of setup is to do.

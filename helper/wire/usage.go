@@ -14,10 +14,12 @@ type Tokens struct {
 
 // Add adds other to t.
 func (t *Tokens) Add(other Tokens) {
-	*t = Tokens{
-		t.Input + other.Input, t.CachedInput + other.CachedInput, t.CacheWrite + other.CacheWrite,
-		t.Output + other.Output, t.Reasoning + other.Reasoning, t.Total + other.Total,
-	}
+	t.Input += other.Input
+	t.CachedInput += other.CachedInput
+	t.CacheWrite += other.CacheWrite
+	t.Output += other.Output
+	t.Reasoning += other.Reasoning
+	t.Total += other.Total
 }
 
 // Coverage says how far counts can be trusted.
@@ -73,12 +75,14 @@ type Share struct {
 	Tokens
 }
 
-// WarningPercent is where a window is called nearly spent.
+// WarningPercent is how much of an allowance is used before the owner is warned.
 const WarningPercent = 85
 
 // Account is one login of one agent.
 type Account struct {
-	ID        string   `json:"id"` // The agent's name, and for a named login a slash and that name, or for another folder a colon and its path.
+	// ID is the agent's name, such as codex. A named login adds a slash and its name, as in
+	// codex/work. A login in another folder adds a colon and that path.
+	ID        string   `json:"id"`
 	Agent     string   `json:"agent"`
 	Title     string   `json:"title"`
 	Home      string   `json:"home"`
@@ -87,7 +91,7 @@ type Account struct {
 	Coverage  Coverage `json:"coverage"`
 	Totals    *Tokens  `json:"totals"`  // Nil if unknown.
 	Windows   []Window `json:"windows"` // Those that have been read, and have not reset since.
-	// WallUntil is set while the vendor refuses the account.
+	// WallUntil is when the account's usage limit ends. It is nil unless the account has hit one.
 	WallUntil *time.Time `json:"wall_until"`
 }
 
@@ -104,7 +108,8 @@ type Window struct {
 func (a Account) Fullest() (fullest Window, found bool) {
 	for _, w := range a.Windows {
 		if !found || w.Percent > fullest.Percent {
-			fullest, found = w, true
+			fullest = w
+			found = true
 		}
 	}
 	return fullest, found

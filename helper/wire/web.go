@@ -42,7 +42,8 @@ type Pairing struct {
 
 // GatewayOrder is one line of JSON on the gateway's control socket.
 type GatewayOrder struct {
-	// Verb is "status", "pair" (Subject is a code to keep, if it is still good), "unpair" (a code), "revoke" (a device's id, or "all") or "stop".
+	// Verb is "status", "pair" (Subject is a code to keep, if it is still good),
+	// "unpair" (a code), "revoke" (a device's id, or "all") or "stop".
 	Verb    string `json:"verb"`
 	Subject string `json:"subject"`
 	// Password goes with "pair", if the dashboard's password unlocked the screen that asks.

@@ -25,18 +25,21 @@ const (
 	unitLink = "/etc/systemd/system/multi-user.target.wants/archy-web.service"
 )
 
-var (
-	errOff    = wire.Errorf(wire.Conflict, "The gateway is off. `archy web enable` turns it on, and `archy web serve` runs it in this terminal.")
-	switching sync.Mutex
-)
+var errOff = wire.Errorf(wire.Conflict, "The gateway is off. "+
+	"`archy web enable` turns it on, and `archy web serve` runs it in this terminal.")
 
-// Gateway is this machine's: a unit of the package, or else a process that the owner service starts.
+// switching is held while the gateway is turned on or off.
+var switching sync.Mutex
+
+// Gateway controls this machine's gateway. That is a systemd unit on a node, and in a preview
+// a process that the owner service starts.
 type Gateway struct {
 	Files  paths.Web
 	Shared bool
 }
 
-func (g Gateway) mark() string {
+// enabledFile exists while the gateway is turned on.
+func (g Gateway) enabledFile() string {
 	if g.Shared {
 		return unitLink
 	}
@@ -44,7 +47,7 @@ func (g Gateway) mark() string {
 }
 
 func (g Gateway) enabled() bool {
-	_, err := os.Lstat(g.mark())
+	_, err := os.Lstat(g.enabledFile())
 	return err == nil
 }
 
@@ -71,10 +74,14 @@ func (g Gateway) send(order wire.GatewayOrder) (wire.Gateway, error) {
 		}
 		return json.NewDecoder(conn).Decode(&reply)
 	})
-	if reply.Gateway.Enabled = g.enabled(); err != nil {
-		reply.Gateway.URLs, reply.Gateway.Devices = []string{}, []wire.Device{}
+
+	reply.Gateway.Enabled = g.enabled()
+	if err != nil {
+		reply.Gateway.URLs = []string{}
+		reply.Gateway.Devices = []wire.Device{}
 		return reply.Gateway, errOff
-	} else if reply.Error != nil {
+	}
+	if reply.Error != nil {
 		return reply.Gateway, reply.Error
 	}
 	return reply.Gateway, nil
@@ -89,20 +96,20 @@ func (g Gateway) Perform(verb, subject string) (wire.Gateway, error) {
 	case "disable":
 		err = g.disable()
 	case "revoke":
-		if subject == "all" {
-			err = g.SignOutAll()
-			break
+		if subject != "all" {
+			return g.order(verb, subject)
 		}
-		return g.order(verb, subject)
+		err = g.SignOutAll()
 	case "unpair":
 		return g.order(verb, subject)
 	case "status":
 	default:
 		err = wire.Errorf(wire.NotFound, "The owner service has no operation %q for the gateway.", verb)
 	}
+
 	status, off := g.order("status", "")
-	if why, _ := os.ReadFile(g.failureFile()); off != nil && status.Enabled {
-		status.Problem = cmp.Or(string(why), "It is turned on, and not running. Turn it on again.")
+	if off != nil && status.Enabled {
+		status.Problem = cmp.Or(g.lastFailure(), "It is turned on, and not running. Turn it on again.")
 	}
 	return status, err
 }
@@ -111,7 +118,8 @@ func (g Gateway) Perform(verb, subject string) (wire.Gateway, error) {
 func (g Gateway) SignOutAll() error {
 	if _, err := g.order("revoke", "all"); !errors.Is(err, errOff) {
 		return err
-	} else if err := os.Remove(g.Files.Devices()); !errors.Is(err, fs.ErrNotExist) {
+	}
+	if err := os.Remove(g.Files.Devices()); !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 	return nil
@@ -125,27 +133,38 @@ func (g Gateway) Resume() error {
 	return g.enable()
 }
 
-func (g Gateway) enable() (err error) {
+func (g Gateway) enable() error {
 	switching.Lock()
 	defer switching.Unlock()
 	_ = os.Remove(g.failureFile())
-	if g.Shared {
-		err = system.AsRoot("web-on")
-	} else if err = errors.Join(os.MkdirAll(g.Files.Folder, 0o700), os.WriteFile(g.mark(), nil, 0o600)); err == nil {
-		err = g.startProcess()
-	}
-	if err != nil {
+	if err := g.start(); err != nil {
 		return err
 	}
-	var why []byte
-	poll.Until(patience, func() bool { why, _ = os.ReadFile(g.failureFile()); return len(why) > 0 || g.serving() })
+
+	poll.Until(patience, func() bool { return g.lastFailure() != "" || g.serving() })
 	if !g.serving() {
-		return wire.Errorf(wire.Failed, "The gateway did not start. %s.", cmp.Or(child.LastLine(string(why)), "`archy web status` says when it has"))
+		reason := cmp.Or(child.LastLine(g.lastFailure()), "`archy web status` says when it has")
+		return wire.Errorf(wire.Failed, "The gateway did not start. %s.", reason)
 	}
 	return nil
 }
 
-func (g Gateway) startProcess() error {
+func (g Gateway) lastFailure() string {
+	text, _ := os.ReadFile(g.failureFile()) // There is no file unless a start has failed.
+	return string(text)
+}
+
+func (g Gateway) start() error {
+	if g.Shared {
+		return system.AsRoot("web-on")
+	}
+	if err := os.MkdirAll(g.Files.Folder, 0o700); err != nil {
+		return err
+	}
+	if err := os.WriteFile(g.enabledFile(), nil, 0o600); err != nil {
+		return err
+	}
+
 	program, err := os.Executable()
 	if err != nil || g.serving() {
 		return err
@@ -159,10 +178,11 @@ func (g Gateway) disable() error {
 	defer switching.Unlock()
 	if err := g.SignOutAll(); err != nil {
 		return err
-	} else if g.Shared {
+	}
+	if g.Shared {
 		return system.AsRoot("web-off")
 	}
-	_ = os.Remove(g.mark())
+	_ = os.Remove(g.enabledFile())
 	_, _ = g.order("stop", "") // It may be off already.
 	poll.Until(patience, func() bool { return !g.serving() })
 	return nil

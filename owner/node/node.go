@@ -57,7 +57,8 @@ func Find() (*Backend, error) {
 	}
 	address, ok := loopbackAddress(setting)
 	if !ok {
-		return nil, wire.Errorf(wire.Invalid, "%s must be an http address on loopback with its port, such as http://%s, or \"off\". Correct or unset it.", machine.BackendVariable, defaultAddress)
+		return nil, wire.Errorf(wire.Invalid, "%s must be an http address on loopback with its port, "+
+			"such as http://%s, or \"off\". Correct or unset it.", machine.BackendVariable, defaultAddress)
 	}
 	return at(address, dialTrusted), nil
 }
@@ -68,18 +69,24 @@ func loopbackAddress(setting string) (string, bool) {
 	if err != nil || parsed.Scheme != "http" || parsed.User != nil {
 		return "", false
 	}
-	host, path := parsed.Hostname(), strings.TrimSuffix(parsed.Path, "/")
+	path := strings.TrimSuffix(parsed.Path, "/")
+	if path != "" && path != "/rpc/v1" {
+		return "", false
+	}
+
+	host := parsed.Hostname()
 	if host == "localhost" {
 		host = "127.0.0.1"
 	}
 	address, err := netip.ParseAddrPort(net.JoinHostPort(host, parsed.Port()))
-	return address.String(), err == nil && address.Addr().IsLoopback() && (path == "" || path == "/rpc/v1")
+	return address.String(), err == nil && address.Addr().IsLoopback()
 }
 
 // Dialer makes one connection to a backend.
 type Dialer = func(ctx context.Context, network, address string) (net.Conn, error)
 
-// Through returns another machine's backend. The dialer must reach its loopback, and answers for who listens there.
+// Through returns another machine's backend.
+// The dialer must reach its loopback, and is responsible for who listens there.
 func Through(dial Dialer) *Backend { return at(defaultAddress, dial) }
 
 // Healthy reports whether the backend has finished starting.
@@ -106,7 +113,10 @@ type answer struct {
 
 // holds reads a successful answer's result. For nil, any will do.
 func (a answer) holds(result any) bool {
-	return a.status == http.StatusOK && a.Result != nil && (result == nil || json.Unmarshal(a.Result, result) == nil)
+	if a.status != http.StatusOK || a.Result == nil {
+		return false
+	}
+	return result == nil || json.Unmarshal(a.Result, result) == nil
 }
 
 // post invokes a method with a session's cookies, and keeps those that come back.
@@ -130,30 +140,36 @@ func (b *Backend) post(ctx context.Context, session *Session, method string, par
 	response, err := b.http.Do(request)
 	if stranger, ok := errors.AsType[*wire.Error](err); ok {
 		return answer{}, stranger
-	} else if err != nil {
+	}
+	if err != nil {
 		return answer{}, errDown
 	}
 	defer response.Body.Close()
 	session.keep(response.Cookies())
 	reply := answer{status: response.StatusCode}
-	_ = json.NewDecoder(io.LimitReader(response.Body, maxReplyBytes)).Decode(&reply) // What is not JSON holds no result.
+	limited := io.LimitReader(response.Body, maxReplyBytes)
+	_ = json.NewDecoder(limited).Decode(&reply) // What is not JSON holds no result.
 	return reply, nil
 }
 
 var (
-	errDown    = wire.Errorf(wire.Unavailable, "The node's backend is not answering. Try again in a moment, or use the local passphrase if one is set.")
-	errStrange = wire.Errorf(wire.Unavailable, "The node's backend gave an answer that this version does not understand. Use the local passphrase, and update Archipelago Terminal.")
+	errDown = wire.Errorf(wire.Unavailable, "The node's backend is not answering. "+
+		"Try again in a moment, or use the local passphrase if one is set.")
+	errStrange = wire.Errorf(wire.Unavailable, "The node's backend gave an answer "+
+		"that this version does not understand. Use the local passphrase, and update Archipelago Terminal.")
 )
 
 // call is for signing in. It goes by the status first, because nginx's failures are not in the backend's form.
 func (b *Backend) call(ctx context.Context, session *Session, method string, params map[string]any, result any) error {
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
-	switch reply, err := b.post(ctx, session, method, params); {
+	reply, err := b.post(ctx, session, method, params)
+	switch {
 	case err != nil:
 		return err
 	case reply.status == http.StatusTooManyRequests:
-		return wire.Errorf(wire.Limit, "The node has had too many failed sign-ins. Wait a minute, or use the local passphrase if one is set.")
+		return wire.Errorf(wire.Limit, "The node has had too many failed sign-ins. "+
+			"Wait a minute, or use the local passphrase if one is set.")
 	case reply.status == http.StatusUnauthorized:
 		return errExpired
 	case reply.status >= http.StatusInternalServerError:
@@ -170,9 +186,11 @@ func (b *Backend) call(ctx context.Context, session *Session, method string, par
 func refusal(message string) error {
 	switch {
 	case message == "password incorrect":
-		return wire.Errorf(wire.Denied, "That is not the dashboard's password. Check the keyboard layout and try again.")
+		return wire.Errorf(wire.Denied, "That is not the dashboard's password. "+
+			"Check the keyboard layout and try again.")
 	case strings.Contains(message, "session"):
 		return errExpired
 	}
-	return wire.Errorf(wire.Denied, "The node refused the sign-in. Try again; `journalctl -u archipelago` has its reason.")
+	return wire.Errorf(wire.Denied, "The node refused the sign-in. "+
+		"Try again; `journalctl -u archipelago` has its reason.")
 }

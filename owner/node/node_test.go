@@ -59,7 +59,8 @@ func TestAStrangersListenerIsToldNothing(t *testing.T) {
 	listener := listen(t, "127.0.0.1:0")
 	mock := testrig.ServeNode(t, strangers{listener}, testrig.NodeState{Password: "secret"})
 	_, err := at(listener.Addr().String(), dialTrusted).Login(t.Context(), "secret")
-	if heard := mock.Calls("auth.isSetup") + mock.Calls("auth.login"); heard > 0 || err == nil || !strings.Contains(err.Error(), "uid 54321") {
+	heard := mock.Calls("auth.isSetup") + mock.Calls("auth.login")
+	if heard > 0 || err == nil || !strings.Contains(err.Error(), "uid 54321") {
 		t.Errorf("the stranger heard %d calls, and Login = %v", heard, err)
 	}
 }
@@ -74,7 +75,8 @@ func TestFiveWrongCodesEndTheSignIn(t *testing.T) {
 				t.Fatal(err)
 			}
 			for try := 1; try <= codeTries; try++ {
-				if err := session.Confirm(t.Context(), "000000"); wire.KindOf(err) != wire.Denied || session.NeedsCode() != (try < codeTries) {
+				err := session.Confirm(t.Context(), "000000")
+				if wire.KindOf(err) != wire.Denied || session.NeedsCode() != (try < codeTries) {
 					t.Fatalf("try %d: %v, with NeedsCode %v", try, err, session.NeedsCode())
 				}
 			}
@@ -100,7 +102,8 @@ func TestAnAnswerThatIsNotUnderstoodSignsNobodyIn(t *testing.T) {
 		calls := make(chan struct{}, 16)
 		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 			body := `{"result":true,"error":null}`
-			if calls <- struct{}{}; len(calls) > 1 {
+			calls <- struct{}{}
+			if len(calls) > 1 {
 				body = login.body
 				w.Header().Set("Set-Cookie", login.cookie)
 				w.Header().Set("Location", "/elsewhere")
@@ -108,7 +111,8 @@ func TestAnAnswerThatIsNotUnderstoodSignsNobodyIn(t *testing.T) {
 			}
 			_, _ = w.Write([]byte(body))
 		}))
-		if _, err := at(server.Listener.Addr().String(), dialTrusted).Login(t.Context(), "secret"); wire.KindOf(err) != login.want || len(calls) != 2 {
+		_, err := at(server.Listener.Addr().String(), dialTrusted).Login(t.Context(), "secret")
+		if wire.KindOf(err) != login.want || len(calls) != 2 {
 			t.Errorf("%+v: %v, after %d calls", login, err, len(calls))
 		}
 		server.Close()

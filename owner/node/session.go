@@ -28,7 +28,7 @@ type Session struct {
 	backend   *Backend
 	triesLeft int
 	codeBy    time.Time
-	holds     atomic.Int32 // Beside that of whoever signed in.
+	holds     atomic.Int32 // How many holders it has, apart from whoever signed in.
 
 	mu          sync.Mutex // Covers the cookies.
 	token, csrf string
@@ -37,9 +37,11 @@ type Session struct {
 // HasPassword reports whether the node's owner has chosen a password.
 func (b *Backend) HasPassword(ctx context.Context) (bool, error) {
 	var chosen bool
-	if err := b.call(ctx, new(Session), "auth.isSetup", nil, &chosen); wire.KindOf(err) == wire.Denied {
+	err := b.call(ctx, new(Session), "auth.isSetup", nil, &chosen)
+	if wire.KindOf(err) == wire.Denied {
 		return false, errDown
-	} else if err != nil {
+	}
+	if err != nil {
 		return false, err
 	}
 	return chosen, nil
@@ -48,10 +50,13 @@ func (b *Backend) HasPassword(ctx context.Context) (bool, error) {
 // Login checks the dashboard's password. The owner is not signed in while the session NeedsCode.
 func (b *Backend) Login(ctx context.Context, password string) (*Session, error) {
 	// Whatever a node accepts before its onboarding is not the owner's secret.
-	if chosen, err := b.HasPassword(ctx); err != nil {
+	chosen, err := b.HasPassword(ctx)
+	if err != nil {
 		return nil, err
-	} else if !chosen {
-		return nil, wire.Errorf(wire.Conflict, "This node has no password yet. Finish its setup in the dashboard, or use a local passphrase.")
+	}
+	if !chosen {
+		return nil, wire.Errorf(wire.Conflict, "This node has no password yet. "+
+			"Finish its setup in the dashboard, or use a local passphrase.")
 	}
 	s := &Session{backend: b}
 	var result *struct {
@@ -65,7 +70,8 @@ func (b *Backend) Login(ctx context.Context, password string) (*Session, error) 
 		return nil, errStrange
 	}
 	if result != nil {
-		s.triesLeft, s.codeBy = codeTries, time.Now().Add(codeTime)
+		s.triesLeft = codeTries
+		s.codeBy = time.Now().Add(codeTime)
 	}
 	return s, nil
 }
@@ -75,7 +81,8 @@ func (s *Session) NeedsCode() bool { return s.triesLeft > 0 && time.Now().Before
 
 // Confirm gives the second factor: six digits from the authenticator, or else a backup code.
 func (s *Session) Confirm(ctx context.Context, code string) error {
-	method, code := "auth.login.backup", strings.Join(strings.Fields(code), "")
+	code = strings.Join(strings.Fields(code), "")
+	method := "auth.login.backup"
 	if timeCode.MatchString(code) {
 		method = "auth.login.totp"
 	}
@@ -88,14 +95,17 @@ func (s *Session) Confirm(ctx context.Context, code string) error {
 		}
 		s.triesLeft = 0
 	case wire.Conflict:
-		// Denied, and so counted: the backend may end a sign-in because the code was wrong.
+		// This counts as a wrong try, because a wrong code may be why the backend ended the sign-in.
 		s.triesLeft = 0
 		return wire.Errorf(wire.Denied, "%v", err)
 	case wire.Denied:
-		if s.triesLeft--; s.triesLeft == 0 {
-			return wire.Errorf(wire.Denied, "That code is wrong, and the node allows only %d tries. Enter the dashboard's password again.", codeTries)
+		s.triesLeft--
+		if s.triesLeft == 0 {
+			return wire.Errorf(wire.Denied, "That code is wrong, and the node allows only %d tries. "+
+				"Enter the dashboard's password again.", codeTries)
 		}
-		return wire.Errorf(wire.Denied, "That code is wrong. Enter the authenticator's current six digits, or an unused backup code.")
+		return wire.Errorf(wire.Denied, "That code is wrong. "+
+			"Enter the authenticator's current six digits, or an unused backup code.")
 	}
 	return err
 }

@@ -44,20 +44,20 @@ func (r Request) checkScanned() error {
 }
 
 func appLogs(r Request) (any, error) {
-	var lines []string
-	err := checkApp(r.Args[0])
-	if err == nil {
-		err = r.rpc("container-logs", map[string]any{"app_id": r.Args[0], "lines": logLines}, &lines)
+	if err := checkApp(r.Args[0]); err != nil {
+		return nil, err
 	}
+	var lines []string
+	err := r.rpc("container-logs", map[string]any{"app_id": r.Args[0], "lines": logLines}, &lines)
 	return append([]string{}, lines...), err
 }
 
 func driveApp(verb string) func(Request) (any, error) {
 	return func(r Request) (any, error) {
-		err := checkApp(r.Args[0])
-		if err == nil {
-			err = r.rpc("package."+verb, map[string]any{"id": r.Args[0]}, nil)
+		if err := checkApp(r.Args[0]); err != nil {
+			return nil, err
 		}
+		err := r.rpc("package."+verb, map[string]any{"id": r.Args[0]}, nil)
 		return changed(err, "The node has begun to "+verb+" "+r.Args[0]+". The list of apps shows the outcome.")
 	}
 }

@@ -15,7 +15,7 @@ import (
 	"archipelago-terminal/owner/node"
 )
 
-// patience is less than a client's own.
+// patience limits an operation. It is shorter than a client's timeout, so that the client hears why.
 const patience = 28 * time.Second
 
 // Request is one operation, for a caller who may have it.
@@ -24,35 +24,51 @@ type Request struct {
 	// Node is set on a node. Session is nil until the owner has signed in to it.
 	Node    bool
 	Session *node.Session
-	// Operator is the account that an SSH key is for, and Handover the folder where archy-system@.service finds the key.
-	Operator, Handover string
+	// Operator is the account that an SSH key is for.
+	Operator string
+	// Handover is the folder in which archy-system@.service finds the key.
+	Handover string
 
 	ctx context.Context
 }
 
 type operation struct {
-	least, most int // Arguments.
-	perform     func(Request) (any, error)
+	minArgs, maxArgs int
+	perform          func(Request) (any, error)
 }
 
 var operations = map[string]operation{
-	"hostname": {1, 1, setHostname}, "timezone": {1, 1, setTimezone}, "keyboard": {1, 1, setKeyboard},
-	"ssh on": {0, 0, switchSSH("on")}, "ssh off": {0, 0, switchSSH("off")}, "ssh add-key": {1, 1, addKey},
-	"logs": {1, 1, serviceLogs}, "reboot": {0, 0, reboot},
-	"wifi list": {0, 0, listWiFi}, "wifi join": {1, 2, joinWiFi}, "dns": {1, 4, setDNS},
-	"app list": {0, 0, listApps}, "app logs": {1, 1, appLogs},
-	"app start": {1, 1, driveApp("start")}, "app stop": {1, 1, driveApp("stop")}, "app restart": {1, 1, driveApp("restart")},
-	"update check": {0, 0, checkUpdate}, "update apply": {0, 0, applyUpdate}, "update rollback": {0, 0, rollBack},
+	"hostname":        {1, 1, setHostname},
+	"timezone":        {1, 1, setTimezone},
+	"keyboard":        {1, 1, setKeyboard},
+	"ssh on":          {0, 0, switchSSH("on")},
+	"ssh off":         {0, 0, switchSSH("off")},
+	"ssh add-key":     {1, 1, addKey},
+	"logs":            {1, 1, serviceLogs},
+	"reboot":          {0, 0, reboot},
+	"wifi list":       {0, 0, listWiFi},
+	"wifi join":       {1, 2, joinWiFi},
+	"dns":             {1, 4, setDNS},
+	"app list":        {0, 0, listApps},
+	"app logs":        {1, 1, appLogs},
+	"app start":       {1, 1, driveApp("start")},
+	"app stop":        {1, 1, driveApp("stop")},
+	"app restart":     {1, 1, driveApp("restart")},
+	"update check":    {0, 0, checkUpdate},
+	"update apply":    {0, 0, applyUpdate},
+	"update rollback": {0, 0, rollBack},
 }
 
 // Perform carries out an operation, and returns what it answers with.
 func Perform(name string, request Request) (any, error) {
 	op, known := operations[name]
 	if !known {
-		return nil, wire.Errorf(wire.NotFound, "There is no system operation %q. `archy system --help` lists them.", name)
+		return nil, wire.Errorf(wire.NotFound, "There is no system operation %q. "+
+			"`archy system --help` lists them.", name)
 	}
-	if len(request.Args) < op.least || len(request.Args) > op.most {
-		return nil, wire.Errorf(wire.Invalid, "That is the wrong number of arguments. See `archy system %s --help`.", name)
+	if len(request.Args) < op.minArgs || len(request.Args) > op.maxArgs {
+		return nil, wire.Errorf(wire.Invalid, "That is the wrong number of arguments. "+
+			"See `archy system %s --help`.", name)
 	}
 	var cancel func()
 	request.ctx, cancel = context.WithTimeout(context.Background(), patience)
@@ -70,14 +86,19 @@ func (r Request) rpc(method string, params map[string]any, result any) error {
 // run runs one of the system services' own clients.
 func (r Request) run(input string, argv ...string) (string, error) {
 	cmd := child.Command(r.ctx, argv...)
-	cmd.Stdin, cmd.Env = strings.NewReader(input), []string{"LC_ALL=C.UTF-8", "PATH=/usr/bin"}
+	cmd.Stdin = strings.NewReader(input)
+	cmd.Env = []string{"LC_ALL=C.UTF-8", "PATH=/usr/bin"}
 	output, err := child.Output(cmd)
-	if errors.Is(err, exec.ErrNotFound) {
-		return "", wire.Errorf(wire.Unavailable, "This machine has no %s, so it is configured some other way. Use the System administration terminal.", argv[0])
-	} else if err != nil && r.ctx.Err() != nil {
-		return "", wire.Errorf(wire.Unavailable, "That took over %v, and may still finish. Check the result before you try again.", patience)
-	} else if err != nil {
-		return "", wire.Errorf(wire.Failed, "That did not work (%v). Try again, or use the System administration terminal.", err)
+	switch {
+	case errors.Is(err, exec.ErrNotFound):
+		return "", wire.Errorf(wire.Unavailable, "This machine has no %s, so it is configured some other way. "+
+			"Use the System administration terminal.", argv[0])
+	case err != nil && r.ctx.Err() != nil:
+		return "", wire.Errorf(wire.Unavailable, "That took over %v, and may still finish. "+
+			"Check the result before you try again.", patience)
+	case err != nil:
+		return "", wire.Errorf(wire.Failed, "That did not work (%v). "+
+			"Try again, or use the System administration terminal.", err)
 	}
 	return output, nil
 }

@@ -42,18 +42,31 @@ func TestOperationsCallTheNodeAsItExpects(t *testing.T) {
 		method, params, result string
 	}{
 		{"hostname", []string{"Harbour"}, "server.set-name", `{"name":"harbour"}`, "now called harbour"},
-		{"wifi list", nil, "network.scan-wifi", "null", `[{"ssid":"Café","signal":70,"security":""},{"ssid":"Quay","signal":55,"security":"WPA2"}]`},
-		{"wifi join", []string{"-Quay;", `p"ss`}, "network.configure-wifi", `{"password":"p\"ss","ssid":"-Quay;"}`, "Joined"},
+		{
+			"wifi list", nil, "network.scan-wifi",
+			"null", `[{"ssid":"Café","signal":70,"security":""},{"ssid":"Quay","signal":55,"security":"WPA2"}]`,
+		},
+		{
+			"wifi join", []string{"-Quay;", `p"ss`}, "network.configure-wifi",
+			`{"password":"p\"ss","ssid":"-Quay;"}`, "Joined",
+		},
 		{"dns", []string{"quad9"}, "network.configure-dns", `{"provider":"quad9"}`, "quad9"},
-		{"dns", []string{"192.0.2.1", "2001:db8::1"}, "network.configure-dns", `{"provider":"custom","servers":["192.0.2.1","2001:db8::1"]}`, "192.0.2.1"},
-		{"app list", nil, "container-list", "null", `[{"id":"bitcoin","state":"running"},{"id":"lnd","state":"stopped"}]`},
+		{
+			"dns", []string{"192.0.2.1", "2001:db8::1"}, "network.configure-dns",
+			`{"provider":"custom","servers":["192.0.2.1","2001:db8::1"]}`, "192.0.2.1",
+		},
+		{
+			"app list", nil, "container-list",
+			"null", `[{"id":"bitcoin","state":"running"},{"id":"lnd","state":"stopped"}]`,
+		},
 		{"app logs", []string{"lnd"}, "container-logs", `{"app_id":"lnd","lines":100}`, "started"},
 		{"app stop", []string{"lnd"}, "package.stop", `{"id":"lnd"}`, "stop lnd"},
 		{"update check", nil, "update.check", "null", `"current":"1.8.1","available":"1.8.2","can_roll_back":true`},
 		{"update rollback", nil, "update.rollback", "null", "restored"},
 	} {
 		result, err := perform(c.name, c.args...)
-		if err != nil || !strings.Contains(result, c.result) || mock.Calls(c.method) == 0 || mock.Params(c.method) != c.params {
+		sent := mock.Calls(c.method) > 0 && mock.Params(c.method) == c.params
+		if err != nil || !strings.Contains(result, c.result) || !sent {
 			t.Errorf("%s %q gave %s (%v), and sent %s", c.name, c.args, result, err, mock.Params(c.method))
 		}
 	}
@@ -115,10 +128,12 @@ func TestEveryFailureOfTheNodeHasAKindAndANextStep(t *testing.T) {
 
 func TestBadArgumentsReachNothing(t *testing.T) {
 	_, perform := signedIn(t)
+	const key = "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA"
 	for _, call := range [][]string{
-		{"hostname", "-x"}, {"hostname", "a b"}, {"hostname"}, {"timezone", "../../etc/shadow"}, {"keyboard", "us; id"}, {"dns", "nowhere"},
+		{"hostname", "-x"}, {"hostname", "a b"}, {"hostname"},
+		{"timezone", "../../etc/shadow"}, {"keyboard", "us; id"}, {"dns", "nowhere"},
 		{"wifi join", ""}, {"app logs", "../lnd"}, {"ssh add-key", "-----BEGIN OPENSSH PRIVATE KEY-----"},
-		{"ssh add-key", `command="id" ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA`},
+		{"ssh add-key", `command="id" ` + key},
 	} {
 		if _, err := perform(call[0], call[1:]...); wire.KindOf(err) != wire.Invalid {
 			t.Errorf("%q gave %v", call, err)
