@@ -100,7 +100,8 @@ func TestResumeFollowsTheTerminalAndOutlivesItsConnection(t *testing.T) {
 func TestAKilledServerLeavesTheTerminalUsable(t *testing.T) {
 	l := logIn(t, homeWith(t, "blog"))
 	l.resume("", "blog")
-	l.Type("kill -9 $PPID\n")
+	// The shell's parent is its host, whose parent is the tmux server.
+	l.Type("kill -9 $(grep PPid /proc/$PPID/status | cut -f 2)\n")
 	l.See("[login 1]")
 	l.See(`Resuming "blog". ` + detachHint + `archy: The session "blog" was interrupted.`)
 }
