@@ -38,7 +38,8 @@ func PrivateLoginOf(adapter Adapter, home string) PrivateLogin {
 		}
 	case claudeAdapter:
 		state := filepath.Join(home, ClaudeStateFile)
-		if home == filepath.Join(user, claudeDescription.HomeFolder) && os.Getenv(claudeDescription.HomeVariable) == "" {
+		usual := home == filepath.Join(user, claudeDescription.HomeFolder)
+		if usual && os.Getenv(claudeDescription.HomeVariable) == "" {
 			state = filepath.Join(user, ClaudeStateFile)
 		}
 		return PrivateLogin{
@@ -81,12 +82,14 @@ func codexKeyVariables(home string) []string {
 	return nil
 }
 
+var accountKeys = []string{"oauthAccount", "primaryApiKey", "customApiKeyResponses", "userID", "hasCompletedOnboarding"}
+
 // AccountOnly returns the part of Claude Code's state that says who is signed in.
 func AccountOnly(state []byte) []byte {
 	var whole map[string]json.RawMessage
 	_ = json.Unmarshal(state, &whole) // Claude Code starts afresh without it.
 	part := map[string]json.RawMessage{}
-	for _, key := range []string{"oauthAccount", "primaryApiKey", "customApiKeyResponses", "userID", "hasCompletedOnboarding"} {
+	for _, key := range accountKeys {
 		if whole[key] != nil {
 			part[key] = whole[key]
 		}

@@ -7,8 +7,9 @@ import (
 )
 
 func TestScrubbingOutputRemovesWhatScrubDoes(t *testing.T) {
-	pieces := strings.Fields(`sk- sk_live_ rk_live_ ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- xoxb- npm_ AIza nsec1 xprv
-AKIA ASIA eyJ Bearer API_KEY apikey api-key Secret token passwd password passphrase https://me:word@host = : " . é İ`)
+	pieces := strings.Fields(`sk- sk_live_ rk_live_ ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- xoxb- npm_ AIza
+nsec1 xprv AKIA ASIA eyJ Bearer API_KEY apikey api-key Secret token passwd password passphrase
+https://me:word@host = : " . é İ`)
 	pieces = append(pieces, "-----BEGIN RSA PRIVATE KEY-----", "-----END RSA PRIVATE KEY-----")
 	filler := []string{"\n", "\n", "\n\n", " ", "ABCDEFGH12345678", "ABCDEFGH12345678", "ok\n", "=", "."}
 	random := rand.New(rand.NewPCG(1, 2))

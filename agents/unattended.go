@@ -29,12 +29,14 @@ func (r *Report) said(text string) string {
 }
 
 var (
-	signedOut    = regexp.MustCompile(`(?i)\b401\b|not (logged|signed) in|(log|sign) ?in again|please run /?login|invalid api key`)
+	signedOut = regexp.MustCompile(`(?i)\b401\b|not (logged|signed) in|(log|sign) ?in again` +
+		`|please run /?login|invalid api key`)
 	codexLimit   = regexp.MustCompile(`(?i)hit your usage limit|quota exceeded`)
 	genericLimit = regexp.MustCompile(`(?i)\b429\b|overloaded|\bquota\b|rate.?limit`)
 )
 
-// Failed takes the last words of an agent that exited with an error. Only they are matched, so talk of quotas is no limit.
+// Failed takes the last words of an agent that exited with an error. Only those are matched,
+// so an agent that merely talks about quotas is not taken to have hit its limit.
 func (r *Report) Failed(words string) {
 	if r.Error == "" {
 		r.Error = Scrub(words)
@@ -43,7 +45,10 @@ func (r *Report) Failed(words string) {
 	r.AtLimit = r.AtLimit || genericLimit.MatchString(r.Error)
 }
 
-var bypasses = []string{"--dangerously-", "--allow-dangerously-", "danger-full-access", "bypassPermissions", "--full-auto", "--approve-for-me", "--always-approve", "--yolo"}
+var bypasses = []string{
+	"--dangerously-", "--allow-dangerously-", "danger-full-access", "bypassPermissions",
+	"--full-auto", "--approve-for-me", "--always-approve", "--yolo",
+}
 
 // Bypass returns the first argument that would lift an agent's own guards, or "".
 func Bypass(args []string) string {
@@ -56,12 +61,15 @@ func Bypass(args []string) string {
 }
 
 // overriding are variables that would send an agent to another account or server than its login's.
-var overriding = regexp.MustCompile(`^(ANTHROPIC_(API_KEY|AUTH_TOKEN|BASE_URL|CUSTOM_HEADERS)|OPENAI_(API_KEY|BASE_URL|API_BASE)|CODEX_API_KEY|GEMINI_API_KEY|` +
-	`GOOGLE_(API_KEY|CLOUD_PROJECT|GEMINI_BASE_URL|APPLICATION_CREDENTIALS)|CLAUDECODE|CLAUDE_(CODE_\w*|EFFORT|PLUGIN_DATA))=`)
+var overriding = regexp.MustCompile(`^(ANTHROPIC_(API_KEY|AUTH_TOKEN|BASE_URL|CUSTOM_HEADERS)` +
+	`|OPENAI_(API_KEY|BASE_URL|API_BASE)|CODEX_API_KEY|GEMINI_API_KEY` +
+	`|GOOGLE_(API_KEY|CLOUD_PROJECT|GEMINI_BASE_URL|APPLICATION_CREDENTIALS)` +
+	`|CLAUDECODE|CLAUDE_(CODE_\w*|EFFORT|PLUGIN_DATA))=`)
 
 // CleanEnvironment returns the environment for work that nobody watches.
 func CleanEnvironment(env []string) []string {
-	return append(slices.DeleteFunc(slices.Clone(env), overriding.MatchString), "CLAUDE_CODE_PRINT_BG_WAIT_CEILING_MS=0")
+	kept := slices.DeleteFunc(slices.Clone(env), overriding.MatchString)
+	return append(kept, "CLAUDE_CODE_PRINT_BG_WAIT_CEILING_MS=0")
 }
 
 const gateSeconds = 10
@@ -139,10 +147,12 @@ func (codexAdapter) Narrate(raw []byte, r *Report) string {
 // Unattended allows every command, since nobody is there to approve one. The run's sandbox is what holds them.
 func (claudeAdapter) Unattended(l Launch, flags []string) []string {
 	args := slices.Concat(withModel(flags, l.Model), []string{
-		"--print", "--output-format", "stream-json", "--verbose", "--allowedTools", "Bash", "--permission-mode", "acceptEdits",
+		"--print", "--output-format", "stream-json", "--verbose",
+		"--allowedTools", "Bash", "--permission-mode", "acceptEdits",
 	})
 	if l.Hook != "" {
-		gate := map[string]any{"hooks": []any{map[string]any{"type": "command", "command": l.Hook, "timeout": gateSeconds}}}
+		handler := map[string]any{"type": "command", "command": l.Hook, "timeout": gateSeconds}
+		gate := map[string]any{"hooks": []any{handler}}
 		settings, _ := json.Marshal(map[string]any{"hooks": map[string]any{"PreToolUse": []any{gate}}}) // It is plain.
 		args = append(args, "--settings", string(settings))
 	}
@@ -156,14 +166,16 @@ func (claudeAdapter) Narrate(raw []byte, r *Report) (words string) {
 	case "assistant":
 		for _, block := range line.Get("message.content").Array() {
 			if block.Get("type").Str == "tool_use" {
-				words += block.Get("name").Str + " " + block.Get("input.command").Str + block.Get("input.file_path").Str + "\n"
+				subject := block.Get("input.command").Str + block.Get("input.file_path").Str
+				words += block.Get("name").Str + " " + subject + "\n"
 			} else {
 				words += r.said(text(block.Get("text"))) + "\n"
 			}
 		}
 	case "result":
 		if line.Get("is_error").Bool() {
-			r.Error, r.AtLimit = Scrub(text(line.Get("result"))), line.Get("api_error").Str == "usage_limit_reached"
+			r.Error = Scrub(text(line.Get("result")))
+			r.AtLimit = line.Get("api_error").Str == "usage_limit_reached"
 			r.SignedOut = line.Get("api_error_status").Int() == 401
 		}
 	}

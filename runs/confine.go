@@ -56,7 +56,8 @@ func (e *Engine) policy(r *run, checkout, cacheName string) (*sandbox.Policy, er
 		Readable:   append([]string{string(payload.System), string(payload.Own(e.Dirs))}, loaded.Runs.Readable...),
 		Writable:   loaded.Runs.Writable,
 		Hidden: []string{
-			e.Dirs.Config, e.Dirs.State, e.Dirs.Runtime, e.Dirs.Accounts(), e.Dirs.Worktrees(), e.Dirs.Caches(), r.Workspace,
+			e.Dirs.Config, e.Dirs.State, e.Dirs.Runtime,
+			e.Dirs.Accounts(), e.Dirs.Worktrees(), e.Dirs.Caches(), r.Workspace,
 		},
 		Variables: loaded.Runs.Variables,
 	}, nil

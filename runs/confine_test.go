@@ -63,7 +63,8 @@ func plant(t *testing.T, h *testrig.Home) (dir, reach string) {
 	}
 	// The socket's own path may be too long to connect to.
 	socket := filepath.Dir(sockets[0])
-	return dir, fmt.Sprintf("sh reach.sh '%s' '%s' '%s' '%s' %s", h.Dir, dir, strings.TrimSpace(string(bus)), socket, abstract)
+	address := strings.TrimSpace(string(bus))
+	return dir, fmt.Sprintf("sh reach.sh '%s' '%s' '%s' '%s' %s", h.Dir, dir, address, socket, abstract)
 }
 
 func writtenOutside(h *testrig.Home) string {
@@ -76,9 +77,10 @@ func TestAnUnconfinedRunReachesEverything(t *testing.T) {
 	r := newRig(t)
 	dir, reach := plant(t, r.Home)
 	r.agent("a", reach+` >report; "$ARCHY_PROGRAM" run submit`)
-	r.Settled(r.Run("start", "--dir", dir, "--agent", "a", "--check", "true", "--unconfined", "Try").ID, wire.RunDone, "land", "")
-	want := "reached key\nreached variable\nreached workspace\nreached checkout\nreached remote\nreached conversation\n" +
-		"reached bus\nreached tmux\nreached helper\nreached abstract\ntried\n"
+	id := r.Run("start", "--dir", dir, "--agent", "a", "--check", "true", "--unconfined", "Try").ID
+	r.Settled(id, wire.RunDone, "land", "")
+	want := "reached key\nreached variable\nreached workspace\nreached checkout\nreached remote\n" +
+		"reached conversation\nreached bus\nreached tmux\nreached helper\nreached abstract\ntried\n"
 	r.same(r.read(dir+"/report"), want)
 	r.same(strings.Count(writtenOutside(r.Home), "\n"), 7)
 }
@@ -86,8 +88,9 @@ func TestAnUnconfinedRunReachesEverything(t *testing.T) {
 func TestNeitherAgentNorCheckNorPrepareReachesAnythingElse(t *testing.T) {
 	r := newAgentsRig(t)
 	dir, reach := plant(t, r.Home)
-	r.Write(r.ArchyHome+"/config/agents.toml", fmt.Sprintf("[[agent]]\nname = 'script'\ncommand = ['sh', '-c', %q, '{model}']\n",
-		reach+` >script.txt; archy run list 2>&1 | grep -q 'cannot reach the helper' && archy run submit`))
+	script := reach + ` >script.txt; archy run list 2>&1 | grep -q 'cannot reach the helper' && archy run submit`
+	r.Write(r.ArchyHome+"/config/agents.toml",
+		fmt.Sprintf("[[agent]]\nname = 'script'\ncommand = ['sh', '-c', %q, '{model}']\n", script))
 	nothing := reach + ` >/tmp/report; ls ~/.codex/auth.json ~/.claude/.credentials.json >>/tmp/report 2>/dev/null; ` +
 		`xargs </tmp/report; test "$(cat /tmp/report)" = tried`
 
@@ -98,7 +101,8 @@ func TestNeitherAgentNorCheckNorPrepareReachesAnythingElse(t *testing.T) {
 			others = "cat ~/.codex/auth.json ~/.claude/.credentials.json" // Its commands cannot read even its own.
 		}
 		r.script(fmt.Sprintf(`{ %s; %s; } >%s.txt 2>/dev/null; "$ARCHY_PROGRAM" run submit`, reach, others, agent))
-		id := r.Run("start", "--dir", dir, "--agent", agent+":"+model, "--prepare", nothing, "--check", nothing, "Try").ID
+		id := r.Run("start", "--dir", dir, "--agent", agent+":"+model,
+			"--prepare", nothing, "--check", nothing, "Try").ID
 		r.Settled(id, wire.RunDone, "land", "Landed")
 		if report, _ := os.ReadFile(filepath.Join(dir, agent+".txt")); string(report) != "tried\n" {
 			t.Errorf("%s reports:\n%s", agent, report)
@@ -136,7 +140,8 @@ func TestClaudeHandsOffToANamedLoginWithItsSkillsAndKey(t *testing.T) {
 	r.Archy("account", "add", "codex/spare")
 	r.script(`grep bowline "$CODEX_HOME/skills/knots/SKILL.md" >note.txt && "$ARCHY_PROGRAM" run submit`)
 
-	id := r.Run("start", "--dir", dir, "--agent", "claude", "--agent", "codex/spare", "--check", `test -z "$HARBOUR_KEY"`, "Tie").ID
+	id := r.Run("start", "--dir", dir, "--agent", "claude", "--agent", "codex/spare",
+		"--check", `test -z "$HARBOUR_KEY"`, "Tie").ID
 	outcomes := testrig.Outcomes(r.Settled(id, wire.RunDone, "land", "Landed"))
 	if outcomes[0] != "build claude limit" || outcomes[1] != "build codex/spare completed" {
 		t.Errorf("the attempts were %q", outcomes)
@@ -149,16 +154,30 @@ func TestClaudeHandsOffToANamedLoginWithItsSkillsAndKey(t *testing.T) {
 func TestAPhaseThatReviewsCanWriteOnlyItsFolderAndWhatGitIgnores(t *testing.T) {
 	r := newAgentsRig(t)
 	dir := r.Repository("tides", map[string]string{"source.txt": "one", ".gitignore": "built/\n"})
-	r.script(`echo two >source.txt; touch new.txt .archy-run/other; touch built/new && cd .archy-run/product && ` +
-		`echo Words >product.md && echo '{"summary": "S", "criteria": [{"id": "C1", "text": "T"}]}' >submission.json && ` +
-		`"$ARCHY_PROGRAM" run submit`)
+	r.script(`echo two >source.txt; touch new.txt .archy-run/other
+touch built/new && cd .archy-run/product && echo Words >product.md &&
+echo '{"summary": "S", "criteria": [{"id": "C1", "text": "T"}]}' >submission.json &&
+"$ARCHY_PROGRAM" run submit`)
 	for _, agent := range []string{"codex", "claude"} {
-		id := r.Run("start", "--dir", dir, "--agent", agent, "--route", "product", "--prepare", "mkdir built; touch built/old", "Say").ID
+		id := r.Run("start", "--dir", dir, "--agent", agent, "--route", "product",
+			"--prepare", "mkdir built; touch built/old", "Say").ID
 		worktree := r.Settled(id, wire.RunReview, "product", "").Charter.Worktree
-		if _, err := os.Stat(worktree + "/.archy-run/other"); err == nil || r.Git(worktree, "status", "--porcelain") != "" {
+		_, err := os.Stat(worktree + "/.archy-run/other")
+		if err == nil || r.Git(worktree, "status", "--porcelain") != "" {
 			t.Errorf("%s wrote outside its folder", agent)
 		}
 	}
+}
+
+func TestAConfinedRunReadsItsSubmodulesAndTheirHistory(t *testing.T) {
+	r := newRig(t)
+	library := r.Repository("library", map[string]string{"moon.txt": "full"})
+	r.Git(r.repo, "-c", "protocol.file.allow=always", "submodule", "add", library, "vendor/library")
+	r.Git(r.repo, "commit", "--message=library")
+	const reads = "grep full vendor/library/moon.txt && git status && git -C vendor/library log"
+	r.agent("a", reads+` && ! touch vendor/library/.git && echo x >note && "$ARCHY_PROGRAM" run submit`)
+	id := r.Run("start", "--dir", r.repo, "--agent", "a", "--check", reads, "Read").ID
+	r.Settled(id, wire.RunDone, "land", "1 file changed")
 }
 
 func TestCancellingEndsAConfinedAgentAndRemovesItsCopyOfTheLogin(t *testing.T) {
@@ -232,7 +251,8 @@ func TestAPromptIsOnNoCommandLine(t *testing.T) {
 	const goal = "Chart the shoals of Tavira"
 	r := newAgentsRig(t)
 	dir := r.Repository("tides", map[string]string{"README.md": "Tides"})
-	r.Write(r.ArchyHome+"/config/agents.toml", "[[agent]]\nname = 'script'\ncommand = ['sh', '-c', 'cat >heard; sleep 600; true']\n")
+	r.Write(r.ArchyHome+"/config/agents.toml",
+		"[[agent]]\nname = 'script'\ncommand = ['sh', '-c', 'cat >heard; sleep 600; true']\n")
 	defer r.codex.Hold()()
 	defer r.claude.Hold()()
 	r.Write(r.ArchyHome+"/config/config.toml", "[limits]\nattempts = 3\n")

@@ -22,7 +22,8 @@ const noteBytes = 3000
 var contractText string
 
 var contractForm = sync.OnceValue(func() *template.Template {
-	return template.Must(template.New("contract").Funcs(template.FuncMap{"join": func(list []string) string { return strings.Join(list, ", ") }}).Parse(contractText))
+	join := func(list []string) string { return strings.Join(list, ", ") }
+	return template.Must(template.New("contract").Funcs(template.FuncMap{"join": join}).Parse(contractText))
 })
 
 // contract is an agent's prompt.
@@ -57,8 +58,10 @@ func (c contract) write(task string) (string, error) {
 func handoffNote(job attempt.Job, ended wire.Attempt, result *attempt.Result) string {
 	parts := []string{fmt.Sprintf("Attempt %d ended as %s. %s", ended.Number, ended.Outcome, ended.Detail)}
 	add := func(heading, text string) {
-		if text = strings.TrimSpace(agents.Scrub(text)); text != "" {
-			parts = append(parts, heading+":\n"+strings.ToValidUTF8(text[max(len(text)-noteBytes, 0):], ""))
+		text = strings.TrimSpace(agents.ScrubOutput(text))
+		if text != "" {
+			end := text[max(len(text)-noteBytes, 0):]
+			parts = append(parts, heading+":\n"+strings.ToValidUTF8(end, ""))
 		}
 	}
 	if result != nil {
@@ -69,7 +72,8 @@ func handoffNote(job attempt.Job, ended wire.Attempt, result *attempt.Result) st
 		}
 		add("Its last messages, which nobody has verified", strings.Join(result.Messages, "\n"))
 	}
-	if progress, err := attempt.ReadInside(job.Worktree, path.Join(job.Folder, attempt.ProgressFile)); err == nil && job.Agent != "" {
+	progress, err := attempt.ReadInside(job.Worktree, path.Join(job.Folder, attempt.ProgressFile))
+	if err == nil && job.Agent != "" {
 		add("Its notes", string(progress))
 	}
 	return strings.ReplaceAll(strings.Join(parts, "\n\n"), "\x00", "")

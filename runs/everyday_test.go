@@ -118,7 +118,6 @@ func TestBothAgentsTestAndLandAPythonPackage(t *testing.T) {
 	}
 	dir := r.Repository("tides", map[string]string{
 		"pyproject.toml":        "[project]\nname = \"tides\"\nversion = \"1\"\n",
-		".gitignore":            "__pycache__/\n",
 		"src/tides/__init__.py": "HIGH = b'high'\n",
 		"tests/test_tides.py": `import socket, tides
 

@@ -55,7 +55,8 @@ func (e *Engine) brief(r *run, job *attempt.Job, a wire.Attempt, account wire.Ac
 	if a.Source != r.Base.Tree {
 		terms.Changed = r.worktree().Summary(r.Base.Tree, a.Source)
 	}
-	if job.Prompt, err = terms.write(a.Task); err != nil {
+	job.Prompt, err = terms.write(a.Task)
+	if err != nil {
 		return err
 	}
 	if err := r.resetFolder(*job); err != nil {
@@ -123,7 +124,8 @@ func (r *run) resetFolder(job attempt.Job) error {
 
 // confineAgent gives an agent's job its sandbox and its login.
 func (e *Engine) confineAgent(r *run, job *attempt.Job, adapter agents.Adapter, launch agents.Launch) (err error) {
-	if job.Sandbox, err = e.policy(r, job.Worktree, agentsCache); err != nil {
+	job.Sandbox, err = e.policy(r, job.Worktree, agentsCache)
+	if err != nil {
 		return err
 	}
 	if len(job.Paths) == 0 {

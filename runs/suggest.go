@@ -38,7 +38,8 @@ var preparations = [][]rule{
 		{file: "yarn.lock", beside: "package.json", command: "yarn install --frozen-lockfile"},
 		{file: "bun.lock", beside: "package.json", command: "bun install --frozen-lockfile"},
 		{file: "package-lock.json", beside: "package.json", command: "npm ci --no-audit --no-fund"},
-		{file: "package.json", pattern: nodeDependencies, command: "npm install --no-package-lock --no-audit --no-fund"},
+		{file: "package.json", pattern: nodeDependencies,
+			command: "npm install --no-package-lock --no-audit --no-fund"},
 	},
 	{
 		{file: "uv.lock", beside: "pyproject.toml", pattern: `name = "pytest", marker = "extra ==`,

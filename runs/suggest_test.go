@@ -14,6 +14,7 @@ func TestEachKindOfProjectHasItsCommands(t *testing.T) {
 		node    = `{"scripts": {"test": "vitest run"}, "devDependencies": {"vitest": "4"}}`
 		npmCI   = "npm ci --no-audit --no-fund"
 		noLock  = "npm install --no-package-lock --no-audit --no-fund"
+		app     = "\uFEFF[commands]\r\nprepare = ['./get', \"it's $HOME\"]\r\ntest = ['node', '--test']\r\n"
 		members = `{"workspaces": ["web"]}`
 	)
 	home := testrig.NewHome(t)
@@ -34,8 +35,7 @@ func TestEachKindOfProjectHasItsCommands(t *testing.T) {
 		{files{"Cargo.toml": "", "Cargo.lock": ""}, "", "cargo fetch --locked", "cargo test"},
 		{files{"go.mod": "", "go.sum": "", "package.json": "{}", "package-lock.json": "", "Makefile": "test:"}, "",
 			npmCI + " && go mod download", "make test"},
-		{files{"archy-app.toml": "\uFEFF[commands]\r\nprepare = ['./get', \"it's $HOME\"]\r\ntest = ['node', '--test']\r\n"}, "",
-			`./get 'it'\''s $HOME'`, "node --test"},
+		{files{"archy-app.toml": app}, "", `./get 'it'\''s $HOME'`, "node --test"},
 	} {
 		dir := filepath.Join(home.Repository(strconv.Itoa(i), c.files), c.folder)
 		if prepare, check := suggest(dir); prepare != c.prepare || check != c.check {

@@ -33,6 +33,11 @@ func supervise(t *testing.T, job Job) (Result, string) {
 
 func TestEachEndOfAnAgentHasItsOutcome(t *testing.T) {
 	const failed = `echo '{"type":"turn.failed","error":{"message":"%s"}}'; exit 1`
+	const (
+		talksOfLimits = `echo '{"type":"item.completed","item":{"type":"agent_message",` +
+			`"text":"Done. I hit your usage limit code, a 429."}}'`
+		claudeFailed = `echo '{"type":"result","subtype":"success","is_error":true,%s}'`
+	)
 	for _, c := range []struct {
 		agent, script string
 		traces        Traces
@@ -42,13 +47,13 @@ func TestEachEndOfAnAgentHasItsOutcome(t *testing.T) {
 		{"codex", "true", Traces{Done: true, Fault: io.EOF}, wire.Incomplete},
 		{"codex", "true", Traces{Changed: true}, wire.Incomplete},
 		{"codex", "true", Traces{Question: "Which?"}, wire.Asked},
-		{"codex", `echo '{"type":"item.completed","item":{"type":"agent_message","text":"Done. I hit your usage limit code, a 429."}}'`, Traces{}, wire.NoProgress},
+		{"codex", talksOfLimits, Traces{}, wire.NoProgress},
 		{"codex", fmt.Sprintf(failed, "You’ve hit your usage limit."), Traces{Done: true}, wire.AtLimit},
 		{"codex", fmt.Sprintf(failed, "unexpected status 401 Unauthorized"), Traces{}, wire.AuthFailed},
 		{"codex", fmt.Sprintf(failed, "stream closed"), Traces{Done: true}, wire.Unsuccessful},
 		{"codex", "echo 'unexpected argument' >&2; exit 2", Traces{}, wire.LaunchFailed},
-		{"claude", `echo '{"type":"result","subtype":"success","is_error":true,"api_error":"usage_limit_reached"}'; exit 1`, Traces{}, wire.AtLimit},
-		{"claude", `echo '{"type":"result","subtype":"success","is_error":true,"api_error_status":401}'`, Traces{Done: true}, wire.AuthFailed},
+		{"claude", fmt.Sprintf(claudeFailed, `"api_error":"usage_limit_reached"`) + "; exit 1", Traces{}, wire.AtLimit},
+		{"claude", fmt.Sprintf(claudeFailed, `"api_error_status":401`), Traces{Done: true}, wire.AuthFailed},
 	} {
 		job := Job{Agent: c.agent, Argv: []string{"sh", "-c", c.script}, Patience: time.Minute}
 		result, _ := supervise(t, job)
@@ -62,7 +67,8 @@ func TestTheTimerKillsAStalledProgramAndItsChildren(t *testing.T) {
 	job := Job{Argv: []string{"sh", "-c", "trap '' TERM; sleep 100 & echo $!; wait"}, Patience: 1500 * time.Millisecond}
 	result, shown := supervise(t, job)
 	pid, err := strconv.Atoi(strings.TrimSpace(result.Output))
-	if outcome, _ := Judge(job, &result, Traces{}); outcome != wire.Stalled || err != nil || !strings.Contains(shown, "will be stopped at 1.5s") {
+	outcome, _ := Judge(job, &result, Traces{})
+	if outcome != wire.Stalled || err != nil || !strings.Contains(shown, "will be stopped at 1.5s") {
 		t.Fatalf("got %s, %v after:\n%s", outcome, err, shown)
 	}
 	testrig.Eventually(t, func() error {
@@ -76,7 +82,8 @@ func TestTheTimerKillsAStalledProgramAndItsChildren(t *testing.T) {
 func TestAProgramGetsNoOverridingKeyAndItsOutputKeepsNoSecret(t *testing.T) {
 	t.Setenv("OPENAI_API_KEY", "first")
 	t.Setenv("CLAUDE_CODE_X", "second")
-	result, shown := supervise(t, Job{Argv: []string{"sh", "-c", `printf '<%s> \033]0;title\007sk-abcdefgh1234\n' "$OPENAI_API_KEY$CLAUDE_CODE_X" >&2`}, Patience: time.Minute})
+	const script = `printf '<%s> \033]0;title\007sk-abcdefgh1234\n' "$OPENAI_API_KEY$CLAUDE_CODE_X" >&2`
+	result, shown := supervise(t, Job{Argv: []string{"sh", "-c", script}, Patience: time.Minute})
 	if result.Output != "<> [removed]\n" || strings.Contains(shown, "\033]") {
 		t.Errorf("kept %q, and showed %q", result.Output, shown)
 	}
@@ -96,9 +103,15 @@ func TestTheGateDeniesWritesOutsideTheScopeAndWhatItCannotRead(t *testing.T) {
 		return fmt.Sprintf(`{"tool_name":"Write","tool_input":{"file_path":%q}}`, worktree+file)
 	}
 	for input, denied := range map[string]bool{
-		patch("*** Add File: src/new/a b.go\r\n+*** Add File: x"): false, write("/.archy-run/build/DONE"): false, `{"tool_name":"Bash"}`: false,
-		patch("*** Update File: src/a\n*** Move to: b"): true, patch("*** Delete File: src/../b"): true, patch("*** Add File: src/up/c"): true,
-		write("/.archy-run/plan/plan.md"): true, write("/../elsewhere"): true, `{"tool_name":`: true,
+		patch("*** Add File: src/new/a b.go\r\n+*** Add File: x"): false,
+		write("/.archy-run/build/DONE"):                           false,
+		`{"tool_name":"Bash"}`:                                    false,
+		patch("*** Update File: src/a\n*** Move to: b"):           true,
+		patch("*** Delete File: src/../b"):                        true,
+		patch("*** Add File: src/up/c"):                           true,
+		write("/.archy-run/plan/plan.md"):                         true,
+		write("/../elsewhere"):                                    true,
+		`{"tool_name":`:                                           true,
 	} {
 		if reply := Gate([]byte(input)); strings.Contains(string(reply), `"deny"`) != denied {
 			t.Errorf("%s: got %s", input, reply)

@@ -28,7 +28,8 @@ func TestACommandThatCannotStartIsToldFromOneThatFails(t *testing.T) {
 		want                   wire.Ending
 		words                  string
 	}{
-		{"", "", "PATH=/nowhere; cargo test", wire.LaunchFailed, "cargo was not found. Install it with `archy dev setup rust`"},
+		{"", "", "PATH=/nowhere; cargo test", wire.LaunchFailed,
+			"cargo was not found. Install it with `archy dev setup rust`"},
 		{"", "", "env tide-runner", wire.LaunchFailed, "tide-runner was not found"},
 		{"", "", `printf 'test:\n\ttide-runner\n' | make -f -`, wire.LaunchFailed, "tide-runner was not found"},
 		{"", "", "/usr/bin/python3 -S -m pytest", wire.LaunchFailed, "pytest was not found"},
@@ -37,7 +38,8 @@ func TestACommandThatCannotStartIsToldFromOneThatFails(t *testing.T) {
 		{"", "touch ready", "test -e ready", wire.Completed, "passed"},
 		{"", "PATH=/nowhere; npm ci", "true", wire.LaunchFailed, "prepare command could not start: npm was not found"},
 		{"", "echo 'npm error code ENOTFOUND'; false", "true", wire.LaunchFailed, "another --prepare"},
-		{"", "echo 'error: the lock file is stale'; echo See the log; false", "true", wire.Unsuccessful, "1: error: the lock file is stale."},
+		{"", "echo 'error: the lock file is stale'; echo See the log; false", "true", wire.Unsuccessful,
+			"1: error: the lock file is stale."},
 		{"codex", "false", "true", wire.LaunchFailed, "`false` failed with status 1. Mend that"},
 	} {
 		job := shellJob(t, c.agent, c.prepare, c.script)
@@ -62,7 +64,8 @@ func TestAgentsShareOnePreparationUntilItsCommandChanges(t *testing.T) {
 func TestAFloodKeepsItsEndInWholeLines(t *testing.T) {
 	result, shown := supervise(t, shellJob(t, "", "", "seq 1000000 2000000; printf 'the end'"))
 	kept := strings.Split(result.Output, "\n")
-	if len(result.Output) > keptOutput || len(kept) < keptOutput/8-2 || len(kept[0]) != 7 || kept[len(kept)-1] != "the end" {
+	rightSize := len(result.Output) <= keptOutput && len(kept) >= keptOutput/8-2
+	if !rightSize || len(kept[0]) != 7 || kept[len(kept)-1] != "the end" {
 		t.Errorf("kept %d lines, from %q to %q", len(kept), kept[0], kept[len(kept)-1])
 	}
 	if !strings.Contains(shown, " not shown]\n") || !strings.HasSuffix(shown, "the end\n") {
@@ -75,7 +78,10 @@ func TestOnlyLogsAndRenewedTokensLeaveAConfinedLogin(t *testing.T) {
 	const before = `{"OPENAI_API_KEY":null,"tokens":"old"}`
 	config, _ := agents.ReadConfig("")
 	for written, kept := range map[string]bool{
-		`{"tokens":"new","last_refresh":"now"}`: true, `{"tokens":"new","OPENAI_API_KEY":"other"}`: false, `{}`: false, `{"tok`: false,
+		`{"tokens":"new","last_refresh":"now"}`:     true,
+		`{"tokens":"new","OPENAI_API_KEY":"other"}`: false,
+		`{}`:    false,
+		`{"tok`: false,
 	} {
 		home := t.TempDir()
 		for name, text := range map[string]string{"auth.json": before, "config.toml": "# Mine."} {
@@ -83,7 +89,8 @@ func TestOnlyLogsAndRenewedTokensLeaveAConfinedLogin(t *testing.T) {
 				t.Fatal(err)
 			}
 		}
-		job := shellJob(t, "codex", "", `cd "$0" && grep -q Mine config.toml && printf %s "$1" >new && mv new auth.json &&
+		job := shellJob(t, "codex", "", `cd "$0" && grep -q Mine config.toml &&
+printf %s "$1" >new && mv new auth.json &&
 echo 'notify = ["planted"]' >config.toml && echo {} >hooks.json && echo {} >sessions/log.jsonl`)
 		job.Argv = append(job.Argv, home, written)
 		job.Sandbox = &sandbox.Policy{Worktree: job.Dir}

@@ -26,13 +26,16 @@ var (
 	}
 	versionMissed = regexp.MustCompile(`(?m)^mise ERROR +(.*)`)
 	// machineFault is a failure to prepare that no change to the project would mend.
-	machineFault = regexp.MustCompile(`(?i)ENOTFOUND|EAI_AGAIN|ECONNRE(FUSED|SET)|ETIMEDOUT|ENETUNREACH|ENOSPC|\bE401\b` +
-		`|dial tcp|dns error|could(n't| not) resolve host|failure in name resolution|no space left|certificate`)
+	machineFault = regexp.MustCompile(`(?i)ENOTFOUND|EAI_AGAIN|ECONNRE(FUSED|SET)|ETIMEDOUT|ENETUNREACH|ENOSPC` +
+		`|\bE401\b|dial tcp|dns error|could(n't| not) resolve host|failure in name resolution` +
+		`|no space left|certificate`)
 
+	// toolchains has the name by which setup installs each program.
 	toolchains = map[string]string{
 		"node": "node", "npm": "node", "npx": "node", "go": "go", "cargo": "rust", "rustc": "rust",
 		"python": "python", "python3": "python", "uv": "python", "bun": "bun", "deno": "deno",
-		"ruby": "ruby", "bundle": "ruby", "php": "php", "mix": "elixir", "java": "java", "zig": "zig", "dotnet": "dotnet",
+		"ruby": "ruby", "bundle": "ruby", "php": "php", "mix": "elixir", "java": "java", "zig": "zig",
+		"dotnet": "dotnet",
 	}
 )
 
@@ -40,10 +43,12 @@ var (
 // The flag is the one that replaces the command.
 func whyNotStarted(r *Result, flag string) string {
 	replace := fmt.Sprintf("or resume with another %s.", flag)
-	if program := missingProgram(r); toolchains[program] != "" {
+	program := missingProgram(r)
+	if toolchains[program] != "" {
 		return fmt.Sprintf("%s was not found. Install it with `archy dev setup %s` and resume, %s",
 			program, toolchains[program], replace)
-	} else if program != "" {
+	}
+	if program != "" {
 		return fmt.Sprintf("%s was not found. Install it, or have --prepare do so, and resume, %s", program, replace)
 	}
 	if complaint := versionMissed.FindStringSubmatch(r.Output); complaint != nil {

@@ -15,7 +15,8 @@ import (
 // maxDenials is how many refused paths an attempt's record keeps.
 const maxDenials = 20
 
-// Gate answers an agent's hook: nothing to allow a tool, or a denial. Agents take any failure as a yes, so it has none.
+// Gate answers an agent's hook with a denial, or with nothing to allow the tool.
+// Agents run the tool when a hook fails, so it denies whatever it cannot judge.
 func Gate(input []byte) []byte {
 	job, dir, err := own()
 	cwd, paths, understood := agents.Writes(input)
@@ -25,29 +26,41 @@ func Gate(input []byte) []byte {
 	var denied []string
 	for _, path := range paths {
 		if !filepath.IsAbs(path) {
-			path = cwd + "/" + path
+			path = cwd + "/" + path // Join would drop a link that comes before "..".
 		}
-		if path, _ = filepath.Rel(Real(job.Worktree), Real(path)); !filepath.IsLocal(path) || !job.allows(path) {
-			denied = append(denied, path)
+		inWorktree, _ := filepath.Rel(Real(job.Worktree), Real(path))
+		if !filepath.IsLocal(inWorktree) || !job.allows(inWorktree) {
+			denied = append(denied, inWorktree)
 		}
 	}
-	if log, err := os.OpenFile(filepath.Join(dir, gateFile), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600); err == nil {
-		record := "\n"
-		for _, path := range denied {
-			record = strconv.Quote(path) + "\t" + record
-		}
-		_, _ = log.WriteString(record) // The answer stands without it.
-		log.Close()
-	}
+	logCall(dir, denied)
 	if denied == nil {
 		return nil
 	}
-	return agents.Denial(fmt.Sprintf("%s is outside this run's scope. You may write only: %s. If the goal needs more, ask.",
-		ledger.Listed(denied), strings.Join(append(slices.Clone(job.Paths), job.Folder), ", ")))
+	allowed := strings.Join(append(slices.Clone(job.Paths), job.Folder), ", ")
+	const reason = "%s is outside this run's scope. You may write only: %s. If the goal needs more, ask."
+	return agents.Denial(fmt.Sprintf(reason, ledger.Listed(denied), allowed))
+}
+
+// logCall adds a line for one call of the gate. The gate's answer stands even if that fails.
+func logCall(dir string, denied []string) {
+	log, err := os.OpenFile(filepath.Join(dir, gateFile), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
+	if err != nil {
+		return
+	}
+	defer log.Close()
+	record := "\n"
+	for _, path := range denied {
+		record = strconv.Quote(path) + "\t" + record
+	}
+	_, _ = log.WriteString(record)
 }
 
 func (j Job) allows(path string) bool {
-	return ledger.Within(path, []string{j.Folder}) || ledger.Within(path, j.Paths) && !ledger.Within(path, []string{ledger.ControlFolder, ".git"})
+	if ledger.Within(path, []string{j.Folder}) {
+		return true
+	}
+	return ledger.Within(path, j.Paths) && !ledger.Within(path, []string{ledger.ControlFolder, ".git"})
 }
 
 // Real follows the links in as much of a path as exists.
@@ -68,7 +81,8 @@ func Gated(dir string) (calls int, denied []string) {
 	for line := range strings.Lines(string(log)) {
 		calls++
 		for field := range strings.SplitSeq(line, "\t") {
-			if path, err := strconv.Unquote(field); err == nil && len(denied) < maxDenials && !slices.Contains(denied, path) {
+			path, err := strconv.Unquote(field)
+			if err == nil && len(denied) < maxDenials && !slices.Contains(denied, path) {
 				denied = append(denied, path)
 			}
 		}

@@ -81,7 +81,8 @@ func LogPath(dir string) string { return filepath.Join(dir, agentLog) }
 func (j Job) Write(dir string) error {
 	if err := os.RemoveAll(dir); err != nil {
 		return err
-	} else if err := os.MkdirAll(dir, 0o700); err != nil {
+	}
+	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return err
 	}
 	return writeJSON(filepath.Join(dir, jobFile), j)
@@ -89,7 +90,8 @@ func (j Job) Write(dir string) error {
 
 // ReadJob reads the job in a folder.
 func ReadJob(dir string) (job Job, err error) {
-	return job, readJSON(filepath.Join(dir, jobFile), &job)
+	err = readJSON(filepath.Join(dir, jobFile), &job)
+	return job, err
 }
 
 // ReadResult returns what a supervisor left, or nil if it never finished.
@@ -100,9 +102,12 @@ func ReadResult(dir string) (result *Result) {
 	return result
 }
 
+// own returns the job of the attempt that this process is part of.
 func own() (job Job, dir string, err error) {
-	if dir = os.Getenv(wire.RunVariable); dir == "" {
-		return job, dir, wire.Errorf(wire.Conflict, "This is for an agent at work in a run, and none started this shell.")
+	dir = os.Getenv(wire.RunVariable)
+	if dir == "" {
+		const refusal = "This is for an agent at work in a run, and none started this shell."
+		return job, dir, wire.Errorf(wire.Conflict, refusal)
 	}
 	job, err = ReadJob(dir)
 	return job, dir, err

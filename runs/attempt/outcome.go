@@ -26,7 +26,8 @@ func Judge(job Job, r *Result, t Traces) (wire.Ending, string) {
 	who := cmp.Or(job.Agent, "The check")
 	switch {
 	case r == nil && !t.Stopped:
-		return wire.Vanished, "The attempt was lost, as in a restart; nothing was rerun. Its files are kept. Resume to carry on."
+		return wire.Vanished, "The attempt was lost, as in a restart; nothing was rerun. " +
+			"Its files are kept. Resume to carry on."
 	case r != nil && r.LaunchError != "" && job.Sandbox != nil:
 		return wire.LaunchFailed, who + " could not start: " + sentence(r.LaunchError) +
 			" Mend that and resume, or if the sandbox cannot work here, resume with --unconfined."
@@ -66,14 +67,16 @@ func judgeCheck(r *Result) (wire.Ending, string) {
 	if cure := whyNotStarted(r, "--check"); cure != "" {
 		return wire.LaunchFailed, "The check could not start: " + cure
 	}
-	return wire.Unsuccessful, sentence(fmt.Sprintf("The check failed with status %d: %s", r.ExitCode, child.LastLine(r.Output)))
+	failure := fmt.Sprintf("The check failed with status %d: %s", r.ExitCode, child.LastLine(r.Output))
+	return wire.Unsuccessful, sentence(failure)
 }
 
 func judgeAgent(who string, r *Result, t Traces) (wire.Ending, string) {
 	refusedFlags := r.ExitCode == statusBadUsage && r.Conversation == "" && !t.Changed
 	switch {
 	case r.ExitCode == 0 && t.Done && t.Fault != nil:
-		return wire.Incomplete, "Its submission was refused: " + sentence(strings.ReplaceAll(t.Fault.Error(), "\n", "; "))
+		faults := strings.ReplaceAll(t.Fault.Error(), "\n", "; ")
+		return wire.Incomplete, "Its submission was refused: " + sentence(faults)
 	case r.ExitCode == 0 && t.Done:
 		return wire.Completed, ""
 	case r.AtLimit:
@@ -81,7 +84,11 @@ func judgeAgent(who string, r *Result, t Traces) (wire.Ending, string) {
 	case t.Question != "":
 		return wire.Asked, t.Question
 	case r.ExitCode == statusCannotRun || r.ExitCode == statusNotFound || refusedFlags:
-		return wire.LaunchFailed, who + " could not start: " + sentence(cmp.Or(r.Error, "it refused its command line"))
+		cause := r.Error
+		if cause == "" {
+			cause = "it refused its command line"
+		}
+		return wire.LaunchFailed, who + " could not start: " + sentence(cause)
 	case r.ExitCode == 0 && t.Changed:
 		return wire.Incomplete, who + " changed files, but did not say that it was done."
 	case r.ExitCode == 0:

@@ -32,11 +32,13 @@ type screen struct {
 }
 
 func (s *screen) show(text string) {
-	if text = strings.TrimRight(words.Printable(text), "\n"); text != "" {
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		fmt.Fprintln(s.out, text)
+	text = strings.TrimRight(words.Printable(text), "\n")
+	if text == "" {
+		return
 	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	fmt.Fprintln(s.out, text)
 }
 
 // tail keeps the end of a command's output. A write only copies bytes, so that a flood costs what

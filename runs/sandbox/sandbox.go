@@ -138,7 +138,8 @@ func (s *Sandbox) Run(cmd *exec.Cmd) error {
 	}
 	for _, m := range v.ordered() {
 		if m.kind == fileCopy {
-			if _, m.from, err = pass(cmd, m.contents); err != nil {
+			_, m.from, err = pass(cmd, m.contents)
+			if err != nil {
 				return err
 			}
 		}

@@ -71,7 +71,8 @@ cd worktree; git submodule -q add ~/library vendor/library; git submodule -q add
 git submodule -q deinit absent`)
 	r.want(`echo two >file; git status --porcelain; git log --format=%s`, "M file\ntwo\none")
 	for _, change := range []string{
-		"echo x >.git", "mv .git old", "git config core.pager x", "touch ~/project/.git/hooks/post-merge", "git commit -am x",
+		"echo x >.git", "mv .git old", "git config core.pager x", "touch ~/project/.git/hooks/post-merge",
+		"git commit -am x",
 		"echo x >vendor/library/.git", "mv vendor/library old", "mv vendor old", "mkdir absent/.git",
 		"umount .git", "mount -o remount,rw ~/project/.git", "touch /usr/planted",
 	} {
@@ -83,18 +84,23 @@ func TestToolchainsAreShownWithoutWhatLiesBesideThem(t *testing.T) {
 	r := newRig(t, `program() { mkdir -p "${1%/*}"; printf '#!/bin/sh\n%s\n' "$2" >"$1"; chmod +x "$1"; }
 program .cargo/bin/one 'echo one'; echo planted >.cargo/credentials.toml
 program sdk/go/bin/two 'cat ~/sdk/go/VERSION'; mkdir -p sdk/go/pkg/tool; echo two >sdk/go/VERSION
-program apps/three/1.0/bin/three 'cat ~/apps/three/1.0/lib/word'; mkdir apps/three/1.0/lib; echo three >apps/three/1.0/lib/word
-ln -s 1.0 apps/three/current; mkdir -p .local/bin .local/share; ln -s ../../apps/three/current/bin/three .local/bin/three
+program apps/three/1.0/bin/three 'cat ~/apps/three/1.0/lib/word'
+mkdir apps/three/1.0/lib; echo three >apps/three/1.0/lib/word
+ln -s 1.0 apps/three/current; mkdir -p .local/bin .local/share
+ln -s ../../apps/three/current/bin/three .local/bin/three
 echo planted >.local/share/notes; ln -s ~ .local/bin/home
 program project/bin/four 'echo four'; mkdir project/lib; echo planted >project/lib/source; echo planted >notes`)
-	t.Setenv("PATH", strings.ReplaceAll("~:~/.cargo/bin:~/sdk/go/bin:~/.local/bin:~/project/bin:.:/usr/bin:/bin", "~", r.home))
+	const path = "~:~/.cargo/bin:~/sdk/go/bin:~/.local/bin:~/project/bin:.:/usr/bin:/bin"
+	t.Setenv("PATH", strings.ReplaceAll(path, "~", r.home))
 	r.want("one; two; three; four; grep -rl planted ~; touch ~/.cargo/bin/new && echo written", "one\ntwo\nthree\nfour")
 }
 
 func TestSettingsAndVariablesComeWithoutCredentials(t *testing.T) {
-	r := newRig(t, `printf 'registry=https://mirror.example.org/\r\n//mirror.example.org/:_authToken=planted\r\n' >.npmrc
+	r := newRig(t, `printf 'registry=https://mirror.example.org/\r\n' >.npmrc
+printf '//mirror.example.org/:_authToken=planted\r\n' >>.npmrc
 cd project; git remote add origin https://planted@example.org/a; git remote add backup git@example.org:a
-git config http.extraheader 'Authorization: planted'; git config url.https://me:planted@example.org/.insteadOf https://example.org/`)
+git config http.extraheader 'Authorization: planted'
+git config url.https://me:planted@example.org/.insteadOf https://example.org/`)
 	for name, value := range map[string]string{
 		"GOFLAGS": "-mod=mod", "GOPROXY": "https://me:planted@example.org", "CARGO_REGISTRY_TOKEN": "planted",
 		"NODE_AUTH_TOKEN": "planted", "GOOGLE_API_KEY": "planted", "SSH_AUTH_SOCK": "planted", "DATABASE_URL": "wanted",

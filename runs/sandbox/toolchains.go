@@ -57,7 +57,8 @@ func (v *view) showToolchains(home string) {
 		}
 		v.show(folder, readOnly)
 		// The system's own links stay within the system, and there are thousands of them.
-		if folder = v.resolve(folder); folder == "/usr/bin" || folder == "/usr/sbin" {
+		folder = v.resolve(folder)
+		if folder == "/usr/bin" || folder == "/usr/sbin" {
 			continue
 		}
 		v.showInstallation(folder)
@@ -78,7 +79,8 @@ func (v *view) showProgram(path string) {
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
 		return
 	}
-	if path = v.resolve(path); !v.shows(path) {
+	path = v.resolve(path)
+	if !v.shows(path) {
 		v.showInstallation(filepath.Dir(path))
 		v.show(path, readOnly)
 	}

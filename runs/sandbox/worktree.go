@@ -15,6 +15,9 @@ import (
 // submoduleMode begins a submodule's entry in Git's index.
 const submoduleMode = "160000 "
 
+// withoutSettings are the large folders of a repository, where no settings file is.
+var withoutSettings = []string{"objects", "refs", "logs", "hooks", "lfs", "rr-cache"}
+
 // showWorktree adds a worktree. Git runs what a repository's settings name,
 // and the owner and the engine run Git here unconfined, so no path that leads to settings can be changed.
 func (v *view) showWorktree(worktree, output string) error {
@@ -117,7 +120,7 @@ func (v *view) showRepository(folder string) {
 	_ = filepath.WalkDir(folder, func(path string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
-		case entry.IsDir() && slices.Contains([]string{"objects", "refs", "logs", "hooks", "lfs", "rr-cache"}, entry.Name()):
+		case entry.IsDir() && slices.Contains(withoutSettings, entry.Name()):
 			return fs.SkipDir
 		case entry.Type().IsRegular() && (entry.Name() == "config" || entry.Name() == "config.worktree"):
 			v.putWithoutCredentials(path)
