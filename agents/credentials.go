@@ -35,9 +35,11 @@ var credentialFormats = []credentialFormat{
 	{"a wallet's private key", regexp.MustCompile(`\b([xyz]prv)([A-Za-z0-9]{100,})`), nil},
 	{"a signed web token", regexp.MustCompile(`\b(eyJ)([\w-]{8,}\.eyJ[\w-]+\.[\w-]{16,})`), nil},
 	{"a bearer token", regexp.MustCompile(`(?i)\b(bearer\s+)([\w.~+/=-]{15,})`), looksRandom},
-	{"a key with its name", regexp.MustCompile(`(?i)((?:api[_-]?key|secret|token|passw(?:or)?d)\w*=["']?)([\w.+/-]{15,})`), looksRandom},
+	{"a key with its name",
+		regexp.MustCompile(`(?i)((?:api[_-]?key|secret|token|passw(?:or)?d)\w*=["']?)([\w.+/-]{15,})`), looksRandom},
 	// A host with no dot in its name, or this machine's own address, is a test's database.
-	{"an address with a password", regexp.MustCompile(`(://[^/\s:@]+:)([^/\s@$<{\[*]+)@[a-zA-Z][\w-]*\.\w`), isNoPlaceholder},
+	{"an address with a password", regexp.MustCompile(`(://[^/\s:@]+:)([^/\s@$<{\[*]+)@[a-zA-Z][\w-]*\.\w`),
+		isNoPlaceholder},
 }
 
 // FindCredential returns a credential that a text holds. Talk of keys, their names and placeholders are none.

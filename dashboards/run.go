@@ -79,7 +79,12 @@ func NewRun(run wire.Run, services RunServices, controls fyne.CanvasObject) *Run
 	goal := kit.NewListing(brief(run.Goal, 600), kit.CardTitle)
 	heading := kit.Column(2, kit.Tagged(8, goal, d.state.View), d.facts, d.sandbox)
 	d.View = kit.Column(16, kit.Card(kit.Column(16, heading, track, d.reason.View, controls)), kit.Tray(d.tabs.View), body)
-	d.choose(map[bool]int{true: 0, false: 3}[len(run.Checkpoints) > 0 || len(run.Attempts) == 0])
+	const reviewTab, activityTab = 0, 3
+	if len(run.Checkpoints) == 0 && len(run.Attempts) > 0 {
+		d.choose(activityTab)
+	} else {
+		d.choose(reviewTab)
+	}
 	return d
 }
 

@@ -50,11 +50,21 @@ func (a *activity) show(run wire.Run, entered bool) {
 	// Not at every event, since it walks the worktree.
 	if entered || run.Revision != a.revision && !run.State.Open() {
 		a.Diagnose(func(d wire.RunDiagnosis, err error) {
-			holder := map[bool]string{true: "The worktree is pruned. Its evidence takes ", false: "The worktree and the evidence take "}[run.Pruned]
-			a.disk.SetText(cmp.Or(kit.Sentence(err), strings.TrimSpace(holder+map[bool]string{false: "at least "}[d.Complete]+words.Bytes(d.Bytes)+". "+strings.Join(d.Problems, " "))))
+			a.disk.SetText(cmp.Or(kit.Sentence(err), diskUse(d, run.Pruned)))
 		})
 	}
 	a.revision = run.Revision
+}
+
+func diskUse(d wire.RunDiagnosis, pruned bool) string {
+	text := "The worktree and the evidence take "
+	if pruned {
+		text = "The worktree is pruned. Its evidence takes "
+	}
+	if !d.Complete {
+		text += "at least "
+	}
+	return strings.TrimSpace(text + words.Bytes(d.Bytes) + ". " + strings.Join(d.Problems, " "))
 }
 
 func (a *activity) attemptRow(attempt wire.Attempt) []fyne.CanvasObject {

@@ -22,7 +22,8 @@ var halts = map[wire.RunVerb]event.Halted{
 // owner refuses a caller that an attempt started. An unconfined agent could get round this, but not by mistake.
 func (e *Engine) owner(actor sessions.Actor) error {
 	if e.Sessions.InAttempt(actor.PID) {
-		return wire.Errorf(wire.Denied, "An agent can submit and ask, but only the owner starts, steers and decides runs.")
+		return wire.Errorf(wire.Denied,
+			"An agent can submit and ask, but only the owner starts, steers and decides runs.")
 	}
 	return nil
 }
@@ -103,7 +104,10 @@ func (e *Engine) decision(r *run, d wire.Decision) (event.Event, error) {
 			d.Digest = c.Digest
 		}
 	}
-	decided := event.Decided{Decision: event.Decision{Digest: d.Digest, Ruling: string(d.Ruling), Reason: d.Reason, BackTo: d.BackTo}}
+	decided := event.Decided{Decision: event.Decision{
+		Digest: d.Digest, Ruling: string(d.Ruling), Reason: d.Reason,
+		BackTo: d.BackTo,
+	}}
 	if ledger.Decide(r.Run, decided) != nil || d.Ruling != wire.Approved {
 		return decided, nil // Recording it gives the refusal, or finds the repeat.
 	}
@@ -173,7 +177,8 @@ func (r *run) refuseStrays() error {
 	}
 	fault, err := r.fault(r.repository(), seen.Tree)
 	if stray, found := fault.(event.Strayed); found {
-		return wire.Errorf(wire.Conflict, "%s It is still there: undo it, have it discarded, or add it to the scope.", stray.Reason)
+		return wire.Errorf(wire.Conflict,
+			"%s It is still there: undo it, have it discarded, or add it to the scope.", stray.Reason)
 	}
 	return err
 }

@@ -51,7 +51,8 @@ func (e *Engine) admit(r *run, steps []ledger.Step) (*claim, error) {
 		if granted.account.WallUntil == nil {
 			return granted, nil
 		}
-		obstacle = "Its agents are at their limits until " + granted.account.WallUntil.Local().Format("15:04 on Mon 2 Jan") + "."
+		obstacle = "Its agents are at their limits until " +
+			granted.account.WallUntil.Local().Format("15:04 on Mon 2 Jan") + "."
 		break
 	}
 	if obstacle == "" {

@@ -98,7 +98,8 @@ func (r *run) discardStrays(strays []string) error {
 	}
 	// A stray may be in another task's file, which then goes back to how the last attempt found it.
 	if len(r.Tasks) > 0 && len(r.Attempts) > 0 && sealed == "" {
-		inTasks := slices.DeleteFunc(slices.Clone(strays), func(path string) bool { return !ledger.Within(path, r.Writable()) })
+		inTasks := slices.DeleteFunc(slices.Clone(strays),
+			func(path string) bool { return !ledger.Within(path, r.Writable()) })
 		wanted, err = worktree.Take(wanted, r.Attempts[len(r.Attempts)-1].Source, inTasks)
 	}
 	if err != nil || wanted == seen.Tree {

@@ -14,7 +14,8 @@ import (
 // subjectLength is the longest first line of a commit, in characters.
 const subjectLength = 72
 
-var errEdited = wire.Errorf(wire.Conflict, "The worktree was edited while it was landing. Resume to land it as it is now.")
+var errEdited = wire.Errorf(wire.Conflict,
+	"The worktree was edited while it was landing. Resume to land it as it is now.")
 
 // carry makes the commit that would land: trunk's tip, and the run's own change. It moves no branch, so it
 // can be repeated.
@@ -46,7 +47,10 @@ func (e *Engine) carry(r *run) error {
 		return err
 	}
 
-	rebase := event.Rebase{Onto: onto, Before: seen.Tree, Commit: commit, Tree: merged.Tree, Conflicts: merged.Conflicts()}
+	rebase := event.Rebase{
+		Onto: onto, Before: seen.Tree, Commit: commit, Tree: merged.Tree,
+		Conflicts: merged.Conflicts(),
+	}
 	kept := commit
 	if len(rebase.Conflicts) > 0 {
 		rebase.Commit, kept = onto.Commit, merged.Tree
@@ -91,9 +95,10 @@ func (r *run) carryCommits(tree string, onto event.Base) (string, git.Merged, er
 	}
 	// Only the owner knows whether those commits were moved to this branch, or were meant to be gone.
 	if dropped := worktree.Dropped(r.trunk(), head); dropped != "" {
-		return "", git.Merged{}, wire.Errorf(wire.Conflict, "rebase-failed: the worktree has the commit %.8[1]s, which %[2]s once had "+
-			"and has dropped. To leave it out, run `git rebase --onto %[2]s %.8[1]s` there. To land it again, run "+
-			"`git rebase --force-rebase --no-fork-point %[2]s`. Then resume.", dropped, r.Charter.Trunk)
+		return "", git.Merged{}, wire.Errorf(wire.Conflict,
+			"rebase-failed: the worktree has the commit %.8[1]s, which %[2]s once had "+
+				"and has dropped. To leave it out, run `git rebase --onto %[2]s %.8[1]s` there. To land it again, run "+
+				"`git rebase --force-rebase --no-fork-point %[2]s`. Then resume.", dropped, r.Charter.Trunk)
 	}
 	commit, err := worktree.Commit(tree, head, r.commitMessage())
 	if err != nil {

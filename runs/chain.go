@@ -56,9 +56,11 @@ func (e *Engine) parseEntry(entry string) (account wire.Account, name, model str
 	switch {
 	case err != nil:
 		err = wire.Errorf(wire.NotFound,
-			"There is no agent or account %q. `archy account list` shows them, and %s adds others.", name, e.Dirs.AgentsFile())
+			"There is no agent or account %q. `archy account list` shows them, "+
+				"and %s adds others.", name, e.Dirs.AgentsFile())
 	case name != entry && !modelName.MatchString(model):
-		err = wire.Errorf(wire.Invalid, "%q is not the name of a model. Write an agent as NAME, or as NAME:MODEL.", model)
+		err = wire.Errorf(wire.Invalid, "%q is not the name of a model. Write an agent as NAME, or as NAME:MODEL.",
+			model)
 	}
 	return account, name, model, err
 }

@@ -38,7 +38,10 @@ func (e *Engine) Graph(ref string, rescan, whole bool) (graph wire.SourceGraph, 
 		}
 		changed, err := repository.Changed(r.Base.Tree, tree)
 		all = scan.Graph.Around(r.planned(), changed)
-		graph = wire.SourceGraph{Nodes: []wire.SourceNode{}, ScannedAt: scan.ScannedAt, Stale: scan.Tree != tree, Total: len(all)}
+		graph = wire.SourceGraph{
+			Nodes: []wire.SourceNode{}, ScannedAt: scan.ScannedAt, Stale: scan.Tree != tree,
+			Total: len(all),
+		}
 		return err
 	})
 	for _, node := range all {

@@ -15,7 +15,8 @@ import (
 )
 
 // judge works out an attempt's outcome from its result and its files, and finds what it wrote that was not its own.
-func (r *run) judge(a wire.Attempt, job attempt.Job, result *attempt.Result, stopped bool) (_ wire.Attempt, strays []string) {
+func (r *run) judge(a wire.Attempt, job attempt.Job, result *attempt.Result, stopped bool) (wire.Attempt, []string) {
+	var strays []string
 	var err error
 	if a.Account == "" {
 		err = r.judgeCheck(&a, job, result, stopped)
@@ -29,7 +30,8 @@ func (r *run) judge(a wire.Attempt, job attempt.Job, result *attempt.Result, sto
 	return a, strays
 }
 
-func (r *run) judgeAgent(a *wire.Attempt, job attempt.Job, result *attempt.Result, stopped bool) (strays []string, _ error) {
+// judgeAgent returns the paths that the agent wrote but did not own.
+func (r *run) judgeAgent(a *wire.Attempt, job attempt.Job, result *attempt.Result, stopped bool) ([]string, error) {
 	seen, changed, err := r.workSince(a.Source)
 	traces := r.traces(*a, job, seen, changed)
 	traces.Stopped = stopped
@@ -116,7 +118,8 @@ func (r *run) judgeCheck(a *wire.Attempt, job attempt.Job, result *attempt.Resul
 		edited, err := repository.Edited(a.Source, seen.Tree)
 		if len(edited) > 0 {
 			a.Outcome = wire.Incomplete
-			a.Detail = ledger.Listed(edited) + " changed while the check ran, so its result does not count. A check must not edit source."
+			a.Detail = ledger.Listed(edited) +
+				" changed while the check ran, so its result does not count. A check must not edit source."
 		}
 		return err
 	})

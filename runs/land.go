@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"log"
+	"strings"
 
 	"archipelago-terminal/agents"
 	"archipelago-terminal/internal/git"
@@ -75,18 +76,28 @@ func (e *Engine) refused(r *run, cause error) error {
 		halt.Reason = fmt.Sprintf("dirty-trunk: %s is in the middle of a %s. Finish or abort that, and resume.",
 			r.Workspace, busy.Operation)
 	case isBusy:
-		halt.Reason = fmt.Sprintf("dirty-trunk: %s is no longer on %s. Switch back, and resume.", r.Workspace, r.Charter.Trunk)
+		halt.Reason = fmt.Sprintf("dirty-trunk: %s is no longer on %s. Switch back, and resume.", r.Workspace,
+			r.Charter.Trunk)
 	case isHalf:
 		halt.Paths = firstPaths(half.Paths)
-		halt.Reason = fmt.Sprintf("dirty-trunk: %s is half written, because %v. The branch has not moved, but these files "+
-			"may be changed or cut short: %s. Do not commit them. Mend the cause and resume, which puts them right.",
-			r.Workspace, half.Cause, ledger.Listed(half.Paths))
+		halt.Reason = fmt.Sprintf("dirty-trunk: %s is half written, because %s. The branch has not moved, "+
+			"but these files may be changed or cut short: %s. Do not commit them. "+
+			"Mend the cause and resume, which puts them right.",
+			r.Workspace, explain(half.Cause), ledger.Listed(half.Paths))
 	default:
-		halt.Reason = fmt.Sprintf("dirty-trunk: %s could not be updated, because %v. The branch and its files are as they were. "+
-			"Mend that, and resume.", r.Workspace, cause)
+		halt.Reason = fmt.Sprintf("dirty-trunk: %s could not be updated, because %s. "+
+			"The branch and its files are as they were. Mend that, and resume.", r.Workspace, explain(cause))
 	}
 	halt.Reason = agents.Scrub(halt.Reason)
 	return e.record(r, halt)
+}
+
+// explain adds the likely cause where Git gives none.
+func explain(err error) string {
+	if strings.Contains(err.Error(), "unable to write") {
+		return err.Error() + ", as happens on a full disk"
+	}
+	return err.Error()
 }
 
 // settleLanding ends a fast-forward that a killed helper or a failure left open, before the owner stops

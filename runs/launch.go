@@ -22,7 +22,10 @@ func (e *Engine) launch(ctx context.Context, r *run, granted claim) error {
 		return err
 	}
 	step := granted.step
-	a := event.Launch{Phase: r.Phase, Task: step.Task, Condition: step.Condition, Session: sessions.NewID(), Source: seen.Tree}
+	a := event.Launch{
+		Phase: r.Phase, Task: step.Task, Condition: step.Condition, Session: sessions.NewID(),
+		Source: seen.Tree,
+	}
 	if r.Landing != nil {
 		a.Source = r.Landing.Tree
 	}

@@ -41,7 +41,8 @@ func (e *Engine) load(id string) (*run, error) {
 	r.ID = id
 	if err != nil {
 		return r, wire.Errorf(wire.Storage,
-			"The ledger of the run %s cannot be read (%v), and was left as it is. `archy run diagnose` says what remains.", id, err)
+			"The ledger of the run %s cannot be read (%v), and was left as it is. "+
+				"`archy run diagnose` says what remains.", id, err)
 	}
 	return r, nil
 }

@@ -149,8 +149,11 @@ func (e *Engine) hold(r *run, cause error) {
 		reason = "The run could not go on: " + reason + ". Mend that, and resume."
 	}
 	_, unstored := errors.AsType[*store.Error](cause)
-	if !unstored && r.Halt == "" && e.record(r, event.Halted{Intent: event.Trouble, Reason: agents.Scrub(reason)}) == nil {
-		return
+	if !unstored && r.Halt == "" {
+		err := e.record(r, event.Halted{Intent: event.Trouble, Reason: agents.Scrub(reason)})
+		if err == nil {
+			return
+		}
 	}
 	log.Printf("run %s waits: %s", r.ID, agents.Scrub(cause.Error()))
 	e.timer.Reset(storageRetry)

@@ -64,7 +64,8 @@ func (r *run) sealHandedIn(c *event.Checkpoint, a wire.Attempt) error {
 	submission, files, err := job.HandedIn()
 	if err != nil {
 		return wire.Errorf(wire.Conflict,
-			"What the agent handed in has been changed, and cannot be sealed: %v. Restore it and resume, or replace the run.", err)
+			"What the agent handed in has been changed, and cannot be sealed: %v. Restore it and resume, "+
+				"or replace the run.", err)
 	}
 	submission.Gaps = append(c.Submission.Gaps, submission.Gaps...)
 	c.Submission = ledger.StoredSubmission(submission)

@@ -58,7 +58,8 @@ func (e *Engine) start(actor sessions.Actor, request wire.NewRun) (string, error
 		return "", err
 	}
 	id := first.Start.ID
-	return id, e.record(e.newRun(id), first, store.PutRequest(startRequest, request.RequestID, id), actor.Entry("run-start", id))
+	return id, e.record(e.newRun(id), first, store.PutRequest(startRequest, request.RequestID, id),
+		actor.Entry("run-start", id))
 }
 
 // roomFor refuses one run too many, and a second run in one worktree.
@@ -74,7 +75,8 @@ func (e *Engine) roomFor(s event.Start) error {
 	}
 	for id, worktree := range worktrees {
 		if s.Charter.Borrowed && attempt.Real(worktree) == s.Charter.Worktree {
-			return wire.Errorf(wire.Conflict, "That worktree belongs to the open run %s. Resume that one, or cancel it first.", id)
+			return wire.Errorf(wire.Conflict,
+				"That worktree belongs to the open run %s. Resume that one, or cancel it first.", id)
 		}
 	}
 	return nil
@@ -142,7 +144,8 @@ func checkRequest(request wire.NewRun, goal string) error {
 		return wire.Errorf(wire.Invalid,
 			"A goal is plain text of up to %d characters. Longer text can go in a file that the goal names.", maxGoal)
 	case len(request.Scope) > maxScope || len(request.RequestID) > maxRequestID:
-		return wire.Errorf(wire.Invalid, "A run takes at most %d scope paths, and a request id of %d bytes.", maxScope, maxRequestID)
+		return wire.Errorf(wire.Invalid, "A run takes at most %d scope paths, and a request id of %d bytes.",
+			maxScope, maxRequestID)
 	}
 	return checkCommands(&request.Check, request.Prepare)
 }
@@ -186,7 +189,8 @@ func (e *Engine) locate(s *event.Start, dir string) error {
 	}
 	if s.Base, err = baseAt(top, "HEAD"); err != nil {
 		return wire.Errorf(wire.Invalid,
-			"The repository %s has no commit, and a run starts from one. Make the first, as `archy run init` does.", top.Dir)
+			"The repository %s has no commit, and a run starts from one. Make the first, "+
+				"as `archy run init` does.", top.Dir)
 	}
 	trunk := top
 	if s.Charter.Borrowed {
@@ -195,7 +199,8 @@ func (e *Engine) locate(s *event.Start, dir string) error {
 		}
 		if trunk.Dir == top.Dir {
 			return wire.Errorf(wire.Invalid,
-				"%s is the main checkout, so it has nowhere to land. Land a folder that `git worktree add` made.", top.Dir)
+				"%s is the main checkout, so it has nowhere to land. "+
+					"Land a folder that `git worktree add` made.", top.Dir)
 		}
 		s.Charter.Worktree = top.Dir
 		s.Adopted = true
@@ -205,7 +210,8 @@ func (e *Engine) locate(s *event.Start, dir string) error {
 	s.Workspace = trunk.Dir
 	s.Charter.Trunk = trunk.Branch()
 	if s.Charter.Trunk == "" {
-		return wire.Errorf(wire.Invalid, "%s is on no branch, so a run would have nowhere to land. Switch to one.", trunk.Dir)
+		return wire.Errorf(wire.Invalid, "%s is on no branch, so a run would have nowhere to land. Switch to one.",
+			trunk.Dir)
 	}
 	s.Charter.Project, err = top.Root(s.Base.Commit)
 	return err
@@ -219,7 +225,8 @@ func (e *Engine) refuseAgentsRepository(repository git.Repository) error {
 	}
 	if strings.HasPrefix(attempt.Real(common), attempt.Real(e.Dirs.Worktrees())+"/") {
 		return wire.Errorf(wire.Invalid,
-			"%s is a repository inside a run's worktree, whose settings an agent may have written. Clone it to a folder of your own.",
+			"%s is a repository inside a run's worktree, whose settings an agent may have written. "+
+				"Clone it to a folder of your own.",
 			repository.Dir)
 	}
 	return nil
@@ -250,7 +257,8 @@ func scopePath(top, dir, given string) (string, error) {
 	path, _ := filepath.Rel(top, full) // Both are absolute.
 	if given == "" || slices.Contains(strings.Split(given, "/"), "..") || !filepath.IsLocal(path) {
 		return "", wire.Errorf(wire.Invalid,
-			"The scope path %q escapes %s, or is empty. Name a file or folder inside it, with no \"..\" part.", given, dir)
+			"The scope path %q escapes %s, or is empty. Name a file or folder inside it, "+
+				"with no \"..\" part.", given, dir)
 	}
 	if err := ledger.CheckPath(path); err != nil {
 		return "", wire.Errorf(wire.Invalid, "The scope path %v.", err)

@@ -17,7 +17,8 @@ import (
 // delivery that has its findings.
 func (e *Engine) replace(actor sessions.Actor, old *run, action wire.RunAction) (string, error) {
 	if !old.HasAgent() {
-		return "", wire.Errorf(wire.Conflict, "This run only lands, and has no agent to start again. Cancel it, and land or revert afresh.")
+		return "", wire.Errorf(wire.Conflict,
+			"This run only lands, and has no agent to start again. Cancel it, and land or revert afresh.")
 	}
 	request := wire.NewRun{
 		Goal:       old.Goal,
@@ -39,7 +40,8 @@ func (e *Engine) replace(actor sessions.Actor, old *run, action wire.RunAction) 
 	first.Start.Note = action.Reason
 	for _, c := range old.Standing() {
 		for _, f := range c.Submission.Findings {
-			first.Start.Note += fmt.Sprintf("\nAnswer the finding %s (%s, %s): %s", f.ID, f.Severity, f.Location, f.Text)
+			first.Start.Note += fmt.Sprintf("\nAnswer the finding %s (%s, %s): %s", f.ID, f.Severity, f.Location,
+				f.Text)
 		}
 	}
 	if err := ledger.Decide(ledger.Run{}, first); err != nil {
@@ -115,15 +117,18 @@ func (e *Engine) refuseSecondRevert(old *run) error {
 	case err != nil:
 		return err
 	case earlier.State == wire.RunDone:
-		return wire.Errorf(wire.Conflict, "The run %s has already reverted it. To bring the change back, revert that run.", earlier.ID)
+		return wire.Errorf(wire.Conflict,
+			"The run %s has already reverted it. To bring the change back, revert that run.", earlier.ID)
 	case earlier.State.Open():
-		return wire.Errorf(wire.Conflict, "The run %s is already reverting it. Resume that one, or cancel it first.", earlier.ID)
+		return wire.Errorf(wire.Conflict,
+			"The run %s is already reverting it. Resume that one, or cancel it first.", earlier.ID)
 	}
 	return nil
 }
 
 func revertGoal(old *run, reason string) string {
 	subject, _, _ := strings.Cut(old.Goal, "\n")
-	goal := fmt.Sprintf("Revert \"%.200s\"\n\nThis takes back the run %s, which landed as %.12s.", subject, old.ID, old.Landing.Commit)
+	goal := fmt.Sprintf("Revert \"%.200s\"\n\nThis takes back the run %s, which landed as %.12s.", subject, old.ID,
+		old.Landing.Commit)
 	return strings.TrimSpace(goal + "\n" + reason)
 }

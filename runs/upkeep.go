@@ -23,11 +23,13 @@ func (r *run) relocation(dir string) (event.Event, error) {
 	}
 	if exists(filepath.Join(r.Workspace, ".git")) {
 		return nil, wire.Errorf(wire.Conflict,
-			"The repository is still at %s, so it has not moved. To work on a copy, start a new run there.", r.Workspace)
+			"The repository is still at %s, so it has not moved. To work on a copy, "+
+				"start a new run there.", r.Workspace)
 	}
 	if root, _ := top.Root(r.trunk()); root != r.Charter.Project {
 		return nil, wire.Errorf(wire.Conflict,
-			"%s is another project: its %s does not begin with the commit %.8s.", top.Dir, r.Charter.Trunk, r.Charter.Project)
+			"%s is another project: its %s does not begin with the commit %.8s.",
+			top.Dir, r.Charter.Trunk, r.Charter.Project)
 	}
 	moved := event.Moved{Workspace: top.Dir}
 	if err := ledger.Decide(r.Run, moved); err != nil {
@@ -43,9 +45,13 @@ func (r *run) relocation(dir string) (event.Event, error) {
 	}
 	if _, err := worktree.Head(); err != nil {
 		return nil, wire.Errorf(wire.Conflict,
-			"%s is a fresh clone, without this run's branch. Restore the moved folder, or start a new run there.", top.Dir)
+			"%s is a fresh clone, without this run's branch. Restore the moved folder, "+
+				"or start a new run there.", top.Dir)
 	}
-	return moved, worktree.Reconnect()
+	if err := worktree.Reconnect(); err != nil {
+		return nil, err
+	}
+	return moved, worktree.RenewSubmodules()
 }
 
 // prune removes a finished run's worktree, if all that it holds is on trunk. The ledger and the evidence stay.
@@ -107,8 +113,10 @@ func (r *run) refuseUnlanded(discardIgnored bool) error {
 	}
 	leftOut, err := worktree.LeftOut()
 	if len(leftOut) > 0 && !discardIgnored {
-		return wire.Errorf(wire.Conflict, "Its worktree, %s, is kept, because it holds files that Git ignores and that never landed: %s. "+
-			"Copy what you want, and then use `archy run prune %s --discard`.", worktree.Path, ledger.Listed(leftOut), r.ID)
+		return wire.Errorf(wire.Conflict,
+			"Its worktree, %s, is kept, because it holds files that Git ignores and that never landed: %s. "+
+				"Copy what you want, and then use `archy run prune %s --discard`.",
+			worktree.Path, ledger.Listed(leftOut), r.ID)
 	}
 	return err
 }

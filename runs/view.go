@@ -146,7 +146,8 @@ func (e *Engine) Evidence(ref, wanted string) ([]byte, error) {
 	file := r.evidencePath(wanted)
 	contents, err := os.ReadFile(file)
 	if err != nil || digest(contents) != wanted {
-		return nil, wire.Errorf(wire.Storage, "The sealed copy %s is missing or has been altered, so it is not shown.", file)
+		return nil, wire.Errorf(wire.Storage,
+			"The sealed copy %s is missing or has been altered, so it is not shown.", file)
 	}
 	return contents, nil
 }
@@ -184,5 +185,7 @@ func (r *run) look(read func(repository git.Repository, tree string) error) erro
 	if err := r.present(); err != nil {
 		return err
 	}
-	return r.worktree().Look(func(repository git.Repository, seen git.Snapshot) error { return read(repository, seen.Tree) })
+	return r.worktree().Look(func(repository git.Repository, seen git.Snapshot) error {
+		return read(repository, seen.Tree)
+	})
 }

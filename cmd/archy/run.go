@@ -15,7 +15,8 @@ import (
 )
 
 func (a *app) runCommand() *cobra.Command {
-	cmd := group("run", "Give agents a goal, review their evidence, and land the change", a.startRunCommand(), a.landCommand(), a.initCommand(), a.waitCommand())
+	cmd := group("run", "Give agents a goal, review their evidence, and land the change",
+		a.startRunCommand(), a.landCommand(), a.initCommand(), a.waitCommand())
 	cmd.AddCommand(a.runReports()...)
 	cmd.AddCommand(a.runDecisions()...)
 	cmd.AddCommand(a.runActions()...)
@@ -34,7 +35,8 @@ func (a *app) onRun(use string, args cobra.PositionalArgs, do func(ctx context.C
 			return nil
 		},
 		RunE: func(cmd *cobra.Command, args []string) error { return do(cmd.Context(), args[0], args[1:]) },
-		ValidArgsFunction: func(cmd *cobra.Command, args []string, _ string) (ids []string, _ cobra.ShellCompDirective) {
+		ValidArgsFunction: func(cmd *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
+			var ids []string
 			list, _ := a.client.Runs(cmd.Context(), finishedListed)
 			for _, r := range list.Runs {
 				if len(args) == 0 {
@@ -46,25 +48,30 @@ func (a *app) onRun(use string, args cobra.PositionalArgs, do func(ctx context.C
 	}
 }
 
-func (a *app) startRun(ctx context.Context, request wire.NewRun) (err error) {
-	if request.Dir, err = fullPath(cmp.Or(request.Dir, ".")); err != nil {
-		return err
-	}
-	return a.printRun(a.client.StartRun(ctx, request))
+// goalCommand starts a run whose goal is its arguments.
+func (a *app) goalCommand(use string, request *wire.NewRun) *cobra.Command {
+	return &cobra.Command{Use: use, Args: cobra.MinimumNArgs(1), RunE: func(cmd *cobra.Command, args []string) error {
+		dir, err := fullPath(cmp.Or(request.Dir, "."))
+		if err != nil {
+			return err
+		}
+		request.Dir = dir
+		request.Goal = strings.Join(args, " ")
+		return a.printRun(a.client.StartRun(cmd.Context(), *request))
+	}}
 }
 
 func (a *app) startRunCommand() *cobra.Command {
 	var request wire.NewRun
-	cmd := &cobra.Command{Use: "start [flags] GOAL", Args: cobra.MinimumNArgs(1), RunE: func(cmd *cobra.Command, args []string) error {
-		request.Goal = strings.Join(args, " ")
-		return a.startRun(cmd.Context(), request)
-	}}
+	cmd := a.goalCommand("start [flags] GOAL", &request)
 	flags := cmd.Flags()
 	flags.StringVar(&request.Route, "route", "task", "task, delivery, product, design or engineering")
 	flags.StringVar(&request.Dir, "dir", "", "a folder in the repository (default: this one)")
-	flags.StringArrayVar(&request.Scope, "scope", nil, "a file or folder that may change; repeat it (default: all of --dir)")
+	flags.StringArrayVar(&request.Scope, "scope", nil,
+		"a file or folder that may change; repeat it (default: all of --dir)")
 	flags.StringVar(&request.Check, "check", "", "the shell command that must pass")
-	flags.StringArrayVar(&request.Agents, "agent", nil, "an agent or account, as NAME or NAME:MODEL; repeat it for a fallback chain")
+	flags.StringArrayVar(&request.Agents, "agent", nil,
+		"an agent or account, as NAME or NAME:MODEL; repeat it for a fallback chain")
 	jobFlags(cmd, &request.Prepare, &request.Unconfined, "from the lock file")
 	flags.StringSliceVar(&request.Approve, "auto-approve", nil, "phases to approve when all their checks pass")
 	flags.StringArrayVar(&request.Conditions, "condition", nil, conditionUsage)
@@ -75,10 +82,7 @@ func (a *app) startRunCommand() *cobra.Command {
 
 func (a *app) landCommand() *cobra.Command {
 	request := wire.NewRun{Route: wire.SessionRoute}
-	cmd := &cobra.Command{Use: "land [flags] MESSAGE", Args: cobra.MinimumNArgs(1), RunE: func(cmd *cobra.Command, args []string) error {
-		request.Goal = strings.Join(args, " ")
-		return a.startRun(cmd.Context(), request)
-	}}
+	cmd := a.goalCommand("land [flags] MESSAGE", &request)
 	cmd.Flags().StringVar(&request.Dir, "dir", "", "the worktree (default: this folder)")
 	cmd.Flags().StringVar(&request.Check, "check", "", "the shell command that must pass")
 	jobFlags(cmd, &request.Prepare, &request.Unconfined, "from the lock file")
@@ -96,17 +100,19 @@ func jobFlags(cmd *cobra.Command, prepare **string, unconfined *bool, usual stri
 }
 
 func (a *app) initCommand() *cobra.Command {
-	return &cobra.Command{Use: "init [DIR]", Args: cobra.MaximumNArgs(1), RunE: func(cmd *cobra.Command, args []string) error {
-		dir, err := fullPath(append(args, ".")[0])
-		if err != nil {
-			return err
-		}
-		project, err := a.client.FirstCommit(cmd.Context(), dir)
-		if err != nil {
-			return err
-		}
-		return a.print(project, plain(project.Dir)+" has a commit, and is ready for a run.\n`git ls-files` lists what is in it: look for keys before you push.")
-	}}
+	return &cobra.Command{Use: "init [DIR]", Args: cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			dir, err := fullPath(append(args, ".")[0])
+			if err != nil {
+				return err
+			}
+			project, err := a.client.FirstCommit(cmd.Context(), dir)
+			if err != nil {
+				return err
+			}
+			return a.print(project, plain(project.Dir)+" has a commit, "+
+				"and is ready for a run.\n`git ls-files` lists what is in it: look for keys before you push.")
+		}}
 }
 
 func (a *app) waitCommand() *cobra.Command {
@@ -120,7 +126,9 @@ func (a *app) waitCommand() *cobra.Command {
 		for event := range a.client.Watch(ctx, client.WatchOptions{}) {
 			if event.Err != nil {
 				continue
-			} else if r, err := a.client.Run(ctx, id); ctx.Err() == nil && (err != nil || r.NeedsYou || !r.State.Open()) {
+			}
+			r, err := a.client.Run(ctx, id)
+			if ctx.Err() == nil && (err != nil || r.NeedsYou || !r.State.Open()) {
 				return a.printRun(r, err)
 			}
 		}
@@ -143,10 +151,11 @@ func (a *app) agentChannel() []*cobra.Command {
 		return a.print(map[string]bool{"submitted": true}, "Submitted. You can stop now.")
 	}}
 	submit.Flags().BoolVar(&dryRun, "dry-run", false, "only check it")
-	return []*cobra.Command{submit, {Use: "ask QUESTION", Args: cobra.MinimumNArgs(1), RunE: func(_ *cobra.Command, args []string) error {
-		if err := attempt.Ask(strings.Join(args, " ")); err != nil {
-			return err
-		}
-		return a.print(map[string]bool{"asked": true}, "The owner will be asked. Stop now.")
-	}}}
+	return []*cobra.Command{submit,
+		{Use: "ask QUESTION", Args: cobra.MinimumNArgs(1), RunE: func(_ *cobra.Command, args []string) error {
+			if err := attempt.Ask(strings.Join(args, " ")); err != nil {
+				return err
+			}
+			return a.print(map[string]bool{"asked": true}, "The owner will be asked. Stop now.")
+		}}}
 }

@@ -112,10 +112,12 @@ func (a *app) relocateRunCommand() *cobra.Command {
 
 func (a *app) pruneRunsCommand() *cobra.Command {
 	action := wire.RunAction{Action: wire.PruneRun}
-	cmd := &cobra.Command{Use: "prune [ID]", Args: cobra.MaximumNArgs(1), RunE: func(cmd *cobra.Command, args []string) error {
-		return a.prune(cmd.Context(), args, action)
-	}}
-	cmd.Flags().BoolVar(&action.Discard, "discard", false, "also delete files that were written there, but that Git ignores")
+	cmd := &cobra.Command{Use: "prune [ID]", Args: cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return a.prune(cmd.Context(), args, action)
+		}}
+	cmd.Flags().BoolVar(&action.Discard, "discard", false,
+		"also delete files that were written there, but that Git ignores")
 	return cmd
 }
 

@@ -22,7 +22,8 @@ type OverlapError struct {
 }
 
 func (e *OverlapError) Error() string {
-	return fmt.Sprintf("%s in %s would be overwritten; move that away", strings.Join(e.Paths[:min(len(e.Paths), 5)], ", "), e.Dir)
+	return fmt.Sprintf("%s in %s would be overwritten; move that away",
+		strings.Join(e.Paths[:min(len(e.Paths), 5)], ", "), e.Dir)
 }
 
 // BusyError means that the owner is doing something else in the checkout.

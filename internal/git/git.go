@@ -126,7 +126,8 @@ func (c command) output(args ...string) (string, error) {
 	output := readAll(streams[1])
 	switch {
 	case exitCode(err) == notFound:
-		return "", wire.Errorf(wire.Unavailable, "Runs need Git 2.38 or later, which is not installed. Install it, and try again.")
+		return "", wire.Errorf(wire.Unavailable,
+			"Runs need Git 2.38 or later, which is not installed. Install it, and try again.")
 	case err != nil:
 		complaint := strings.Join(strings.Fields(readAll(streams[2])), " ")
 		return output, fmt.Errorf("git %s failed (%w): %.300s", args[0], err, strings.TrimSuffix(complaint, "."))

@@ -71,7 +71,8 @@ func sameFile(a, b string) bool {
 	}
 	infoA, errA := os.Lstat(a)
 	infoB, errB := os.Lstat(b)
-	if errA != nil || errB != nil || !infoA.Mode().IsRegular() || !infoB.Mode().IsRegular() || infoA.Size() != infoB.Size() {
+	if errA != nil || errB != nil || !infoA.Mode().IsRegular() || !infoB.Mode().IsRegular() ||
+		infoA.Size() != infoB.Size() {
 		return false
 	}
 	contentsA, errA := os.ReadFile(a)

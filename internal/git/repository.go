@@ -26,7 +26,8 @@ func Find(dir string) (Repository, error) {
 		return Repository{Dir: top}, nil
 	}
 	if strings.Contains(err.Error(), "not a git repository") || strings.Contains(err.Error(), "work tree") {
-		err = wire.Errorf(wire.Invalid, "%s is not in a Git repository. Choose one that is, or make it one with `archy run init`.", dir)
+		err = wire.Errorf(wire.Invalid,
+			"%s is not in a Git repository. Choose one that is, or make it one with `archy run init`.", dir)
 	}
 	return Repository{}, err
 }

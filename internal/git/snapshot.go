@@ -25,9 +25,11 @@ type Snapshot struct {
 func (s Snapshot) Whole() error {
 	switch {
 	case len(s.Nested) > 0:
-		return fmt.Errorf("%s is a Git repository of its own, so its files would not land; remove its .git", s.Nested[0])
+		return fmt.Errorf("%s is a Git repository of its own, so its files would not land; remove its .git",
+			s.Nested[0])
 	case len(s.InSubmodules) > 0:
-		return fmt.Errorf("%s was changed inside a submodule, so it would not land; undo that, and make the change in the submodule's own repository", s.InSubmodules[0])
+		return fmt.Errorf("%s was changed inside a submodule, so it would not land; undo that, "+
+			"and make the change in the submodule's own repository", s.InSubmodules[0])
 	}
 	return nil
 }
@@ -124,7 +126,8 @@ func (w Worktree) fill(s *stage, gitDir string) (Snapshot, error) {
 		}
 	}
 	if len(found.written) > 0 {
-		if err := s.git.withList(found.written).do("update-index", "--add", "--remove", "--replace", "-z", "--stdin"); err != nil {
+		git := s.git.withList(found.written)
+		if err := git.do("update-index", "--add", "--remove", "--replace", "-z", "--stdin"); err != nil {
 			return seen, err
 		}
 	}

@@ -94,7 +94,8 @@ func (r Repository) fetchSource(module submodule) (Repository, error) {
 		return git.do("fetch", "--quiet", "--update-shallow", "--no-recurse-submodules", "--", from, refspec)
 	}
 	owners := filepath.Join(r.Dir, module.path)
-	if exists(filepath.Join(owners, ".git")) && fetch(git.withSettings("protocol.file.allow=always"), owners, refspec) == nil {
+	if exists(filepath.Join(owners, ".git")) &&
+		fetch(git.withSettings("protocol.file.allow=always"), owners, refspec) == nil {
 		return r.moduleAt(store, module), nil
 	}
 	// The address comes from a file of the project, so it gets only the protocols that Git allows a submodule.
@@ -105,8 +106,9 @@ func (r Repository) fetchSource(module submodule) (Repository, error) {
 	}
 	if err != nil {
 		return r, wire.Errorf(wire.Conflict,
-			"The submodule %s needs the commit %.8s, which could not be fetched (%v). Run `git submodule update --init --recursive` "+
-				"in your checkout, or do without it by setting submodule.%s.update to none. Then resume.",
+			"The submodule %s needs the commit %.8s, which could not be fetched (%v). "+
+				"Run `git submodule update --init --recursive` in your checkout, "+
+				"or do without it by setting submodule.%s.update to none. Then resume.",
 			module.path, module.commit, err, module.name)
 	}
 	return r.moduleAt(store, module), nil
@@ -134,19 +136,31 @@ func (r Repository) absoluteURL(url string) string {
 	return base + url
 }
 
-// fillSubmodules checks out each submodule of a tree whose folder in dir is empty, and theirs in turn.
-func (r Repository) fillSubmodules(dir, trusted, files string) error {
+func (r Repository) submodulesOf(files string) ([]submodule, error) {
 	records, err := r.git().list("ls-tree", "-r", "-d", "-z", files)
-	if err != nil {
-		return err
-	}
+	var modules []submodule
 	for _, record := range records {
 		// A record is "MODE TYPE ID\tPATH".
 		facts, path, _ := strings.Cut(record, "\t")
-		if !strings.HasPrefix(facts, submoduleMode) || !isRealFolder(dir, path) || !isEmpty(filepath.Join(dir, path)) {
+		if strings.HasPrefix(facts, submoduleMode) {
+			modules = append(modules, submodule{path: path, commit: strings.Fields(facts)[2]})
+		}
+	}
+	return modules, err
+}
+
+// fillSubmodules checks out each submodule of a tree whose folder in dir is empty, and theirs in turn.
+func (r Repository) fillSubmodules(dir, trusted, files string) error {
+	modules, err := r.submodulesOf(files)
+	if err != nil {
+		return err
+	}
+	for _, module := range modules {
+		folder := filepath.Join(dir, module.path)
+		if !isRealFolder(dir, module.path) || !isEmpty(folder) {
 			continue
 		}
-		module := r.declare(submodule{path: path, commit: strings.Fields(facts)[2]}, trusted)
+		module = r.declare(module, trusted)
 		source, found := r.findSource(module)
 		if !found && (module.name == "" || module.unwanted) {
 			continue
@@ -156,7 +170,7 @@ func (r Repository) fillSubmodules(dir, trusted, files string) error {
 				return err
 			}
 		}
-		if err := source.checkOut(filepath.Join(dir, path), module.commit); err != nil {
+		if err := source.checkOut(folder, module.commit); err != nil {
 			return err
 		}
 	}
@@ -184,7 +198,8 @@ func (r Repository) checkOut(dir, commit string) error {
 	if err != nil {
 		return err
 	}
-	if err := git.withEnv("GIT_INDEX_FILE="+filepath.Join(gitDir, "index")).do("read-tree", "--reset", "-u", commit); err != nil {
+	git = git.withEnv("GIT_INDEX_FILE=" + filepath.Join(gitDir, "index"))
+	if err := git.do("read-tree", "--reset", "-u", commit); err != nil {
 		return err
 	}
 	return r.fillSubmodules(dir, commit, commit)

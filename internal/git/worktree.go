@@ -179,6 +179,29 @@ func (w Worktree) Reconnect() error {
 	return root.WriteFile(".git", []byte("gitdir: "+gitDir+"\n"), 0o644)
 }
 
+// RenewSubmodules checks the worktree's submodules out again, since they borrow from the repository by its
+// path. If any has been edited, it leaves them all.
+func (w Worktree) RenewSubmodules() error {
+	seen, err := w.Snapshot()
+	if err != nil || w.Adopted || len(seen.InSubmodules) > 0 {
+		return err
+	}
+	modules, err := w.submodulesOf(seen.Tree)
+	if err != nil {
+		return err
+	}
+	for _, module := range modules {
+		dir := filepath.Join(w.Path, module.path)
+		if err := tree.Remove(dir); err != nil {
+			return err
+		}
+		if err := os.Mkdir(dir, 0o755); err != nil {
+			return err
+		}
+	}
+	return w.fillSubmodules(w.Path, w.Trusted, seen.Tree)
+}
+
 // Head returns the commit that the worktree is at.
 func (w Worktree) Head() (string, error) {
 	gitDir, err := w.gitDir()

@@ -151,3 +151,13 @@ func TestWritingAWorktreeOverwritesNothingUnseen(t *testing.T) {
 	r.must(r.MoveTo(r.resolve("main")))
 	r.same([]string{r.resolve("owners-branch"), r.resolve("run")}, []string{r.start, r.resolve("main")})
 }
+
+func TestAWorktreeAndItsSubmodulesFollowAMovedRepository(t *testing.T) {
+	r := newRig(t, `library lib; git submodule -q add "$ROOT/lib" lib`)
+	r.agent(`put new n`)
+	r.sh(r.root, `mv "$OWNER" moved`)
+	r.Dir = r.root + "/moved"
+	r.must(r.Reconnect())
+	r.must(r.RenewSubmodules())
+	r.same(r.agent("git status --porcelain; git -C lib log --format=%s"), "?? new\none")
+}

@@ -55,15 +55,14 @@ func Gate(attempts []wire.Attempt) string {
 	for _, a := range attempts {
 		calls, denied, ended = calls+a.HookCalls, denied+len(a.Denied), ended || a.Account != "" && a.Outcome != ""
 	}
-	const cooperative = " Gates are cooperative: they catch mistakes, and do not confine a hostile agent."
 	switch {
 	case calls > 0:
 		const fired = "A real hook has fired (calls: %d, writes denied: %d). An audit follows every attempt."
-		return fmt.Sprintf(fired, calls, denied) + cooperative
+		return fmt.Sprintf(fired, calls, denied)
 	case ended:
-		return "No hook has fired, so only the audit after each attempt guards the scope." + cooperative
+		return "No hook has fired, so only the audit after each attempt guards the scope."
 	}
-	return "Whether a hook fires is known when the first attempt ends. An audit follows every attempt." + cooperative
+	return "Whether a hook fires is known when the first attempt ends. An audit follows every attempt."
 }
 
 // Spending writes some tokens with their coverage.

@@ -121,7 +121,8 @@ func (r *Run) bounce(reason, note string) {
 	switch {
 	case r.Bounces >= MaxBounces:
 		r.halt(event.Trouble, fmt.Sprintf(
-			"It has bounced %d times, the last for %s Resume to try again, with a hint or another check if need be.", r.Bounces, reason))
+			"It has bounced %d times, the last for %s Resume to try again, "+
+				"with a hint or another check if need be.", r.Bounces, reason))
 	case r.Present().Gated:
 		r.halt(event.Trouble, reason+" Resume to go back to Build; the later approvals are void.")
 	}

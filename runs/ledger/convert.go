@@ -33,7 +33,10 @@ func modelsOf(agents, stored []string) []string {
 }
 
 func shownDecision(d event.Decision) wire.Decision {
-	return wire.Decision{Digest: d.Digest, Ruling: wire.Ruling(d.Ruling), Reason: d.Reason, BackTo: d.BackTo, Automatic: d.Automatic}
+	return wire.Decision{
+		Digest: d.Digest, Ruling: wire.Ruling(d.Ruling), Reason: d.Reason, BackTo: d.BackTo,
+		Automatic: d.Automatic,
+	}
 }
 
 func shownSubmission(s event.Submission) wire.Submission {
@@ -45,7 +48,10 @@ func shownSubmission(s event.Submission) wire.Submission {
 		Gaps:     s.Gaps,
 		Findings: convertAll(s.Findings, func(c event.Concern) wire.Concern { return wire.Concern(c) }),
 		Tasks: convertAll(s.Tasks, func(t event.Task) wire.Task {
-			return wire.Task{ID: t.ID, Title: t.Title, Needs: t.Needs, Paths: t.Paths, Criteria: t.Criteria, Verification: t.Verification}
+			return wire.Task{
+				ID: t.ID, Title: t.Title, Needs: t.Needs, Paths: t.Paths, Criteria: t.Criteria,
+				Verification: t.Verification,
+			}
 		}),
 		Results: convertAll(s.Results, func(a event.Assessment) wire.Assessment {
 			return wire.Assessment{ID: a.ID, Result: wire.Result(a.Result), Evidence: a.Evidence, Text: a.Text}
@@ -63,7 +69,10 @@ func StoredSubmission(s wire.Submission) event.Submission {
 		Gaps:     s.Gaps,
 		Findings: convertAll(s.Findings, func(c wire.Concern) event.Concern { return event.Concern(c) }),
 		Tasks: convertAll(s.Tasks, func(t wire.Task) event.Task {
-			return event.Task{ID: t.ID, Title: t.Title, Needs: t.Needs, Paths: t.Paths, Criteria: t.Criteria, Verification: t.Verification}
+			return event.Task{
+				ID: t.ID, Title: t.Title, Needs: t.Needs, Paths: t.Paths, Criteria: t.Criteria,
+				Verification: t.Verification,
+			}
 		}),
 		Results: convertAll(s.Results, func(a wire.Assessment) event.Assessment {
 			return event.Assessment{ID: a.ID, Result: string(a.Result), Evidence: a.Evidence, Text: a.Text}

@@ -96,11 +96,13 @@ func checkPolicy(start event.Start, phases, conditions []string) error {
 	for _, name := range phases {
 		if !slices.ContainsFunc(start.Phases, func(p Phase) bool { return p.Name == name && p.Gated }) {
 			return wire.Errorf(wire.Invalid,
-				"The route %s takes no decision in a phase called %q, so it cannot be approved automatically.", start.Route, name)
+				"The route %s takes no decision in a phase called %q, "+
+					"so it cannot be approved automatically.", start.Route, name)
 		}
 	}
 	if len(conditions) > 0 && len(phases) == 0 {
-		return wire.Errorf(wire.Invalid, "A condition is part of automatic approval. Name the phases to approve as well.")
+		return wire.Errorf(wire.Invalid,
+			"A condition is part of automatic approval. Name the phases to approve as well.")
 	}
 	unfit := func(command string) bool {
 		return utf8.RuneCountInString(command) > MaxReason || strings.ContainsRune(command, 0)
@@ -157,7 +159,8 @@ func (r Run) mayDecide(d event.Decision) error {
 	title := r.Present().Title
 	switch {
 	case !slices.Contains([]wire.Ruling{wire.Approved, wire.ChangesRequested, wire.Rejected, wire.Cancelled}, ruling):
-		return wire.Errorf(wire.Invalid, "%q is not a ruling. Use approved, changes_requested, rejected or cancelled.", ruling)
+		return wire.Errorf(wire.Invalid,
+			"%q is not a ruling. Use approved, changes_requested, rejected or cancelled.", ruling)
 	case ruling == wire.ChangesRequested && strings.TrimSpace(d.Reason) == "":
 		return wire.Errorf(wire.Invalid, "Say what should change, so that the agent can act on it.")
 	case !found:
@@ -166,7 +169,8 @@ func (r Run) mayDecide(d event.Decision) error {
 		return conflict("That digest is stale or unknown: the checkpoint that awaits a decision is %.12s, of %s. "+
 			"Look at that one first.", pending.Digest, title)
 	case back < 0 || back > r.at || r.Start.Phases[back].Kind != AgentPhase:
-		return wire.Errorf(wire.Invalid, "The run cannot go back to %q. Name a phase in which an agent has worked.", d.BackTo)
+		return wire.Errorf(wire.Invalid, "The run cannot go back to %q. Name a phase in which an agent has worked.",
+			d.BackTo)
 	case len(r.Live()) > 0:
 		return conflict("A condition of the policy is being tested. Decide when it has ended, or pause the run.")
 	case ruling == wire.Approved && r.State != wire.RunReview:

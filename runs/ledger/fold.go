@@ -252,8 +252,9 @@ func (r *Run) drifted(e event.Drifted) {
 	}
 	r.Note = e.Reason
 	r.suspend("sealed evidence changed")
-	r.halt(event.Pause, fmt.Sprintf("%s That voids its checkpoint and all later ones, approved or not. Resume to do %s again.",
-		e.Reason, r.Present().Title))
+	r.halt(event.Pause,
+		fmt.Sprintf("%s That voids its checkpoint and all later ones, approved or not. Resume to do %s again.",
+			e.Reason, r.Present().Title))
 }
 
 func (r *Run) strayed(e event.Strayed) {
@@ -271,7 +272,8 @@ func (r *Run) moved(workspace string) {
 	reason := "Its workspace has moved. Resume to carry on."
 	if phase, found := r.firstApproved(); found {
 		r.enter(r.index(phase))
-		reason = "Its workspace has moved, and no approval carries over. Resume to go on from " + r.Present().Title + "."
+		reason = "Its workspace has moved, and no approval carries over. Resume to go on from " +
+			r.Present().Title + "."
 	}
 	r.suspend("the workspace moved")
 	r.halt(event.Pause, reason)

@@ -61,15 +61,17 @@ func (r *Run) bounceForConflict(rebase event.Rebase) {
 	if len(rebase.SetAside) > 0 {
 		aside := Listed(rebase.SetAside)
 		reason += fmt.Sprintf(" The run's change to %s cannot be merged with that, and was set aside.", aside)
-		note += fmt.Sprintf(" The owner has deleted, moved or replaced %s, which is now as they left it. Respect that, and "+
-			"reach the goal another way if it still needs one. Your earlier work is in %s.", aside, PatchName)
+		note += fmt.Sprintf(" The owner has deleted, moved or replaced %s, which is now as they left it. "+
+			"Respect that, and reach the goal another way if it still needs one. "+
+			"Your earlier work is in %s.", aside, PatchName)
 	}
 	r.bounce(reason, note)
 }
 
 func (r *Run) outpaced() {
 	if r.progress.Outpaced {
-		r.bounce("trunk-moved: "+r.Charter.Trunk+" moved twice while the change was being tested.", "Check that the change still holds.")
+		r.bounce("trunk-moved: "+r.Charter.Trunk+" moved twice while the change was being tested.",
+			"Check that the change still holds.")
 		return
 	}
 	r.progress = progress{Outpaced: true}

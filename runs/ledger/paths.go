@@ -16,12 +16,16 @@ const Everything = "."
 
 // Within reports whether a path is one of some files, or is inside one of some folders.
 func Within(path string, scope []string) bool {
-	return slices.ContainsFunc(scope, func(s string) bool { return s == Everything || path == s || strings.HasPrefix(path, s+"/") })
+	return slices.ContainsFunc(scope, func(s string) bool {
+		return s == Everything || path == s || strings.HasPrefix(path, s+"/")
+	})
 }
 
 // Overlap reports whether two scopes share anything.
 func Overlap(a, b []string) bool {
-	return slices.ContainsFunc(a, func(path string) bool { return Within(path, b) }) || slices.ContainsFunc(b, func(path string) bool { return Within(path, a) })
+	withinA := func(path string) bool { return Within(path, a) }
+	withinB := func(path string) bool { return Within(path, b) }
+	return slices.ContainsFunc(a, withinB) || slices.ContainsFunc(b, withinA)
 }
 
 // Outside returns the paths that a scope does not hold.

@@ -20,7 +20,8 @@ func (r *Run) allowed(phases, conditions []string) {
 	}
 	if pending, found := r.Pending(); found {
 		isCondition := func(v wire.Verdict) bool { return strings.HasPrefix(v.Name, conditionPrefix) }
-		r.Checkpoints[r.checkpoint(pending.Digest)].Checks = slices.DeleteFunc(slices.Clone(pending.Checks), isCondition)
+		others := slices.DeleteFunc(slices.Clone(pending.Checks), isCondition)
+		r.Checkpoints[r.checkpoint(pending.Digest)].Checks = others
 	}
 }
 
@@ -40,7 +41,8 @@ func (r *Run) conditionEnded(a wire.Attempt) {
 func (r Run) policyStep() Step {
 	pending, _ := r.Pending()
 	for _, command := range r.Policy.Conditions {
-		if !slices.ContainsFunc(pending.Checks, func(v wire.Verdict) bool { return v.Name == conditionPrefix+command }) {
+		isVerdict := func(v wire.Verdict) bool { return v.Name == conditionPrefix+command }
+		if !slices.ContainsFunc(pending.Checks, isVerdict) {
 			return Step{Do: RunCondition, Condition: command}
 		}
 	}

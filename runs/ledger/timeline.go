@@ -22,13 +22,15 @@ func describe(before, after Run, e event.Event) string {
 		text := fmt.Sprintf("Attempt %d ended: %s. %s", e.Attempt.Number, spaced(e.Attempt.Outcome), e.Attempt.Detail)
 		return text + bounceCount(before, after)
 	case event.Sealed:
-		return fmt.Sprintf("%s was sealed as %.12s.", before.Present().Title, after.Checkpoints[len(after.Checkpoints)-1].Digest)
+		return fmt.Sprintf("%s was sealed as %.12s.", before.Present().Title,
+			after.Checkpoints[len(after.Checkpoints)-1].Digest)
 	case event.Decided:
 		who := "you"
 		if e.Decision.Automatic {
 			who = "the policy"
 		}
-		return fmt.Sprintf("%s: %s by %s. %s", before.Present().Title, spaced(e.Decision.Ruling), who, e.Decision.Reason)
+		return fmt.Sprintf("%s: %s by %s. %s", before.Present().Title, spaced(e.Decision.Ruling), who,
+			e.Decision.Reason)
 	case event.Allowed:
 		text := "Automatic approval was set to: " + cmp.Or(strings.Join(e.Phases, ", "), "none") + ". "
 		return text + sentence("Its conditions are: ", strings.Join(e.Conditions, "; "))
@@ -47,8 +49,8 @@ func describe(before, after Run, e event.Event) string {
 	case event.Rebased:
 		return describeRebase(before, after, e.Rebase)
 	case event.Synced:
-		return sentence("The worktree was edited meanwhile. Those edits were merged in, and are also kept in ", e.Kept) +
-			strings.TrimSpace(bounceCount(before, after))
+		text := sentence("Edits made meanwhile in the worktree were merged in, and are also kept in ", e.Kept)
+		return text + strings.TrimSpace(bounceCount(before, after))
 	case event.Outpaced:
 		return after.Charter.Trunk + " moved during the test."
 	case event.Landed:
