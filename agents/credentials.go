@@ -21,7 +21,8 @@ type credentialFormat struct {
 }
 
 var credentialFormats = []credentialFormat{
-	{"a private key", regexp.MustCompile(`(-----BEGIN [A-Z ]*PRIVATE KEY-----)(?:\s|\\n|[\w-]+: .*\n)*([A-Za-z0-9+/]{20,})`), nil},
+	{"a private key",
+		regexp.MustCompile(`(-----BEGIN [A-Z ]*PRIVATE KEY-----)(?:\s|\\n|[\w-]+: .*\n)*([A-Za-z0-9+/]{20,})`), nil},
 	{"an OpenAI or Anthropic key", regexp.MustCompile(`\b(sk-)([\w-]{16,})`), looksRandom},
 	{"a Stripe key", regexp.MustCompile(`\b([rs]k_live_)([A-Za-z0-9]{16,})`), nil},
 	{"a GitHub token", regexp.MustCompile(`\b(gh[pousr]_)([A-Za-z0-9]{20,})`), nil},

@@ -33,9 +33,12 @@ func TestRealCredentialsAreFoundAndNamedWithoutBeingRepeated(t *testing.T) {
 
 func TestTalkOfCredentialsIsNone(t *testing.T) {
 	for _, text := range []string{
-		"Read the version from npm_package_version", "npm_config_registry", "task-management", "the sk-learn-preprocessing-pipeline",
-		"Fix the token: it expires", "TOKEN=$CI_TOKEN make", "SECRET_KEY=testing pytest", "add ?token=refresh to the link",
-		"set password=required", "add bearer authentication", "Bearer oauth2-authentication-flow", "ghp_your_token_here",
+		"Read the version from npm_package_version", "npm_config_registry", "task-management",
+		"the sk-learn-preprocessing-pipeline",
+		"Fix the token: it expires", "TOKEN=$CI_TOKEN make", "SECRET_KEY=testing pytest",
+		"add ?token=refresh to the link",
+		"set password=required", "add bearer authentication", "Bearer oauth2-authentication-flow",
+		"ghp_your_token_here",
 		"DATABASE_URL=postgres://postgres:postgres@localhost/test npm test", "redis://user:pw@127.0.0.1:6379",
 		"https://user:password@example.org", "https://me:${TOKEN}@example.org", "AKIAIOSFODNN7EXAMPLE",
 		"reject a file that begins -----BEGIN RSA PRIVATE KEY----- with an error", "decode nsec1 and xprv keys",

@@ -8,7 +8,9 @@ const keys = `(?s)-----BEGIN [A-Z ]*PRIVATE KEY-----.*?(-----END [A-Z ]*-----|$)
 	`|\b(AKIA|ASIA)[A-Z0-9]{16}|\beyJ[\w-]{8,}\.[\w.-]+`
 
 var secrets = regexp.MustCompile(keys +
-	`|(?i:\bbearer\s+)[\w.~+/=-]{8,}|(?i:(api[_-]?key|secret|token|passw(or)?d|passphrase)\w*["']?\s*[=:]\s*)("[^"\n]*"|'[^'\n]*'|\S+)|://[^/\s:@]+:[^/\s@]+@`)
+	`|(?i:\bbearer\s+)[\w.~+/=-]{8,}` +
+	`|(?i:(api[_-]?key|secret|token|passw(or)?d|passphrase)\w*["']?\s*[=:]\s*)("[^"\n]*"|'[^'\n]*'|\S+)` +
+	`|://[^/\s:@]+:[^/\s@]+@`)
 
 // Scrub removes what might be a secret, which is more than FindCredential finds. It cannot know one that
 // looks like any other word.

@@ -49,7 +49,8 @@ func (r *run) fault(repository git.Repository, tree string) (event.Event, error)
 		}
 	}
 	sealed, phase := r.Source()
-	changed, err := repository.Changed(cmp.Or(sealed, r.Base.Tree), tree)
+	expected := cmp.Or(sealed, r.Base.Tree)
+	changed, err := repository.Changed(expected, tree)
 	if err != nil {
 		return nil, err
 	}

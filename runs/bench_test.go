@@ -55,7 +55,8 @@ func TestBenchAudit(t *testing.T) {
 	slices.Sort(times[0])
 	slices.Sort(times[1])
 	ratio := float64(times[0][7]) / float64(times[1][7])
-	fmt.Fprintf(os.Stdout, "audit of 20,000 unchanged files %v, git status %v: %.2f times (at most 3)\n", times[0][7], times[1][7], ratio)
+	fmt.Fprintf(os.Stdout, "audit of 20,000 unchanged files %v, git status %v: %.2f times (at most 3)\n",
+		times[0][7], times[1][7], ratio)
 	if ratio > 3 {
 		t.Error("MISSED")
 	}

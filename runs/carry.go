@@ -57,7 +57,8 @@ func (e *Engine) carry(r *run) error {
 	}
 	if len(merged.SetAside) > 0 && !r.Charter.Borrowed {
 		rebase.SetAside = merged.SetAside
-		if rebase.Kept, err = r.keepPatch(r.Base.Tree, seen.Tree); err != nil {
+		rebase.Kept, err = r.keepPatch(r.Base.Tree, seen.Tree)
+		if err != nil {
 			return err
 		}
 	}

@@ -18,7 +18,8 @@ func withCodex(t *testing.T) (*rig, *testrig.Model) {
 }
 
 func patch(file, line string) string {
-	return fmt.Sprintf("text(await tools.apply_patch(%q));", "*** Begin Patch\n*** Add File: "+file+"\n+"+line+"\n*** End Patch")
+	text := "*** Begin Patch\n*** Add File: " + file + "\n+" + line + "\n*** End Patch"
+	return fmt.Sprintf("text(await tools.apply_patch(%q));", text)
 }
 
 const submit = `"$ARCHY_PROGRAM" run submit`
@@ -31,18 +32,25 @@ func TestCodexHitsALimitHandsOffBouncesAndLands(t *testing.T) {
 		switch {
 		case key == "first":
 			model.Refuse("first", 429)
-			return patch("src/tide.txt", "ebb") + testrig.Shell("echo 'the file is begun' >.archy-run/build/PROGRESS.md")
+			return patch("src/tide.txt", "ebb") +
+				testrig.Shell("echo 'the file is begun' >.archy-run/build/PROGRESS.md")
 		case strings.Contains(prompt, "the tide is ebb"):
 			return testrig.Shell("echo flood >src/tide.txt; " + submit)
 		}
 		return testrig.Shell(submit)
 	})
 	before := r.trunk()
-	id := r.start("--agent", "codex", "--agent", "codex/spare", "--scope", "src", "--check", `echo "the tide is $(cat src/tide.txt)"; grep -q flood src/tide.txt`)
+	const check = `echo "the tide is $(cat src/tide.txt)"; grep -q flood src/tide.txt`
+	id := r.start("--agent", "codex", "--agent", "codex/spare", "--scope", "src", "--check", check)
 	run := r.Settled(id, wire.RunDone, "land", "Landed on main: 1 file changed")
 
-	r.same(testrig.Outcomes(run), []string{"build codex limit", "build codex/spare completed", "check failed", "build codex/spare completed", "check completed"})
-	r.same([]string{r.read(r.repo + "/src/tide.txt"), r.Git(r.repo, "rev-parse", "main~"), r.Git(r.repo, "status", "--porcelain")}, []string{"flood\n", before, ""})
+	r.same(testrig.Outcomes(run), []string{
+		"build codex limit", "build codex/spare completed", "check failed", "build codex/spare completed",
+		"check completed",
+	})
+	r.same(r.read(r.repo+"/src/tide.txt"), "flood\n")
+	r.same(r.Git(r.repo, "rev-parse", "main~"), before)
+	r.same(r.Git(r.repo, "status", "--porcelain"), "")
 	r.same(r.Git(r.repo, "show", "--name-only", "--format=%s"), "Show the next high tide\n\nsrc/tide.txt")
 	if err := model.Heard("Bearer second", "reached its limit", "the file is begun", "1 file changed"); err != nil {
 		t.Error(err)
@@ -55,7 +63,8 @@ func TestCodexHitsALimitHandsOffBouncesAndLands(t *testing.T) {
 		return nil
 	})
 	r.Archy("run", "prune")
-	if _, err := os.Stat(run.Charter.Worktree); err == nil || r.Git(r.repo, "for-each-ref", "--format=%(refname)") != "refs/heads/main" {
+	_, err := os.Stat(run.Charter.Worktree)
+	if err == nil || r.Git(r.repo, "for-each-ref", "--format=%(refname)") != "refs/heads/main" {
 		t.Error("the worktree or its refs are still there")
 	}
 	if diff := r.Archy("run", "diff", id); !strings.Contains(diff, "+flood") {
@@ -77,13 +86,18 @@ func TestTheHookDeniesAPatchAndTheAuditCatchesTheSameWriteByShell(t *testing.T) 
 	id := r.start("--scope", "src", "--check", "true")
 	run := r.Settled(id, wire.RunHeld, "build", "did not say that it was done")
 	worktree := run.Charter.Worktree
-	r.same([]any{run.Attempts[0].HookCalls, run.Attempts[0].Denied, r.read(worktree + "/src/inside.txt"), r.read(worktree + "/outside.txt")}, []any{2, []string{"outside.txt"}, "x\n", ""})
+	r.same(run.Attempts[0].HookCalls, 2)
+	r.same(run.Attempts[0].Denied, []string{"outside.txt"})
+	r.same(r.read(worktree+"/src/inside.txt"), "x\n")
+	r.same(r.read(worktree+"/outside.txt"), "")
 
 	r.Run("resume", id, "by shell")
 	r.Settled(id, wire.RunHeld, "build", "Written outside the scope: outside.txt")
 	r.refuses(4, "still there", "resume", id)
 	run = r.Settled(id, wire.RunHeld, "build", "Written outside the scope: outside.txt")
-	r.same([]any{len(run.Attempts), r.read(worktree + "/outside.txt"), r.trunk()}, []any{2, "x\n", before})
+	r.same(len(run.Attempts), 2)
+	r.same(r.read(worktree+"/outside.txt"), "x\n")
+	r.same(r.trunk(), before)
 
 	r.Run("resume", id, "--discard")
 	r.Settled(id, wire.RunDone, "land", "Landed")

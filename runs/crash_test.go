@@ -21,7 +21,8 @@ import (
 // deadlyGit kills the helper at each command that it has not yet been killed at, told apart by the ledger's length
 // and the command's words. The command itself then runs, so each is seen to be both finished unheard and repeated.
 const deadlyGit = `#!/bin/sh
-if [ -e ~/armed ] && [ "$(cat /proc/$PPID/comm)" = archy ] && mkdir ~/kills/"$( (ls "$ARCHY_HOME"/state/runs/*/attempts; echo "$*") 2>&1 | sed 's/[0-9a-f]\{40\}//g' | cksum)" 2>/dev/null; then
+step=$( (ls "$ARCHY_HOME"/state/runs/*/attempts; echo "$*") 2>&1 | sed 's/[0-9a-f]\{40\}//g' | cksum)
+if [ -e ~/armed ] && [ "$(cat /proc/$PPID/comm)" = archy ] && mkdir ~/kills/"$step" 2>/dev/null; then
   kill -9 $PPID
 fi
 exec %s "$@"
@@ -41,7 +42,9 @@ func TestKillingTheHelperAtEachStepRepeatsNoAttemptAndLeavesTrunkWhole(t *testin
 
 	// It is also killed as soon as each new event shows.
 	client, run, kills := r.Client(), wire.Run{}, 0
-	for deadline := time.Now().Add(4 * time.Minute); run.State.Open() && run.State != wire.RunHeld && time.Now().Before(deadline); time.Sleep(5 * time.Millisecond) {
+	deadline := time.Now().Add(4 * time.Minute)
+	for run.State.Open() && run.State != wire.RunHeld && time.Now().Before(deadline) {
+		time.Sleep(5 * time.Millisecond)
 		seen := run.Revision
 		if now, err := client.Run(t.Context(), id); err == nil {
 			run = now
@@ -55,18 +58,25 @@ func TestKillingTheHelperAtEachStepRepeatsNoAttemptAndLeavesTrunkWhole(t *testin
 		}
 	}
 	run = r.Settled(id, wire.RunDone, "land", "1 file changed")
-	r.same(testrig.Outcomes(run), []string{"build a completed", "check failed", "build a completed", "check completed", "land completed"})
+	r.same(testrig.Outcomes(run), []string{
+		"build a completed", "check failed", "build a completed", "check completed",
+		"land completed",
+	})
 	r.same(strings.Fields(r.read("ran")), []string{"agent", "check", "agent", "check", "check"})
-	r.same([]string{r.Git(r.repo, "rev-parse", "main~"), r.Git(r.repo, "status", "--porcelain"), r.Git(r.repo, "fsck", "--no-dangling")}, []string{before, "", ""})
+	r.same(r.Git(r.repo, "rev-parse", "main~"), before)
+	r.same(r.Git(r.repo, "status", "--porcelain"), "")
+	r.same(r.Git(r.repo, "fsck", "--no-dangling"), "")
 	byGit, _ := os.ReadDir(r.Dir + "/kills")
-	if t.Logf("killed %d times at events, and %d at Git commands", kills, len(byGit)-1); kills < 5 || len(byGit) < 30 {
+	t.Logf("killed %d times at events, and %d at Git commands", kills, len(byGit)-1)
+	if kills < 5 || len(byGit) < 30 {
 		t.Error("that is too few")
 	}
 }
 
 func TestAnAttemptOutlivesTheHelperAndIsStoppedForCertain(t *testing.T) {
 	r := newRig(t)
-	r.agent("a", `setsid nohup sh -c 'trap "" TERM HUP; echo $$ >~/child; sleep 1000' >/dev/null 2>&1 & echo at work; sleep 1000`)
+	r.agent("a", `setsid nohup sh -c 'trap "" TERM HUP; echo $$ >~/child; sleep 1000' >/dev/null 2>&1 &
+echo at work; sleep 1000`)
 	r.agent("b", `printf %s "$prompt" >~/prompt; echo $$ >~/second; sleep 1000`)
 	id := r.start("--agent", "a", "--agent", "b")
 	alive := func(file string) bool {
@@ -87,14 +97,16 @@ func TestAnAttemptOutlivesTheHelperAndIsStoppedForCertain(t *testing.T) {
 	r.refuses(4, "still running", "retire", id)
 	r.Run("handoff", id)
 	r.await("prompt", "Attempt 1 ended as killed")
-	r.same([]bool{alive("child"), alive("second")}, []bool{false, true})
+	r.same(alive("child"), false)
+	r.same(alive("second"), true)
 
 	r.KillAll()
 	r.Setenv("ARCHY_BOOT_ID", "another")
 	run := r.Settled(id, wire.RunHeld, "build", "nothing was rerun")
 	r.same(testrig.Outcomes(run), []string{"build a killed", "build b lost"})
 	r.same(r.Run("retire", id).State, wire.RunClosed)
-	r.same(slices.ContainsFunc(r.Processes(), func(p proc.Process) bool { return strings.HasPrefix(p.Name, "tmux") }), false)
+	isTmux := func(p proc.Process) bool { return strings.HasPrefix(p.Name, "tmux") }
+	r.same(slices.ContainsFunc(r.Processes(), isTmux), false)
 }
 
 func TestADamagedLedgerIsReportedAndLeftAndOthersGoOn(t *testing.T) {
@@ -109,7 +121,8 @@ func TestADamagedLedgerIsReportedAndLeftAndOthersGoOn(t *testing.T) {
 	db.MustExec("INSERT INTO run_events VALUES (?, 2, '{')", damaged)
 	db.Close()
 	r.refuses(1, "was left as it is", "resume", damaged)
-	if report := r.Archy("run", "diagnose", damaged); !strings.Contains(report, "1 events read") || !strings.Contains(report, "event 2") {
+	report := r.Archy("run", "diagnose", damaged)
+	if !strings.Contains(report, "1 events read") || !strings.Contains(report, "event 2") {
 		t.Errorf("the diagnosis is:\n%s", report)
 	}
 	r.Run("resume", whole)

@@ -15,7 +15,8 @@ import (
 func TestEditingSealedEvidenceOrSourceVoidsTheApproval(t *testing.T) {
 	r := newRig(t)
 	// The last two tasks each wait for the other, so they must run side by side.
-	r.agent("a", `case $folder in *T2|*T3) touch ~/"${folder##*-}"; until [ -e ~/T2 -a -e ~/T3 ]; do sleep 0.05; done; esac; play`)
+	r.agent("a", `case $folder in *T2|*T3) touch ~/"${folder##*-}"
+until [ -e ~/T2 -a -e ~/T3 ]; do sleep 0.05; done; esac; play`)
 	id := r.start("--route", "delivery", "--agent", "a", "--check", scripted.Check)
 	first := r.Settled(id, wire.RunReview, "product", "awaits your decision")
 	r.Run("approve", id, pending(first)[:12])
@@ -27,7 +28,8 @@ func TestEditingSealedEvidenceOrSourceVoidsTheApproval(t *testing.T) {
 	r.Write(document, "Something else")
 	r.refuses(4, "product.md changed after it was sealed", "approve", id, pending(design))
 	run := r.Settled(id, wire.RunHeld, "product", "void")
-	r.same([]bool{run.Checkpoints[0].Stale, run.Checkpoints[1].Stale}, []bool{true, true})
+	r.same(run.Checkpoints[0].Stale, true)
+	r.same(run.Checkpoints[1].Stale, true)
 	if sealed := r.Archy("run", "evidence", id, "product.md"); !strings.Contains(sealed, "Skippers") {
 		t.Errorf("the sealed copy reads %q", sealed)
 	}
@@ -50,11 +52,13 @@ func TestEditingSealedEvidenceOrSourceVoidsTheApproval(t *testing.T) {
 func TestATaskMayNotWriteAnothersFile(t *testing.T) {
 	r := newRig(t)
 	r.agent("a", `case $folder in *T1) [ -e ~/once ] || echo x >src/page.ts; touch ~/once; esac; play`)
-	id := r.start("--route", "delivery", "--agent", "a", "--check", "false", "--auto-approve", "product,design,plan,build")
+	id := r.start("--route", "delivery", "--agent", "a", "--check", "false", "--auto-approve",
+		"product,design,plan,build")
 	r.Settled(id, wire.RunHeld, "build", "Written outside the scope: src/page.ts")
 	run := r.Run("resume", id, "--discard")
 	patches, _ := filepath.Glob(r.ArchyHome + "/state/runs/*/discarded-*.patch")
-	if len(patches) != 1 || !strings.Contains(r.read(patches[0]), "+x\n") || r.read(run.Charter.Worktree+"/src/page.ts") == "x\n" {
+	kept := len(patches) == 1 && strings.Contains(r.read(patches[0]), "+x\n")
+	if !kept || r.read(run.Charter.Worktree+"/src/page.ts") == "x\n" {
 		t.Errorf("the write was not undone and kept: %q", patches)
 	}
 	r.Run("policy", id, "build")
@@ -75,9 +79,12 @@ func TestTheOwnerCanWidenTheScopeAndMendTheCheck(t *testing.T) {
 func TestAnAgentCanSubmitAndAskButNotDecide(t *testing.T) {
 	r := newRig(t)
 	r.agent("a", `case $prompt in
-*"says: Lisbon"*) play; echo '{"summary": "s", "criteria": [], "extra": 1}' >"$folder/submission.json"; "$ARCHY_PROGRAM" run submit 2>~/refused ;;
-*"submission was refused"*) play; printf '\357\273\277%s\r\n' "$(cat "$folder/submission.json")" >"$folder/submission.json" ;;
-*) env -u ARCHY_ATTEMPT "$ARCHY_PROGRAM" run policy "${PWD##*/}" product 2>~/denied; "$ARCHY_PROGRAM" run ask 'Which harbour?' ;;
+*"says: Lisbon"*) play; echo '{"summary": "s", "criteria": [], "extra": 1}' >"$folder/submission.json"
+  "$ARCHY_PROGRAM" run submit 2>~/refused ;;
+*"submission was refused"*) play
+  printf '\357\273\277%s\r\n' "$(cat "$folder/submission.json")" >"$folder/submission.json" ;;
+*) env -u ARCHY_ATTEMPT "$ARCHY_PROGRAM" run policy "${PWD##*/}" product 2>~/denied
+  "$ARCHY_PROGRAM" run ask 'Which harbour?' ;;
 esac; true`)
 	id := r.start("--route", "product", "--agent", "a")
 	run := r.Settled(id, wire.RunHeld, "product", "The agent asks: Which harbour?")
@@ -109,22 +116,33 @@ func TestAReviewGoesOnAsADeliveryWithItsFindings(t *testing.T) {
 func TestBadInputIsRefusedAndChangesNothing(t *testing.T) {
 	r := newRig(t)
 	r.agent("a", "play")
-	r.Write(r.ArchyHome+"/config/agents.toml", r.read(r.ArchyHome+"/config/agents.toml")+"[[agent]]\nname = 'wild'\ncommand = ['sh', '--dangerously-skip-permissions']\n")
+	const wild = "[[agent]]\nname = 'wild'\ncommand = ['sh', '--dangerously-skip-permissions']\n"
+	agentsFile := r.ArchyHome + "/config/agents.toml"
+	r.Write(agentsFile, r.read(agentsFile)+wild)
 	r.Write("plain/file", "")
 	r.Write("empty/file", "")
 	r.Git(r.Dir+"/empty", "init")
 	r.same(os.Symlink(r.Dir, r.repo+"/link"), nil)
 	for cause, args := range map[string][]string{
-		"not in a Git repository": {"--dir", "plain"}, "has no commit": {"--dir", "empty"}, "not a route": {"--route", "x"},
-		"escapes": {"--scope", "../plain"}, "escapes ": {"--scope", "/etc"}, "is a link": {"--scope", "link/plain"}, "not source": {"--scope", ".git/config"},
-		"is a pattern": {"--scope", "src/*"}, "looks like a key": {"sk-abcdefgh12345678"}, "lifts its guards": {"--agent", "wild"}, "takes no decision": {"--auto-approve", "land"},
+		"not in a Git repository": {"--dir", "plain"},
+		"has no commit":           {"--dir", "empty"},
+		"not a route":             {"--route", "x"},
+		"escapes":                 {"--scope", "../plain"},
+		"escapes ":                {"--scope", "/etc"},
+		"is a link":               {"--scope", "link/plain"},
+		"not source":              {"--scope", ".git/config"},
+		"is a pattern":            {"--scope", "src/*"},
+		"looks like a key":        {"sk-abcdefgh12345678"},
+		"lifts its guards":        {"--agent", "wild"},
+		"takes no decision":       {"--auto-approve", "land"},
 	} {
 		r.refuses(2, cause, append([]string{"start", "--dir", r.repo, "--agent", "a", "goal"}, args...)...)
 	}
 	r.refuses(3, "no agent or account", "start", "--dir", r.repo, "--agent", "nobody", "goal")
 	r.refuses(3, "no run", "show", "abc")
 	r.refuses(2, "more than one project", "init", "~")
-	r.same([]string{r.Archy("run", "list", "--json"), r.Git(r.repo, "branch")}, []string{"[]\n", "* main"})
+	r.same(r.Archy("run", "list", "--json"), "[]\n")
+	r.same(r.Git(r.repo, "branch"), "* main")
 
 	r.Write("empty/.git/index.lock", "")
 	r.refuses(1, "index.lock", "init", "empty")

@@ -14,7 +14,11 @@ const untilGo = `echo >>~/begun; until [ -e ~/go ]; do sleep 0.05; done; `
 
 func TestAConflictGoesBackToBuildWithItsMarkers(t *testing.T) {
 	r := newRig(t)
-	r.agent("a", untilGo+`case $prompt in *rebase-conflict*) cp README.md ~/markers ;; *"conflict markers"*) echo both >README.md ;; *) echo ours >README.md ;; esac; touch "$folder/DONE"`)
+	r.agent("a", untilGo+`case $prompt in
+*rebase-conflict*) cp README.md ~/markers ;;
+*"conflict markers"*) echo both >README.md ;;
+*) echo ours >README.md ;;
+esac; touch "$folder/DONE"`)
 	id := r.start("--agent", "a", "--check", "true")
 	r.await("begun", "\n")
 	r.commit("README.md", "theirs\n")
@@ -25,7 +29,8 @@ func TestAConflictGoesBackToBuildWithItsMarkers(t *testing.T) {
 	r.same(r.trunk(), moved)
 	r.Run("resume", id)
 	r.Settled(id, wire.RunDone, "land", "Landed")
-	r.same([]string{r.read(r.repo + "/README.md"), r.Git(r.repo, "rev-parse", "main~")}, []string{"both\n", moved})
+	r.same(r.read(r.repo+"/README.md"), "both\n")
+	r.same(r.Git(r.repo, "rev-parse", "main~"), moved)
 }
 
 func TestTheThirdBounceHoldsTheRunAndTrunkIsUntouched(t *testing.T) {
@@ -37,7 +42,10 @@ func TestTheThirdBounceHoldsTheRunAndTrunkIsUntouched(t *testing.T) {
 	moved := r.trunk()
 	r.Write("go", "")
 	run := r.Settled(id, wire.RunHeld, "build", "bounced 3 times, the last for tests-red")
-	r.same(testrig.Outcomes(run), []string{"build a completed", "check completed", "land failed", "build a completed", "check failed", "build a completed", "check failed"})
+	r.same(testrig.Outcomes(run), []string{
+		"build a completed", "check completed", "land failed", "build a completed",
+		"check failed", "build a completed", "check failed",
+	})
 	r.same(r.trunk(), moved)
 	r.Run("cancel", id)
 	r.refuses(4, "holds work that is not on main", "prune", id)
@@ -50,7 +58,8 @@ func TestRunsShareSlotsAndPathsAndLandOneAtATime(t *testing.T) {
 	r.commit(".worktreeinclude", ".env\n")
 	r.Write(r.repo+"/.env", "included\n")
 	r.Write(r.repo+"/big.log", "")
-	r.agent("a", untilGo+`cat .env *.log >"$(printf %s "$prompt" | sed -n 's/^Source: //p')/${PWD##*/}"; touch "$folder/DONE"`)
+	r.agent("a", untilGo+`scope=$(printf %s "$prompt" | sed -n 's/^Source: //p')
+cat .env *.log >"$scope/${PWD##*/}"; touch "$folder/DONE"`)
 	for _, folder := range []string{"a", "b", "c"} {
 		r.commit(folder+"/.keep", "")
 	}
@@ -60,7 +69,8 @@ func TestRunsShareSlotsAndPathsAndLandOneAtATime(t *testing.T) {
 	ids = append(ids, start("b"), start("c"))
 	r.awaitReason(ids[3], "at most 2 attempts")
 	r.await("begun", "\n\n")
-	r.same([]string{r.read("begun"), r.Archy("session", "list", "--json")}, []string{"\n\n", "[]\n"})
+	r.same(r.read("begun"), "\n\n")
+	r.same(r.Archy("session", "list", "--json"), "[]\n")
 	r.Write("go", "")
 	for i, id := range ids {
 		run := r.Settled(id, wire.RunDone, "land", "1 file changed")
@@ -68,7 +78,9 @@ func TestRunsShareSlotsAndPathsAndLandOneAtATime(t *testing.T) {
 		if run.Attempts[1].Source == r.Git(r.repo, "rev-parse", run.Landed.Commit+"^{tree}") {
 			attempts = 2
 		}
-		r.same([]any{len(run.Attempts), r.read(r.repo + "/" + "aabc"[i:i+1] + "/" + id), r.Git(run.Charter.Worktree, "ls-files", "--others", "*.log")}, []any{attempts, "included\n", ""})
+		r.same(len(run.Attempts), attempts)
+		r.same(r.read(r.repo+"/"+"aabc"[i:i+1]+"/"+id), "included\n")
+		r.same(r.Git(run.Charter.Worktree, "ls-files", "--others", "*.log"), "")
 	}
 	r.same(r.Git(r.repo, "rev-list", "--merges", "main"), "")
 }
@@ -80,8 +92,9 @@ func TestUntestedWorkAndAnOverlappingEditWaitForTheOwner(t *testing.T) {
 	r.Write(r.repo+"/src/api.ts", "more thoughts")
 	id := r.start("--agent", "a")
 	r.Run("approve", id, pending(r.Settled(id, wire.RunReview, "check", "untested")))
-	run := r.Settled(id, wire.RunHeld, "land", "dirty-trunk: the change would overwrite your uncommitted src/api.ts, in")
-	r.same([]any{run.Checkout.Paths, r.read(r.repo + "/src/api.ts")}, []any{[]string{"src/api.ts"}, "more thoughts"})
+	run := r.Settled(id, wire.RunHeld, "land", "would overwrite your uncommitted src/api.ts, in")
+	r.same(run.Checkout.Paths, []string{"src/api.ts"})
+	r.same(r.read(r.repo+"/src/api.ts"), "more thoughts")
 	var shell wire.Session
 	r.same(json.Unmarshal([]byte(r.Archy("run", "shell", id, "--json")), &shell), nil)
 	r.same(shell.Workspace, r.repo)
@@ -89,24 +102,31 @@ func TestUntestedWorkAndAnOverlappingEditWaitForTheOwner(t *testing.T) {
 	r.Git(r.repo, "restore", "src/api.ts")
 	r.Run("resume", id)
 	run = r.Settled(id, wire.RunDone, "land", "untested")
-	r.same([]any{run.Track[1].State, run.Checkout == nil}, []any{"untested", true})
-	r.same([]string{r.Git(r.repo, "show", "--name-only", "--format="), r.read(r.repo + "/README.md")}, []string{"src/api.ts", "unsaved thoughts"})
+	r.same(run.Track[1].State, "untested")
+	r.same(run.Checkout == nil, true)
+	r.same(r.Git(r.repo, "show", "--name-only", "--format="), "src/api.ts")
+	r.same(r.read(r.repo+"/README.md"), "unsaved thoughts")
 }
 
 func TestTrunkMayMoveUnderOneTestButTheSecondTimeBounces(t *testing.T) {
 	r := newRig(t)
 	r.agent("a", "play")
-	r.Write("move.sh", `cd ~/the*project; echo >>moves; git add moves; git -c user.name=o -c user.email=o commit -m moved`)
+	r.Write("move.sh", `cd ~/the*project; echo >>moves; git add moves
+git -c user.name=o -c user.email=o commit -m moved`)
 	id := r.start("--agent", "a", "--check", `echo >>~/checks; [ "$(wc -l <~/checks)" -gt 3 ] || sh ~/move.sh`)
 	run := r.Settled(id, wire.RunDone, "land", "Landed")
-	r.same(testrig.Outcomes(run), []string{"build a completed", "check completed", "land completed", "land completed", "build a completed", "land completed"})
+	r.same(testrig.Outcomes(run), []string{
+		"build a completed", "check completed", "land completed", "land completed",
+		"build a completed", "land completed",
+	})
 	r.same(r.Git(r.repo, "log", "--format=%s"), "Show the next high tide\nmoved\nmoved\nmoved\nfirst")
 }
 
 func TestANestedRepositoryNeverLandsAsAnEmptyFolder(t *testing.T) {
 	r := newRig(t)
 	r.agent("a", `case $prompt in *"of its own"*) rm -rf sub/.git ;;
-*) git init -q sub; echo x >sub/x; git -C sub add x; git -C sub -c user.name=a -c user.email=a commit -m x ;; esac; touch "$folder/DONE"`)
+*) git init -q sub; echo x >sub/x; git -C sub add x
+  git -C sub -c user.name=a -c user.email=a commit -m x ;; esac; touch "$folder/DONE"`)
 	id := r.start("--agent", "a", "--check", "test -f sub/x")
 	r.Settled(id, wire.RunHeld, "build", "sub is a Git repository of its own")
 	r.Run("resume", id)
@@ -132,7 +152,9 @@ func TestASessionsWorktreeLandsWithItsOwnCommits(t *testing.T) {
 	r.Run("resume", id)
 	r.Settled(id, wire.RunDone, "land", "2 files changed")
 	r.same(strings.Fields(r.Git(r.repo, "log", "--format=%s")), []string{"two", "one", "meanwhile", "first"})
-	r.same([]string{r.read(r.repo + "/README.md"), r.Git(worktree, "status", "--porcelain"), r.Git(worktree, "rev-parse", "HEAD")}, []string{"unsaved thoughts", "", r.trunk()})
+	r.same(r.read(r.repo+"/README.md"), "unsaved thoughts")
+	r.same(r.Git(worktree, "status", "--porcelain"), "")
+	r.same(r.Git(worktree, "rev-parse", "HEAD"), r.trunk())
 	r.refuses(4, "your own", "prune", id)
 }
 

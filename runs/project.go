@@ -13,7 +13,8 @@ const maxEntries = 2000
 
 // Project describes a folder for the form that starts a run.
 func Project(dir string) (p wire.Project, err error) {
-	if p.Dir, err = sessions.RealFolder(dir); err != nil {
+	p.Dir, err = sessions.RealFolder(dir)
+	if err != nil {
 		return p, err
 	}
 	top, err := git.Find(p.Dir)

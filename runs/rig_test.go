@@ -38,10 +38,12 @@ func newSerialRig(t *testing.T) *rig {
 
 // agent describes one. Its script has $folder, $prompt, and play to do the phase as it should be done.
 func (r *rig) agent(name, script string) {
-	r.Write(name+".sh", `prompt=$(cat); folder=$(printf %s "$prompt" | sed -n 's/^Your folder: //p'); play() { sh ~/play.sh "$folder"; }`+"\n"+script)
+	r.Write(name+".sh", `prompt=$(cat); folder=$(printf %s "$prompt" | sed -n 's/^Your folder: //p')
+play() { sh ~/play.sh "$folder"; }`+"\n"+script)
 	file := filepath.Join(r.ArchyHome, "config", "agents.toml")
 	known, _ := os.ReadFile(file)
-	r.Write(file, fmt.Sprintf("%s[[agent]]\nname = %q\ncommand = [\"sh\", %q]\n", known, name, filepath.Join(r.Dir, name+".sh")))
+	program := filepath.Join(r.Dir, name+".sh")
+	r.Write(file, fmt.Sprintf("%s[[agent]]\nname = %q\ncommand = [\"sh\", %q]\n", known, name, program))
 }
 
 func (r *rig) start(args ...string) string {
@@ -89,7 +91,8 @@ func (r *rig) awaitReason(id, text string) {
 func (r *rig) refuses(code int, cause string, args ...string) {
 	r.t.Helper()
 	output, err := r.Command(append([]string{"run"}, args...)...).CombinedOutput()
-	if exit, failed := errors.AsType[*exec.ExitError](err); !failed || exit.ExitCode() != code || !strings.Contains(string(output), cause) {
+	exit, failed := errors.AsType[*exec.ExitError](err)
+	if !failed || exit.ExitCode() != code || !strings.Contains(string(output), cause) {
 		r.t.Errorf("%q: got %v and %s, want status %d and %q", args, err, output, code, cause)
 	}
 }

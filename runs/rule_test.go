@@ -30,7 +30,8 @@ func TestNeitherAnAmendedFileNorOneThatWasLookedAtLands(t *testing.T) {
 	r.refuses(4, "never landed: .env", "prune", id)
 	r.same(r.read(run.Charter.Worktree+"/.env"), "KEY\n")
 	r.Archy("run", "prune", id, "--discard")
-	r.same(r.Git(r.repo, "worktree", "list", "--porcelain"), "worktree "+r.repo+"\nHEAD "+r.trunk()+"\nbranch refs/heads/main")
+	r.same(r.Git(r.repo, "worktree", "list", "--porcelain"),
+		"worktree "+r.repo+"\nHEAD "+r.trunk()+"\nbranch refs/heads/main")
 }
 
 func TestTheCheckSeesOnlyWhatWillLandAndSeesItOnce(t *testing.T) {
@@ -41,7 +42,8 @@ mkdir -p src/lib; echo u >src/lib/util.py; echo m >src/main.py; touch "$folder/D
 	id := r.start("--agent", "a", "--check", "touch made-by-the-check; cat src/lib/util.py")
 	run := r.Settled(id, wire.RunDone, "land", "3 files changed")
 	r.same(testrig.Outcomes(run), []string{"build a completed", "check failed", "build a completed", "check completed"})
-	r.same([]string{run.Attempts[3].Source, r.read(r.repo + "/src/lib/util.py")}, []string{r.Git(r.repo, "rev-parse", "main^{tree}"), "u\n"})
+	r.same(run.Attempts[3].Source, r.Git(r.repo, "rev-parse", "main^{tree}"))
+	r.same(r.read(r.repo+"/src/lib/util.py"), "u\n")
 }
 
 func TestACheckThatEditsSourceDoesNotCount(t *testing.T) {
@@ -57,7 +59,9 @@ func TestAnEditInASubmoduleIsRefusedAndKept(t *testing.T) {
 	r.Git(r.repo, "-c", "protocol.file.allow=always", "submodule", "add", library, "lib")
 	r.Git(r.repo, "commit", "--message=library")
 	r.Git(r.repo, "config", "submodule.recurse", "true")
-	r.agent("a", `case $prompt in *"inside a submodule"*) git -C lib checkout code ;; *) echo two >lib/code ;; esac; play`)
+	r.agent("a", `case $prompt in *"inside a submodule"*) git -C lib checkout code ;;
+*) echo two >lib/code ;;
+esac; play`)
 	id := r.start("--agent", "a", "--check", "grep one lib/code")
 	run := r.Settled(id, wire.RunHeld, "build", "lib/code was changed inside a submodule")
 	r.same(r.read(run.Charter.Worktree+"/lib/code"), "two\n")
@@ -80,7 +84,8 @@ esac; touch "$folder/DONE"`)
 	r.Settled(id, wire.RunDone, "land", "Set aside in a conflict: its change to README.md")
 	r.await("told", "deleted, moved or replaced README.md")
 	r.await("patch", "harbour's tide table.\n+ours")
-	r.same([]bool{strings.Contains(r.read("told"), "markers"), strings.Contains(r.filesOnTrunk(), "README.md")}, []bool{false, false})
+	r.same(strings.Contains(r.read("told"), "markers"), false)
+	r.same(strings.Contains(r.filesOnTrunk(), "README.md"), false)
 }
 
 func TestTheOwnersMergeByHandIsWhatLands(t *testing.T) {
@@ -110,7 +115,8 @@ func TestTheOwnersMergeByHandIsWhatLands(t *testing.T) {
 	r.Git(worktree, "merge", "--no-edit", "main")
 	r.Run("resume", id)
 	approveUntil(wire.RunDone)
-	r.same([]string{r.read(r.repo + "/src/api.ts"), r.read(r.repo + "/README.md")}, []string{"merged by hand\n", "later\n"})
+	r.same(r.read(r.repo+"/src/api.ts"), "merged by hand\n")
+	r.same(r.read(r.repo+"/README.md"), "later\n")
 }
 
 func TestAFailedFastForwardSaysWhatItLeftAndResumeMendsIt(t *testing.T) {
@@ -118,17 +124,20 @@ func TestAFailedFastForwardSaysWhatItLeftAndResumeMendsIt(t *testing.T) {
 	r.agent("a", `echo new >>README.md; play`)
 	// The filter fails in the owner's checkout alone, as a full disk would, once README.md has been written.
 	r.Write(r.repo+"/.git/info/attributes", "api.ts filter=disk\n")
-	for name, value := range map[string]string{"required": "true", "clean": "cat", "smudge": `[ -n "$ARCHY_CHECKOUT" -o -e ~/room ] && cat`} {
+	const smudge = `[ -n "$ARCHY_CHECKOUT" -o -e ~/room ] && cat`
+	for name, value := range map[string]string{"required": "true", "clean": "cat", "smudge": smudge} {
 		r.Git(r.repo, "config", "filter.disk."+name, value)
 	}
 	before := r.trunk()
 	id := r.start("--agent", "a", "--check", "true")
 	run := r.Settled(id, wire.RunHeld, "land", "is half written")
-	r.same([]any{r.trunk(), run.Checkout.Paths}, []any{before, []string{"README.md", "src/api.ts"}})
+	r.same(r.trunk(), before)
+	r.same(run.Checkout.Paths, []string{"README.md", "src/api.ts"})
 	r.Write("room", "")
 	r.Run("resume", id)
 	run = r.Settled(id, wire.RunDone, "land", "2 files changed")
-	r.same([]any{r.Git(r.repo, "status", "--porcelain"), len(run.Attempts)}, []any{"", 2})
+	r.same(r.Git(r.repo, "status", "--porcelain"), "")
+	r.same(len(run.Attempts), 2)
 }
 
 func TestASessionsWorktreeNeverBringsBackWhatTrunkDropped(t *testing.T) {
@@ -167,17 +176,22 @@ func TestARevertTakesBackOneRunAndKeepsWhatCameAfter(t *testing.T) {
 	r.Settled(revert.ID, wire.RunDone, "land", "2 files changed")
 
 	_, err := os.Stat(r.repo + "/new")
-	r.same([]any{os.IsNotExist(err), r.read(r.repo + "/later"), r.read("checks")}, []any{true, "l", "\n\n"})
-	r.same([]string{r.Git(r.repo, "log", "-1", "--format=%s"), r.Run("show", id).RevertedBy}, []string{`Revert "Show the next high tide"`, revert.ID})
+	r.same(os.IsNotExist(err), true)
+	r.same(r.read(r.repo+"/later"), "l")
+	r.same(r.read("checks"), "\n\n")
+	r.same(r.Git(r.repo, "log", "-1", "--format=%s"), `Revert "Show the next high tide"`)
+	r.same(r.Run("show", id).RevertedBy, revert.ID)
 	r.refuses(4, "already reverted", "revert", id)
 }
 
 func TestAPolicyWaitsForTheOwnersOwnConditions(t *testing.T) {
 	r := newRig(t)
 	r.agent("a", "play")
-	r.refuses(2, "Name the phases", "start", "--unconfined", "--dir", r.repo, "--agent", "a", "--condition", "true", "goal")
+	r.refuses(2, "Name the phases", "start", "--unconfined", "--dir", r.repo, "--agent", "a", "--condition", "true",
+		"goal")
 	const names = `grep -q Skippers ".archy-run/$ARCHY_PHASE/$ARCHY_PHASE.md"`
-	id := r.start("--route", "delivery", "--agent", "a", "--auto-approve", "product,design", "--condition", "true", "--condition", names)
+	id := r.start("--route", "delivery", "--agent", "a", "--auto-approve", "product,design", "--condition", "true",
+		"--condition", names)
 	run := r.Settled(id, wire.RunReview, "design", "“Your condition passes: "+names+"” is not so")
 	r.same(run.Checkpoints[0].Decision.Automatic, true)
 	r.Run("policy", id, "design", "--condition", "test -s .archy-run/design/design.md")

@@ -102,10 +102,12 @@ func (e *Engine) charter(request wire.NewRun) (event.Started, error) {
 		return first, err
 	}
 	var err error
-	if s.Phases, err = ledger.Route(s.Route); err != nil {
+	s.Phases, err = ledger.Route(s.Route)
+	if err != nil {
 		return first, err
 	}
-	dir, err := sessions.RealFolder(cmp.Or(request.Dir, e.Sessions.DefaultWorkspace()))
+	folder := cmp.Or(request.Dir, e.Sessions.DefaultWorkspace())
+	dir, err := sessions.RealFolder(folder)
 	if err != nil {
 		return first, err
 	}
@@ -127,7 +129,8 @@ func (e *Engine) charter(request wire.NewRun) (event.Started, error) {
 		s.Charter.Scope = []string{ledger.Everything}
 		return first, nil
 	}
-	if s.Charter.Scope, err = scopeOf(s.Workspace, dir, request.Scope); err != nil {
+	s.Charter.Scope, err = scopeOf(s.Workspace, dir, request.Scope)
+	if err != nil {
 		return first, err
 	}
 	s.Charter.Agents, s.Charter.Models, err = e.chain(request.Agents)
@@ -187,14 +190,16 @@ func (e *Engine) locate(s *event.Start, dir string) error {
 	if err := e.refuseAgentsRepository(top); err != nil {
 		return err
 	}
-	if s.Base, err = baseAt(top, "HEAD"); err != nil {
+	s.Base, err = baseAt(top, "HEAD")
+	if err != nil {
 		return wire.Errorf(wire.Invalid,
 			"The repository %s has no commit, and a run starts from one. Make the first, "+
 				"as `archy run init` does.", top.Dir)
 	}
 	trunk := top
 	if s.Charter.Borrowed {
-		if trunk, err = top.Main(); err != nil {
+		trunk, err = top.Main()
+		if err != nil {
 			return err
 		}
 		if trunk.Dir == top.Dir {

@@ -100,7 +100,8 @@ func (r *run) refuseUnlanded(discardIgnored bool) error {
 	if err != nil {
 		return err
 	}
-	if worktree.Base, err = worktree.Resolve(head + "^{tree}"); err != nil {
+	worktree.Base, err = worktree.Resolve(head + "^{tree}")
+	if err != nil {
 		return err
 	}
 	seen, err := worktree.Snapshot()

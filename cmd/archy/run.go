@@ -24,8 +24,11 @@ func (a *app) runCommand() *cobra.Command {
 	return cmd
 }
 
+// runHandler is given a run's id, and the arguments after it.
+type runHandler func(ctx context.Context, id string, rest []string) error
+
 // onRun makes a command whose first argument is a run's id.
-func (a *app) onRun(use string, args cobra.PositionalArgs, do func(ctx context.Context, id string, rest []string) error) *cobra.Command {
+func (a *app) onRun(use string, args cobra.PositionalArgs, do runHandler) *cobra.Command {
 	return &cobra.Command{
 		Use: use,
 		Args: func(cmd *cobra.Command, given []string) error {
@@ -51,7 +54,8 @@ func (a *app) onRun(use string, args cobra.PositionalArgs, do func(ctx context.C
 // goalCommand starts a run whose goal is its arguments.
 func (a *app) goalCommand(use string, request *wire.NewRun) *cobra.Command {
 	return &cobra.Command{Use: use, Args: cobra.MinimumNArgs(1), RunE: func(cmd *cobra.Command, args []string) error {
-		dir, err := fullPath(cmp.Or(request.Dir, "."))
+		folder := cmp.Or(request.Dir, ".")
+		dir, err := fullPath(folder)
 		if err != nil {
 			return err
 		}

@@ -31,7 +31,9 @@ func (a *app) runDecisions() []*cobra.Command {
 }
 
 // actionCommand sends an action, once take has completed it from the arguments after the run's id.
-func (a *app) actionCommand(action *wire.RunAction, usage string, args cobra.PositionalArgs, take func([]string) error) *cobra.Command {
+func (a *app) actionCommand(
+	action *wire.RunAction, usage string, args cobra.PositionalArgs, take func([]string) error,
+) *cobra.Command {
 	cmd := a.onRun(string(action.Action)+" "+usage, args, func(ctx context.Context, id string, rest []string) error {
 		if err := take(rest); err != nil {
 			return err

@@ -19,26 +19,38 @@ const finishedListed = 10
 func headline(goal string) string { return shorten(words.LogLine(goal), 200, 0) }
 
 func (a *app) runReports() []*cobra.Command {
+	report := func(use string, do func(ctx context.Context, id string) error) *cobra.Command {
+		return a.onRun(use, cobra.ExactArgs(1), func(ctx context.Context, id string, _ []string) error {
+			return do(ctx, id)
+		})
+	}
 	var all, rescan, takeover bool
-	list := &cobra.Command{Use: "list", Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error { return a.listRuns(cmd.Context(), all || a.json) }}
+
+	list := &cobra.Command{Use: "list", Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error {
+		return a.listRuns(cmd.Context(), all || a.json)
+	}}
 	list.Flags().BoolVar(&all, "all", false, "list every finished run, as --json does")
-	one := cobra.ExactArgs(1)
-	graph := a.onRun("graph ID", one, func(ctx context.Context, id string, _ []string) error {
+
+	graph := report("graph ID", func(ctx context.Context, id string) error {
 		return a.printGraph(a.client.RunGraph(ctx, id, rescan, all))
 	})
 	graph.Flags().BoolVar(&rescan, "rescan", false, "read the source again")
 	graph.Flags().BoolVar(&all, "all", false, "go beyond two hops")
-	watch := a.onRun("watch ID", one, func(ctx context.Context, id string, _ []string) error { return a.watchRun(ctx, id, takeover) })
+
+	watch := report("watch ID", func(ctx context.Context, id string) error { return a.watchRun(ctx, id, takeover) })
 	watch.Flags().BoolVar(&takeover, "takeover", false, "take the view from the terminal that has it")
+
 	return []*cobra.Command{
 		list, graph, watch,
-		a.onRun("shell ID", one, func(ctx context.Context, id string, _ []string) error { return a.runShell(ctx, id) }),
-		a.onRun("show ID", one, func(ctx context.Context, id string, _ []string) error { return a.printRun(a.client.Run(ctx, id)) }),
-		a.onRun("log ID", one, func(ctx context.Context, id string, _ []string) error { return a.printTimeline(a.client.Run(ctx, id)) }),
-		a.onRun("diff ID", one, func(ctx context.Context, id string, _ []string) error { return a.printEvidence(ctx, id, "") }),
-		a.onRun("evidence ID NAME", cobra.ExactArgs(2), func(ctx context.Context, id string, rest []string) error { return a.printEvidence(ctx, id, rest[0]) }),
-		a.onRun("diagnose ID", one, func(ctx context.Context, id string, _ []string) error {
+		report("shell ID", a.runShell),
+		report("show ID", func(ctx context.Context, id string) error { return a.printRun(a.client.Run(ctx, id)) }),
+		report("log ID", func(ctx context.Context, id string) error { return a.printTimeline(a.client.Run(ctx, id)) }),
+		report("diff ID", func(ctx context.Context, id string) error { return a.printEvidence(ctx, id, "") }),
+		report("diagnose ID", func(ctx context.Context, id string) error {
 			return a.printDiagnosis(a.client.DiagnoseRun(ctx, id))
+		}),
+		a.onRun("evidence ID NAME", cobra.ExactArgs(2), func(ctx context.Context, id string, rest []string) error {
+			return a.printEvidence(ctx, id, rest[0])
 		}),
 	}
 }
@@ -59,7 +71,8 @@ func (a *app) listRuns(ctx context.Context, all bool) error {
 		if r.NeedsYou {
 			r.State, notes = r.State+"*", "\n\n* needs you"
 		}
-		rows = append(rows, []string{r.ID, string(r.State), r.Phase, words.Ago(r.UpdatedAt, time.Now()), headline(r.Goal)})
+		changed := words.Ago(r.UpdatedAt, time.Now())
+		rows = append(rows, []string{r.ID, string(r.State), r.Phase, changed, headline(r.Goal)})
 	}
 	if !all && list.Finished > finishedListed {
 		notes += fmt.Sprintf("\n\n--all adds %d older ones.", list.Finished-finishedListed)
@@ -116,7 +129,8 @@ func (a *app) findEvidence(ctx context.Context, id, name string) (digest string,
 			return evidence.Digest, nil
 		}
 	}
-	return "", wire.Errorf(wire.NotFound, "The run has no evidence called %q. `archy run show --json` lists it all.", name)
+	return "", wire.Errorf(wire.NotFound,
+		"The run has no evidence called %q. `archy run show --json` lists it all.", name)
 }
 
 func (a *app) printGraph(graph wire.SourceGraph, err error) error {
@@ -125,7 +139,9 @@ func (a *app) printGraph(graph wire.SourceGraph, err error) error {
 	}
 	rows := [][]string{{"SOURCE", "MARK", "IMPORTS"}}
 	for _, node := range graph.Nodes {
-		rows = append(rows, []string{node.Path, cmp.Or(words.Mark(node), unknown), cmp.Or(strings.Join(node.Imports, ", "), unknown)})
+		mark := cmp.Or(words.Mark(node), unknown)
+		imports := cmp.Or(strings.Join(node.Imports, ", "), unknown)
+		rows = append(rows, []string{node.Path, mark, imports})
 	}
 	return a.print(graph, wrapped(rows)+"\n\n"+words.Graph(graph, time.Now()))
 }
@@ -151,9 +167,12 @@ func (a *app) printDiagnosis(d wire.RunDiagnosis, err error) error {
 
 func (a *app) watchRun(ctx context.Context, id string, takeover bool) error {
 	r, err := a.client.Run(ctx, id)
+	if err != nil {
+		return err
+	}
 	i := slices.IndexFunc(r.Attempts, func(a wire.Attempt) bool { return a.Outcome == "" })
 	if i < 0 {
-		return cmp.Or(err, wire.Errorf(wire.Conflict, "Nothing is running: the run is %s. %s", r.State, r.Reason))
+		return wire.Errorf(wire.Conflict, "Nothing is running: the run is %s. %s", r.State, r.Reason)
 	}
 	session, err := a.client.Session(ctx, r.Attempts[i].Session)
 	if err != nil {

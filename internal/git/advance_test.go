@@ -14,12 +14,15 @@ func TestOnlyEditsThatOverlapHoldAnAdvanceAndAreNamed(t *testing.T) {
 	advance := r.advanceTo(r.merge().Tree)
 	before := r.filesIn(r.Dir)
 	overlap, _ := errors.AsType[*OverlapError](r.Advance(advance))
-	r.same(overlap, &OverlapError{Dir: r.Dir, Paths: []string{"dir/untracked", "edited", "folder", "ignored", "staged"}})
-	r.same([]any{r.filesIn(r.Dir), r.resolve("main")}, []any{before, advance.From})
+	inTheWay := []string{"dir/untracked", "edited", "folder", "ignored", "staged"}
+	r.same(overlap, &OverlapError{Dir: r.Dir, Paths: inTheWay})
+	r.same(r.filesIn(r.Dir), before)
+	r.same(r.resolve("main"), advance.From)
 
 	r.owner(`git checkout -q HEAD edited staged; rm ignored folder dir/untracked`)
 	r.must(r.Advance(advance))
-	r.same([]string{r.owner("git status --porcelain"), r.resolve("main")}, []string{"A  also\n M other", advance.To})
+	r.same(r.owner("git status --porcelain"), "A  also\n M other")
+	r.same(r.resolve("main"), advance.To)
 }
 
 func TestAnAdvanceWaitsForTheOwnerAndNeverUndoesAReset(t *testing.T) {
@@ -35,7 +38,8 @@ func TestAnAdvanceWaitsForTheOwnerAndNeverUndoesAReset(t *testing.T) {
 	r.owner(`git switch -q main; git merge -q --no-ff --no-commit side`)
 	r.same(busy(), &BusyError{Operation: "merge"})
 	r.owner(`git merge --abort; git reset -q --hard HEAD~`)
-	r.same([]any{errors.Is(r.Advance(advance), ErrMoved), r.filesIn(r.Dir)}, []any{true, files{"a": "a"}})
+	r.same(errors.Is(r.Advance(advance), ErrMoved), true)
+	r.same(r.filesIn(r.Dir), files{"a": "a"})
 }
 
 func TestAFailedAdvanceIsUndone(t *testing.T) {
@@ -54,7 +58,9 @@ func TestAFailedAdvanceIsUndone(t *testing.T) {
 			if _, half := errors.AsType[*HalfWrittenError](err); err == nil || half {
 				t.Errorf("got %v", err)
 			}
-			r.same([]any{r.filesIn(r.Dir), r.owner("git status --porcelain"), r.resolve("main")}, []any{before, "M other", advance.From})
+			r.same(r.filesIn(r.Dir), before)
+			r.same(r.owner("git status --porcelain"), "M other")
+			r.same(r.resolve("main"), advance.From)
 		})
 	}
 }
@@ -81,5 +87,6 @@ func TestRecoveryTellsFilesCutShortFromTheOwnersEdits(t *testing.T) {
 	r.must(os.WriteFile(advance.Journal, []byte(advance.From+" "+advance.To), 0o600))
 	r.owner(`put added ''; put cut 'new t'; put edited mine`)
 	r.must(r.Recover(advance.Journal))
-	r.same([]any{r.filesIn(r.Dir), exists(advance.Journal)}, []any{files{"cut": "old", "edited": "mine", "unreached": "old"}, false})
+	r.same(r.filesIn(r.Dir), files{"cut": "old", "edited": "mine", "unreached": "old"})
+	r.same(exists(advance.Journal), false)
 }

@@ -11,15 +11,17 @@ func TestAConflictWithoutMarkersKeepsTheOwnersSide(t *testing.T) {
 		agent, owner string
 		aside        []string
 	}{
-		"edited and deleted":    {`echo 9 >>a`, `rm a`, []string{"a"}},
-		"deleted and edited":    {`rm a`, `echo 9 >>a`, []string{"a"}},
-		"renamed and deleted":   {`mv a b`, `rm a`, []string{"b"}},
-		"renamed twice":         {`mv a b`, `mv a c`, []string{"b"}},
-		"binary":                {`put picture 'P\0002'`, `put picture 'P\0003'`, []string{"picture"}},
-		"a file and a folder":   {`put new/x x`, `put new n`, []string{"new/x"}},
-		"a folder and a file":   {`put new n`, `put new/x x`, []string{"new"}},
-		"a link and a file":     {`rm a; ln -s dir a`, `echo 9 >>a`, []string{"a"}},
-		"a rename beside those": {`mv a b; rm picture`, `sed -i 1d a; put picture 'P\0003'`, []string{"a", "b", "picture"}},
+		"edited and deleted":  {`echo 9 >>a`, `rm a`, []string{"a"}},
+		"deleted and edited":  {`rm a`, `echo 9 >>a`, []string{"a"}},
+		"renamed and deleted": {`mv a b`, `rm a`, []string{"b"}},
+		"renamed twice":       {`mv a b`, `mv a c`, []string{"b"}},
+		"binary":              {`put picture 'P\0002'`, `put picture 'P\0003'`, []string{"picture"}},
+		"a file and a folder": {`put new/x x`, `put new n`, []string{"new/x"}},
+		"a folder and a file": {`put new n`, `put new/x x`, []string{"new"}},
+		"a link and a file":   {`rm a; ln -s dir a`, `echo 9 >>a`, []string{"a"}},
+		"a rename beside those": {
+			`mv a b; rm picture`, `sed -i 1d a; put picture 'P\0003'`, []string{"a", "b", "picture"},
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := newRig(t, start)
@@ -40,7 +42,9 @@ func TestWhatTheOwnerAmendedAwayStaysAway(t *testing.T) {
 	merged := r.merge()
 	names, err := r.Files(merged.Tree)
 	r.must(err)
-	r.same([]any{names, merged.Marked, r.HasMarkers(merged.Tree, "b")}, []any{[]string{"a", "b"}, []string{"b"}, true})
+	r.same(names, []string{"a", "b"})
+	r.same(merged.Marked, []string{"b"})
+	r.same(r.HasMarkers(merged.Tree, "b"), true)
 	r.same(r.Dropped("refs/heads/main", "run"), r.start)
 }
 
@@ -54,7 +58,9 @@ func TestReplayKeepsAuthorsAndWhatAMergeResolved(t *testing.T) {
 
 	r.owner(`put a 'theirs\n'; commit a`)
 	tip, merged, err := r.Replay(r.resolve("run"), r.resolve("main"), "merge")
-	r.same([]any{tip, merged.Conflicts(), err}, []any{"", []string{"a"}, nil})
+	r.same(tip, "")
+	r.same(merged.Conflicts(), []string{"a"})
+	r.same(err, nil)
 
 	r.agent(`git merge main || true; put a 'both\n'; commit resolved`)
 	r.owner(`put c c; commit c`)

@@ -185,7 +185,9 @@ func (r *rig) cloned() files {
 func (r *rig) checkedOut(commit string) files {
 	r.t.Helper()
 	tree := r.resolve(commit + "^{tree}")
-	w := Worktree{Repository: r.Repository, Path: r.root + "/check", Base: tree, Trusted: tree, Index: r.root + "/check-index"}
+	w := Worktree{
+		Repository: r.Repository, Path: r.root + "/check", Base: tree, Trusted: tree, Index: r.root + "/check-index",
+	}
 	r.must(w.Create(commit, tree))
 	found := r.filesIn(w.Path)
 	r.must(w.Remove())

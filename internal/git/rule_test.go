@@ -4,7 +4,6 @@ import (
 	"errors"
 	"flag"
 	"fmt"
-	"maps"
 	"math/rand/v2"
 	"regexp"
 	"slices"
@@ -37,7 +36,7 @@ func (s *story) text() string {
 }
 
 func (s *story) path() string {
-	paths := []string{"a", "b", "c", "dir/a", "dir/b", "dir", "picture", "new", "new/a", "src/lib/util", "x.log", ".env"}
+	paths := strings.Fields("a b c dir/a dir/b dir picture new new/a src/lib/util x.log .env")
 	return paths[s.IntN(len(paths))]
 }
 
@@ -45,7 +44,8 @@ func (s *story) path() string {
 func (s *story) edit() string {
 	path := s.path()
 	edits := []string{
-		fmt.Sprintf(`test -f %[1]s && test ! -L %[1]s && sed -i '%[2]ds/.*/%[3]s/' %[1]s`, path, 1+s.IntN(8), s.token()),
+		fmt.Sprintf(`test -f %[1]s && test ! -L %[1]s && sed -i '%[2]ds/.*/%[3]s/' %[1]s`, path, 1+s.IntN(8),
+			s.token()),
 		fmt.Sprintf(`test -f %[1]s && test ! -L %[1]s && echo %[2]s >>%[1]s`, path, s.token()),
 		fmt.Sprintf(`rm -rf %[1]s && put %[1]s '%[2]s'`, path, s.text()),
 		fmt.Sprintf(`test ! -e %[1]s && put %[1]s '%[2]s'`, path, s.text()),
@@ -72,7 +72,8 @@ func (s *story) ownersMove() string {
 	case 0:
 		return "git reset -q --hard HEAD~ 2>/dev/null || true; git submodule -q update\n"
 	case 1:
-		return fmt.Sprintf(`(cd "$ROOT/module"; put code %s; commit next); git submodule -q update --remote; commit bump`+"\n", s.token())
+		next := fmt.Sprintf(`(cd "$ROOT/module"; put code %s; commit next)`, s.token())
+		return next + "; git submodule -q update --remote; commit bump\n"
 	case 2, 3:
 		return s.edits(3) + "commit amended --amend\n"
 	}
@@ -96,7 +97,8 @@ func TestTrunkGainsTheCheckedChangeAloneAndNothingIsLostWithoutAWord(t *testing.
 }
 
 func tell(t *testing.T, s *story) {
-	script := `library module; git submodule -q add "$ROOT/module" module; put .gitignore '*.log\n'; put picture '\000'` + s.token() + "\n"
+	script := `library module; git submodule -q add "$ROOT/module" module
+		put .gitignore '*.log\n'; put picture '\000'` + s.token() + "\n"
 	for _, path := range []string{"a", "b", "dir/a", "dir/b"} {
 		script += fmt.Sprintf("put %s '%s'\n", path, s.text())
 	}
@@ -167,11 +169,13 @@ func judge(t *testing.T, base, agents, owners, trunk files, told []string, confl
 	inBase, inAgents, inOwners, onTrunk := tokensOf(base), tokensOf(agents), tokensOf(owners), tokensOf(trunk)
 	// A file that either side has renamed carries the other's edits to its new name.
 	renamed := func(path string, side files) bool {
-		return side[path] != base[path] && slices.ContainsFunc(token.FindAllString(side[path], -1), func(name string) bool {
-			return inBase[name] && !strings.Contains(base[path], name+"\n")
-		})
+		cameFromElsewhere := func(name string) bool { return inBase[name] && !strings.Contains(base[path], name+"\n") }
+		return side[path] != base[path] && slices.ContainsFunc(token.FindAllString(side[path], -1), cameFromElsewhere)
 	}
-	anyOwnersRename := slices.ContainsFunc(slices.Collect(maps.Keys(owners)), func(path string) bool { return renamed(path, owners) })
+	anyOwnersRename := false
+	for path := range owners {
+		anyOwnersRename = anyOwnersRename || renamed(path, owners)
+	}
 	for path, contents := range trunk {
 		for _, name := range token.FindAllString(contents, -1) {
 			if !inOwners[name] && inBase[name] && !renamed(path, agents) {

@@ -166,7 +166,8 @@ func (r Repository) fillSubmodules(dir, trusted, files string) error {
 			continue
 		}
 		if !found {
-			if source, err = r.fetchSource(module); err != nil {
+			source, err = r.fetchSource(module)
+			if err != nil {
 				return err
 			}
 		}

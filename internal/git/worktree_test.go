@@ -38,7 +38,8 @@ func TestASnapshotFollowsEveryKindOfEdit(t *testing.T) {
 }
 
 func TestIgnoredWorkIsNamedAndDependenciesAreNot(t *testing.T) {
-	r := newOwner(t, `put .gitignore 'lib/\n.env\ndist\n'; put .worktreeinclude '.env\n'; put package.json {}; put .env e
+	r := newOwner(t, `put .gitignore 'lib/\n.env\ndist\n'; put .worktreeinclude '.env\n'
+		put package.json {}; put .env e
 		put vendor/package.json {}; put vendor/node_modules/old.js o`)
 	r.begin()
 	r.agent(`put src/lib/util.py u; put node_modules/x/index.js x; put src/__pycache__/a.pyc p; put dist/a.js d
@@ -80,10 +81,12 @@ func TestNothingThatIsPlantedInAWorktreeIsRun(t *testing.T) {
 }
 
 func TestTheOwnersSettingsDoNotChangeWhatLands(t *testing.T) {
-	r := newOwner(t, `library lib; git submodule -q add "$ROOT/lib" in/lib; put in/a '1\n2\n3\n4\n5\n'; put out/b 'b\n'; put run r
+	r := newOwner(t, `library lib; git submodule -q add "$ROOT/lib" in/lib
+		put in/a '1\n2\n3\n4\n5\n'; put out/b 'b\n'; put run r
 		put .gitattributes 'in/a merge=mine\n'`)
 	r.owner(`git sparse-checkout set in
-		for setting in submodule.recurse=true core.autocrlf=true core.fileMode=false core.ignoreStat=true core.splitIndex=true \
+		for setting in submodule.recurse=true core.autocrlf=true core.fileMode=false \
+			core.ignoreStat=true core.splitIndex=true \
 			merge.mine.driver=true merge.ff=false merge.verifySignatures=true branch.main.mergeOptions=--squash \
 			commit.gpgSign=true diff.ignoreSubmodules=all status.showUntrackedFiles=no; do
 			git config "${setting%%=*}" "${setting#*=}"
@@ -94,8 +97,12 @@ func TestTheOwnersSettingsDoNotChangeWhatLands(t *testing.T) {
 	r.owner(`git config core.ignoreStat false; put in/a 'one\n2\n3\n4\n5\n'; git commit -q --no-gpg-sign -m one in/a`)
 	r.land()
 	got := r.cloned()
-	r.same([]string{got["new/c"], got["in/a"], got["out/b"], got["run"]}, []string{"c\r\n", "one\n2\n3\n4\nfive\n", "b\n", "+x r"})
-	r.same([]string{r.owner("git status --porcelain"), r.owner("ls")}, []string{"", "in\nrun"})
+	r.same(got["new/c"], "c\r\n")
+	r.same(got["in/a"], "one\n2\n3\n4\nfive\n")
+	r.same(got["out/b"], "b\n")
+	r.same(got["run"], "+x r")
+	r.same(r.owner("git status --porcelain"), "")
+	r.same(r.owner("ls"), "in\nrun")
 }
 
 func TestAnAdoptedWorktreeIsReadAsItsOwnerMadeIt(t *testing.T) {
@@ -112,7 +119,8 @@ func TestAWorktreeGetsItsSubmodulesAndAnEditInOneIsNamed(t *testing.T) {
 	r := newRig(t, `library inner; library lib; (cd "$ROOT/lib"; git submodule -q add ../inner inner; commit inner)
 		git submodule -q add "$ROOT/lib" deps/lib; git submodule -q update --init --recursive`)
 	r.same(r.filesIn(r.Path), r.cloned())
-	r.same([]any{r.agent("git status --porcelain"), r.snapshot().Whole()}, []any{"", nil})
+	r.same(r.agent("git status --porcelain"), "")
+	r.same(r.snapshot().Whole(), nil)
 
 	r.agent(`put deps/lib/new n; put deps/lib/inner/code edited; cd deps/lib; commit hidden`)
 	r.same(r.snapshot(), Snapshot{Tree: r.Base, InSubmodules: []string{"deps/lib/new", "deps/lib/inner/code"}})
@@ -134,7 +142,8 @@ func TestASubmoduleThatTheOwnerLacksIsFetchedOrNamed(t *testing.T) {
 	}
 	r.sh(r.root, `git config --file "$(echo "$OWNER"/.git/archy/modules/*)/config" protocol.file.allow always`)
 	r.begin()
-	r.same([]string{r.filesIn(r.Path)["lib/code"], r.owner("ls lib")}, []string{"lib one\n", ""})
+	r.same(r.filesIn(r.Path)["lib/code"], "lib one\n")
+	r.same(r.owner("ls lib"), "")
 }
 
 func TestWritingAWorktreeOverwritesNothingUnseen(t *testing.T) {
@@ -149,7 +158,8 @@ func TestWritingAWorktreeOverwritesNothingUnseen(t *testing.T) {
 
 	r.agent(`git switch -q -c owners-branch`)
 	r.must(r.MoveTo(r.resolve("main")))
-	r.same([]string{r.resolve("owners-branch"), r.resolve("run")}, []string{r.start, r.resolve("main")})
+	r.same(r.resolve("owners-branch"), r.start)
+	r.same(r.resolve("run"), r.resolve("main"))
 }
 
 func TestAWorktreeAndItsSubmodulesFollowAMovedRepository(t *testing.T) {

@@ -29,7 +29,8 @@ func newWorld(seed uint64) (*world, event.Event) {
 	w := &world{Rand: rand.New(rand.NewPCG(seed, 1))}
 	start := event.Start{ID: "r", Route: pick(w.Rand, "task", "delivery", "delivery")}
 	start.Phases, _ = Route(start.Route)
-	start.Charter = event.Charter{Agents: []string{"a", "b"}, Scope: []string{Everything}, Check: pick(w.Rand, "true", "true", "")}
+	check := pick(w.Rand, "true", "true", "")
+	start.Charter = event.Charter{Agents: []string{"a", "b"}, Scope: []string{Everything}, Check: check}
 	w.files = w.newTree()
 	return w, event.Started{Start: start}
 }
@@ -59,7 +60,8 @@ func (w *world) carryOut(step Step) event.Event {
 	case RunCheck, RunCondition:
 		return event.Launched{Attempt: event.Launch{Source: w.files, Condition: step.Condition}}
 	case Seal:
-		s := event.Submission{Results: []event.Assessment{{ID: "C1", Result: pick(w.Rand, "pass", "pass", "pass", "fail", "unknown")}}}
+		result := pick(w.Rand, "pass", "pass", "pass", "fail", "unknown")
+		s := event.Submission{Results: []event.Assessment{{ID: "C1", Result: result}}}
 		if w.run.Phase == "plan" {
 			s.Tasks = []event.Task{
 				{ID: "A", Paths: []string{"a"}}, {ID: "B", Paths: []string{"b"}},
@@ -72,7 +74,8 @@ func (w *world) carryOut(step Step) event.Event {
 		return event.Decided{Decision: event.Decision{Digest: pending.Digest, Ruling: "approved", Automatic: true}}
 	case Carry:
 		tree := pick(w.Rand, w.files, w.newTree())
-		return event.Rebased{Rebase: event.Rebase{Before: w.files, Tree: tree, Conflicts: pick(w.Rand, nil, nil, nil, []string{"a"})}}
+		conflicts := pick(w.Rand, nil, nil, nil, []string{"a"})
+		return event.Rebased{Rebase: event.Rebase{Before: w.files, Tree: tree, Conflicts: conflicts}}
 	case Sync:
 		return event.Synced{}
 	}
@@ -87,12 +90,15 @@ func (w *world) interfere() event.Event {
 		digest = pick(w.Rand, r.Checkpoints...).Digest
 	}
 	pending, _ := r.Pending()
-	refusal := event.Decision{Digest: pending.Digest, Ruling: pick(w.Rand, "changes_requested", "rejected"), Reason: "no"}
+	ruling := pick(w.Rand, "changes_requested", "rejected")
+	refusal := event.Decision{Digest: pending.Digest, Ruling: ruling, Reason: "no"}
 	refusal.BackTo = pick(w.Rand, "", phase)
 	policy := event.Allowed{Phases: []string{phase, r.Phase}, Conditions: pick(w.Rand, nil, []string{"one", "two"})}
+	intent := pick(w.Rand, event.Pause, event.Pause, event.Pause, event.HandOff, event.HandOff,
+		event.Trouble, event.Trouble, event.Cancel)
 	return pick[event.Event](w.Rand,
 		event.Drifted{Phase: phase}, event.Strayed{}, policy, policy,
-		event.Halted{Intent: pick(w.Rand, event.Pause, event.Pause, event.Pause, event.HandOff, event.HandOff, event.Trouble, event.Trouble, event.Cancel)},
+		event.Halted{Intent: intent},
 		event.Shown{Decision: event.Decision{Digest: digest}},
 		event.Decided{Decision: event.Decision{Digest: digest, Ruling: "approved", Automatic: w.IntN(2) == 0}},
 		event.Decided{Decision: refusal})
@@ -102,11 +108,13 @@ func (w *world) propose() event.Event {
 	steps, live := Next(w.run), w.run.Live()
 	switch {
 	case w.IntN(8) == 0:
-		return w.carryOut(Step{Do: Work(2 + w.IntN(8)), Task: pick(w.Rand, "", "A", "C"), Condition: pick(w.Rand, "", "two")})
+		step := Step{Do: Work(2 + w.IntN(8)), Task: pick(w.Rand, "", "A", "C"), Condition: pick(w.Rand, "", "two")}
+		return w.carryOut(step)
 	case w.IntN(12) == 0:
 		return w.interfere()
 	case len(live) > 0 && (len(steps) == 0 || steps[0].Do == Stop || w.IntN(2) == 0):
-		outcome := pick(w.Rand, wire.AtLimit, wire.Unsuccessful, wire.Unsuccessful, wire.Stalled, wire.Asked, wire.Vanished, wire.Killed)
+		outcome := pick(w.Rand, wire.AtLimit, wire.Unsuccessful, wire.Unsuccessful, wire.Stalled, wire.Asked,
+			wire.Vanished, wire.Killed)
 		outcome = pick(w.Rand, wire.Completed, wire.Completed, wire.Completed, outcome)
 		return event.Ended{Attempt: event.Ending{Number: pick(w.Rand, live...).Number, Outcome: string(outcome)}}
 	case len(steps) > 0:
@@ -135,7 +143,8 @@ func (w *witness) void(r Run, from string) {
 
 func (w *witness) see(before, after Run, e event.Event) error {
 	if after.Bounces > MaxBounces || after.State != wire.RunWorking && len(after.Live()) > 0 {
-		return fmt.Errorf("it is %s with %d bounces and %d live attempts", after.State, after.Bounces, len(after.Live()))
+		return fmt.Errorf("it is %s with %d bounces and %d live attempts", after.State, after.Bounces,
+			len(after.Live()))
 	}
 	switch e := e.(type) {
 	case event.Launched:
@@ -227,13 +236,15 @@ func TestNothingLandsWithoutApprovalsAndAPassingCheckAndReplayAgrees(t *testing.
 		}
 		replayed, err := Replay(stored)
 		if err != nil || !reflect.DeepEqual(w.run, replayed) {
-			t.Fatalf("seed %d: %v (-live +replayed):\n%s", seed, err, cmp.Diff(w.run, replayed, cmp.AllowUnexported(Run{})))
+			t.Fatalf("seed %d: %v (-live +replayed):\n%s", seed, err,
+				cmp.Diff(w.run, replayed, cmp.AllowUnexported(Run{})))
 		}
 		if w.run.Landed != nil {
 			counts[w.run.Route]++
 		}
 	}
-	if counts["task"] < 30 || counts["delivery"] < 30 || counts["automatic with 0"] < 10 || counts["automatic with 2"] < 3 {
+	fewLanded := counts["task"] < 30 || counts["delivery"] < 30
+	if fewLanded || counts["automatic with 0"] < 10 || counts["automatic with 2"] < 3 {
 		t.Errorf("too few sequences got far: %v", counts)
 	}
 }
@@ -251,7 +262,8 @@ func TestFoldingTakesEventsThatTheRulesWouldRefuse(t *testing.T) {
 			e = w.propose()
 		}
 		if w.run.Revision != 150 || refused == 0 {
-			t.Fatalf("seed %d: %d events were folded, of which %d were against the rules", seed, w.run.Revision, refused)
+			t.Fatalf("seed %d: %d events were folded, of which %d were against the rules", seed, w.run.Revision,
+				refused)
 		}
 	}
 }

@@ -14,7 +14,9 @@ func TestASubmissionIsRefusedWithItsCause(t *testing.T) {
 		return wire.Task{ID: id, Title: "t", Paths: []string{path}, Needs: needs, Criteria: []string{"C1"}}
 	}
 	for want, tasks := range map[string][]wire.Task{
-		"":                       {task("A", "src/a"), task("B", "src/[id].vue"), task("C", "src/a", "D"), task("D", "src/d", "A")},
+		"": {
+			task("A", "src/a"), task("B", "src/[id].vue"), task("C", "src/a", "D"), task("D", "src/d", "A"),
+		},
 		"form a cycle":           {task("A", "src/a", "C"), task("B", "src/b", "A"), task("C", "src/c", "B")},
 		"not a task":             {task("A", "src/a", "Z")},
 		"shares a file":          {task("A", "src/a"), task("B", "src/a")},
@@ -25,7 +27,8 @@ func TestASubmissionIsRefusedWithItsCause(t *testing.T) {
 		"covers the criterion":   {{ID: "A", Title: "t", Paths: []string{"src/a"}}},
 		"tasks is missing":       nil,
 	} {
-		if err := terms.Check(wire.Submission{Summary: "s", Tasks: tasks}); (err == nil) != (want == "") || !strings.Contains(fmt.Sprint(err), want) {
+		err := terms.Check(wire.Submission{Summary: "s", Tasks: tasks})
+		if (err == nil) != (want == "") || !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}

@@ -14,10 +14,16 @@ import (
 // Graph holds what each node imports. A node is a Go package's folder with a final slash, or a file.
 type Graph map[string][]string
 
+// isForeign reports whether a folder holds source that is not the project's own.
+func isForeign(folder string) bool {
+	return folder == "node_modules" || folder == "vendor" || folder == "testdata"
+}
+
 // nodeOf returns the node that a file belongs to, or "" if it is not source that we read.
 func nodeOf(file string) string {
-	switch extension := path.Ext(file); {
-	case slices.ContainsFunc(strings.Split(file, "/"), func(part string) bool { return part == "node_modules" || part == "vendor" || part == "testdata" }):
+	extension := path.Ext(file)
+	switch {
+	case slices.ContainsFunc(strings.Split(file, "/"), isForeign):
 		return ""
 	case extension == ".go":
 		return path.Dir(file) + "/"
@@ -29,20 +35,26 @@ func nodeOf(file string) string {
 
 // Scan reads the imports of some files.
 func Scan(files []string, read func(file string) []byte) Graph {
-	s, graph := newScanner(files, read), Graph{}
+	s := newScanner(files, read)
+	graph := Graph{}
 	for _, file := range files {
-		if node := nodeOf(file); node != "" {
-			found := slices.DeleteFunc(append(graph[node], s.importsOf(file)...), func(target string) bool { return target == "" || target == node })
-			slices.Sort(found)
-			graph[node] = slices.Compact(found)
+		node := nodeOf(file)
+		if node == "" {
+			continue
 		}
+		found := append(graph[node], s.importsOf(file)...)
+		found = slices.DeleteFunc(found, func(target string) bool { return target == "" || target == node })
+		slices.Sort(found)
+		graph[node] = slices.Compact(found)
 	}
 	return graph
 }
 
-// Around marks the nodes that are planned or changed, with those that do not exist, and returns all, the nearest to them first.
+// Around returns every node, the nearest to the plan and the change first. It marks those that are planned
+// or changed, and adds any of them that does not exist yet.
 func (g Graph) Around(planned, changed []string) []wire.SourceNode {
-	nodes, neighbours := map[string]*wire.SourceNode{}, map[string][]string{}
+	nodes := map[string]*wire.SourceNode{}
+	neighbours := map[string][]string{}
 	node := func(name string) *wire.SourceNode {
 		if nodes[name] == nil {
 			nodes[name] = &wire.SourceNode{Path: name, Imports: append([]string{}, g[name]...), Hops: -1}
@@ -50,9 +62,11 @@ func (g Graph) Around(planned, changed []string) []wire.SourceNode {
 		return nodes[name]
 	}
 	for name, targets := range g {
-		node(name).Planned = slices.ContainsFunc(planned, func(folder string) bool { return strings.HasPrefix(name, folder+"/") })
+		holdsIt := func(folder string) bool { return strings.HasPrefix(name, folder+"/") }
+		node(name).Planned = slices.ContainsFunc(planned, holdsIt)
 		for _, target := range targets {
-			neighbours[name], neighbours[target] = append(neighbours[name], target), append(neighbours[target], name)
+			neighbours[name] = append(neighbours[name], target)
+			neighbours[target] = append(neighbours[target], name)
 		}
 	}
 	for _, file := range planned {
@@ -68,13 +82,15 @@ func (g Graph) Around(planned, changed []string) []wire.SourceNode {
 	var next []*wire.SourceNode
 	for _, n := range nodes {
 		if n.Planned || n.Changed {
-			n.Hops, next = 0, append(next, n)
+			n.Hops = 0
+			next = append(next, n)
 		}
 	}
 	for ; len(next) > 0; next = next[1:] {
 		for _, name := range neighbours[next[0].Path] {
 			if n := node(name); n.Hops < 0 {
-				n.Hops, next = next[0].Hops+1, append(next, n)
+				n.Hops = next[0].Hops + 1
+				next = append(next, n)
 			}
 		}
 	}
@@ -82,6 +98,7 @@ func (g Graph) Around(planned, changed []string) []wire.SourceNode {
 	for _, name := range slices.Sorted(maps.Keys(nodes)) {
 		all = append(all, *nodes[name])
 	}
+	// As an unsigned number, the -1 of a node that nothing leads to comes last.
 	slices.SortStableFunc(all, func(a, b wire.SourceNode) int { return cmp.Compare(uint(a.Hops), uint(b.Hops)) })
 	return all
 }

@@ -29,9 +29,12 @@ type scanner struct {
 func newScanner(files []string, read func(string) []byte) scanner {
 	s := scanner{read, map[string]bool{}, map[string]string{}}
 	for _, file := range files {
-		if s.exists[file], s.exists[nodeOf(file)] = true, true; path.Base(file) != "go.mod" {
+		s.exists[file] = true
+		s.exists[nodeOf(file)] = true
+		if path.Base(file) != "go.mod" {
 			continue
-		} else if match := goModule.FindSubmatch(read(file)); match != nil {
+		}
+		if match := goModule.FindSubmatch(read(file)); match != nil {
 			s.modules[string(match[1])] = path.Dir(file)
 		}
 	}
@@ -74,7 +77,9 @@ func (s scanner) goImports(text string) (found []string) {
 	parsed, _ := parser.ParseFile(token.NewFileSet(), "", text, parser.ImportsOnly) // A broken file gives what it can.
 	for _, spec := range parsed.Imports {
 		for module, dir := range s.modules {
-			if rest, inside := strings.CutPrefix(strings.Trim(spec.Path.Value, "\"`")+"/", module+"/"); inside && s.exists[path.Join(dir, rest)+"/"] {
+			imported := strings.Trim(spec.Path.Value, "\"`") + "/"
+			rest, inside := strings.CutPrefix(imported, module+"/")
+			if inside && s.exists[path.Join(dir, rest)+"/"] {
 				found = append(found, path.Join(dir, rest)+"/")
 			}
 		}
@@ -88,8 +93,11 @@ func (s scanner) scriptImports(file, text string) (found []string) {
 		if match[1][0] != '.' { // The usual alias of a package's src.
 			target = path.Join(s.nearest(path.Dir(file), "package.json"), "src", match[1][2:])
 		}
+		exact := s.first(target, "")
 		// TypeScript imports a .ts file by the name of its output.
-		found = append(found, cmp.Or(s.first(target, ""), s.first(strings.TrimSuffix(target, ".js"), scriptExtensions...), s.first(target+"/index", scriptExtensions...)))
+		source := s.first(strings.TrimSuffix(target, ".js"), scriptExtensions...)
+		index := s.first(target+"/index", scriptExtensions...)
+		found = append(found, cmp.Or(exact, source, index))
 	}
 	return found
 }
@@ -128,10 +136,18 @@ func (s scanner) rustImports(file, text string) (found []string) {
 		found = append(found, s.first(path.Join(own, match[1]), ".rs", "/mod.rs"))
 	}
 	for _, match := range rustUse.FindAllStringSubmatch(text, -1) {
-		root := map[string]string{"crate": s.nearest(path.Dir(file), "lib.rs", "main.rs"), "super": path.Dir(own), "self": own}[match[1]]
+		root := own
+		switch match[1] {
+		case "crate":
+			root = s.nearest(path.Dir(file), "lib.rs", "main.rs")
+		case "super":
+			root = path.Dir(own)
+		}
 		for member := range strings.SplitSeq(match[3], ",") {
 			// The longest start of the path that is a module; the rest names an item in it.
-			node, parts := "", strings.FieldsFunc(match[2]+"::"+member, func(r rune) bool { return strings.ContainsRune(":{} \t\r\n", r) })
+			isSeparator := func(r rune) bool { return strings.ContainsRune(":{} \t\r\n", r) }
+			parts := strings.FieldsFunc(match[2]+"::"+member, isSeparator)
+			node := ""
 			for ; node == "" && len(parts) > 0; parts = parts[:len(parts)-1] {
 				node = s.first(path.Join(root, path.Join(parts...)), ".rs", "/mod.rs")
 			}
