@@ -118,7 +118,7 @@ func (c *agentChoice) draw(models *fyne.Container) {
 	models.Objects = nil
 	for _, entry := range c.entries {
 		accounts = append(accounts, entry.account)
-		models.Objects = append(models.Objects, entry.model)
+		models.Objects = append(models.Objects, kit.Labelled("Model for "+entry.account, entry.model))
 	}
 	kit.SetVisible(models, len(accounts) > 0)
 	models.Refresh()
