@@ -45,7 +45,11 @@ func (k *Keeper) plan(ctx context.Context, j *job) (*plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	s, entries, err := j.repo.contents(ctx, cmp.Or(j.request.Snapshot, "latest"))
+	id := j.request.Snapshot
+	if id == "" {
+		id = "latest"
+	}
+	s, entries, err := j.repo.contents(ctx, id)
 	if err != nil {
 		return nil, err
 	}

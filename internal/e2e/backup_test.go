@@ -67,7 +67,8 @@ func TestAPausedSessionCarriesOnFromHome(t *testing.T) {
 func TestDiagnoseShowsTheReportBeforeTheAgentGetsIt(t *testing.T) {
 	d := newDesk(t)
 	d.home.Write("agent.sh", `printf '%s' "$*" >~/prompt; echo working; sleep 999`)
-	d.home.Write(d.home.ArchyHome+"/config/config.toml", fmt.Sprintf("[layout]\nagent = ['sh', %q]\n", d.path("agent.sh")))
+	config := fmt.Sprintf("[layout]\nagent = ['sh', %q]\n", d.path("agent.sh"))
+	d.home.Write(d.home.ArchyHome+"/config/config.toml", config)
 	d.home.Write(d.home.ArchyHome+"/state/helper.log", "the tide table is locked\n")
 	d.open("--size", "1440x900", "--screen", "help")
 	d.Tap("Diagnose")
