@@ -22,7 +22,12 @@ const (
 	tallestPicture   = 560 // So that its buttons stay in view.
 )
 
-var levelTones = map[wire.Level]kit.Tone{"": kit.Info, wire.Passed: kit.Success, wire.Warning: kit.Warning, wire.Failure: kit.Danger}
+var levelTones = map[wire.Level]kit.Tone{
+	"":           kit.Info,
+	wire.Passed:  kit.Success,
+	wire.Warning: kit.Warning,
+	wire.Failure: kit.Danger,
+}
 
 // AppCheck shows an app's check: its stages, what it found, and its screenshots.
 type AppCheck struct {
@@ -44,16 +49,29 @@ type AppCheck struct {
 // NewAppCheck makes the view. fetch must call got on the UI goroutine.
 func NewAppCheck(fetch func(name string, got func(png string, err error))) *AppCheck {
 	c := &AppCheck{
-		fetch: fetch, note: kit.NewParagraph("", kit.Body), stages: kit.Grid(8, 150), findings: kit.Column(8), width: "390",
-		caption: kit.NewListing("", kit.Strong).Centred(), picture: &canvas.Image{FillMode: canvas.ImageFillContain},
+		fetch:    fetch,
+		note:     kit.NewParagraph("", kit.Body),
+		stages:   kit.Grid(8, 150),
+		findings: kit.Column(8),
+		width:    "390",
+		caption:  kit.NewListing("", kit.Strong).Centred(),
+		picture:  &canvas.Image{FillMode: canvas.ImageFillContain},
 	}
 	var widths []kit.Option[string]
 	for _, width := range []string{"320", "390", "768", "1440"} {
 		widths = append(widths, kit.Option[string]{Name: width + " px", Value: width})
 	}
-	c.widths = kit.NewChoice(func(width string) { c.width = width; c.turn(0) }, widths...)
-	pager := kit.Row(4, kit.NewIconButton("Earlier screen", kit.IconLeft, func() { c.turn(-1) }), kit.Grow(c.caption), kit.NewIconButton("Later screen", kit.IconRight, func() { c.turn(1) }))
-	c.gallery = kit.Section("Screenshots", kit.Beside(12, 260, pager, c.widths.View), kit.Tall(c.pictureHeight, c.picture))
+	c.widths = kit.NewChoice(func(width string) {
+		c.width = width
+		c.turn(0)
+	}, widths...)
+
+	earlier := kit.NewIconButton("Earlier screen", kit.IconLeft, func() { c.turn(-1) })
+	later := kit.NewIconButton("Later screen", kit.IconRight, func() { c.turn(1) })
+	pager := kit.Row(4, earlier, kit.Grow(c.caption), later)
+	controls := kit.Beside(12, 260, pager, c.widths.View)
+	c.gallery = kit.Section("Screenshots", controls, kit.Tall(c.pictureHeight, c.picture))
+
 	c.View = kit.Column(12, kit.Section("Results", c.note, c.stages, c.findings), c.gallery)
 	c.fill(nil)
 	return c
@@ -76,12 +94,20 @@ func (c *AppCheck) Show(check *wire.AppCheck) {
 }
 
 func (c *AppCheck) fill(check *wire.AppCheck) {
-	c.shown, c.stages.Objects, c.findings.Objects, c.screens = check, nil, nil, nil
-	if c.note.SetText(checkNote(check)); check == nil {
+	c.shown = check
+	c.stages.Objects = nil
+	c.findings.Objects = nil
+	c.screens = nil
+
+	c.note.SetText(checkNote(check))
+	if check == nil {
 		check = new(wire.AppCheck)
 	}
 	for _, stage := range check.Stages {
-		c.stages.Add(kit.Inset(kit.Column(2, kit.NewLabel(stage.Name, kit.Tag), kit.NewParagraph(words.StageLevel(stage.Level), kit.Strong.In(levelTones[stage.Level].Text())))))
+		name := kit.NewLabel(stage.Name, kit.Tag)
+		style := kit.Strong.In(levelTones[stage.Level].Text())
+		level := kit.NewParagraph(words.StageLevel(stage.Level), style)
+		c.stages.Add(kit.Inset(kit.Column(2, name, level)))
 	}
 	for _, f := range check.Findings[:min(len(check.Findings), maxFindingsShown)] {
 		c.findings.Add(findingView(f))
@@ -93,7 +119,8 @@ func (c *AppCheck) fill(check *wire.AppCheck) {
 	}
 	kit.SetVisible(c.stages, len(check.Stages) > 0)
 	kit.SetVisible(c.findings, len(check.Findings) > 0)
-	if kit.SetVisible(c.gallery, c.screens != nil); c.screens != nil {
+	kit.SetVisible(c.gallery, c.screens != nil)
+	if c.screens != nil {
 		c.turn(0)
 	}
 }
@@ -115,9 +142,17 @@ func checkNote(check *wire.AppCheck) string {
 }
 
 func findingView(f wire.AppFinding) fyne.CanvasObject {
+	levelName := "Warning"
+	if f.Level == wire.Failure {
+		levelName = "Fail"
+	}
 	level := kit.NewBadge()
-	level.Set(map[bool]string{true: "Fail", false: "Warning"}[f.Level == wire.Failure], levelTones[f.Level])
-	parts := kit.Column(4, kit.Tagged(8, kit.NewListing(words.FindingPlace(f), kit.Code), level.View), kit.NewListing(f.Message, kit.Control), kit.NewListing(f.Fix, kit.Body))
+	level.Set(levelName, levelTones[f.Level])
+
+	place := kit.NewListing(words.FindingPlace(f), kit.Code)
+	message := kit.NewListing(f.Message, kit.Control)
+	fix := kit.NewListing(f.Fix, kit.Body)
+	parts := kit.Column(4, kit.Tagged(8, place, level.View), message, fix)
 	if f.Output != "" {
 		parts.Add(kit.NewListing(f.Output, kit.Code))
 	}
@@ -136,7 +171,8 @@ func (c *AppCheck) turn(by int) {
 			return
 		}
 		c.picture.Image = nil
-		if size, damaged := png.DecodeConfig(strings.NewReader(data)); err != nil || damaged != nil || size.Width*size.Height > maxPicturePixels {
+		size, damaged := png.DecodeConfig(strings.NewReader(data))
+		if err != nil || damaged != nil || size.Width*size.Height > maxPicturePixels {
 			c.caption.SetText("This picture cannot be shown.")
 		} else {
 			c.picture.Image, _ = png.Decode(strings.NewReader(data))

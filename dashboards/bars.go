@@ -15,10 +15,12 @@ import (
 
 const shownShares = 6
 
-// bar is one horizontal bar, of parts that each take a share of the track. With a notch, that share is marked.
+// bar draws one horizontal bar, in which each share is a fraction of the track's length.
+// A notch above zero puts a mark at that fraction.
 func bar(shares []float32, colors []assets.Color, notch float32) fyne.CanvasObject {
 	const height, inset = 16, 4
-	track, mark := &canvas.Rectangle{FillColor: kit.Colors.Hover, CornerRadius: 2}, canvas.NewRectangle(kit.Colors.Title)
+	track := &canvas.Rectangle{FillColor: kit.Colors.Hover, CornerRadius: 2}
+	mark := canvas.NewRectangle(kit.Colors.Title)
 	mark.Hidden = notch == 0
 	objects := []fyne.CanvasObject{track}
 	for i := range shares {
@@ -29,14 +31,14 @@ func bar(shares []float32, colors []assets.Color, notch float32) fyne.CanvasObje
 		kit.Place(mark, size.Width*notch, 0, 2, height)
 		var x float32
 		for i, share := range shares {
-			// A measured nothing still shows, unlike no reading.
+			// A measured zero is still drawn, so that it differs from having no reading.
 			kit.Place(objects[i+1], x, inset, max(size.Width*min(share, 1), 2), height-2*inset)
 			x += size.Width * share
 		}
 	}, append(objects, mark)...))
 }
 
-// ranking draws the largest shares against the first, each with its figure.
+// ranking draws the largest shares as bars, scaled to the largest, each with its figure.
 func ranking(shares []wire.Share, total int64, name func(string) *kit.Label) (rows []fyne.CanvasObject) {
 	var largest int64
 	shares = shares[:min(len(shares), shownShares)]
@@ -44,8 +46,11 @@ func ranking(shares []wire.Share, total int64, name func(string) *kit.Label) (ro
 		largest = max(largest, share.Total)
 	}
 	for _, share := range shares {
-		figure := kit.NewLabel(fmt.Sprintf("%s  ·  %.0f %%", words.Tokens(share.Total), 100*float64(share.Total)/float64(total)), kit.Caption)
-		rows = append(rows, kit.Column(0, kit.Beside(8, 110, name(share.Name), figure), bar([]float32{float32(share.Total) / float32(max(largest, 1))}, seriesColors, 0)))
+		percent := 100 * float64(share.Total) / float64(total)
+		amount := fmt.Sprintf("%s  ·  %.0f %%", words.Tokens(share.Total), percent)
+		heading := kit.Beside(8, 110, name(share.Name), kit.NewLabel(amount, kit.Caption))
+		length := float32(share.Total) / float32(max(largest, 1))
+		rows = append(rows, kit.Column(0, heading, bar([]float32{length}, seriesColors, 0)))
 	}
 	return rows
 }
@@ -68,7 +73,9 @@ func allowance(account wire.Account, now time.Time) fyne.CanvasObject {
 	switch fullest, _ := account.Fullest(); {
 	case account.WallUntil != nil:
 		state.Set("At its limit", kit.Danger)
-		body.Add(kit.NewParagraph("The limit lifts in "+words.Until(*account.WallUntil, now)+", at "+account.WallUntil.Local().Format("15:04 on Mon 2 Jan")+".", kit.Control))
+		wait := words.Until(*account.WallUntil, now)
+		clock := account.WallUntil.Local().Format("15:04 on Mon 2 Jan")
+		body.Add(kit.NewParagraph("The limit lifts in "+wait+", at "+clock+".", kit.Control))
 	case fullest.Percent >= wire.WarningPercent:
 		state.Set("Nearly spent", kit.Warning)
 	case account.SignedOut:
@@ -85,14 +92,19 @@ func allowance(account wire.Account, now time.Time) fyne.CanvasObject {
 		} else if w.Percent >= wire.WarningPercent || early {
 			color = kit.Colors.Accent
 		}
-		body.Add(kit.Column(2, kit.NewParagraph(fmt.Sprintf("%.0f %% of the %s allowance used", w.Percent, words.WindowName(w)), kit.Control),
-			bar([]float32{float32(w.Percent) / 100}, []assets.Color{color}, wire.WarningPercent/100.0),
-			kit.NewParagraph(words.Pace(w, now)+" Read "+words.Ago(w.ObservedAt, now)+".", kit.Caption)))
+
+		used := fmt.Sprintf("%.0f %% of the %s allowance used", w.Percent, words.WindowName(w))
+		heading := kit.NewParagraph(used, kit.Control)
+		gauge := bar([]float32{float32(w.Percent) / 100}, []assets.Color{color}, wire.WarningPercent/100.0)
+		pace := kit.NewParagraph(words.Pace(w, now)+" Read "+words.Ago(w.ObservedAt, now)+".", kit.Caption)
+		body.Add(kit.Column(2, heading, gauge, pace))
 	}
 	if len(account.Windows) == 0 {
-		body.Add(kit.NewParagraph("No reading yet. The vendor reports one with its next answer, if your plan has an allowance.", kit.Body))
+		const note = "No reading yet. The vendor reports one with its next answer, if your plan has an allowance."
+		body.Add(kit.NewParagraph(note, kit.Body))
 	} else {
-		body.Add(kit.NewParagraph(fmt.Sprintf("The mark is at %d %%, where you are warned.", wire.WarningPercent), kit.Caption))
+		note := fmt.Sprintf("The mark is at %d %%, where you are warned.", wire.WarningPercent)
+		body.Add(kit.NewParagraph(note, kit.Caption))
 	}
 	if account.Totals == nil {
 		body.Add(kit.NewParagraph("Its use is unknown.", kit.Caption))

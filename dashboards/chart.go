@@ -18,9 +18,15 @@ const (
 )
 
 var (
-	// seriesColors are told apart by lightness too. The last is for all the smaller series together.
-	seriesColors = []assets.Color{kit.Colors.Accent, kit.Colors.Info, assets.Tokens.Terminal.ANSI[10], assets.Tokens.Terminal.ANSI[5], assets.Tokens.Terminal.ANSI[8]}
-	axisStyle    = kit.Caption.Fixed()
+	// seriesColors differ in lightness as well as hue. All the smaller series share the last one.
+	seriesColors = []assets.Color{
+		kit.Colors.Accent,
+		kit.Colors.Info,
+		assets.Tokens.Terminal.ANSI[10],
+		assets.Tokens.Terminal.ANSI[5],
+		assets.Tokens.Terminal.ANSI[8],
+	}
+	axisStyle = kit.Caption.Fixed()
 )
 
 // column is one stacked bar.
@@ -57,7 +63,10 @@ func newChart() *chart {
 	step := func(name string, icon kit.Icon, by int) *kit.Button {
 		return kit.NewIconButton(name, icon, func() { c.choose(c.index() + by) })
 	}
-	c.view = kit.Column(8, kit.Row(4, kit.Grow(c.readout), step("Earlier", kit.IconLeft, -1), step("Later", kit.IconRight, 1)), c.legend, surface)
+	earlier := step("Earlier", kit.IconLeft, -1)
+	later := step("Later", kit.IconRight, 1)
+	header := kit.Row(4, kit.Grow(c.readout), earlier, later)
+	c.view = kit.Column(8, header, c.legend, surface)
 	return c
 }
 
@@ -110,7 +119,8 @@ func (c *chart) geometry(size fyne.Size) (left, pitch float32) {
 
 // layout makes the shapes anew, since their number depends on the width.
 func (c *chart) layout(size fyne.Size) {
-	if c.plot.Objects = nil; c.columns == nil || size.Width <= 0 {
+	c.plot.Objects = nil
+	if c.columns == nil || size.Width <= 0 {
 		return
 	}
 	put := func(object fyne.CanvasObject, x, y, width, height float32) {
@@ -119,7 +129,8 @@ func (c *chart) layout(size fyne.Size) {
 	}
 	const top, textHeight, nameWidth = 10, 18, 56
 	left, pitch := c.geometry(size)
-	step := roundUp(float64(slices.MaxFunc(c.columns, func(a, b column) int { return int(a.total() - b.total()) }).total()) / gridLines)
+	tallest := slices.MaxFunc(c.columns, func(a, b column) int { return int(a.total() - b.total()) })
+	step := roundUp(float64(tallest.total()) / gridLines)
 	height := func(value int64) float32 {
 		return float32(math.Round(plotHeight * float64(value) / (step * gridLines)))
 	}
@@ -140,7 +151,8 @@ func (c *chart) layout(size fyne.Size) {
 			below += value
 		}
 		if middle := x + pitch/2; i%every == 0 && middle+nameWidth/2 <= size.Width {
-			put(kit.NewParagraph(column.name, axisStyle).Centred(), middle-nameWidth/2, top+plotHeight+textHeight/2, nameWidth, textHeight)
+			name := kit.NewParagraph(column.name, axisStyle).Centred()
+			put(name, middle-nameWidth/2, top+plotHeight+textHeight/2, nameWidth, textHeight)
 		}
 	}
 }

@@ -74,8 +74,19 @@ func diagram(boxes []box) fyne.CanvasObject {
 	rows := layers(boxes)
 	var faces []fyne.CanvasObject
 	for _, b := range boxes {
-		glass := &canvas.Rectangle{FillColor: kit.Colors.Menu, StrokeColor: b.tone.Text().Alpha(map[bool]int{true: 25, false: 70}[b.tone == kit.Neutral]), StrokeWidth: 1, CornerRadius: kit.Radii.Input}
-		faces = append(faces, kit.Stack(glass, kit.Pad(8, 4, kit.Column(0, kit.NewName(b.name, kit.Control.Fixed()), kit.NewName(b.state, kit.Tag.Fixed().In(b.tone.Text()))))))
+		outline := b.tone.Text().Alpha(70)
+		if b.tone == kit.Neutral {
+			outline = b.tone.Text().Alpha(25)
+		}
+		glass := &canvas.Rectangle{
+			FillColor:    kit.Colors.Menu,
+			StrokeColor:  outline,
+			StrokeWidth:  1,
+			CornerRadius: kit.Radii.Input,
+		}
+		name := kit.NewName(b.name, kit.Control.Fixed())
+		state := kit.NewName(b.state, kit.Tag.Fixed().In(b.tone.Text()))
+		faces = append(faces, kit.Stack(glass, kit.Pad(8, 4, kit.Column(0, name, state))))
 	}
 	var plot *fyne.Container
 	plot = kit.Custom(func(size fyne.Size) {
@@ -84,7 +95,9 @@ func diagram(boxes []box) fyne.CanvasObject {
 		for from, b := range boxes {
 			for to, other := range boxes {
 				if slices.Contains(b.leads, other.id) {
-					plot.Objects = append(plot.Objects, arrow(at[from].AddXY(width/2, 0), at[to].AddXY(width/2, 0), width)...)
+					start := at[from].AddXY(width/2, 0)
+					end := at[to].AddXY(width/2, 0)
+					plot.Objects = append(plot.Objects, arrow(start, end, width)...)
 				}
 			}
 		}
@@ -99,16 +112,20 @@ func diagram(boxes []box) fyne.CanvasObject {
 	}, plot)
 }
 
-// arrow joins two boxes, given the middles of their tops. One that skips a row goes round it, so that it is not read as passing through.
+// arrow joins two boxes, given the middle of each one's top edge. An arrow that skips a row goes
+// around it, so that it does not seem to pass through that row's boxes.
 func arrow(from, to fyne.Position, width float32) (lines []fyne.CanvasObject) {
 	path := []fyne.Position{from.AddXY(0, boxHeight), to.AddXY(0, -arrowUp), to}
 	if to.Y-from.Y != boxHeight+layerGap {
 		side := min(from.X, to.X) - width/2 - boxGap/2
-		path = []fyne.Position{path[0], {X: side, Y: path[0].Y + layerGap/2}, {X: side, Y: to.Y - layerGap/2}, path[1], to}
+		out := fyne.NewPos(side, path[0].Y+layerGap/2)
+		back := fyne.NewPos(side, to.Y-layerGap/2)
+		path = []fyne.Position{path[0], out, back, path[1], to}
 	}
 	path = append(path, to.AddXY(-arrowWing, -arrowUp), to, to.AddXY(arrowWing, -arrowUp))
 	for i := range path[1:] {
-		lines = append(lines, &canvas.Line{Position1: path[i], Position2: path[i+1], StrokeColor: kit.Colors.Faint, StrokeWidth: 1})
+		line := &canvas.Line{Position1: path[i], Position2: path[i+1], StrokeColor: kit.Colors.Faint, StrokeWidth: 1}
+		lines = append(lines, line)
 	}
 	return lines
 }

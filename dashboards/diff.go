@@ -20,15 +20,26 @@ func diff(change string) fyne.CanvasObject {
 			for rest = rest[1:]; len(rest) > 0 && rest[0].Sign == sign && sign != 'f'; rest = rest[1:] {
 				text += "\n" + rest[0].Text
 			}
-			switch tone := map[byte]kit.Tone{'+': kit.Success, '-': kit.Danger, '@': kit.Info}[sign]; sign {
-			case 'f':
-				blocks = append(blocks, kit.Pad(0, 4, kit.Stack(&canvas.Rectangle{FillColor: kit.Colors.Hover, CornerRadius: kit.Radii.Badge}, kit.Pad(8, 4, kit.NewListing(text, kit.Strong)))))
-			case '+', '-':
-				blocks = append(blocks, kit.Stack(canvas.NewRectangle(tone.Text().Alpha(10)), kit.Pad(8, 0, kit.NewListing(text, kit.Code.In(tone.Text())))))
-			default:
-				blocks = append(blocks, kit.Pad(8, 0, kit.NewListing(text, kit.Code.In(tone.Text()))))
-			}
+			blocks = append(blocks, diffBlock(sign, text))
 		}
 		return blocks
 	})
+}
+
+var signTones = map[byte]kit.Tone{'+': kit.Success, '-': kit.Danger, '@': kit.Info}
+
+// diffBlock draws a file's name, or consecutive lines that have the same sign.
+func diffBlock(sign byte, text string) fyne.CanvasObject {
+	if sign == 'f' {
+		background := &canvas.Rectangle{FillColor: kit.Colors.Hover, CornerRadius: kit.Radii.Badge}
+		name := kit.Pad(8, 4, kit.NewListing(text, kit.Strong))
+		return kit.Pad(0, 4, kit.Stack(background, name))
+	}
+
+	color := signTones[sign].Text()
+	lines := kit.Pad(8, 0, kit.NewListing(text, kit.Code.In(color)))
+	if sign == '+' || sign == '-' {
+		return kit.Stack(canvas.NewRectangle(color.Alpha(10)), lines)
+	}
+	return lines
 }

@@ -55,27 +55,39 @@ func (m markup) block(node ast.Node, depth int) fyne.CanvasObject {
 	}
 	switch n := node.(type) {
 	case *ast.Heading:
-		return kit.NewListing(m.words(n), map[bool]kit.TextStyle{true: kit.CardTitle, false: kit.Strong}[n.Level == 1])
+		if n.Level == 1 {
+			return kit.NewListing(m.words(n), kit.CardTitle)
+		}
+		return kit.NewListing(m.words(n), kit.Strong)
 	case *ast.FencedCodeBlock, *ast.CodeBlock, *ast.HTMLBlock:
 		return kit.Inset(listing(string(n.Lines().Value(m))))
 	case *ast.ThematicBreak:
 		return kit.Divider()
 	case *ast.Blockquote:
 		rule := canvas.NewRectangle(kit.Colors.Accent)
-		return kit.Stack(kit.Custom(func(size fyne.Size) { kit.Place(rule, 0, 0, 2, size.Height) }, rule), kit.Pad(12, 2, kit.Column(8, m.children(n, depth)...)))
+		margin := kit.Custom(func(size fyne.Size) { kit.Place(rule, 0, 0, 2, size.Height) }, rule)
+		quoted := kit.Column(8, m.children(n, depth)...)
+		return kit.Stack(margin, kit.Pad(12, 2, quoted))
 	case *ast.List:
 		items := kit.Column(4)
 		for i, item := 0, n.FirstChild(); item != nil; i, item = i+1, item.NextSibling() {
-			marker := map[bool]string{true: fmt.Sprint(n.Start+i, "."), false: "•"}[n.IsOrdered()]
+			marker := "•"
+			if n.IsOrdered() {
+				marker = fmt.Sprint(n.Start+i, ".")
+			}
 			items.Add(kit.Hanging(8, kit.NewLabel(marker, kit.Body), kit.Column(4, m.children(item, depth)...)))
 		}
 		return items
 	case *tables.Table:
 		rows := kit.Column(8)
 		for row := n.FirstChild(); row != nil; row = row.NextSibling() {
+			style := kit.Body
+			if row == n.FirstChild() {
+				style = kit.Tag
+			}
 			cells := kit.Grid(12, 70)
 			for cell := row.FirstChild(); cell != nil; cell = cell.NextSibling() {
-				cells.Add(kit.Column(0, kit.NewListing(m.words(cell), map[bool]kit.TextStyle{true: kit.Tag, false: kit.Body}[row == n.FirstChild()])))
+				cells.Add(kit.Column(0, kit.NewListing(m.words(cell), style)))
 			}
 			rows.Objects = append(rows.Objects, cells, kit.Divider())
 		}

@@ -8,7 +8,8 @@ import (
 	"archipelago-terminal/gui/kit"
 )
 
-// part is a piece of a dashboard that is built again only when its data changes, so that a refresh leaves the rest alone.
+// part is a piece of a dashboard that is rebuilt only when its data changes, so that a refresh
+// leaves the rest alone.
 type part struct {
 	view *fyne.Container
 	data any

@@ -54,9 +54,22 @@ type station struct {
 	state  *kit.Label
 }
 
+// The positions in Run.pages of the tabs that the dashboard itself brings to the front.
+const (
+	reviewTab   = 0
+	activityTab = 3
+)
+
 // NewRun makes the dashboard of a run, with the window's own controls for it.
 func NewRun(run wire.Run, services RunServices, controls fyne.CanvasObject) *Run {
-	d := &Run{services: services, run: run, state: kit.NewBadge(), facts: kit.NewListing("", kit.Caption), reason: kit.NewAlert().Quoting(), review: newReview(services)}
+	d := &Run{
+		services: services,
+		run:      run,
+		state:    kit.NewBadge(),
+		facts:    kit.NewListing("", kit.Caption),
+		reason:   kit.NewAlert().Quoting(),
+		review:   newReview(services),
+	}
 	d.pages = []tab{d.review, newPlan(services), newChanges(services), newActivity(services)}
 	var options []kit.Option[int]
 	body := kit.Column(0)
@@ -67,10 +80,15 @@ func NewRun(run wire.Run, services RunServices, controls fyne.CanvasObject) *Run
 	d.tabs = kit.NewChoice(d.choose, options...)
 	track := kit.Grid(4, 74)
 	for _, phase := range run.Track {
-		s := station{glyph: kit.NewGlyph(kit.IconSkip, 20, kit.Colors.Faint), state: kit.NewParagraph("", kit.Caption).Centred()}
-		s.button = kit.NewTile(phase.Title+" phase", kit.Standard, kit.Pad(2, 8, kit.Column(2, kit.Centre(s.glyph), kit.NewParagraph(phase.Title, kit.Tag.In(kit.Colors.Control)).Centred(), s.state)), func() {
+		s := station{
+			glyph: kit.NewGlyph(kit.IconSkip, 20, kit.Colors.Faint),
+			state: kit.NewParagraph("", kit.Caption).Centred(),
+		}
+		title := kit.NewParagraph(phase.Title, kit.Tag.In(kit.Colors.Control)).Centred()
+		face := kit.Pad(2, 8, kit.Column(2, kit.Centre(s.glyph), title, s.state))
+		s.button = kit.NewTile(phase.Title+" phase", kit.Standard, face, func() {
 			d.review.phase = phase.Phase
-			d.choose(0)
+			d.choose(reviewTab)
 		})
 		d.stations = append(d.stations, s)
 		track.Add(s.button)
@@ -78,12 +96,13 @@ func NewRun(run wire.Run, services RunServices, controls fyne.CanvasObject) *Run
 	d.sandbox = kit.NewParagraph(words.Unconfined, kit.Caption.In(kit.Warning.Text()))
 	goal := kit.NewListing(brief(run.Goal, 600), kit.CardTitle)
 	heading := kit.Column(2, kit.Tagged(8, goal, d.state.View), d.facts, d.sandbox)
-	d.View = kit.Column(16, kit.Card(kit.Column(16, heading, track, d.reason.View, controls)), kit.Tray(d.tabs.View), body)
-	const reviewTab, activityTab = 0, 3
-	if len(run.Checkpoints) == 0 && len(run.Attempts) > 0 {
-		d.choose(activityTab)
-	} else {
+	summary := kit.Card(kit.Column(16, heading, track, d.reason.View, controls))
+	d.View = kit.Column(16, summary, kit.Tray(d.tabs.View), body)
+
+	if len(run.Checkpoints) > 0 || len(run.Attempts) == 0 {
 		d.choose(reviewTab)
+	} else {
+		d.choose(activityTab)
 	}
 	return d
 }
@@ -118,7 +137,10 @@ func (d *Run) Show(run wire.Run, home string) {
 	d.run = run
 	look := looks[string(run.State)]
 	d.state.Set(words.Title(run.State), look.tone)
-	d.facts.SetText(words.Title(run.Route) + "  ·  " + words.Path(run.Workspace, home) + "  ·  " + run.ID + "  ·  " + words.Ago(run.CreatedAt, time.Now()))
+	const separator = "  ·  "
+	workspace := words.Path(run.Workspace, home)
+	age := words.Ago(run.CreatedAt, time.Now())
+	d.facts.SetText(words.Title(run.Route) + separator + workspace + separator + run.ID + separator + age)
 	kit.SetVisible(d.sandbox, run.Charter.Unconfined)
 	d.reason.Set(status(run.RunSummary), look.tone) // Never empty, or what is below would jump.
 	for i, s := range d.stations {
@@ -131,7 +153,7 @@ func (d *Run) Show(run wire.Run, home string) {
 	d.markPhase()
 }
 
-// newest returns the last checkpoint that is wanted.
+// newest returns the last checkpoint that passes the test.
 func newest(run wire.Run, wanted func(wire.Checkpoint) bool) (wire.Checkpoint, bool) {
 	for _, c := range slices.Backward(run.Checkpoints) {
 		if wanted(c) {
@@ -143,9 +165,14 @@ func newest(run wire.Run, wanted func(wire.Checkpoint) bool) (wire.Checkpoint, b
 
 // fileButton opens a piece of evidence in a dialog.
 func (s RunServices) fileButton(label string, evidence wire.Evidence) *kit.Button {
-	return kit.NewTile(label, kit.Standard, kit.Pad(12, 8, kit.Row(8, kit.NewGlyph(kit.IconDocument, 20, kit.Colors.Control), kit.Grow(kit.NewListing(label, kit.Control)))), func() {
+	glyph := kit.NewGlyph(kit.IconDocument, 20, kit.Colors.Control)
+	caption := kit.NewListing(label, kit.Control)
+	face := kit.Pad(12, 8, kit.Row(8, glyph, kit.Grow(caption)))
+	return kit.NewTile(label, kit.Standard, face, func() {
 		s.Evidence(evidence.Digest, func(text string, err error) {
-			s.Dialog(kit.Dialog{Title: "Evidence", Wide: true, Body: []fyne.CanvasObject{kit.NewListing(evidence.Name, kit.Caption), listing(cmp.Or(kit.Sentence(err), text, "It is empty."))}})
+			name := kit.NewListing(evidence.Name, kit.Caption)
+			content := listing(cmp.Or(kit.Sentence(err), text, "It is empty."))
+			s.Dialog(kit.Dialog{Title: "Evidence", Wide: true, Body: []fyne.CanvasObject{name, content}})
 		})
 	})
 }

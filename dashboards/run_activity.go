@@ -28,7 +28,10 @@ func newActivity(services RunServices) *activity {
 		RunServices: services, attempts: kit.Column(16), timeline: kit.Column(8), tokens: newPart(0),
 		gate: kit.NewParagraph("", kit.Caption), disk: kit.NewListing("Measuring…", kit.Body),
 	}
-	a.root = kit.Column(16, kit.Section("Attempts", a.attempts, a.gate), a.tokens.view, kit.Section("Disk", a.disk), kit.Section("Timeline", a.timeline))
+	attempts := kit.Section("Attempts", a.attempts, a.gate)
+	disk := kit.Section("Disk", a.disk)
+	timeline := kit.Section("Timeline", a.timeline)
+	a.root = kit.Column(16, attempts, a.tokens.view, disk, timeline)
 	return a
 }
 
@@ -45,9 +48,11 @@ func (a *activity) show(run wire.Run, entered bool) {
 	a.gate.SetText(words.Gate(run.Attempts))
 	a.tokens.show(run.Spending, func() []fyne.CanvasObject { return section("Tokens", spendingRows(run.Spending)...) })
 	for _, moment := range run.Timeline[min(len(a.timeline.Objects), len(run.Timeline)):] {
-		a.timeline.Add(kit.Hanging(12, kit.NewLabel(moment.At.Local().Format("15:04"), kit.Code), kit.NewListing(brief(moment.Text, 400), kit.Body)))
+		clock := kit.NewLabel(moment.At.Local().Format("15:04"), kit.Code)
+		text := kit.NewListing(brief(moment.Text, 400), kit.Body)
+		a.timeline.Add(kit.Hanging(12, clock, text))
 	}
-	// Not at every event, since it walks the worktree.
+	// Measuring the disk walks the whole worktree, so it is not done at every event.
 	if entered || run.Revision != a.revision && !run.State.Open() {
 		a.Diagnose(func(d wire.RunDiagnosis, err error) {
 			a.disk.SetText(cmp.Or(kit.Sentence(err), diskUse(d, run.Pruned)))
@@ -56,6 +61,7 @@ func (a *activity) show(run wire.Run, entered bool) {
 	a.revision = run.Revision
 }
 
+// diskUse says how much of the disk a run takes.
 func diskUse(d wire.RunDiagnosis, pruned bool) string {
 	text := "The worktree and the evidence take "
 	if pruned {
@@ -64,21 +70,38 @@ func diskUse(d wire.RunDiagnosis, pruned bool) string {
 	if !d.Complete {
 		text += "at least "
 	}
-	return strings.TrimSpace(text + words.Bytes(d.Bytes) + ". " + strings.Join(d.Problems, " "))
+	text += words.Bytes(d.Bytes) + ". " + strings.Join(d.Problems, " ")
+	return strings.TrimSpace(text)
+}
+
+func endingTone(ending wire.Ending) kit.Tone {
+	switch ending {
+	case wire.Completed:
+		return kit.Success
+	case wire.AtLimit, wire.Asked, wire.Killed:
+		return kit.Warning
+	default:
+		return kit.Danger
+	}
 }
 
 func (a *activity) attemptRow(attempt wire.Attempt) []fyne.CanvasObject {
 	if attempt.EndedAt == nil {
-		return []fyne.CanvasObject{entry(words.Attempt(attempt), "Running", kit.Info, "Since "+attempt.BeganAt.Local().Format("15:04")),
-			kit.NewButton("Watch this attempt", kit.IconTerminal, kit.Standard, func() { a.Watch(attempt) })}
+		since := "Since " + attempt.BeganAt.Local().Format("15:04")
+		heading := entry(words.Attempt(attempt), "Running", kit.Info, since)
+		watch := kit.NewButton("Watch this attempt", kit.IconTerminal, kit.Standard, func() { a.Watch(attempt) })
+		return []fyne.CanvasObject{heading, watch}
 	}
-	tone := cmp.Or(map[wire.Ending]kit.Tone{wire.Completed: kit.Success, wire.AtLimit: kit.Warning, wire.Asked: kit.Warning, wire.Killed: kit.Warning}[attempt.Outcome], kit.Danger)
+
+	tone := endingTone(attempt.Outcome)
 	denied := ""
 	if len(attempt.Denied) > 0 {
 		denied = "The hook denied: " + strings.Join(attempt.Denied, ", ")
 	}
 	took := "Took " + max(attempt.EndedAt.Sub(attempt.BeganAt).Round(time.Second), time.Second).String() + ". "
-	rows := []fyne.CanvasObject{entry(words.Attempt(attempt), words.Title(attempt.Outcome), tone, took+brief(attempt.Detail, 400), denied)}
+	detail := took + brief(attempt.Detail, 400)
+	heading := entry(words.Attempt(attempt), words.Title(attempt.Outcome), tone, detail, denied)
+	rows := []fyne.CanvasObject{heading}
 	if attempt.Log != nil && attempt.Log.Bytes > 0 {
 		rows = append(rows, a.fileButton(attempt.Log.Name, *attempt.Log))
 	}
@@ -88,14 +111,18 @@ func (a *activity) attemptRow(attempt wire.Attempt) []fyne.CanvasObject {
 // spendingRows draws each phase against the whole run, which is last. An unknown figure has no bar.
 func spendingRows(all []wire.Spending) (rows []fyne.CanvasObject) {
 	for _, s := range all {
-		row := kit.Column(0, kit.Beside(8, 80, kit.NewParagraph(cmp.Or(words.Title(s.Phase), "In all"), kit.Control), kit.NewParagraph(words.Spending(s), kit.Caption)))
+		phase := kit.NewParagraph(cmp.Or(words.Title(s.Phase), "In all"), kit.Control)
+		amount := kit.NewParagraph(words.Spending(s), kit.Caption)
+		row := kit.Column(0, kit.Beside(8, 80, phase, amount))
 		if s.Tokens != nil && s.Phase != "" {
-			row.Add(bar([]float32{float32(s.Tokens.Total) / float32(max(all[len(all)-1].Tokens.Total, 1))}, seriesColors, 0))
+			whole := max(all[len(all)-1].Tokens.Total, 1)
+			row.Add(bar([]float32{float32(s.Tokens.Total) / float32(whole)}, seriesColors, 0))
 		}
 		rows = append(rows, row)
 	}
 	if slices.ContainsFunc(all, func(s wire.Spending) bool { return s.Coverage != wire.Measured }) {
-		rows = append(rows, kit.NewParagraph("An attempt is counted once it has ended, and only if its agent keeps a log that we read.", kit.Caption))
+		const note = "An attempt is counted once it has ended, and only if its agent keeps a log that we read."
+		rows = append(rows, kit.NewParagraph(note, kit.Caption))
 	}
 	return rows
 }

@@ -15,14 +15,21 @@ import (
 	"archipelago-terminal/internal/words"
 )
 
-// looks are by the state of a run or of a phase.
+// looks gives the icon and tone for each state of a run or of a phase.
 var looks = map[string]struct {
 	icon kit.Icon
 	tone kit.Tone
 }{
-	"pending": {kit.IconSkip, kit.Neutral}, "accepted": {kit.IconCheck, kit.Success}, "untested": {kit.IconAlert, kit.Warning}, "stale": {kit.IconReopen, kit.Neutral},
-	"queued": {kit.IconMore, kit.Info}, "working": {kit.IconSpark, kit.Info}, "review": {kit.IconSearch, kit.Warning}, "held": {kit.IconAlert, kit.Warning},
-	"done": {kit.IconCheck, kit.Success}, "closed": {kit.IconClose, kit.Neutral},
+	"pending":  {kit.IconSkip, kit.Neutral},
+	"accepted": {kit.IconCheck, kit.Success},
+	"untested": {kit.IconAlert, kit.Warning},
+	"stale":    {kit.IconReopen, kit.Neutral},
+	"queued":   {kit.IconMore, kit.Info},
+	"working":  {kit.IconSpark, kit.Info},
+	"review":   {kit.IconSearch, kit.Warning},
+	"held":     {kit.IconAlert, kit.Warning},
+	"done":     {kit.IconCheck, kit.Success},
+	"closed":   {kit.IconClose, kit.Neutral},
 }
 
 // brief keeps the start of long text.
@@ -54,11 +61,17 @@ type RunCard struct {
 // NewRunCard makes a card that opens its run when tapped.
 func NewRunCard(goal string, open func()) *RunCard {
 	c := &RunCard{
-		plate: kit.NewPlate(kit.IconRuns, kit.Neutral, 44), state: kit.NewBadge(), track: newPart(0),
-		goal: kit.NewListing(brief(words.LogLine(goal), 140), kit.CardTitle), place: kit.NewPath("", kit.Code), status: kit.NewListing("", kit.Caption),
+		plate:  kit.NewPlate(kit.IconRuns, kit.Neutral, 44),
+		state:  kit.NewBadge(),
+		track:  newPart(0),
+		goal:   kit.NewListing(brief(words.LogLine(goal), 140), kit.CardTitle),
+		place:  kit.NewPath("", kit.Code),
+		status: kit.NewListing("", kit.Caption),
 	}
-	c.View = kit.NewTile(c.goal.Text(), kit.Tile, kit.Pad(20, 16, kit.Column(12,
-		kit.Row(12, c.plate.View, kit.Grow(kit.Column(2, kit.Tagged(8, c.goal, c.state.View), c.place))), c.track.view, c.status)), open)
+	titles := kit.Column(2, kit.Tagged(8, c.goal, c.state.View), c.place)
+	heading := kit.Row(12, c.plate.View, kit.Grow(titles))
+	face := kit.Pad(20, 16, kit.Column(12, heading, c.track.view, c.status))
+	c.View = kit.NewTile(c.goal.Text(), kit.Tile, face, open)
 	return c
 }
 

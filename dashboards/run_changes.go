@@ -26,9 +26,16 @@ type changes struct {
 }
 
 func newChanges(services RunServices) *changes {
-	c := &changes{RunServices: services, patch: newPart(0), drawing: newPart(10), freshness: kit.NewListing("Loading…", kit.Caption)}
+	c := &changes{
+		RunServices: services,
+		patch:       newPart(0),
+		drawing:     newPart(10),
+		freshness:   kit.NewListing("Loading…", kit.Caption),
+	}
 	again := kit.NewButton("Read again", kit.IconReopen, kit.Standard, func() { c.load(true) })
-	c.root = kit.Column(16, kit.Section("Source graph", kit.Beside(12, 200, c.freshness, again), c.drawing.view), kit.Section("The change so far", c.patch.view))
+	graph := kit.Section("Source graph", kit.Beside(12, 200, c.freshness, again), c.drawing.view)
+	change := kit.Section("The change so far", c.patch.view)
+	c.root = kit.Column(16, graph, change)
 	return c
 }
 
@@ -52,7 +59,11 @@ func (c *changes) load(rescan bool) {
 	})
 	c.Graph(rescan, func(graph wire.SourceGraph, err error) {
 		c.freshness.SetText(cmp.Or(kit.Sentence(err), words.Graph(graph, time.Now())))
-		c.freshness.SetColor(map[bool]kit.Tone{true: kit.Warning}[graph.Stale].Text())
+		tone := kit.Neutral
+		if graph.Stale {
+			tone = kit.Warning
+		}
+		c.freshness.SetColor(tone.Text())
 		c.drawing.show(graph.Nodes, func() []fyne.CanvasObject { return sourceRows(graph.Nodes, err) })
 	})
 }
@@ -60,20 +71,28 @@ func (c *changes) load(rescan bool) {
 func sourceRows(nodes []wire.SourceNode, err error) []fyne.CanvasObject {
 	if err != nil {
 		return nil
-	} else if len(nodes) == 0 {
-		return []fyne.CanvasObject{kit.NewParagraph("No Go, JavaScript, TypeScript, Python or Rust is planned or changed.", kit.Body)}
+	}
+	if len(nodes) == 0 {
+		const note = "No Go, JavaScript, TypeScript, Python or Rust is planned or changed."
+		return []fyne.CanvasObject{kit.NewParagraph(note, kit.Body)}
 	}
 	var boxes []box
 	for _, n := range nodes[:min(len(nodes), nodesDrawn)] {
-		b := box{id: n.Path, name: n.Path, state: cmp.Or(words.Mark(n), kit.Count(n.Hops, "hop")+" away"), leads: n.Imports}
-		if n.Planned && n.Changed {
-			b.state, b.tone = "as planned", kit.Success
-		} else if n.Hops == 0 {
-			b.tone = map[bool]kit.Tone{true: kit.Warning, false: kit.Info}[n.Changed]
+		state := cmp.Or(words.Mark(n), kit.Count(n.Hops, "hop")+" away")
+		b := box{id: n.Path, name: n.Path, state: state, leads: n.Imports}
+		switch {
+		case n.Planned && n.Changed:
+			b.state = "as planned"
+			b.tone = kit.Success
+		case n.Hops == 0 && n.Changed:
+			b.tone = kit.Warning
+		case n.Hops == 0:
+			b.tone = kit.Info
 		}
 		boxes = append(boxes, b)
 	}
-	key := "Each arrow is an import, within two hops of the change. “As planned” has changed, “planned” has not yet, and “changed” was in no plan."
+	key := "Each arrow is an import, within two hops of the change. " +
+		"“As planned” has changed, “planned” has not yet, and “changed” was in no plan."
 	if len(nodes) > nodesDrawn {
 		key += fmt.Sprintf(" The nearest %d are drawn; archy run graph lists all.", nodesDrawn)
 	}

@@ -24,7 +24,13 @@ type plan struct {
 }
 
 func newPlan(services RunServices) *plan {
-	p := &plan{RunServices: services, criteria: newPart(0), tasks: newPart(0), terms: newPart(0), policy: kit.NewParagraph("", kit.Body)}
+	p := &plan{
+		RunServices: services,
+		criteria:    newPart(0),
+		tasks:       newPart(0),
+		terms:       newPart(0),
+		policy:      kit.NewParagraph("", kit.Body),
+	}
 	p.change = kit.NewButton("Choose phases", kit.IconSetup, kit.Standard, services.Policy)
 	p.approval = kit.Section("Automatic approval", p.policy, p.change)
 	p.root = kit.Column(16, p.criteria.view, p.tasks.view, p.terms.view, p.approval)
@@ -35,7 +41,9 @@ func (p *plan) view() fyne.CanvasObject { return p.root }
 
 func (p *plan) show(run wire.Run, _ bool) {
 	judged, _ := newest(run, func(c wire.Checkpoint) bool { return !c.Stale && c.Submission.Results != nil })
-	p.criteria.show([]any{run.Criteria, judged.Digest}, func() []fyne.CanvasObject { return section("Criteria", p.criterionRows(run.Criteria, judged)...) })
+	p.criteria.show([]any{run.Criteria, judged.Digest}, func() []fyne.CanvasObject {
+		return section("Criteria", p.criterionRows(run.Criteria, judged)...)
+	})
 	p.tasks.show(run.Tasks, func() []fyne.CanvasObject { return section("Tasks", taskRows(run.Tasks)...) })
 	p.terms.show(run.Charter, func() []fyne.CanvasObject { return section("Terms", termRows(run.Charter)...) })
 	p.policy.SetText(words.Policy(run.Policy))
@@ -80,14 +88,18 @@ func (p *plan) criterionRows(criteria []wire.Criterion, judged wire.Checkpoint) 
 func taskRows(tasks []wire.Task) (rows []fyne.CanvasObject) {
 	var boxes []box
 	for _, task := range tasks {
-		b := box{id: task.ID, name: task.Title, state: strings.TrimSuffix(task.ID+", "+task.State, ", "), tone: looks[task.State].tone}
+		state := strings.TrimSuffix(task.ID+", "+task.State, ", ")
+		b := box{id: task.ID, name: task.Title, state: state, tone: looks[task.State].tone}
 		for _, later := range tasks {
 			if slices.Contains(later.Needs, task.ID) {
 				b.leads = append(b.leads, later.ID)
 			}
 		}
 		boxes = append(boxes, b)
-		rows = append(rows, entry(task.ID+": "+task.Title, "", kit.Neutral, "Writes "+strings.Join(task.Paths, ", ")+". Serves "+cmp.Or(strings.Join(task.Criteria, ", "), "no criterion")+"."))
+
+		criteria := cmp.Or(strings.Join(task.Criteria, ", "), "no criterion")
+		detail := "Writes " + strings.Join(task.Paths, ", ") + ". Serves " + criteria + "."
+		rows = append(rows, entry(task.ID+": "+task.Title, "", kit.Neutral, detail))
 	}
 	if rows == nil {
 		return nil

@@ -33,7 +33,9 @@ func newReview(services RunServices) *review {
 		return kit.NewButton(name, icon, kind, func() { r.Decide(r.digest, ruling) })
 	}
 	r.approve = button("Approve", kit.IconCheck, kit.Primary, wire.Approved)
-	r.buttons = kit.Grid(8, 0, r.approve, button("Request changes", kit.IconPencil, kit.Standard, wire.ChangesRequested), button("Reject", kit.IconClose, kit.Standard, wire.Rejected))
+	requestChanges := button("Request changes", kit.IconPencil, kit.Standard, wire.ChangesRequested)
+	reject := button("Reject", kit.IconClose, kit.Standard, wire.Rejected)
+	r.buttons = kit.Grid(8, 0, r.approve, requestChanges, reject)
 	r.root = kit.Column(16, kit.Card(kit.Column(16, r.summary.view, r.buttons)), r.papers.view)
 	return r
 }
@@ -44,14 +46,19 @@ func (r *review) show(run wire.Run, _ bool) {
 	c, found := newest(run, func(c wire.Checkpoint) bool { return r.phase == "" || c.Phase == r.phase })
 	r.showing, r.digest, r.pending = cmp.Or(c.Phase, r.phase), c.Digest, run.Awaits(c)
 	r.lands = run.LandsAfter(c.Phase)
-	// What was asked of this phase before is what the owner must now look for.
+	// If the owner sent this phase back before, show their reason, so that they can check the fix.
 	refused, _ := newest(run, func(old wire.Checkpoint) bool {
-		return old.Digest != c.Digest && old.Decision != nil && old.Decision.Ruling != wire.Approved && cmp.Or(old.Decision.BackTo, old.Phase) == c.Phase
+		if old.Digest == c.Digest || old.Decision == nil {
+			return false
+		}
+		return old.Decision.Ruling != wire.Approved && cmp.Or(old.Decision.BackTo, old.Phase) == c.Phase
 	})
-	c.Shown = false // Drawing it changes that, and must not draw it again.
+	c.Shown = false // Drawing the checkpoint sets Shown, which must not cause another redraw.
 	r.summary.show([]any{c, r.phase, r.pending}, func() []fyne.CanvasObject {
 		if !found {
-			return []fyne.CanvasObject{kit.NewParagraph(cmp.Or(words.Title(r.phase), "The run")+" has sealed nothing. When a phase ends, its evidence appears here.", kit.Body)}
+			subject := cmp.Or(words.Title(r.phase), "The run")
+			note := subject + " has sealed nothing. When a phase ends, its evidence appears here."
+			return []fyne.CanvasObject{kit.NewParagraph(note, kit.Body)}
 		}
 		return r.summarise(c, refused.Decision)
 	})
@@ -60,7 +67,7 @@ func (r *review) show(run wire.Run, _ bool) {
 	r.offer()
 }
 
-// offer lets only what is on screen be approved.
+// offer enables approval only once the checkpoint's evidence is on screen.
 func (r *review) offer() {
 	name := "Approve"
 	if r.unread > 0 {
@@ -79,13 +86,17 @@ func (r *review) summarise(c wire.Checkpoint, earlier *wire.Decision) []fyne.Can
 	} else if c.Decision != nil && c.Decision.Ruling == wire.Approved && !c.Stale {
 		tone = kit.Success
 	}
-	rows := []fyne.CanvasObject{kit.Column(2, kit.NewParagraph(words.Title(c.Phase)+" checkpoint", kit.CardTitle),
-		kit.NewListing(state, kit.Tag.In(tone.Text())), kit.NewListing(fmt.Sprintf("Visit %d, sealed as %.12s", c.Visit, c.Digest), kit.Caption))}
+
+	title := kit.NewParagraph(words.Title(c.Phase)+" checkpoint", kit.CardTitle)
+	stateLine := kit.NewListing(state, kit.Tag.In(tone.Text()))
+	seal := kit.NewListing(fmt.Sprintf("Visit %d, sealed as %.12s", c.Visit, c.Digest), kit.Caption)
+	rows := []fyne.CanvasObject{kit.Column(2, title, stateLine, seal)}
 	if c.Submission.Summary != "" {
 		rows = append(rows, kit.NewListing(c.Submission.Summary, kit.Body))
 	}
 	if earlier != nil {
-		rows = append(rows, kit.Inset(kit.NewListing("Done again after you said: "+cmp.Or(earlier.Reason, "rejected"), kit.Body)))
+		note := "Done again after you said: " + cmp.Or(earlier.Reason, "rejected")
+		rows = append(rows, kit.Inset(kit.NewListing(note, kit.Body)))
 	}
 	if c.Decision != nil && c.Decision.Reason != "" {
 		rows = append(rows, kit.Inset(kit.NewListing("You said: "+c.Decision.Reason, kit.Body)))
@@ -94,17 +105,22 @@ func (r *review) summarise(c wire.Checkpoint, earlier *wire.Decision) []fyne.Can
 		rows = append(rows, entry(v.Name, words.Title(v.Result), resultTones[v.Result], v.Detail))
 	}
 	for _, f := range c.Submission.Findings {
-		rows = append(rows, entry(f.ID+": "+f.Text, words.Title(f.Severity), map[string]kit.Tone{"medium": kit.Warning, "high": kit.Danger, "critical": kit.Danger}[f.Severity], f.Location))
+		rows = append(rows, entry(f.ID+": "+f.Text, words.Title(f.Severity), severityTones[f.Severity], f.Location))
 	}
 	return rows
 }
+
+var severityTones = map[string]kit.Tone{"medium": kit.Warning, "high": kit.Danger, "critical": kit.Danger}
+
+// renderers draw the kinds of evidence that are shown in full, and not behind a button.
+var renderers = map[string]func(string) fyne.CanvasObject{"document": document, "diff": diff}
 
 // read fetches the documents and the change, and offers the other files.
 func (r *review) read(c wire.Checkpoint) (cards []fyne.CanvasObject) {
 	r.unread = 0
 	var files []fyne.CanvasObject
 	for _, evidence := range c.Evidence {
-		render := map[string]func(string) fyne.CanvasObject{"document": document, "diff": diff}[evidence.Kind]
+		render := renderers[evidence.Kind]
 		if render == nil {
 			files = append(files, r.fileButton(evidence.Name, evidence))
 			continue
@@ -116,12 +132,19 @@ func (r *review) read(c wire.Checkpoint) (cards []fyne.CanvasObject) {
 			defer body.Refresh()
 			if err != nil {
 				body.Objects = []fyne.CanvasObject{kit.NewListing(kit.Sentence(err), kit.Body.In(kit.Danger.Text()))}
-			} else if body.Objects = []fyne.CanvasObject{render(text)}; len(r.papers.view.Objects) > 0 && r.papers.view.Objects[0] == cards[0] {
-				if r.unread--; r.unread == 0 && r.pending {
-					r.Shown(c.Digest)
-				}
-				r.offer()
+				return
 			}
+			body.Objects = []fyne.CanvasObject{render(text)}
+
+			onScreen := r.papers.view.Objects
+			if len(onScreen) == 0 || onScreen[0] != cards[0] {
+				return // These cards are not the ones on screen.
+			}
+			r.unread--
+			if r.unread == 0 && r.pending {
+				r.Shown(c.Digest)
+			}
+			r.offer()
 		})
 	}
 	if c.Submission.Tasks != nil {
@@ -129,9 +152,14 @@ func (r *review) read(c wire.Checkpoint) (cards []fyne.CanvasObject) {
 	}
 	var criteria []fyne.CanvasObject
 	for _, criterion := range append(c.Submission.Criteria, c.Submission.Tests...) {
-		criteria = append(criteria, kit.Hanging(8, kit.NewLabel(criterion.ID, kit.Strong), kit.NewListing(criterion.Text, kit.Body)))
+		id := kit.NewLabel(criterion.ID, kit.Strong)
+		criteria = append(criteria, kit.Hanging(8, id, kit.NewListing(criterion.Text, kit.Body)))
 	}
-	cards = append(cards, section(map[bool]string{true: "Criteria", false: "A test for each criterion"}[c.Submission.Tests == nil], criteria...)...)
+	title := "Criteria"
+	if c.Submission.Tests != nil {
+		title = "A test for each criterion"
+	}
+	cards = append(cards, section(title, criteria...)...)
 	if files != nil {
 		cards = append(cards, section("Other evidence", kit.Column(8, files...))...)
 	}

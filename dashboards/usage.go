@@ -26,17 +26,29 @@ type Usage struct {
 	shownAt                                        time.Time
 }
 
-// NewUsage makes an empty dashboard. A tap on a range calls choose, and one on a model editPrice.
+// NewUsage makes an empty dashboard. Tapping a range calls choose, and tapping a model calls editPrice.
 func NewUsage(choose func(span string), editPrice func(wire.ModelPrice)) *Usage {
+	ranges := []kit.Option[string]{
+		{Name: "Day", Value: "day"},
+		{Name: "Week", Value: "week"},
+		{Name: "Month", Value: "month"},
+		{Name: "All", Value: "all"},
+	}
 	u := &Usage{
-		ranges: kit.NewChoice(choose, kit.Option[string]{Name: "Day", Value: "day"}, kit.Option[string]{Name: "Week", Value: "week"},
-			kit.Option[string]{Name: "Month", Value: "month"}, kit.Option[string]{Name: "All", Value: "all"}),
-		accounts: kit.Grid(16, 320), figures: kit.Grid(12, 200), workspaces: kit.Column(8), sessions: kit.Column(8), cache: kit.Column(8),
-		nothing: kit.NewParagraph("", kit.Body), chart: newChart(), prices: newPriceList(editPrice),
+		ranges:     kit.NewChoice(choose, ranges...),
+		accounts:   kit.Grid(16, 320),
+		figures:    kit.Grid(12, 200),
+		workspaces: kit.Column(8),
+		sessions:   kit.Column(8),
+		cache:      kit.Column(8),
+		nothing:    kit.NewParagraph("", kit.Body),
+		chart:      newChart(),
+		prices:     newPriceList(editPrice),
 	}
 	rankings := kit.Grid(16, 380, kit.Section("By workspace", u.workspaces), kit.Section("By session", u.sessions))
 	u.counted = kit.Column(16, u.prices.view, rankings, kit.Section("Input and the cache", u.cache))
-	u.View = kit.Column(16, u.accounts, kit.Section("Tokens", u.ranges.View, u.nothing, u.figures, u.chart.view), u.counted)
+	tokens := kit.Section("Tokens", u.ranges.View, u.nothing, u.figures, u.chart.view)
+	u.View = kit.Column(16, u.accounts, tokens, u.counted)
 	return u
 }
 
@@ -64,10 +76,13 @@ func (u *Usage) Show(usage wire.Usage, home string) {
 	for _, part := range []fyne.CanvasObject{u.figures, u.chart.view, u.counted} {
 		kit.SetVisible(part, used)
 	}
-	if kit.SetVisible(u.nothing, !used); usage.Coverage == wire.NotMeasured {
-		u.nothing.SetText("No agent has written a log yet, so use is unknown. It appears here after Codex or Claude Code first answers.")
+	kit.SetVisible(u.nothing, !used)
+	if usage.Coverage == wire.NotMeasured {
+		u.nothing.SetText("No agent has written a log yet, so use is unknown. " +
+			"It appears here after Codex or Claude Code first answers.")
 		return
-	} else if !used {
+	}
+	if !used {
 		u.nothing.SetText("Nothing was used in this range. " + words.Coverage(usage.Coverage) + ".")
 		return
 	}
@@ -77,11 +92,17 @@ func (u *Usage) Show(usage wire.Usage, home string) {
 	u.prices.show(usage)
 	series := seriesOf(usage, u.chart.series)
 	u.chart.show(series, columnsOf(usage, series, now))
-	fill(u.workspaces, ranking(usage.Workspaces, usage.Totals.Total, func(path string) *kit.Label { return kit.NewPath(words.Path(path, home), kit.Control) })...)
-	fill(u.sessions, ranking(usage.Sessions, usage.Totals.Total, func(name string) *kit.Label { return kit.NewPath(name, kit.Control) })...)
+
+	workspaceLabel := func(path string) *kit.Label { return kit.NewPath(words.Path(path, home), kit.Control) }
+	sessionLabel := func(name string) *kit.Label { return kit.NewPath(name, kit.Control) }
+	fill(u.workspaces, ranking(usage.Workspaces, usage.Totals.Total, workspaceLabel)...)
+	fill(u.sessions, ranking(usage.Sessions, usage.Totals.Total, sessionLabel)...)
 	fill(u.cache, cacheShare(usage.Totals)...)
 }
 
 func figure(caption, value, detail string) fyne.CanvasObject {
-	return kit.Inset(kit.Column(2, kit.NewLabel(caption, kit.Tag), kit.NewParagraph(value, kit.DialogTitle), kit.NewParagraph(detail, kit.Caption)))
+	heading := kit.NewLabel(caption, kit.Tag)
+	number := kit.NewParagraph(value, kit.DialogTitle)
+	note := kit.NewParagraph(detail, kit.Caption)
+	return kit.Inset(kit.Column(2, heading, number, note))
 }

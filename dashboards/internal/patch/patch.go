@@ -6,12 +6,14 @@ import (
 	"strings"
 )
 
-// longestLine spares the window a minified file.
+// longestLine is where a line is cut, so that a minified file does not stall the window.
 const longestLine = 600
 
 // Lines returns a text's lines, as valid UTF-8 without tabs.
 func Lines(text string) []string {
-	lines := strings.Split(strings.TrimSuffix(strings.NewReplacer("\r\n", "\n", "\t", "    ").Replace(strings.ToValidUTF8(text, "\uFFFD")), "\n"), "\n")
+	text = strings.ToValidUTF8(text, "\uFFFD")
+	text = strings.NewReplacer("\r\n", "\n", "\t", "    ").Replace(text)
+	lines := strings.Split(strings.TrimSuffix(text, "\n"), "\n")
 	for i, line := range lines {
 		if cut := fmt.Sprintf("%.*s", longestLine, line); cut != line {
 			lines[i] = cut + "… (the line goes on)"
@@ -33,14 +35,21 @@ func Parse(patch string) (lines []Line) {
 		switch {
 		case strings.HasPrefix(line, "diff --git "):
 			inHunk = false
-			lines = append(lines, Line{'f', strings.Trim(line[max(strings.LastIndex(line, " b/")+len(" b/"), len("diff --git ")):], `"`)})
+			nameStart := max(strings.LastIndex(line, " b/")+len(" b/"), len("diff --git "))
+			lines = append(lines, Line{'f', strings.Trim(line[nameStart:], `"`)})
 		case strings.HasPrefix(line, "@@"):
-			inHunk, lines = true, append(lines, Line{'@', line})
+			inHunk = true
+			lines = append(lines, Line{'@', line})
 		case inHunk && line != "":
 			lines = append(lines, Line{line[0], line})
-		case line != "" && !strings.HasPrefix(line, "index ") && !strings.HasPrefix(line, "--- ") && !strings.HasPrefix(line, "+++ "):
+		case line != "" && !isRedundantHeader(line):
 			lines = append(lines, Line{'@', line}) // A mode, a rename, or a binary file.
 		}
 	}
 	return lines
+}
+
+// isRedundantHeader reports whether a header line only gives the blobs' ids or repeats the file's name.
+func isRedundantHeader(line string) bool {
+	return strings.HasPrefix(line, "index ") || strings.HasPrefix(line, "--- ") || strings.HasPrefix(line, "+++ ")
 }
