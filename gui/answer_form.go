@@ -19,7 +19,12 @@ type answerForm struct {
 }
 
 func newAnswerForm(w *window, fields []wire.Field, submit func()) *answerForm {
-	f := &answerForm{view: kit.Column(16), fields: fields, typed: map[string]*kit.Field{}, choices: map[string][]string{}}
+	f := &answerForm{
+		view:    kit.Column(16),
+		fields:  fields,
+		typed:   map[string]*kit.Field{},
+		choices: map[string][]string{},
+	}
 	for _, field := range fields {
 		var control fyne.CanvasObject
 		switch field.Kind {
@@ -43,8 +48,10 @@ func (f *answerForm) entry(w *window, field wire.Field, submit func()) fyne.Canv
 	entry.SetText(field.Value)
 	f.typed[field.Name] = entry
 	entry.OnSubmitted = func(string) {
-		later := f.fields[1+slices.IndexFunc(f.fields, func(other wire.Field) bool { return other.Name == field.Name }):]
-		if i := slices.IndexFunc(later, func(next wire.Field) bool { return f.typed[next.Name] != nil && next.Applies(f.values()) }); i >= 0 {
+		position := slices.IndexFunc(f.fields, func(other wire.Field) bool { return other.Name == field.Name })
+		later := f.fields[position+1:]
+		takesText := func(next wire.Field) bool { return f.typed[next.Name] != nil && next.Applies(f.values()) }
+		if i := slices.IndexFunc(later, takesText); i >= 0 {
 			w.stage.Focus(f.typed[later[i].Name])
 		} else {
 			submit()
@@ -68,9 +75,10 @@ func (f *answerForm) options(field wire.Field) fyne.CanvasObject {
 		if option.Detail != "" {
 			about.Add(kit.NewParagraph(option.Detail, kit.Caption))
 		}
-		// The tick says what the colour says.
+		// The tick marks a chosen option, so that colour is not the only sign of it.
 		tick := kit.NewGlyph(kit.IconCheck, 20, kit.Colors.AccentText)
-		tile := kit.NewTile(option.Title, kit.Standard, kit.Pad(12, 12, kit.Row(8, kit.Grow(about), kit.AtLeast(fyne.NewSquareSize(20), tick))), func() {
+		face := kit.Pad(12, 12, kit.Row(8, kit.Grow(about), kit.AtLeast(fyne.NewSquareSize(20), tick)))
+		tile := kit.NewTile(option.Title, kit.Standard, face, func() {
 			f.choose(field, option.Value)
 			for _, show := range refresh {
 				show()
@@ -111,7 +119,8 @@ func (f *answerForm) values() wire.Answers {
 		if !field.Applies(answers) {
 			continue
 		}
-		if answers[field.Name] = strings.Join(f.choices[field.Name], ","); f.typed[field.Name] != nil {
+		answers[field.Name] = strings.Join(f.choices[field.Name], ",")
+		if f.typed[field.Name] != nil {
 			answers[field.Name] = f.typed[field.Name].Text
 		}
 	}

@@ -57,6 +57,7 @@ var onStarted []func()
 func keepFyneOffTheBus() {
 	const variable = "DBUS_SESSION_BUS_ADDRESS"
 	if os.Getenv(variable) == "" {
-		_ = os.Setenv(variable, "unix:path="+filepath.Join("/", os.Getenv("XDG_RUNTIME_DIR"), "bus")) // The name is valid.
+		socket := filepath.Join("/", os.Getenv("XDG_RUNTIME_DIR"), "bus")
+		_ = os.Setenv(variable, "unix:path="+socket) // It fails only for an invalid name.
 	}
 }

@@ -26,7 +26,14 @@ type appDetail struct {
 
 func newAppDetail(p *appsPage, dir string) *appDetail {
 	w := p.w
-	d := &appDetail{w: w, page: p, app: wire.AppProject{Dir: dir}, card: newAppCard(), about: kit.NewListing("", kit.Body), problem: kit.NewAlert()}
+	d := &appDetail{
+		w:       w,
+		page:    p,
+		app:     wire.AppProject{Dir: dir},
+		card:    newAppCard(),
+		about:   kit.NewListing("", kit.Body),
+		problem: kit.NewAlert(),
+	}
 	d.results = dashboards.NewAppCheck(func(name string, got func(string, error)) {
 		request(func(ctx context.Context) (string, error) { return w.client.AppScreenshot(ctx, dir, name) }, got)
 	})
@@ -35,10 +42,16 @@ func newAppDetail(p *appsPage, dir string) *appDetail {
 		request(func(ctx context.Context) (wire.AppProject, error) { return w.client.StopPreview(ctx, dir) }, d.show)
 	})
 	d.end.Hide()
-	actions := kit.Grid(8, 150, kit.NewButton("Open the agent", kit.IconSpark, kit.Primary, d.openAgent), d.checking,
-		kit.NewButton("Preview", kit.IconPlay, kit.Standard, func() { w.preview(dir) }), kit.NewButton("Install…", kit.IconToEnd, kit.Standard, func() { w.askInstall(dir) }))
-	d.view = kit.Column(12, kit.Row(0, kit.NewButton("All apps", kit.IconLeft, kit.Quiet, func() { p.back() })), d.problem.View,
-		kit.Card(kit.Column(16, kit.Beside(12, 280, d.card.view, d.end), d.about, actions)), d.results.View)
+
+	openAgent := kit.NewButton("Open the agent", kit.IconSpark, kit.Primary, d.openAgent)
+	showPreview := kit.NewButton("Preview", kit.IconPlay, kit.Standard, func() { w.preview(dir) })
+	install := kit.NewButton("Install…", kit.IconToEnd, kit.Standard, func() { w.askInstall(dir) })
+	actions := kit.Grid(8, 150, openAgent, d.checking, showPreview, install)
+
+	allApps := kit.NewButton("All apps", kit.IconLeft, kit.Quiet, func() { p.back() })
+	heading := kit.Beside(12, 280, d.card.view, d.end)
+	summary := kit.Card(kit.Column(16, heading, d.about, actions))
+	d.view = kit.Column(12, kit.Row(0, allApps), d.problem.View, summary, d.results.View)
 	return d
 }
 
@@ -53,7 +66,8 @@ func (d *appDetail) follow(list []wire.AppProject) {
 }
 
 func (d *appDetail) show(app wire.AppProject, err error) {
-	if d.problem.SetError(err); err != nil {
+	d.problem.SetError(err)
+	if err != nil {
 		return
 	}
 	d.app = app
@@ -84,7 +98,9 @@ func (d *appDetail) openAgent() {
 			return
 		}
 	}
-	w.launchAgent(wire.NewAgent{Dir: dir, Prompt: d.page.firstPrompts[dir]}, func() { delete(d.page.firstPrompts, dir) }, func() {
+	wanted := wire.NewAgent{Dir: dir, Prompt: d.page.firstPrompts[dir]}
+	started := func() { delete(d.page.firstPrompts, dir) }
+	w.launchAgent(wanted, started, func() {
 		kit.SetVisible(d.page.needs["codex"], true)
 		d.page.scroller.Refresh()
 	})

@@ -18,11 +18,18 @@ func (w *window) askNewApp() {
 	name, description := kit.NewField("The app's name"), kit.NewArea("What should it do?")
 	starter := "vue"
 	var starters *kit.Choice[string]
-	starters = kit.NewChoice(func(chosen string) { starter = chosen; starters.Set(chosen) }, kit.Option[string]{Name: "Vue", Value: "vue"}, kit.Option[string]{Name: "Plain", Value: "plain"})
+	options := []kit.Option[string]{{Name: "Vue", Value: "vue"}, {Name: "Plain", Value: "plain"}}
+	starters = kit.NewChoice(func(chosen string) {
+		starter = chosen
+		starters.Set(chosen)
+	}, options...)
 	starters.Set(starter)
+	advice := kit.NewParagraph("Vue suits most apps. Plain has no framework, and downloads nothing.", kit.Caption)
+
 	body := []fyne.CanvasObject{
-		kit.Labelled("Name", name), kit.Labelled("Description", description),
-		kit.Labelled("Starter", kit.Column(8, starters.View, kit.NewParagraph("Vue suits most apps. Plain has no framework, and downloads nothing.", kit.Caption))),
+		kit.Labelled("Name", name),
+		kit.Labelled("Description", description),
+		kit.Labelled("Starter", kit.Column(8, starters.View, advice)),
 	}
 	w.showForm("Build an app", "Build it", name, body, func(done func(error)) {
 		wanted := wire.NewApp{Name: name.Text, Description: description.Text, Starter: starter}
@@ -30,10 +37,13 @@ func (w *window) askNewApp() {
 			done(wire.Errorf(wire.Invalid, "Say what the app should do. The agent works from that."))
 			return
 		}
-		request(func(ctx context.Context) (wire.AppProject, error) { return w.client.NewApp(ctx, wanted) }, func(app wire.AppProject, err error) {
-			if done(err); err != nil {
+		create := func(ctx context.Context) (wire.AppProject, error) { return w.client.NewApp(ctx, wanted) }
+		request(create, func(app wire.AppProject, err error) {
+			done(err)
+			if err != nil {
 				return
-			} else if d := w.openApp(app.Dir); d != nil {
+			}
+			if d := w.openApp(app.Dir); d != nil {
 				d.page.firstPrompts[app.Dir] = skills.BuildPrompt(app.Name, app.Description)
 				d.openAgent()
 			}
@@ -51,8 +61,14 @@ func (w *window) askNode(back Screen, command ...string) {
 	if here := machine.Kind(); here.Installed && here.Node {
 		login.SetText(accounts.Login() + "@localhost")
 	}
-	about := kit.NewParagraph("A node is your Archipelago server. You are asked for the password of this login, shown the plan, and then asked for the password of its web dashboard. The app is not published anywhere.", kit.Body)
-	w.showForm("Install on a node", "See the plan", login, []fyne.CanvasObject{kit.Labelled("How you log in to it over SSH", login), about}, func(done func(error)) {
+	const about = "A node is your Archipelago server. " +
+		"You are asked for the password of this login, shown the plan, " +
+		"and then asked for the password of its web dashboard. The app is not published anywhere."
+	body := []fyne.CanvasObject{
+		kit.Labelled("How you log in to it over SSH", login),
+		kit.NewParagraph(about, kit.Body),
+	}
+	w.showForm("Install on a node", "See the plan", login, body, func(done func(error)) {
 		switch typed := strings.TrimSpace(login.Text); {
 		case w.options.Demo:
 			done(wire.Errorf(wire.Denied, "A demo installs nothing."))
@@ -73,9 +89,11 @@ func (w *window) askContributionFrom(typed wire.Contribution) {
 	browse := kit.NewIconButton("Browse", kit.IconFolder, func() {
 		w.pickFolder("Choose a checkout", checkout.Text, "", func(dir string) { checkout.SetText(w.shortPath(dir)) })
 	})
+	const about = "The agent works on a branch, in a separate copy. Nothing is published until you ask for that."
 	body := []fyne.CanvasObject{
-		kit.Labelled("The change", topic), kit.Labelled("Checkout", kit.Row(8, kit.Grow(checkout), browse)),
-		kit.NewParagraph("The agent works on a branch, in a separate copy. Nothing is published until you ask for that.", kit.Body),
+		kit.Labelled("The change", topic),
+		kit.Labelled("Checkout", kit.Row(8, kit.Grow(checkout), browse)),
+		kit.NewParagraph(about, kit.Body),
 	}
 	w.showForm("Work on Archipelago", "Start", topic, body, func(done func(error)) {
 		w.contribute(wire.Contribution{Topic: topic.Text, Checkout: checkout.Text, Clone: true}, done)
@@ -86,19 +104,30 @@ func (w *window) askContributionFrom(typed wire.Contribution) {
 func (w *window) contribute(wanted wire.Contribution, done func(error)) {
 	grid := w.terminal.console.Terminal.GridSize()
 	wanted.Cols, wanted.Rows = grid.X, grid.Y
-	request(func(ctx context.Context) (wire.Contributing, error) { return w.client.Contribute(ctx, wanted) }, func(result wire.Contributing, err error) {
+	begin := func(ctx context.Context) (wire.Contributing, error) { return w.client.Contribute(ctx, wanted) }
+	request(begin, func(result wire.Contributing, err error) {
 		if result.Needs != "" {
 			done(nil)
-			w.offerStep(result.Needs, func() { w.show(Apps); w.askContributionFrom(wanted) })
+			w.offerStep(result.Needs, func() {
+				w.show(Apps)
+				w.askContributionFrom(wanted)
+			})
 			w.stage.Say(result.Because, kit.Warning)
-		} else if done(err); err == nil {
-			w.terminal.resume(result.Session.ID)
+		} else {
+			done(err)
+			if err == nil {
+				w.terminal.resume(result.Session.ID)
+			}
 		}
 		if result.Cloning {
 			w.terminal.whenOver = func() {
 				w.show(Apps)
-				request(func(ctx context.Context) (wire.Session, error) { return w.client.Session(ctx, result.Session.ID) }, func(clone wire.Session, _ error) {
-					if wanted.Clone = false; clone.State.Live() {
+				fetch := func(ctx context.Context) (wire.Session, error) {
+					return w.client.Session(ctx, result.Session.ID)
+				}
+				request(fetch, func(clone wire.Session, _ error) {
+					wanted.Clone = false
+					if clone.State.Live() {
 						w.stage.Say("The clone goes on. Choose Work on Archipelago again when it is done.", kit.Neutral)
 					} else {
 						w.contribute(wanted, w.stage.Report)

@@ -32,21 +32,36 @@ type appsPage struct {
 }
 
 func newAppsPage(w *window) page {
-	p := &appsPage{list: newAppList(w), stage: kit.Column(0), none: kit.NewPlacard(), firstPrompts: map[string]string{}, stop: func() {}}
+	p := &appsPage{
+		list:         newAppList(w),
+		stage:        kit.Column(0),
+		none:         kit.NewPlacard(),
+		firstPrompts: map[string]string{},
+		stop:         func() {},
+	}
 	need := func(why, action, step string) *fyne.Container {
-		card := kit.Card(kit.Beside(16, 240, kit.Row(12, kit.NewPlate(kit.IconAlert, kit.Warning, 44).View, kit.Grow(kit.NewParagraph(why, kit.Control))),
-			kit.NewButton(action, kit.IconSetup, kit.Primary, func() { w.offerStep(step, func() { w.show(Apps) }) })))
+		plate := kit.NewPlate(kit.IconAlert, kit.Warning, 44)
+		reason := kit.Row(12, plate.View, kit.Grow(kit.NewParagraph(why, kit.Control)))
+		setUp := kit.NewButton(action, kit.IconSetup, kit.Primary, func() {
+			w.offerStep(step, func() { w.show(Apps) })
+		})
+		card := kit.Card(kit.Beside(16, 240, reason, setUp))
 		card.Hide()
 		return card
 	}
 	p.needs = map[string]*fyne.Container{
-		"node":     need("Apps are built and run with Node.js, which is not installed.", "Set up Node.js", "toolchains"),
+		"node": need("Apps are built and run with Node.js, which is not installed.",
+			"Set up Node.js", "toolchains"),
 		"chromium": need("Checks and previews need Chromium, which is not installed.", "Set up Chromium", "apps"),
-		"codex":    need("The app is made. Its agent, Codex, needs to be signed in first.", "Sign in to Codex", "codex"),
+		"codex": need("The app is made. Its agent, Codex, needs to be signed in first.",
+			"Sign in to Codex", "codex"),
 	}
 	p.none.Set(kit.IconApps, kit.Neutral, "Loading…", "Looking for your apps.", kit.Action{})
-	p.overview = kit.Column(12, p.none.View, p.list.view, actionTile("Work on Archipelago", kit.NewParagraph("Change the node's software", kit.Caption), kit.IconRuns, w.askContribution))
-	p.scrollingPage = newScrollingPage(w, "Apps", kit.NewButton("Build an app", kit.IconPlus, kit.Primary, w.askNewApp), p.needs["codex"], p.needs["node"], p.needs["chromium"], p.overview, p.stage)
+	p.overview = kit.Column(12, p.none.View, p.list.view, w.contributionTile())
+
+	build := kit.NewButton("Build an app", kit.IconPlus, kit.Primary, w.askNewApp)
+	p.scrollingPage = newScrollingPage(w, "Apps", build,
+		p.needs["codex"], p.needs["node"], p.needs["chromium"], p.overview, p.stage)
 	p.subtitle.SetText("Describe one, and the agent builds it here.")
 	p.stage.Hide()
 	return p
@@ -73,7 +88,9 @@ func (w *window) openApp(dir string) *appDetail {
 }
 
 func (p *appsPage) turnTo(detail *appDetail) {
-	if p.detail, p.stage.Objects = detail, nil; detail != nil {
+	p.detail = detail
+	p.stage.Objects = nil
+	if detail != nil {
 		p.stage.Add(detail.view)
 	}
 	kit.SetVisible(p.overview, detail == nil)
@@ -103,7 +120,8 @@ func (p *appsPage) update() {
 		for _, name := range []string{"node", "chromium"} {
 			kit.SetVisible(p.needs[name], slices.Contains(list.Missing, name))
 		}
-		if p.fill(list.Apps); p.detail != nil {
+		p.fill(list.Apps)
+		if p.detail != nil {
 			p.detail.follow(list.Apps)
 		}
 	})
@@ -111,8 +129,10 @@ func (p *appsPage) update() {
 
 func (p *appsPage) fill(list []wire.AppProject) {
 	p.list.show(list)
-	p.none.Set(kit.IconApps, kit.Neutral, "No apps yet", "Say what you want. The agent builds it to look like Archipelago, and you check, preview and install it from here.",
-		kit.Action{Name: "Describe an app", Icon: kit.IconSpark, Kind: kit.Primary, Do: p.w.askNewApp})
+	const invitation = "Say what you want. " +
+		"The agent builds it to look like Archipelago, and you check, preview and install it from here."
+	describe := kit.Action{Name: "Describe an app", Icon: kit.IconSpark, Kind: kit.Primary, Do: p.w.askNewApp}
+	p.none.Set(kit.IconApps, kit.Neutral, "No apps yet", invitation, describe)
 	kit.SetVisible(p.none.View, len(list) == 0)
 	kit.SetVisible(p.list.view, len(list) > 0)
 }
@@ -135,8 +155,15 @@ type appCard struct {
 }
 
 func newAppCard() *appCard {
-	c := &appCard{name: kit.NewName("Loading…", kit.CardTitle), folder: kit.NewPath("", kit.Code), check: kit.NewBadge(), preview: kit.NewBadge()}
-	c.view = kit.Row(16, kit.NewPlate(kit.IconApps, kit.Warning, 56).View, kit.Grow(kit.Column(4, kit.Tagged(8, kit.Tagged(8, c.name, c.check.View), c.preview.View), c.folder)))
+	c := &appCard{
+		name:    kit.NewName("Loading…", kit.CardTitle),
+		folder:  kit.NewPath("", kit.Code),
+		check:   kit.NewBadge(),
+		preview: kit.NewBadge(),
+	}
+	plate := kit.NewPlate(kit.IconApps, kit.Warning, 56)
+	heading := kit.Tagged(8, kit.Tagged(8, c.name, c.check.View), c.preview.View)
+	c.view = kit.Row(16, plate.View, kit.Grow(kit.Column(4, heading, c.folder)))
 	return c
 }
 
@@ -144,6 +171,12 @@ func (c *appCard) show(w *window, app wire.AppProject) {
 	c.name.SetText(app.Name)
 	c.folder.SetText(w.shortPath(app.Dir))
 	state := words.AppCheck(app.Check)
-	c.check.Set(state, map[string]kit.Tone{"Passed": kit.Success, "Did not pass": kit.Danger, "Checking": kit.Info}[state])
-	c.preview.Set(map[bool]string{true: "Previewing"}[app.Preview != nil && app.Preview.URL != ""], kit.Info)
+	tones := map[string]kit.Tone{"Passed": kit.Success, "Did not pass": kit.Danger, "Checking": kit.Info}
+	c.check.Set(state, tones[state])
+
+	previewing := ""
+	if app.Preview != nil && app.Preview.URL != "" {
+		previewing = "Previewing"
+	}
+	c.preview.Set(previewing, kit.Info)
 }

@@ -26,7 +26,12 @@ func (p *terminalPage) showReconnecting(cause error) {
 	if cause != nil {
 		detail += "\n" + kit.Sentence(cause)
 	}
-	p.announce(reconnecting, console.Notice{Icon: kit.IconReopen, Tone: kit.Warning, Title: "Reconnecting…", Detail: detail})
+	p.announce(reconnecting, console.Notice{
+		Icon:   kit.IconReopen,
+		Tone:   kit.Warning,
+		Title:  "Reconnecting…",
+		Detail: detail,
+	})
 }
 
 func (p *terminalPage) showElsewhere(title, detail, verb string) {
@@ -50,7 +55,8 @@ func (p *terminalPage) showOver(ctx context.Context) {
 		return
 	}
 	id := p.session.ID
-	request(func(call context.Context) (wire.Session, error) { return p.w.client.Session(call, id) }, func(s wire.Session, err error) {
+	fetch := func(call context.Context) (wire.Session, error) { return p.w.client.Session(call, id) }
+	request(fetch, func(s wire.Session, err error) {
 		switch {
 		case ctx.Err() != nil:
 		case err != nil:
@@ -70,7 +76,10 @@ func (p *terminalPage) showOver(ctx context.Context) {
 func (p *terminalPage) announceOver(s wire.Session) {
 	_, tone := stateWords(s)
 	p.announce(disconnected, console.Notice{
-		Icon: kit.IconPower, Tone: tone, Title: fmt.Sprintf("Session %s", s.State), Detail: words.SessionActivity(s) + ".",
+		Icon:   kit.IconPower,
+		Tone:   tone,
+		Title:  fmt.Sprintf("Session %s", s.State),
+		Detail: words.SessionActivity(s) + ".",
 		Action: p.w.openAction(s),
 	})
 	p.console.FocusNotice()

@@ -22,7 +22,8 @@ func (s *state) waiting() []wire.Session {
 	return waiting
 }
 
-// attentionButton counts the sessions, runs and troubles that need the owner, and goes to the next. With none it is hidden.
+// attentionButton counts the sessions, runs and troubles that need the owner, and goes to the next
+// one when tapped. It is hidden while there are none.
 type attentionButton struct {
 	*kit.Button
 	w     *window
@@ -47,8 +48,11 @@ func (b attentionButton) update() {
 
 func (w *window) goToWaiting() {
 	waiting := w.state.waiting()
-	shown := slices.IndexFunc(waiting, func(s wire.Session) bool { return w.screen == Terminal && s.ID == w.terminal.session.ID })
-	runs, openRun := w.state.waitingRuns(), -1
+	shown := slices.IndexFunc(waiting, func(s wire.Session) bool {
+		return w.screen == Terminal && s.ID == w.terminal.session.ID
+	})
+	runs := w.state.waitingRuns()
+	openRun := -1
 	if p, shown := frontPage[*runsPage](w); shown && p.detail != nil {
 		openRun = slices.IndexFunc(runs, func(r wire.RunSummary) bool { return r.ID == p.detail.id })
 	}
@@ -98,9 +102,11 @@ func (w *window) announce(before, now []wire.Session) {
 // announceRuns is announce for runs.
 func (w *window) announceRuns(before, now []wire.RunSummary) {
 	for _, r := range now {
-		if r.NeedsYou && !w.options.Demo && slices.ContainsFunc(before, func(old wire.RunSummary) bool { return old.ID == r.ID && !old.NeedsYou }) {
+		neededNothing := func(old wire.RunSummary) bool { return old.ID == r.ID && !old.NeedsYou }
+		if r.NeedsYou && !w.options.Demo && slices.ContainsFunc(before, neededNothing) {
 			message := fmt.Sprintf("The run “%.60s” needs you.", words.LogLine(r.Goal))
-			if w.notify(message); w.screen != Runs {
+			w.notify(message)
+			if w.screen != Runs {
 				w.stage.Say(message, kit.Warning)
 			}
 		}
@@ -115,9 +121,13 @@ func (w *window) notify(message string) {
 }
 
 func (w *window) resumeConversationAction(s wire.Session) kit.Action {
-	return kit.Action{Name: "Resume " + s.Agent.Title + " conversation", Icon: kit.IconSpark, Kind: kit.Primary, Do: func() {
-		w.terminal.open(func(ctx context.Context) (wire.Session, error) { return w.client.ResumeConversation(ctx, s.ID) })
-	}}
+	resume := func(ctx context.Context) (wire.Session, error) { return w.client.ResumeConversation(ctx, s.ID) }
+	return kit.Action{
+		Name: "Resume " + s.Agent.Title + " conversation",
+		Icon: kit.IconSpark,
+		Kind: kit.Primary,
+		Do:   func() { w.terminal.open(resume) },
+	}
 }
 
 // askHandoff offers each account that could take a session's work over.
@@ -125,7 +135,8 @@ func (w *window) askHandoff(s wire.Session) {
 	request(func(ctx context.Context) (wire.Usage, error) {
 		return w.client.Usage(ctx, wire.UsageRequest{Range: "day", SignIns: true})
 	}, func(usage wire.Usage, err error) {
-		if w.stage.Report(err); err != nil {
+		w.stage.Report(err)
+		if err != nil {
 			return
 		}
 		var layer *kit.Layer
@@ -134,7 +145,11 @@ func (w *window) askHandoff(s wire.Session) {
 			if !to.Installed || to.ID == s.Agent.Account {
 				continue
 			}
-			row := listRow(to.Title, map[bool]string{true: "Next in line", false: "Available"}[to.ID == s.Agent.Next], func() {
+			standing := "Available"
+			if to.ID == s.Agent.Next {
+				standing = "Next in line"
+			}
+			row := listRow(to.Title, standing, func() {
 				layer.Close()
 				command(func(ctx context.Context) error { return w.client.Handoff(ctx, s.ID, to.ID) }, w.stage.Report)
 			})
@@ -148,9 +163,10 @@ func (w *window) askHandoff(s wire.Session) {
 			}
 			rows = append(rows, row)
 		}
+		about := words.Agent(s, time.Now()) + " A handoff stops " + s.Agent.Title + ". " +
+			"The next agent, and so its provider, gets a note of the task, the last messages and the changed files."
 		layer = w.stage.ShowDialog(kit.Dialog{Title: "Hand off", Body: []fyne.CanvasObject{
-			kit.NewParagraph(strings.TrimSpace(words.Agent(s, time.Now())+" A handoff stops "+s.Agent.Title+
-				". The next agent, and so its provider, gets a note of the task, the last messages and the changed files."), kit.Body),
+			kit.NewParagraph(strings.TrimSpace(about), kit.Body),
 			kit.Column(8, orElse(rows, "No other agent or account is installed. Add one on the Usage screen.")...),
 		}})
 	})

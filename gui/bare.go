@@ -31,7 +31,8 @@ func RunBare(options BareOptions) (status int, err error) {
 	var view *console.Console
 	start := func() {
 		var program *barepty.Program
-		if program, err = barepty.Start(options.Program, options.Env, view.Terminal.GridSize()); err != nil {
+		program, err = barepty.Start(options.Program, options.Env, view.Terminal.GridSize())
+		if err != nil {
 			go fyne.Do(window.Close)
 			return
 		}
@@ -40,7 +41,11 @@ func RunBare(options BareOptions) (status int, err error) {
 			window.Close()
 		})
 	}
-	view = console.New(window, stage, console.Options{Scrollback: bareScrollback, Ready: start, TitleChanged: window.SetTitle})
+	view = console.New(window, stage, console.Options{
+		Scrollback:   bareScrollback,
+		Ready:        start,
+		TitleChanged: window.SetTitle,
+	})
 	view.Terminal.SetAppearance(options.Appearance)
 	stage.SetContent(view.View)
 	stage.OnEscape = view.BackToLive

@@ -25,12 +25,17 @@ type folderPicker struct {
 
 // pickFolder opens the picker at start, or at the default workspace. The note may be empty.
 func (w *window) pickFolder(title, start, note string, chosen func(dir string)) {
-	p := &folderPicker{w: w, path: kit.NewPath("", kit.Code.In(kit.Colors.Title)), list: kit.Column(0, kit.NewLabel("Loading…", kit.Caption))}
+	p := &folderPicker{
+		w:    w,
+		path: kit.NewPath("", kit.Code.In(kit.Colors.Title)),
+		list: kit.Column(0, kit.NewLabel("Loading…", kit.Caption)),
+	}
 	p.up = kit.NewIconButton("Parent folder", kit.IconParent, func() { p.open(p.folder.Parent) })
 	why := kit.NewAlert()
 	why.Set(note, kit.Warning)
 	bar := kit.Row(4, p.up, kit.Grow(p.path), kit.NewIconButton("New folder", kit.IconNewFolder, p.askNewFolder))
-	body := []fyne.CanvasObject{why.View, kit.Column(4, bar, kit.Divider(), kit.Stack(kit.Room(6*kit.Sizes.Target), p.list))}
+	folders := kit.Stack(kit.Room(6*kit.Sizes.Target), p.list)
+	body := []fyne.CanvasObject{why.View, kit.Column(4, bar, kit.Divider(), folders)}
 	p.form = w.showForm(title, "Choose", nil, body, func(done func(error)) {
 		done(nil)
 		chosen(p.folder.Path)
@@ -40,12 +45,14 @@ func (w *window) pickFolder(title, start, note string, chosen func(dir string)) 
 }
 
 func (p *folderPicker) open(dir string) {
-	request(func(ctx context.Context) (wire.Folder, error) { return p.w.client.Folder(ctx, dir) }, func(folder wire.Folder, err error) {
+	fetch := func(ctx context.Context) (wire.Folder, error) { return p.w.client.Folder(ctx, dir) }
+	request(fetch, func(folder wire.Folder, err error) {
 		if err != nil && p.folder.Path == "" && dir != "" {
 			p.open("") // What was typed is no folder, and there must be somewhere to start.
 			return
 		}
-		if p.form.problem.SetError(err); err == nil {
+		p.form.problem.SetError(err)
+		if err == nil {
 			p.show(folder, foldersAtOnce)
 		}
 	})
@@ -59,8 +66,9 @@ func (p *folderPicker) show(folder wire.Folder, limit int) {
 	p.form.submit.SetDisabled(false)
 	p.list.Objects = nil
 	for _, name := range folder.Children[:min(len(folder.Children), limit)] {
-		p.list.Objects = append(p.list.Objects,
-			kit.NewListItem(name, kit.IconFolder, kit.Quiet, kit.Control, func() { p.open(path.Join(folder.Path, name)) }))
+		enter := func() { p.open(path.Join(folder.Path, name)) }
+		item := kit.NewListItem(name, kit.IconFolder, kit.Quiet, kit.Control, enter)
+		p.list.Objects = append(p.list.Objects, item)
 	}
 	switch {
 	case len(folder.Children) > limit:
@@ -68,7 +76,8 @@ func (p *folderPicker) show(folder wire.Folder, limit int) {
 	case len(folder.Children) == 0:
 		p.list.Add(kit.Pad(12, 12, kit.NewLabel("No folders in here.", kit.Caption)))
 	case folder.Truncated:
-		p.list.Add(kit.Pad(12, 12, kit.NewParagraph("There are more folders than can be listed. Type the path instead.", kit.Caption)))
+		note := kit.NewParagraph("There are more folders than can be listed. Type the path instead.", kit.Caption)
+		p.list.Add(kit.Pad(12, 12, note))
 	}
 	p.list.Refresh()
 	if moved {
@@ -85,8 +94,10 @@ func (p *folderPicker) askNewFolder() {
 	body := []fyne.CanvasObject{kit.Labelled("In "+p.w.shortPath(p.folder.Path), name)}
 	p.w.showForm("New folder", "Create", name, body, func(done func(error)) {
 		parent, typed := p.folder.Path, name.Text
-		request(func(ctx context.Context) (wire.Folder, error) { return p.w.client.MakeFolder(ctx, parent, typed) }, func(made wire.Folder, err error) {
-			if done(err); err == nil {
+		create := func(ctx context.Context) (wire.Folder, error) { return p.w.client.MakeFolder(ctx, parent, typed) }
+		request(create, func(made wire.Folder, err error) {
+			done(err)
+			if err == nil {
 				p.show(made, foldersAtOnce)
 			}
 		})

@@ -14,13 +14,16 @@ type form struct {
 }
 
 // showForm opens a form. send must call done, on the UI goroutine, with the outcome.
-func (w *window) showForm(title, verb string, focus fyne.Focusable, body []fyne.CanvasObject, send func(done func(error))) *form {
+func (w *window) showForm(
+	title, verb string, focus fyne.Focusable, body []fyne.CanvasObject, send func(done func(error)),
+) *form {
 	f := &form{problem: kit.NewAlert()}
 	f.submit = kit.NewButton(verb, kit.NoIcon, kit.Primary, func() {
 		f.submit.SetDisabled(true)
 		send(func(err error) {
 			f.submit.SetDisabled(false)
-			if f.problem.SetError(err); err == nil {
+			f.problem.SetError(err)
+			if err == nil {
 				f.layer.Close()
 			}
 		})
@@ -39,4 +42,9 @@ func (f *form) submitOnEnter(fields ...*kit.Field) {
 			field.OnChanged = func(string) { f.problem.SetError(nil) }
 		}
 	}
+}
+
+// retryAction is the button that a page offers when it could not load.
+func retryAction(retry func()) kit.Action {
+	return kit.Action{Name: "Try again", Icon: kit.IconReopen, Kind: kit.Primary, Do: retry}
 }

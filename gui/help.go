@@ -37,9 +37,9 @@ func newHelpPage(w *window) page {
 		p.all = true
 		p.filter()
 	})
-	p.remote = kit.Section("Resume from anywhere",
-		kit.NewParagraph("A console or SSH login reaches the same sessions. One screen has control at a time, and moving it is always your choice.", kit.Body),
-		kit.Inset(p.ssh))
+	const remote = "A console or SSH login reaches the same sessions. " +
+		"One screen has control at a time, and moving it is always your choice."
+	p.remote = kit.Section("Resume from anywhere", kit.NewParagraph(remote, kit.Body), kit.Inset(p.ssh))
 	p.commands = kit.Section("Commands", p.listed, p.showAll)
 	p.shortcuts = kit.Grid(16, 400, p.keys.view, p.gestures.view)
 	diagnose := kit.NewButton("Diagnose", kit.IconSearch, kit.Standard, w.askDiagnosis)
@@ -60,7 +60,8 @@ func (p *helpPage) filter() {
 		if !command.Matches(query) || query == "" && !p.all && !everyday[command.Name] {
 			continue
 		}
-		if matches++; p.all || matches <= commandsAtOnce {
+		matches++
+		if p.all || matches <= commandsAtOnce {
 			p.listed.Objects = append(p.listed.Objects, p.commandRow(command))
 		}
 	}
@@ -72,7 +73,14 @@ func (p *helpPage) filter() {
 }
 
 var everyday = map[string]bool{
-	"agent": true, "dev setup": true, "doctor": true, "session list": true, "session new": true, "session resume": true, "setup": true, "system status": true,
+	"agent":          true,
+	"dev setup":      true,
+	"doctor":         true,
+	"session list":   true,
+	"session new":    true,
+	"session resume": true,
+	"setup":          true,
+	"system status":  true,
 }
 
 func (p *helpPage) commandRow(command catalog.Command) fyne.CanvasObject {
@@ -114,7 +122,8 @@ type shortcutCard struct {
 func newShortcutCard(title string, shortcuts []catalog.Shortcut) *shortcutCard {
 	c := &shortcutCard{list: kit.Column(12), shortcuts: shortcuts}
 	for _, s := range shortcuts {
-		c.list.Add(kit.Column(0, kit.NewParagraph(s.Name, kit.Control.In(kit.Colors.AccentText)), kit.NewParagraph(s.Does, kit.Body)))
+		name := kit.NewParagraph(s.Name, kit.Control.In(kit.Colors.AccentText))
+		c.list.Add(kit.Column(0, name, kit.NewParagraph(s.Does, kit.Body)))
 	}
 	c.view = kit.Section(title, c.list)
 	return c
@@ -122,7 +131,9 @@ func newShortcutCard(title string, shortcuts []catalog.Shortcut) *shortcutCard {
 
 func (c *shortcutCard) filter(query string) (found int) {
 	for i, s := range c.shortcuts {
-		if kit.SetVisible(c.list.Objects[i], catalog.Mentions(s.Name+" "+s.Does, query)); c.list.Objects[i].Visible() {
+		matches := catalog.Mentions(s.Name+" "+s.Does, query)
+		kit.SetVisible(c.list.Objects[i], matches)
+		if matches {
 			found++
 		}
 	}

@@ -40,49 +40,78 @@ const interruptedShown = 2
 
 func newHomePage(w *window) page {
 	p := &homePage{
-		title: kit.NewParagraph("", kit.DialogTitle), workspace: kit.NewPath("", kit.Code), detail: kit.NewParagraph("", kit.Caption),
-		setup: kit.NewParagraph("", kit.Caption), agent: kit.NewParagraph("", kit.Caption),
-		badge: kit.NewBadge(), space: kit.NewAlert(), counts: kit.NewParagraph("", kit.Caption), node: newNodeCard(), interrupted: newSessionList(w),
-		call: kit.NewButton("", kit.IconPlay, kit.Primary, w.terminal.openShell),
-		care: newCareCard(w), backup: kit.NewParagraph("", kit.Caption),
+		title:       kit.NewParagraph("", kit.DialogTitle),
+		workspace:   kit.NewPath("", kit.Code),
+		detail:      kit.NewParagraph("", kit.Caption),
+		setup:       kit.NewParagraph("", kit.Caption),
+		agent:       kit.NewParagraph("", kit.Caption),
+		badge:       kit.NewBadge(),
+		space:       kit.NewAlert(),
+		counts:      kit.NewParagraph("", kit.Caption),
+		node:        newNodeCard(),
+		interrupted: newSessionList(w),
+		call:        kit.NewButton("", kit.IconPlay, kit.Primary, w.terminal.openShell),
+		care:        newCareCard(w),
+		backup:      kit.NewParagraph("", kit.Caption),
 	}
+
+	plate := kit.NewPlate(kit.IconTerminal, kit.Warning, 56)
 	about := kit.Column(4, kit.Tagged(8, p.title, p.badge.View), p.workspace, p.detail)
-	p.resume = kit.NewTile("Open the terminal", kit.Tile, kit.Pad(20, 24,
-		kit.Beside(16, 300, kit.Row(16, kit.NewPlate(kit.IconTerminal, kit.Warning, 56).View, kit.Grow(about)), p.call)), w.terminal.openShell)
+	face := kit.Beside(16, 300, kit.Row(16, plate.View, kit.Grow(about)), p.call)
+	p.resume = kit.NewTile("Open the terminal", kit.Tile, kit.Pad(20, 24, face), w.terminal.openShell)
+
 	p.skip = kit.NewToggle("Skip this welcome", "Open straight into your most recent session.", func(on bool) {
 		command(func(ctx context.Context) error { return w.client.SetSkipWelcome(ctx, on) }, w.stage.Report)
 	})
-	p.recovery = kit.Column(12, kit.Pad(2, 0, kit.NewParagraph("Interrupted by a restart", kit.Strong)), p.interrupted.view)
+	thisMachine := kit.Section("This machine", p.node.view, p.skip.View)
 
+	recoveryTitle := kit.NewParagraph("Interrupted by a restart", kit.Strong)
+	p.recovery = kit.Column(12, kit.Pad(2, 0, recoveryTitle), p.interrupted.view)
+
+	goTo := func(screen Screen) func() {
+		return func() { w.navigate(screen) }
+	}
 	tiles := kit.Grid(16, 250,
-		actionTile("New session", kit.NewParagraph("Pick a folder and a layout", kit.Caption), kit.IconPlus, w.askNewSession),
+		captionedTile("New session", "Pick a folder and a layout", kit.IconPlus, w.askNewSession),
 		actionTile("Start the agent", p.agent, kit.IconSpark, w.startAgent),
-		actionTile("Set up this machine", p.setup, kit.IconSetup, func() { w.navigate(Setup) }),
-		actionTile("Build an app", kit.NewParagraph("Describe it to the agent", kit.Caption), kit.IconApps, w.askNewApp),
-		actionTile("Work on Archipelago", kit.NewParagraph("Change the node's software", kit.Caption), kit.IconRuns, w.askContribution),
-		actionTile("Connect a tablet", kit.NewParagraph("Carry on in a browser", kit.Caption), kit.IconTablet, func() { w.navigate(Tablet) }),
-		actionTile("All sessions", p.counts, kit.IconSessions, func() { w.navigate(Sessions) }),
-		actionTile("Keys and gestures", kit.NewParagraph("And every command", kit.Caption), kit.IconHelp, func() { w.navigate(Help) }))
-	last := actionTile("System settings", kit.NewParagraph("Network, apps and updates", kit.Caption), kit.IconSystem, func() { w.navigate(System) })
+		actionTile("Set up this machine", p.setup, kit.IconSetup, goTo(Setup)),
+		captionedTile("Build an app", "Describe it to the agent", kit.IconApps, w.askNewApp),
+		w.contributionTile(),
+		captionedTile("Connect a tablet", "Carry on in a browser", kit.IconTablet, goTo(Tablet)),
+		actionTile("All sessions", p.counts, kit.IconSessions, goTo(Sessions)),
+		captionedTile("Keys and gestures", "And every command", kit.IconHelp, goTo(Help)))
+	last := captionedTile("System settings", "Network, apps and updates", kit.IconSystem, goTo(System))
 	var lockButton fyne.CanvasObject
 	if w.lock != nil {
 		lockButton = kit.NewButton("Lock", kit.IconLock, kit.Standard, w.lock.now)
 		if kiosk.DashboardPresent() {
-			last = actionTile("Dashboard", kit.NewParagraph("Apps and the node's settings", kit.Caption), kit.IconDashboard, w.lock.askDashboard)
+			last = captionedTile("Dashboard", "Apps and the node's settings", kit.IconDashboard, w.lock.askDashboard)
 		}
 	}
 	tiles.Add(last)
+
 	upkeep := kit.Grid(16, 250,
-		actionTile("Back up your work", p.backup, kit.IconBackup, func() { w.navigate(Backup) }),
-		actionTile("Diagnose", kit.NewParagraph("Have the agent look for a fault", kit.Caption), kit.IconSearch, w.askDiagnosis))
+		actionTile("Back up your work", p.backup, kit.IconBackup, goTo(Backup)),
+		captionedTile("Diagnose", "Have the agent look for a fault", kit.IconSearch, w.askDiagnosis))
 	p.scrollingPage = newScrollingPage(w, "Welcome", lockButton,
-		p.care.view, p.space.View, p.resume, tiles, upkeep, kit.Section("This machine", p.node.view, p.skip.View), p.recovery)
+		p.care.view, p.space.View, p.resume, tiles, upkeep, thisMachine, p.recovery)
 	return p
 }
 
+func (w *window) contributionTile() *kit.Button {
+	return captionedTile("Work on Archipelago", "Change the node's software", kit.IconRuns, w.askContribution)
+}
+
+// captionedTile is an actionTile whose detail never changes.
+func captionedTile(name, caption string, icon kit.Icon, open func()) *kit.Button {
+	return actionTile(name, kit.NewParagraph(caption, kit.Caption), icon, open)
+}
+
 func actionTile(name string, detail *kit.Label, icon kit.Icon, open func()) *kit.Button {
-	return kit.NewTile(name, kit.Tile, kit.Pad(16, 16, kit.Row(12,
-		kit.NewPlate(icon, kit.Neutral, 44).View, kit.Grow(kit.Column(2, kit.NewParagraph(name, kit.Strong), detail)))), open)
+	plate := kit.NewPlate(icon, kit.Neutral, 44)
+	text := kit.Column(2, kit.NewParagraph(name, kit.Strong), detail)
+	face := kit.Pad(16, 16, kit.Row(12, plate.View, kit.Grow(text)))
+	return kit.NewTile(name, kit.Tile, face, open)
 }
 
 func (p *homePage) update() {
@@ -112,7 +141,9 @@ func (p *homePage) update() {
 	p.setup.SetText(setupTally(s.steps))
 	p.agent.SetText(cmp.Or(s.node.Agent, "Not installed yet"))
 	p.counts.SetText(tally(s.sessions))
-	interrupted := slices.DeleteFunc(slices.Clone(s.sessions), func(s wire.Session) bool { return s.State != wire.Interrupted })
+	interrupted := slices.DeleteFunc(slices.Clone(s.sessions), func(session wire.Session) bool {
+		return session.State != wire.Interrupted
+	})
 	p.interrupted.show(interrupted[:min(len(interrupted), interruptedShown)])
 	kit.SetVisible(p.recovery, len(interrupted) > 0)
 	p.node.show(s.node)

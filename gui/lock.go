@@ -40,7 +40,8 @@ func newLock(w *window) *lock {
 }
 
 func (l *lock) apply(state wire.Lock, err error) {
-	if l.err = err; err == nil {
+	l.err = err
+	if err == nil {
 		if state.Keyboard != l.state.Keyboard {
 			l.useKeyboard(state.Keyboard)
 		}
@@ -63,7 +64,8 @@ func (l *lock) apply(state wire.Lock, err error) {
 }
 
 func (l *lock) useKeyboard(layout string) {
-	if l.w.keyboard.SetLayout(layout); l.w.options.Fullscreen && !l.w.options.Demo {
+	l.w.keyboard.SetLayout(layout)
+	if l.w.options.Fullscreen && !l.w.options.Demo {
 		command(func(context.Context) error { return display.SetKeyboard(layout) }, l.page.problem.SetError)
 	}
 }
@@ -116,7 +118,10 @@ func (l *lock) blank() {
 // askDashboard says how to come back before it leaves.
 func (l *lock) askDashboard() {
 	stage := l.w.stage
-	stage.Ask("Show the dashboard?", kit.Action{Name: "Show dashboard", Icon: kit.IconDashboard, Kind: kit.Primary, Do: func() {
+	confirm := kit.Action{Name: "Show dashboard", Icon: kit.IconDashboard, Kind: kit.Primary, Do: func() {
 		command(kiosk.ShowDashboard, stage.Report)
-	}}, kit.NewParagraph(kiosk.WayBack(), kit.Control), kit.NewParagraph("Your sessions keep running.", kit.Body))
+	}}
+	wayBack := kit.NewParagraph(kiosk.WayBack(), kit.Control)
+	note := kit.NewParagraph("Your sessions keep running.", kit.Body)
+	stage.Ask("Show the dashboard?", confirm, wayBack, note)
 }

@@ -37,9 +37,14 @@ type lockPage struct {
 
 func newLockPage(l *lock) *lockPage {
 	p := &lockPage{
-		lock: l, problem: kit.NewAlert(), secret: kit.NewSecretField(""),
-		name: kit.NewParagraph("", kit.PageTitle).Centred(), address: kit.NewParagraph("", kit.Code).Centred(),
-		detail: kit.NewParagraph("", kit.Body), reason: kit.NewParagraph("", kit.Body), claimCommand: kit.NewParagraph("", kit.Code.In(kit.Colors.Title)),
+		lock:         l,
+		problem:      kit.NewAlert(),
+		secret:       kit.NewSecretField(""),
+		name:         kit.NewParagraph("", kit.PageTitle).Centred(),
+		address:      kit.NewParagraph("", kit.Code).Centred(),
+		detail:       kit.NewParagraph("", kit.Body),
+		reason:       kit.NewParagraph("", kit.Body),
+		claimCommand: kit.NewParagraph("", kit.Code.In(kit.Colors.Title)),
 	}
 	p.begin = kit.NewButton("Sign in", kit.IconLock, kit.Primary, p.open)
 	p.submit = kit.NewButton("Unlock", kit.NoIcon, kit.Primary, p.send)
@@ -54,8 +59,12 @@ func newLockPage(l *lock) *lockPage {
 		demo.Set("This is a demo. Its passphrase is "+quoted(hint)+".", kit.Info)
 	}
 	p.claim = kit.Column(12, p.reason, kit.Inset(p.claimCommand))
-	p.greeting = kit.Pad(0, 8, kit.Column(20, kit.Centre(kit.NewLogo(88)), kit.Column(8, p.name, p.address), p.claim, p.begin))
-	p.form = kit.Column(12, kit.Labelled("Keyboard layout", p.layout.View), p.detail, kit.Beside(8, 140, p.secret, p.submit))
+	logo := kit.Centre(kit.NewLogo(88))
+	identity := kit.Column(8, p.name, p.address)
+	p.greeting = kit.Pad(0, 8, kit.Column(20, logo, identity, p.claim, p.begin))
+
+	entry := kit.Beside(8, 140, p.secret, p.submit)
+	p.form = kit.Column(12, kit.Labelled("Keyboard layout", p.layout.View), p.detail, entry)
 	cancel := kit.NewButton("Cancel", kit.NoIcon, kit.Standard, p.reset)
 	p.form.Add(p.problem.View)
 	p.form.Add(kit.Grid(8, 0, cancel, p.other))
@@ -123,14 +132,16 @@ func (p *lockPage) send() {
 	}
 	p.secret.SetText("")
 	p.submit.SetDisabled(true)
-	request(func(ctx context.Context) (wire.Lock, error) { return p.lock.owner.Unlock(ctx, proof, secret) }, func(state wire.Lock, err error) {
+	unlock := func(ctx context.Context) (wire.Lock, error) { return p.lock.owner.Unlock(ctx, proof, secret) }
+	request(unlock, func(state wire.Lock, err error) {
 		p.submit.SetDisabled(false)
 		if err == nil && state.NeedsCode {
 			p.ask(wire.NodeCode)
 		} else if p.proof == wire.NodeCode && state.Locked && !state.NeedsCode {
-			p.open() // The password's grace has run out.
+			p.open() // The code came too long after the password, so start again.
 		}
-		if p.problem.SetError(err); err != nil {
+		p.problem.SetError(err)
+		if err != nil {
 			p.lock.w.stage.Reveal(p.problem.View)
 		}
 	})
@@ -171,8 +182,11 @@ func (p *lockPage) obstacle() (reason, advice string) {
 	case p.usual() != "":
 		return "", ""
 	case l.state.Node == wire.NodeDown:
-		return "The node is not answering yet, so its password cannot be checked. To sign in without it, an administrator can set a passphrase:", l.state.ClaimCommand
+		const nodeDown = "The node is not answering yet, so its password cannot be checked. " +
+			"To sign in without it, an administrator can set a passphrase:"
+		return nodeDown, l.state.ClaimCommand
 	default:
-		return "Nobody can sign in here yet. Log in over SSH as an administrator, and set a passphrase:", l.state.ClaimCommand
+		const unclaimed = "Nobody can sign in here yet. Log in over SSH as an administrator, and set a passphrase:"
+		return unclaimed, l.state.ClaimCommand
 	}
 }

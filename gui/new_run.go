@@ -23,11 +23,15 @@ type runForm struct {
 }
 
 func (w *window) askNewRun() {
-	// One id for the whole form: a second try after a lost answer makes no second run.
+	// The form keeps one request id, so that trying again after a lost reply starts no second run.
 	f := &runForm{w: w, wanted: wire.NewRun{RequestID: rand.Text()}, commands: newRunCommands(), advice: kit.NewAlert()}
 	goal, agents := kit.NewArea("What should be done?"), newAgentChoice(w, wire.Charter{})
-	f.folder = kit.NewPicker("Choose a folder", kit.IconFolder, func() { w.pickFolder("Choose a folder", f.wanted.Dir, "", f.choose) })
-	f.scope = kit.NewPicker("Everything in it", kit.IconSetup, func() { w.pickScope(f.wanted.Dir, f.wanted.Scope, f.setScope) })
+	f.folder = kit.NewPicker("Choose a folder", kit.IconFolder, func() {
+		w.pickFolder("Choose a folder", f.wanted.Dir, "", f.choose)
+	})
+	f.scope = kit.NewPicker("Everything in it", kit.IconSetup, func() {
+		w.pickScope(f.wanted.Dir, f.wanted.Scope, f.setScope)
+	})
 	f.init = kit.NewButton("Make the first commit", kit.IconCheck, kit.Standard, f.askFirstCommit)
 	f.init.Hide()
 	f.scope.SetDisabled(true)
@@ -57,8 +61,10 @@ func (w *window) askNewRun() {
 }
 
 func (w *window) startRun(wanted wire.NewRun, done func(error)) {
-	request(func(ctx context.Context) (wire.Run, error) { return w.client.StartRun(ctx, wanted) }, func(run wire.Run, err error) {
-		if done(err); err == nil {
+	start := func(ctx context.Context) (wire.Run, error) { return w.client.StartRun(ctx, wanted) }
+	request(start, func(run wire.Run, err error) {
+		done(err)
+		if err == nil {
 			w.openRun(run.ID)
 		}
 	})
@@ -93,7 +99,8 @@ func (f *runForm) choose(dir string) {
 	f.folder.SetFace(f.w.shortPath(dir), kit.IconFolder, kit.Standard)
 	f.scope.SetDisabled(false)
 	f.setScope(nil)
-	request(func(ctx context.Context) (wire.Project, error) { return f.w.client.Project(ctx, dir) }, func(p wire.Project, err error) {
+	fetch := func(ctx context.Context) (wire.Project, error) { return f.w.client.Project(ctx, dir) }
+	request(fetch, func(p wire.Project, err error) {
 		if dir == f.wanted.Dir {
 			f.describe(p, err)
 		}
@@ -111,14 +118,19 @@ func (f *runForm) describe(p wire.Project, err error) {
 
 func (f *runForm) askFirstCommit() {
 	dir := f.wanted.Dir
-	f.w.stage.Ask("Make the first commit?", kit.Action{Name: "Commit", Icon: kit.IconCheck, Kind: kit.Primary, Do: func() {
-		request(func(ctx context.Context) (wire.Project, error) { return f.w.client.FirstCommit(ctx, dir) }, f.describe)
-	}}, kit.NewListing("Every file in "+f.w.shortPath(dir)+" that Git does not ignore is committed, keys and passwords too. Nothing is pushed.", kit.Body))
+	commit := func(ctx context.Context) (wire.Project, error) { return f.w.client.FirstCommit(ctx, dir) }
+	confirm := kit.Action{Name: "Commit", Icon: kit.IconCheck, Kind: kit.Primary, Do: func() {
+		request(commit, f.describe)
+	}}
+	warning := "Every file in " + f.w.shortPath(dir) +
+		" that Git does not ignore is committed, keys and passwords too. Nothing is pushed."
+	f.w.stage.Ask("Make the first commit?", confirm, kit.NewListing(warning, kit.Body))
 }
 
 func (f *runForm) setScope(scope []string) {
+	f.wanted.Scope = scope
 	name := "Everything in it"
-	if f.wanted.Scope = scope; len(scope) > 2 {
+	if len(scope) > 2 {
 		name = fmt.Sprintf("%s and %d more", scope[0], len(scope)-1)
 	} else if len(scope) > 0 {
 		name = strings.Join(scope, ", ")

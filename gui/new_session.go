@@ -16,7 +16,8 @@ func (w *window) askNewSession() {
 	usual := w.shortPath(w.state.node.Workspace)
 	folder.SetText(usual)
 	browse := kit.NewButton("Browse", kit.IconFolder, kit.Standard, func() {
-		w.pickFolder("Choose a folder", unlessUsual(folder.Text, usual), "", func(dir string) { folder.SetText(w.shortPath(dir)) })
+		chosen := func(dir string) { folder.SetText(w.shortPath(dir)) }
+		w.pickFolder("Choose a folder", unlessUsual(folder.Text, usual), "", chosen)
 	})
 	layout := newLayoutChoice(w.state.node)
 	body := []fyne.CanvasObject{
@@ -29,10 +30,17 @@ func (w *window) askNewSession() {
 	f := w.showForm("New session", "Create", name, body, func(done func(error)) {
 		grid := w.terminal.console.Terminal.GridSize()
 		wanted := wire.NewSession{
-			RequestID: requestID, Name: name.Text, Dir: unlessUsual(folder.Text, usual), Layout: layout.chosen, Cols: grid.X, Rows: grid.Y,
+			RequestID: requestID,
+			Name:      name.Text,
+			Dir:       unlessUsual(folder.Text, usual),
+			Layout:    layout.chosen,
+			Cols:      grid.X,
+			Rows:      grid.Y,
 		}
-		request(func(ctx context.Context) (wire.Session, error) { return w.client.Create(ctx, wanted) }, func(s wire.Session, err error) {
-			if done(err); err == nil {
+		create := func(ctx context.Context) (wire.Session, error) { return w.client.Create(ctx, wanted) }
+		request(create, func(s wire.Session, err error) {
+			done(err)
+			if err == nil {
 				w.terminal.resume(s.ID)
 			}
 		})
@@ -62,7 +70,10 @@ func newLayoutChoice(node wire.Node) *layoutChoice {
 	}{
 		{wire.LayoutShell, "Shell", "One shell.", kit.IconTerminal, false},
 		{wire.LayoutEditor, "Editor", node.Editor + " and a shell.", kit.IconEditor, node.Editor == ""},
-		{wire.LayoutAgent, "Agent", node.Editor + ", " + node.Agent + " and a shell.", kit.IconAgent, node.Editor == "" || node.Agent == ""},
+		{
+			wire.LayoutAgent, "Agent", node.Editor + ", " + node.Agent + " and a shell.",
+			kit.IconAgent, node.Editor == "" || node.Agent == "",
+		},
 	}
 	c := new(layoutChoice)
 	tabs, detail := kit.Grid(8, 1), kit.NewParagraph("", kit.Caption)

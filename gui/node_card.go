@@ -25,7 +25,11 @@ type fact struct {
 func newNodeCard() *nodeCard {
 	c := &nodeCard{view: kit.Grid(12, 200)}
 	add := func(caption string, metered bool) *fact {
-		f := &fact{value: kit.NewParagraph("", kit.Strong), detail: kit.NewParagraph("", kit.Caption), meter: kit.NewMeter()}
+		f := &fact{
+			value:  kit.NewParagraph("", kit.Strong),
+			detail: kit.NewParagraph("", kit.Caption),
+			meter:  kit.NewMeter(),
+		}
 		var last fyne.CanvasObject = f.detail
 		if metered {
 			last = kit.Pad(0, 4, f.meter.View)
@@ -33,7 +37,10 @@ func newNodeCard() *nodeCard {
 		c.view.Add(kit.Inset(kit.Column(2, kit.NewLabel(caption, kit.Tag), f.value, last)))
 		return f
 	}
-	c.account, c.address, c.disk, c.memory = add("Account", false), add("Address", false), add("Disk", true), add("Memory", true)
+	c.account = add("Account", false)
+	c.address = add("Address", false)
+	c.disk = add("Disk", true)
+	c.memory = add("Memory", true)
 	return c
 }
 
@@ -45,7 +52,11 @@ func (c *nodeCard) show(node wire.Node) {
 		c.address.detail.SetText("Reachable from this screen only")
 	} else {
 		c.address.value.SetText(node.Addresses[0])
-		c.address.detail.SetText(map[bool]string{true: sshCommand(node), false: "SSH is off"}[node.SSH])
+		access := "SSH is off"
+		if node.SSH {
+			access = sshCommand(node)
+		}
+		c.address.detail.SetText(access)
 	}
 	c.disk.showRoom(node.DiskFree, node.DiskTotal)
 	c.memory.showRoom(node.MemoryAvailable, node.MemoryTotal)
@@ -65,7 +76,8 @@ func lowSpace(node wire.Node) string {
 	if node.DiskFree == nil || *node.DiskFree >= 2<<30 {
 		return ""
 	}
-	return "Only " + words.Bytes(*node.DiskFree) + " is free for your workspaces. Builds and agents fail on a full disk, so free some space soon."
+	return "Only " + words.Bytes(*node.DiskFree) + " is free for your workspaces. " +
+		"Builds and agents fail on a full disk, so free some space soon."
 }
 
 func sshCommand(node wire.Node) string {

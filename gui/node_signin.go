@@ -10,10 +10,12 @@ import (
 	"archipelago-terminal/helper/wire"
 )
 
-// signedIn is request for something that may need the node's password. It asks for that, and tries again.
+// signedIn is like request, for a call that may need the node's password. If it does, signedIn asks
+// the owner for the password and tries again.
 func signedIn[T any](w *window, ask func(context.Context) (T, error), answered func(T, error)) {
 	request(ask, func(result T, err error) {
-		if answered(result, err); wire.KindOf(err) == wire.SignIn {
+		answered(result, err)
+		if wire.KindOf(err) == wire.SignIn {
 			w.askNodeSecret(wire.NodePassword, func() { request(ask, answered) })
 		}
 	})
@@ -21,13 +23,19 @@ func signedIn[T any](w *window, ask func(context.Context) (T, error), answered f
 
 func (w *window) askNodeSecret(proof wire.Proof, then func()) {
 	secret := kit.NewSecretField(prompts[proof].field)
-	w.showForm("Sign in to the node", "Sign in", secret, []fyne.CanvasObject{kit.NewParagraph(prompts[proof].detail, kit.Body), secret}, func(done func(error)) {
+	body := []fyne.CanvasObject{kit.NewParagraph(prompts[proof].detail, kit.Body), secret}
+	w.showForm("Sign in to the node", "Sign in", secret, body, func(done func(error)) {
 		typed := secret.Text
 		secret.SetText("")
-		request(func(ctx context.Context) (wire.Lock, error) { return w.options.Owner.Unlock(ctx, proof, typed) }, func(lock wire.Lock, err error) {
-			if done(err); err == nil && lock.NeedsCode {
+		unlock := func(ctx context.Context) (wire.Lock, error) { return w.options.Owner.Unlock(ctx, proof, typed) }
+		request(unlock, func(lock wire.Lock, err error) {
+			done(err)
+			if err != nil {
+				return
+			}
+			if lock.NeedsCode {
 				w.askNodeSecret(wire.NodeCode, then)
-			} else if err == nil {
+			} else {
 				then()
 			}
 		})

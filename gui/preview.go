@@ -45,16 +45,40 @@ func (w *window) preview(dir string) {
 			w.openApp(dir)
 		}
 	}
-	p := &previewPage{w: w, dir: dir, goBack: back, page: webview.New(w.stage), placard: kit.NewPlacard(), output: kit.NewListing("", kit.Code), cancel: func() {}}
+	p := &previewPage{
+		w:       w,
+		dir:     dir,
+		goBack:  back,
+		page:    webview.New(w.stage),
+		placard: kit.NewPlacard(),
+		output:  kit.NewListing("", kit.Code),
+		cancel:  func() {},
+	}
+
 	var widths *kit.Choice[float32]
-	choose := func(width float32) { widths.Set(width); p.page.SetPageWidth(width) }
-	widths = kit.NewChoice(choose, kit.Option[float32]{Name: "Phone", Value: phoneWidth}, kit.Option[float32]{Name: "Desktop", Value: desktopWidth})
-	choose(map[bool]float32{true: desktopWidth, false: phoneWidth}[w.frame.Size().Width > kit.Sizes.WideAbove])
+	choose := func(width float32) {
+		widths.Set(width)
+		p.page.SetPageWidth(width)
+	}
+	options := []kit.Option[float32]{{Name: "Phone", Value: phoneWidth}, {Name: "Desktop", Value: desktopWidth}}
+	widths = kit.NewChoice(choose, options...)
+	if w.frame.Size().Width > kit.Sizes.WideAbove {
+		choose(desktopWidth)
+	} else {
+		choose(phoneWidth)
+	}
+
 	p.browser = kit.NewIconButton("Open in your browser", kit.IconLink, nil)
 	p.browser.Hide()
-	tools := kit.Row(4, kit.NewButton("Back", kit.IconLeft, kit.Quiet, back), kit.Grow(), p.browser, kit.NewIconButton("Rebuild and reload", kit.IconReopen, p.enter))
-	p.notice = kit.Stack(kit.NewScroller(kit.Gutter(kit.Measure(720, kit.Column(12, p.placard.View, p.output)))))
-	p.root = kit.Under(kit.Stack(canvas.NewRectangle(kit.Colors.Bar), kit.Pad(8, 4, kit.Beside(8, 170, tools, kit.Grid(8, 96, widths.View.Objects...)))), kit.Stack(p.page, p.notice))
+	backButton := kit.NewButton("Back", kit.IconLeft, kit.Quiet, back)
+	rebuild := kit.NewIconButton("Rebuild and reload", kit.IconReopen, p.enter)
+	tools := kit.Row(4, backButton, kit.Grow(), p.browser, rebuild)
+	controls := kit.Beside(8, 170, tools, kit.Grid(8, 96, widths.View.Objects...))
+	bar := kit.Stack(canvas.NewRectangle(kit.Colors.Bar), kit.Pad(8, 4, controls))
+
+	message := kit.Measure(720, kit.Column(12, p.placard.View, p.output))
+	p.notice = kit.Stack(kit.NewScroller(kit.Gutter(message)))
+	p.root = kit.Under(bar, kit.Stack(p.page, p.notice))
 	w.visit(preview, p)
 }
 
@@ -65,7 +89,8 @@ func (p *previewPage) enter() {
 	p.cancel()
 	ctx, cancel := context.WithCancel(context.Background())
 	p.cancel = cancel
-	p.placard.Set(kit.IconPlay, kit.Neutral, "Starting the app…", "Its first build can take a minute or two. That goes on if you leave.", kit.Action{})
+	const wait = "Its first build can take a minute or two. That goes on if you leave."
+	p.placard.Set(kit.IconPlay, kit.Neutral, "Starting the app…", wait, kit.Action{})
 	p.output.SetText("")
 	p.showNotice(true)
 	go func() {
@@ -102,7 +127,7 @@ func (p *previewPage) showLive(app wire.AppProject) {
 
 func (p *previewPage) fail(err error) {
 	what, output, _ := strings.Cut(err.Error(), "\n")
-	p.placard.Set(kit.IconAlert, kit.Danger, "The app cannot be shown", what, kit.Action{Name: "Try again", Icon: kit.IconReopen, Kind: kit.Primary, Do: p.enter})
+	p.placard.Set(kit.IconAlert, kit.Danger, "The app cannot be shown", what, retryAction(p.enter))
 	p.output.SetText(output)
 	p.showNotice(true)
 }

@@ -36,12 +36,24 @@ func (w *window) runPrivately(program privateProgram) {
 	if w.locked() || w.screen == private {
 		return
 	}
-	p := &privatePage{privateProgram: program, w: w, note: kit.NewParagraph("Not a session: it ends when you leave.", kit.Caption)}
-	p.console = console.New(w.Window, w.stage, console.Options{Scrollback: bareScrollback, Kiosk: w.options.Kiosk, Ready: p.start})
-	// Nothing is taken from the helper, whose settings a session could change.
+	p := &privatePage{
+		privateProgram: program,
+		w:              w,
+		note:           kit.NewParagraph("Not a session: it ends when you leave.", kit.Caption),
+	}
+	// This terminal takes no settings from the helper, because a session could change those.
+	p.console = console.New(w.Window, w.stage, console.Options{
+		Scrollback: bareScrollback,
+		Kiosk:      w.options.Kiosk,
+		Ready:      p.start,
+	})
+
 	mark := kit.Column(0, kit.NewParagraph(p.title, kit.Strong), p.note)
-	p.root = kit.Under(kit.Stack(canvas.NewRectangle(kit.Colors.Error.Alpha(35)), kit.Pad(12, 4, kit.Row(8, kit.Grow(mark),
-		kit.NewIconButton("Keyboard", kit.IconKeyboard, w.keyboard.Toggle), kit.NewIconButton("Close", kit.IconClose, func() { w.show(p.returnTo) })))), p.console.View)
+	keyboardButton := kit.NewIconButton("Keyboard", kit.IconKeyboard, w.keyboard.Toggle)
+	closeButton := kit.NewIconButton("Close", kit.IconClose, func() { w.show(p.returnTo) })
+	controls := kit.Row(8, kit.Grow(mark), keyboardButton, closeButton)
+	bar := kit.Stack(canvas.NewRectangle(kit.Colors.Error.Alpha(35)), kit.Pad(12, 4, controls))
+	p.root = kit.Under(bar, p.console.View)
 	w.visit(private, p)
 }
 
@@ -49,10 +61,15 @@ func (w *window) runPrivately(program privateProgram) {
 func (w *window) administer() {
 	const greeting = `printf 'Logging in as %s.\n' "$1"; exec /usr/bin/su --login --pty -- "$1"`
 	w.runPrivately(privateProgram{
-		title: "System administration", argv: []string{"/bin/sh", "-c", greeting, "sh", accounts.Login()}, env: []string{"LANG=C.UTF-8"}, returnTo: System,
+		title:    "System administration",
+		argv:     []string{"/bin/sh", "-c", greeting, "sh", accounts.Login()},
+		env:      []string{"LANG=C.UTF-8"},
+		returnTo: System,
 		ended: func(status int) {
-			if w.show(System); status != 0 {
-				w.stage.Say("The login was refused, or ended with an error. It needs the operator's own password.", kit.Warning)
+			w.show(System)
+			if status != 0 {
+				const refused = "The login was refused, or ended with an error. It needs the operator's own password."
+				w.stage.Say(refused, kit.Warning)
 			}
 		},
 	})

@@ -30,8 +30,8 @@ func (d *runDetail) actions() []kit.Action {
 		d.doer(wire.RunAction{Action: wire.HandOffRun}))
 	add(!r.Pruned, "Open a terminal there", kit.IconTerminal, d.openTerminal)
 	add(r.State == wire.RunHeld, "The repository has moved…", kit.IconFolder, d.askRelocate)
-	add(finishedReview, "Go on as a delivery", kit.IconRuns,
-		d.doer(wire.RunAction{Action: wire.ReplaceRun, Route: "delivery"}))
+	deliver := d.doer(wire.RunAction{Action: wire.ReplaceRun, Route: "delivery"})
+	add(finishedReview, "Go on as a delivery", kit.IconRuns, deliver)
 	add(r.Landed != nil, "Revert this change…", kit.IconLeft, d.askRevert)
 	add(!working && hasAgent, "Start afresh…", kit.IconReopen, d.askReplace)
 	add(!r.State.Open() && !r.Pruned && !r.Charter.Borrowed, "Remove its worktree…", kit.IconTrash, d.askPrune)
@@ -84,9 +84,8 @@ func (d *runDetail) askPrune() {
 }
 
 func (d *runDetail) askCancel() {
-	d.confirm("Cancel this run?", "Stop it for good",
-		"Whatever is running is stopped, and nothing lands. Its files are kept.",
-		wire.RunAction{Action: wire.CancelRun})
+	const consequence = "Whatever is running is stopped, and nothing lands. Its files are kept."
+	d.confirm("Cancel this run?", "Stop it for good", consequence, wire.RunAction{Action: wire.CancelRun})
 }
 
 // decide sends an approval at once, and asks for the reason of any other ruling. Each binds to the digest on screen.
@@ -100,19 +99,18 @@ func (d *runDetail) decide(digest string, ruling wire.Ruling) {
 	body := []fyne.CanvasObject{kit.Labelled("The agent reads this, and does the phase again", reason)}
 	build := slices.IndexFunc(d.run.Track, func(s wire.Station) bool { return s.Phase == "build" })
 	if build > 0 && d.run.Track[build].State == "accepted" {
-		body = append(body, newSwitch("Go back to Build",
-			"For a change to the source. Approvals from Build on are void.", func(on bool) {
-				action.Decision.BackTo = ""
-				if on {
-					action.Decision.BackTo = "build"
-				}
-			}).View)
+		const detail = "For a change to the source. Approvals from Build on are void."
+		goBack := newSwitch("Go back to Build", detail, func(on bool) {
+			action.Decision.BackTo = ""
+			if on {
+				action.Decision.BackTo = "build"
+			}
+		})
+		body = append(body, goBack.View)
 	}
-	title := "Request changes"
-	if ruling == wire.Rejected {
-		title = "Reject this checkpoint"
-	}
-	d.w.showForm(title, "Send", reason, body, func(done func(error)) {
+
+	titles := map[wire.Ruling]string{wire.ChangesRequested: "Request changes", wire.Rejected: "Reject this checkpoint"}
+	d.w.showForm(titles[ruling], "Send", reason, body, func(done func(error)) {
 		action.Decision.Reason = reason.Text
 		d.act(action, done)
 	}).submitOnEnter(reason)
@@ -189,8 +187,8 @@ func (d *runDetail) askPolicy() {
 	for _, station := range d.run.Track {
 		if station.Phase != "land" {
 			chosen[station.Phase] = slices.Contains(d.run.Policy.Phases, station.Phase)
-			toggle := newSwitch("Approve "+station.Title, "When every check passes",
-				func(on bool) { chosen[station.Phase] = on })
+			choose := func(on bool) { chosen[station.Phase] = on }
+			toggle := newSwitch("Approve "+station.Title, "When every check passes", choose)
 			toggle.Set(chosen[station.Phase])
 			rows.Add(toggle.View)
 		}
@@ -227,9 +225,10 @@ func (w *window) askLand(s wire.Session) {
 	request(func(ctx context.Context) (wire.Project, error) {
 		return w.client.Project(ctx, s.Workspace)
 	}, func(p wire.Project, _ error) { commands.suggest(p) })
+	const about = "What is uncommitted is committed. " +
+		"The work is rebased, tested and added to the main checkout's branch. Nothing is pushed."
 	body := []fyne.CanvasObject{
-		kit.NewParagraph("What is uncommitted is committed. The work is rebased, "+
-			"tested and added to the main checkout's branch. Nothing is pushed.", kit.Body),
+		kit.NewParagraph(about, kit.Body),
 		kit.Labelled("Message", message),
 		kit.Labelled("Check; with none it lands untested", commands.check),
 		commands.prepareView(),

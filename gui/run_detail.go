@@ -28,19 +28,23 @@ type runDetail struct {
 func newRunDetail(p *runsPage, id string) *runDetail {
 	w := p.w
 	back := func() { p.back() }
-	d := &runDetail{w: w, page: p, id: id, problem: kit.NewAlert(), body: kit.Column(0, kit.Card(kit.NewParagraph("Loading…", kit.Body)))}
+	loading := kit.Card(kit.NewParagraph("Loading…", kit.Body))
+	d := &runDetail{w: w, page: p, id: id, problem: kit.NewAlert(), body: kit.Column(0, loading)}
 	d.main = kit.NewButton("", kit.NoIcon, kit.Primary, nil)
 	d.menu = kit.NewButton("Actions", kit.IconMore, kit.Standard, func() { w.stage.ShowMenu(d.menu, d.actions()) })
 	d.checkout = kit.NewButton("Open your checkout", kit.IconTerminal, kit.Standard, d.openTerminal)
-	d.view = kit.Column(12, kit.Row(0, kit.NewButton("All runs", kit.IconLeft, kit.Quiet, back)), d.problem.View, d.body)
+	allRuns := kit.NewButton("All runs", kit.IconLeft, kit.Quiet, back)
+	d.view = kit.Column(12, kit.Row(0, allRuns), d.problem.View, d.body)
 	return d
 }
 
 func (d *runDetail) update() {
 	if d.w.state.err == nil {
-		refresh(&d.refresh, d.update, func(ctx context.Context) (wire.Run, error) { return d.w.client.Run(ctx, d.id) }, func(run wire.Run, err error) {
+		fetch := func(ctx context.Context) (wire.Run, error) { return d.w.client.Run(ctx, d.id) }
+		refresh(&d.refresh, d.update, fetch, func(run wire.Run, err error) {
 			d.problem.SetError(err)
-			if kit.SetVisible(d.body, err == nil || d.dashboard != nil); err == nil {
+			kit.SetVisible(d.body, err == nil || d.dashboard != nil)
+			if err == nil {
 				d.show(run)
 			}
 		})
@@ -100,20 +104,23 @@ func (d *runDetail) services() dashboards.RunServices {
 			request(func(ctx context.Context) (string, error) { return c.RunEvidence(ctx, d.id, digest) }, got)
 		},
 		Graph: func(rescan bool, got func(wire.SourceGraph, error)) {
-			request(func(ctx context.Context) (wire.SourceGraph, error) { return c.RunGraph(ctx, d.id, rescan, false) }, got)
+			fetch := func(ctx context.Context) (wire.SourceGraph, error) { return c.RunGraph(ctx, d.id, rescan, false) }
+			request(fetch, got)
 		},
 		Diagnose: func(got func(wire.RunDiagnosis, error)) {
 			request(func(ctx context.Context) (wire.RunDiagnosis, error) { return c.DiagnoseRun(ctx, d.id) }, got)
 		},
 		Shown: func(digest string) {
-			d.act(wire.RunAction{Action: wire.RunShown, Decision: wire.Decision{Digest: digest}}, func(error) {}) // No decision depends on it.
+			shown := wire.RunAction{Action: wire.RunShown, Decision: wire.Decision{Digest: digest}}
+			d.act(shown, func(error) {}) // A failure is ignored, since no decision depends on this.
 		},
 		Decide: d.decide, Policy: d.askPolicy, Watch: d.watch, Dialog: d.w.stage.ShowDialog,
 	}
 }
 
 func (d *runDetail) act(action wire.RunAction, done func(error)) {
-	request(func(ctx context.Context) (wire.Run, error) { return d.w.client.ActOnRun(ctx, d.id, action) }, func(run wire.Run, err error) {
+	send := func(ctx context.Context) (wire.Run, error) { return d.w.client.ActOnRun(ctx, d.id, action) }
+	request(send, func(run wire.Run, err error) {
 		done(err)
 		if err == nil && run.ID != d.id {
 			d.w.openRun(run.ID)

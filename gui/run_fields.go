@@ -123,8 +123,8 @@ func (c *agentChoice) draw(models *fyne.Container) {
 	kit.SetVisible(models, len(accounts) > 0)
 	models.Refresh()
 	if len(accounts) == 0 {
-		c.order.SetText("With none chosen, your usual agent works. Tap several, in order, " +
-			"for the next to take over at a limit.")
+		c.order.SetText("With none chosen, your usual agent works. " +
+			"Tap several, in order, for the next to take over at a limit.")
 		return
 	}
 	c.order.SetText("In turn: " + strings.Join(accounts, ", ") + ". The next takes over at a limit or a failure.")

@@ -37,10 +37,17 @@ func newRunsPage(w *window) page {
 		p.unfolded = count
 		p.update()
 	}
-	p.unfold = kit.NewButton("", kit.IconDown, kit.Standard, func() { show(map[bool]int{true: finishedAtOnce}[p.unfolded == 0]) })
+	p.unfold = kit.NewButton("", kit.IconDown, kit.Standard, func() {
+		if p.unfolded == 0 {
+			show(finishedAtOnce)
+		} else {
+			show(0)
+		}
+	})
 	p.more = kit.NewButton("Show more", kit.IconDown, kit.Standard, func() { show(p.unfolded + finishedAtOnce) })
 	p.lists = kit.Column(12, p.open.view, p.unfold, p.finished.view, p.more)
-	p.scrollingPage = newScrollingPage(w, "Runs", kit.NewButton("New run", kit.IconPlus, kit.Primary, w.askNewRun), p.lists, p.holder)
+	newRun := kit.NewButton("New run", kit.IconPlus, kit.Primary, w.askNewRun)
+	p.scrollingPage = newScrollingPage(w, "Runs", newRun, p.lists, p.holder)
 	return p
 }
 
@@ -81,28 +88,38 @@ func (p *runsPage) update() {
 	s := &p.w.state
 	empty := len(s.runs.Runs)+s.runs.Finished == 0 && p.detail == nil
 	if s.loaded && empty {
-		p.placard.Set(kit.IconRuns, kit.Neutral, "No runs yet", "Give a goal and walk away. An agent works in a copy of your project, and the tested change lands when it is ready.",
-			kit.Action{Name: "Start a run", Icon: kit.IconPlay, Kind: kit.Primary, Do: p.w.askNewRun})
+		const invitation = "Give a goal and walk away. " +
+			"An agent works in a copy of your project, and the tested change lands when it is ready."
+		start := kit.Action{Name: "Start a run", Icon: kit.IconPlay, Kind: kit.Primary, Do: p.w.askNewRun}
+		p.placard.Set(kit.IconRuns, kit.Neutral, "No runs yet", invitation, start)
 	}
 	if !p.showState(empty) {
 		return
 	}
 	p.subtitle.SetText(runTally(s.runs))
 	kit.SetVisible(p.lists, p.detail == nil)
-	if kit.SetVisible(p.holder, p.detail != nil); p.detail != nil {
+	kit.SetVisible(p.holder, p.detail != nil)
+	if p.detail != nil {
 		p.detail.update()
 		return
 	}
 	p.open.show(s.runs.Runs)
 	kit.SetVisible(p.open.view, len(s.runs.Runs) > 0)
-	fold := map[bool]kit.Icon{true: kit.IconDown, false: kit.IconUp}[p.unfolded == 0]
+
+	fold := kit.IconUp
+	if p.unfolded == 0 {
+		fold = kit.IconDown
+	}
 	p.unfold.SetFace(kit.Count(s.runs.Finished, "finished run"), fold, kit.Standard)
 	kit.SetVisible(p.unfold, s.runs.Finished > 0)
 	kit.SetVisible(p.more, p.unfolded > 0 && s.runs.Finished > p.unfolded)
-	if kit.SetVisible(p.finished.view, p.unfolded > 0); p.unfolded > 0 && s.err == nil {
+	kit.SetVisible(p.finished.view, p.unfolded > 0)
+	if p.unfolded > 0 && s.err == nil {
 		wanted := p.unfolded
-		refresh(&p.refresh, p.update, func(ctx context.Context) (wire.RunList, error) { return p.w.client.Runs(ctx, wanted) }, func(list wire.RunList, err error) {
-			if p.w.stage.Report(err); err == nil {
+		fetch := func(ctx context.Context) (wire.RunList, error) { return p.w.client.Runs(ctx, wanted) }
+		refresh(&p.refresh, p.update, fetch, func(list wire.RunList, err error) {
+			p.w.stage.Report(err)
+			if err == nil {
 				p.finished.show(slices.DeleteFunc(list.Runs, func(r wire.RunSummary) bool { return r.State.Open() }))
 			}
 		})

@@ -24,12 +24,20 @@ type scopePicker struct {
 }
 
 func (w *window) pickScope(root string, marked []string, chosen func([]string)) {
-	p := &scopePicker{w: w, root: root, marked: slices.Clone(marked), place: kit.NewPath("", kit.Code.In(kit.Colors.Title)), list: kit.Column(2)}
+	p := &scopePicker{
+		w:      w,
+		root:   root,
+		marked: slices.Clone(marked),
+		place:  kit.NewPath("", kit.Code.In(kit.Colors.Title)),
+		list:   kit.Column(2),
+	}
 	p.up = kit.NewIconButton("Parent folder", kit.IconParent, func() { p.open(path.Dir(p.at)) })
-	p.form = w.showForm("What may change", "Done", nil, []fyne.CanvasObject{
-		kit.NewParagraph("Tap what the agent may write. With nothing marked, that is everything.", kit.Caption),
-		kit.Column(4, kit.Row(4, p.up, kit.Grow(p.place)), kit.Divider(), kit.Stack(kit.Room(6*kit.Sizes.Target), p.list)),
-	}, func(done func(error)) {
+
+	hint := kit.NewParagraph("Tap what the agent may write. With nothing marked, that is everything.", kit.Caption)
+	bar := kit.Row(4, p.up, kit.Grow(p.place))
+	entries := kit.Stack(kit.Room(6*kit.Sizes.Target), p.list)
+	body := []fyne.CanvasObject{hint, kit.Column(4, bar, kit.Divider(), entries)}
+	p.form = w.showForm("What may change", "Done", nil, body, func(done func(error)) {
 		done(nil)
 		chosen(p.marked)
 	})
@@ -37,9 +45,12 @@ func (w *window) pickScope(root string, marked []string, chosen func([]string)) 
 }
 
 func (p *scopePicker) open(at string) {
-	request(func(ctx context.Context) (wire.Project, error) { return p.w.client.Project(ctx, path.Join(p.root, at)) }, func(project wire.Project, err error) {
-		if p.form.problem.SetError(err); err == nil {
-			p.at, p.list.Objects = at, nil
+	fetch := func(ctx context.Context) (wire.Project, error) { return p.w.client.Project(ctx, path.Join(p.root, at)) }
+	request(fetch, func(project wire.Project, err error) {
+		p.form.problem.SetError(err)
+		if err == nil {
+			p.at = at
+			p.list.Objects = nil
 			p.place.SetText(p.w.shortPath(project.Dir))
 			p.up.SetDisabled(at == ".")
 			p.add(project.Entries)
@@ -50,15 +61,26 @@ func (p *scopePicker) open(at string) {
 
 func (p *scopePicker) add(entries []string) {
 	for _, entry := range entries[:min(len(entries), foldersAtOnce)] {
-		name, isFolder := path.Join(p.at, entry), strings.HasSuffix(entry, "/")
-		mark, icon := kit.NewPicker(entry, kit.IconDocument, nil), map[bool]kit.Icon{true: kit.IconFolder, false: kit.IconDocument}[isFolder]
+		name := path.Join(p.at, entry)
+		isFolder := strings.HasSuffix(entry, "/")
+		icon := kit.IconDocument
+		if isFolder {
+			icon = kit.IconFolder
+		}
+
+		mark := kit.NewPicker(entry, kit.IconDocument, nil)
 		show := func() {
 			on := slices.Contains(p.marked, name)
-			mark.SetFace(entry, map[bool]kit.Icon{true: kit.IconCheck, false: icon}[on], kit.Quiet)
+			if on {
+				mark.SetFace(entry, kit.IconCheck, kit.Quiet)
+			} else {
+				mark.SetFace(entry, icon, kit.Quiet)
+			}
 			mark.SetSelected(on)
 		}
 		mark.OnTap = func() {
-			if p.marked = slices.DeleteFunc(p.marked, func(other string) bool { return other == name }); !mark.IsSelected() {
+			p.marked = slices.DeleteFunc(p.marked, func(other string) bool { return other == name })
+			if !mark.IsSelected() {
 				p.marked = append(p.marked, name)
 			}
 			show()

@@ -36,21 +36,31 @@ func (w *window) sessionActions(s wire.Session) []kit.Action {
 	case s.Resumable() && s.State.Live():
 		actions = append(actions, w.resumeConversationAction(s))
 	case s.Resumable():
-		actions = append(actions, kit.Action{Name: "Reopen workspace", Icon: kit.IconReopen, Do: func() { w.terminal.reopen(s, "") }})
+		reopen := kit.Action{Name: "Reopen workspace", Icon: kit.IconReopen, Do: func() { w.terminal.reopen(s, "") }}
+		actions = append(actions, reopen)
 	case s.Agent != nil && s.Agent.Running:
 		actions = append(actions, kit.Action{Name: "Hand off…", Icon: kit.IconNextPane, Do: func() { w.askHandoff(s) }})
 	}
 	if s.InWorktree {
-		actions = append(actions, kit.Action{Name: "Land this worktree…", Icon: kit.IconRuns, Do: func() { w.askLand(s) }})
+		land := kit.Action{Name: "Land this worktree…", Icon: kit.IconRuns, Do: func() { w.askLand(s) }}
+		actions = append(actions, land)
 	}
 	if !s.State.Live() {
-		return append(actions, kit.Action{}, kit.Action{Name: "Forget session…", Icon: kit.IconTrash, Kind: kit.Destructive, Do: func() { w.askForget(s) }})
+		forget := kit.Action{
+			Name: "Forget session…",
+			Icon: kit.IconTrash,
+			Kind: kit.Destructive,
+			Do:   func() { w.askForget(s) },
+		}
+		return append(actions, kit.Action{}, forget)
 	}
 	record := kit.Action{Name: "Record a transcript…", Icon: kit.IconRecord, Do: func() { w.askRecord(s) }}
 	if s.Recording != "" {
-		record.Name, record.Do = "Stop recording", func() { w.setRecording(s, false) }
+		record.Name = "Stop recording"
+		record.Do = func() { w.setRecording(s, false) }
 	}
-	return append(actions, record, kit.Action{}, kit.Action{Name: "End session", Icon: kit.IconPower, Kind: kit.Destructive, Do: func() { w.end(s, false) }})
+	end := kit.Action{Name: "End session", Icon: kit.IconPower, Kind: kit.Destructive, Do: func() { w.end(s, false) }}
+	return append(actions, record, kit.Action{}, end)
 }
 
 func (w *window) togglePin(s wire.Session) {
@@ -59,14 +69,17 @@ func (w *window) togglePin(s wire.Session) {
 
 // end ends an idle session at once, and asks first about one that is busy.
 func (w *window) end(s wire.Session, confirmed bool) {
-	command(func(ctx context.Context) error { return w.client.End(ctx, s.ID, rand.Text(), confirmed) }, func(err error) {
+	send := func(ctx context.Context) error { return w.client.End(ctx, s.ID, rand.Text(), confirmed) }
+	command(send, func(err error) {
 		if wire.KindOf(err) != wire.Busy {
 			w.stage.Report(err)
 			return
 		}
+		const warning = "Something is still running in this session. " +
+			"Ending it stops every process there, and unsaved work is lost."
 		w.stage.Ask("End "+quoted(s.Name)+"?",
 			kit.Action{Name: "End session", Icon: kit.IconPower, Kind: kit.Destructive, Do: func() { w.end(s, true) }},
-			kit.NewParagraph("Something is still running in this session. Ending it stops every process there, and unsaved work is lost.", kit.Body),
+			kit.NewParagraph(warning, kit.Body),
 			kit.NewParagraph("Files in "+w.shortPath(s.Workspace)+" are kept.", kit.Body))
 	})
 }
@@ -80,14 +93,18 @@ func (w *window) askForget(s wire.Session) {
 }
 
 func (w *window) askRecord(s wire.Session) {
-	w.stage.Ask("Record a transcript?",
-		kit.Action{Name: "Record", Icon: kit.IconRecord, Kind: kit.Primary, Do: func() { w.setRecording(s, true) }},
-		kit.NewParagraph("All that "+quoted(s.Name)+" prints from now on is saved to a private file, including any password or key that appears on screen.", kit.Body))
+	confirm := kit.Action{Name: "Record", Icon: kit.IconRecord, Kind: kit.Primary, Do: func() {
+		w.setRecording(s, true)
+	}}
+	warning := "All that " + quoted(s.Name) +
+		" prints from now on is saved to a private file, including any password or key that appears on screen."
+	w.stage.Ask("Record a transcript?", confirm, kit.NewParagraph(warning, kit.Body))
 }
 
 func (w *window) setRecording(s wire.Session, on bool) {
 	command(func(ctx context.Context) error { return w.client.SetRecording(ctx, s.ID, on) }, func(err error) {
-		if w.stage.Report(err); err == nil && !on {
+		w.stage.Report(err)
+		if err == nil && !on {
 			w.stage.Say("The transcript is in "+w.shortPath(s.Recording), kit.Success)
 		}
 	})
@@ -106,7 +123,7 @@ func (w *window) askName(s wire.Session) {
 
 // askWorkspace recovers a session whose folder is gone. Nothing is ever created in its place.
 func (w *window) askWorkspace(s wire.Session) {
-	w.pickFolder("Find the workspace", "",
-		w.shortPath(s.Workspace)+" is missing. If it is on a disk that is not mounted, mount that first; if it has moved, choose its new place.",
-		func(dir string) { w.terminal.reopen(s, dir) })
+	note := w.shortPath(s.Workspace) + " is missing. " +
+		"If it is on a disk that is not mounted, mount that first; if it has moved, choose its new place."
+	w.pickFolder("Find the workspace", "", note, func(dir string) { w.terminal.reopen(s, dir) })
 }

@@ -32,9 +32,15 @@ type sessionCard struct {
 
 func newSessionCard(w *window) *sessionCard {
 	c := &sessionCard{
-		w: w, plate: kit.NewPlate(kit.IconTerminal, kit.Neutral, 44), state: kit.NewBadge(), flag: kit.NewBadge(),
-		name: kit.NewLabel("", kit.CardTitle), workspace: kit.NewPath("", kit.Code), detail: kit.NewParagraph("", kit.Caption),
-		advice: kit.NewAlert(), open: kit.NewButton("", kit.IconPlay, kit.Standard, nil),
+		w:         w,
+		plate:     kit.NewPlate(kit.IconTerminal, kit.Neutral, 44),
+		state:     kit.NewBadge(),
+		flag:      kit.NewBadge(),
+		name:      kit.NewLabel("", kit.CardTitle),
+		workspace: kit.NewPath("", kit.Code),
+		detail:    kit.NewParagraph("", kit.Caption),
+		advice:    kit.NewAlert(),
+		open:      kit.NewButton("", kit.IconPlay, kit.Standard, nil),
 	}
 	c.pin = kit.NewIconButton("Pin", kit.IconPin, func() { w.togglePin(c.session) })
 	c.read = kit.NewButton("Last screen", kit.IconTerminal, kit.Standard, func() { w.terminal.resume(c.session.ID) })

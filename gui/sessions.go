@@ -28,7 +28,8 @@ func newSessionsPage(w *window) page {
 		p.limit += sessionsAtOnce
 		p.update()
 	})
-	p.scrollingPage = newScrollingPage(w, "Sessions", kit.NewButton("New session", kit.IconPlus, kit.Primary, w.askNewSession), p.list.view, p.more)
+	newSession := kit.NewButton("New session", kit.IconPlus, kit.Primary, w.askNewSession)
+	p.scrollingPage = newScrollingPage(w, "Sessions", newSession, p.list.view, p.more)
 	return p
 }
 

@@ -17,8 +17,20 @@ import (
 const Settings Screen = "settings"
 
 var (
-	textSizes = []kit.Option[int]{{Name: "100 %", Value: 100}, {Name: "125 %", Value: 125}, {Name: "150 %", Value: 150}, {Name: "200 %", Value: 200}}
-	idleTimes = []kit.Option[int]{{Name: "1 min", Value: 1}, {Name: "5 min", Value: 5}, {Name: "10 min", Value: 10}, {Name: "15 min", Value: 15}, {Name: "1 hour", Value: 60}, {Name: "Never"}}
+	textSizes = []kit.Option[int]{
+		{Name: "100 %", Value: 100},
+		{Name: "125 %", Value: 125},
+		{Name: "150 %", Value: 150},
+		{Name: "200 %", Value: 200},
+	}
+	idleTimes = []kit.Option[int]{
+		{Name: "1 min", Value: 1},
+		{Name: "5 min", Value: 5},
+		{Name: "10 min", Value: 10},
+		{Name: "15 min", Value: 15},
+		{Name: "1 hour", Value: 60},
+		{Name: "Never"},
+	}
 )
 
 type settingsPage struct {
@@ -35,7 +47,8 @@ func newSettingsPage(w *window) page {
 		layout: kit.NewChoice(w.chooseLayout, keyboard.Layouts()...),
 		motion: kit.NewToggle("Reduce motion", "Nothing coasts after a swipe, and the cursor does not blink.",
 			func(on bool) { w.setComfort(wire.Comfort{ReducedMotion: &on}) }),
-		automatic: kit.NewToggle("Open by itself", "When a field or the terminal is tapped. A physical keyboard sends it away.",
+		automatic: kit.NewToggle("Open by itself",
+			"When a field or the terminal is tapped. A physical keyboard sends it away.",
 			func(on bool) { w.setComfort(wire.Comfort{TouchKeyboard: &on}) }),
 	}
 	sections := []fyne.CanvasObject{
@@ -46,8 +59,8 @@ func newSettingsPage(w *window) page {
 	if w.lock != nil {
 		sections = append(sections, p.lockSection(w.lock))
 	} else {
-		sections = append(sections, kit.Section("Lock and blanking",
-			kit.NewParagraph("This window leaves those to your desktop. On a node's own screen they are set here.", kit.Body)))
+		const note = "This window leaves those to your desktop. On a node's own screen they are set here."
+		sections = append(sections, kit.Section("Lock and blanking", kit.NewParagraph(note, kit.Body)))
 	}
 	p.scrollingPage = newScrollingPage(w, "Settings", nil, sections...)
 	p.subtitle.SetText("Fonts, colours and limits are in ~/.config/archy/config.toml.")
@@ -65,9 +78,11 @@ func (p *settingsPage) lockSection(l *lock) fyne.CanvasObject {
 	p.lockAfter = timer(func(t *wire.Timers, minutes int) { t.LockMinutes = minutes })
 	p.blankAfter = timer(func(t *wire.Timers, minutes int) { t.BlankMinutes = minutes })
 	p.passphrase = kit.NewButton("", kit.IconLock, kit.Standard, l.askPassphrase)
+	about := kit.NewParagraph("A passphrase unlocks this screen even when the node's backend is down.", kit.Body)
 	return kit.Section("Lock and blanking",
-		kit.Labelled("Lock when idle for", p.lockAfter.View), kit.Labelled("Blank the screen when idle for", p.blankAfter.View),
-		kit.Beside(12, 300, kit.NewParagraph("A passphrase unlocks this screen even when the node's backend is down.", kit.Body), p.passphrase))
+		kit.Labelled("Lock when idle for", p.lockAfter.View),
+		kit.Labelled("Blank the screen when idle for", p.blankAfter.View),
+		kit.Beside(12, 300, about, p.passphrase))
 }
 
 func (p *settingsPage) update() {
@@ -82,7 +97,11 @@ func (p *settingsPage) update() {
 		comfort.KeyboardLayout = l.state.Keyboard
 		p.lockAfter.Set(l.state.Timers.LockMinutes)
 		p.blankAfter.Set(l.state.Timers.BlankMinutes)
-		p.passphrase.SetFace(map[bool]string{false: "Set a passphrase", true: "Change passphrase"}[l.state.HasPassphrase], kit.IconLock, kit.Standard)
+		name := "Set a passphrase"
+		if l.state.HasPassphrase {
+			name = "Change passphrase"
+		}
+		p.passphrase.SetFace(name, kit.IconLock, kit.Standard)
 	}
 	p.layout.Set(cmp.Or(comfort.KeyboardLayout, keyboard.Layouts()[0].Value))
 }
@@ -119,7 +138,8 @@ func (w *window) applyComfort(comfort wire.Comfort) {
 
 func (l *lock) askPassphrase() {
 	first, again := kit.NewSecretField("New passphrase"), kit.NewSecretField("The same again")
-	body := []fyne.CanvasObject{kit.NewParagraph("At least 8 characters. A few plain words are easiest to type by finger.", kit.Body), first, again}
+	advice := kit.NewParagraph("At least 8 characters. A few plain words are easiest to type by finger.", kit.Body)
+	body := []fyne.CanvasObject{advice, first, again}
 	form := l.w.showForm("Passphrase", "Save", first, body, func(done func(error)) {
 		passphrase := first.Text
 		if passphrase != again.Text {
@@ -127,7 +147,8 @@ func (l *lock) askPassphrase() {
 			return
 		}
 		command(func(ctx context.Context) error { return l.owner.SetPassphrase(ctx, passphrase) }, func(err error) {
-			if done(err); err == nil {
+			done(err)
+			if err == nil {
 				l.w.stage.Say("The passphrase is saved.", kit.Success)
 			}
 		})

@@ -34,14 +34,16 @@ func newSetupPage(w *window) page {
 	}
 	p.list = newCardList(kit.Grid(12, 360), func(step wire.Step) string { return step.ID }, p.newStepCard)
 	p.next = kit.NewButton("Continue", kit.IconRight, kit.Primary, nil)
-	p.overview = kit.Column(16, kit.Card(kit.Column(16, kit.Beside(16, 240, p.upNext, p.next), p.meter.View)), p.list.view)
+	summary := kit.Card(kit.Column(16, kit.Beside(16, 240, p.upNext, p.next), p.meter.View))
+	p.overview = kit.Column(16, summary, p.list.view)
 	p.scrollingPage = newScrollingPage(w, "Setup", nil, p.overview, p.stage)
 	return p
 }
 
-// enter has the helper look again at the steps that are done. It announces any that has lapsed.
+// enter asks the helper to check the finished steps again. The helper announces any that now fails.
 func (p *setupPage) enter() {
-	request(func(ctx context.Context) ([]wire.Step, error) { return p.w.client.Setup(ctx, true) }, func([]wire.Step, error) {})
+	recheck := func(ctx context.Context) ([]wire.Step, error) { return p.w.client.Setup(ctx, true) }
+	request(recheck, func([]wire.Step, error) {})
 }
 
 func (p *setupPage) leave() { p.errand = nil }
@@ -61,7 +63,8 @@ func (p *setupPage) update() {
 	upcoming := slices.IndexFunc(steps, wire.Step.Open)
 	if upcoming >= 0 {
 		p.upNext.SetText("Next: " + steps[upcoming].Title)
-		p.next.Become(kit.Action{Name: "Continue", Icon: kit.IconRight, Kind: kit.Primary, Do: func() { p.openAfter("") }})
+		openFirst := func() { p.openAfter("") }
+		p.next.Become(kit.Action{Name: "Continue", Icon: kit.IconRight, Kind: kit.Primary, Do: openFirst})
 	} else {
 		p.upNext.SetText("You are all set. A new session has everything that you chose.")
 		p.next.Become(kit.Action{Name: "New session", Icon: kit.IconPlus, Kind: kit.Primary, Do: p.w.askNewSession})
@@ -176,8 +179,10 @@ func (w *window) launchAgent(wanted wire.NewAgent, started, notSignedIn func()) 
 	w.startingAgent = true
 	grid := w.terminal.console.Terminal.GridSize()
 	wanted.Cols, wanted.Rows = grid.X, grid.Y
-	request(func(ctx context.Context) (wire.Session, error) { return w.client.StartAgent(ctx, wanted) }, func(s wire.Session, err error) {
-		switch w.startingAgent = false; {
+	start := func(ctx context.Context) (wire.Session, error) { return w.client.StartAgent(ctx, wanted) }
+	request(start, func(s wire.Session, err error) {
+		w.startingAgent = false
+		switch {
 		case w.locked():
 		case err == nil:
 			started()

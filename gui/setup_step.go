@@ -36,8 +36,15 @@ type stepView struct {
 func newStepView(page *setupPage, id string) *stepView {
 	w := page.w
 	v := &stepView{
-		page: page, w: w, id: id, position: kit.NewParagraph("", kit.Tag), title: kit.NewParagraph("", kit.DialogTitle),
-		summary: kit.NewParagraph("", kit.Body), state: kit.NewBadge(), result: kit.NewAlert(), content: kit.Column(16, kit.NewLabel("Loading…", kit.Caption)),
+		page:     page,
+		w:        w,
+		id:       id,
+		position: kit.NewParagraph("", kit.Tag),
+		title:    kit.NewParagraph("", kit.DialogTitle),
+		summary:  kit.NewParagraph("", kit.Body),
+		state:    kit.NewBadge(),
+		result:   kit.NewAlert(),
+		content:  kit.Column(16, kit.NewLabel("Loading…", kit.Caption)),
 	}
 	v.progress = newProgressView(w, func() {
 		command(func(ctx context.Context) error { return w.client.CancelStep(ctx, id) }, w.stage.Report)
@@ -45,7 +52,8 @@ func newStepView(page *setupPage, id string) *stepView {
 	v.run = kit.NewButton("Save", kit.NoIcon, kit.Primary, v.start)
 	v.skip = kit.NewButton("Skip", kit.NoIcon, kit.Standard, func() {
 		command(func(ctx context.Context) error { return w.client.SkipStep(ctx, id) }, func(err error) {
-			if w.stage.Report(err); err == nil {
+			w.stage.Report(err)
+			if err == nil {
 				v.moveOn()
 			}
 		})
@@ -59,9 +67,13 @@ func newStepView(page *setupPage, id string) *stepView {
 }
 
 func (v *stepView) load() {
-	request(func(ctx context.Context) (wire.Form, error) { return v.w.client.StepForm(ctx, v.id) }, func(form wire.Form, err error) {
-		if v.refusal, v.content.Objects = err, nil; err == nil {
-			v.form, v.answers = form, newAnswerForm(v.w, form.Fields, v.run.Tap)
+	fetch := func(ctx context.Context) (wire.Form, error) { return v.w.client.StepForm(ctx, v.id) }
+	request(fetch, func(form wire.Form, err error) {
+		v.refusal = err
+		v.content.Objects = nil
+		if err == nil {
+			v.form = form
+			v.answers = newAnswerForm(v.w, form.Fields, v.run.Tap)
 			v.content.Objects = append(describeForm(form), v.answers.view)
 		}
 		v.content.Refresh()
@@ -93,11 +105,13 @@ func factList(facts []wire.Fact) *fyne.Container {
 func (v *stepView) show(step wire.Step) {
 	v.step = step
 	steps := v.w.state.steps
-	v.position.SetText(fmt.Sprintf("Step %d of %d", 1+slices.IndexFunc(steps, func(s wire.Step) bool { return s.ID == v.id }), len(steps)))
+	index := slices.IndexFunc(steps, func(s wire.Step) bool { return s.ID == v.id })
+	v.position.SetText(fmt.Sprintf("Step %d of %d", index+1, len(steps)))
 	v.title.SetText(step.Title)
 	v.summary.SetText(step.Summary)
 	state, tone, _ := stepLook(step.State)
-	if v.state.Set(state, tone); v.refusal != nil {
+	v.state.Set(state, tone)
+	if v.refusal != nil {
 		v.result.SetError(v.refusal)
 	} else {
 		v.result.Set(step.Detail, tone)
@@ -107,9 +121,19 @@ func (v *stepView) show(step wire.Step) {
 	kit.SetVisible(v.content, !running)
 	kit.SetVisible(v.buttons, !running)
 	v.run.SetDisabled(v.asked)
-	v.run.SetFace(map[bool]string{true: "Try again", false: v.form.Action}[v.answers == nil], kit.NoIcon, kit.Primary)
+
+	runName := v.form.Action
+	if v.answers == nil {
+		runName = "Try again"
+	}
+	v.run.SetFace(runName, kit.NoIcon, kit.Primary)
 	kit.SetVisible(v.run, v.answers != nil || v.refusal != nil)
-	v.skip.SetFace(map[bool]string{true: "Next step", false: "Skip"}[step.State == wire.StepDone], kit.NoIcon, kit.Standard)
+
+	skipName := "Skip"
+	if step.State == wire.StepDone {
+		skipName = "Next step"
+	}
+	v.skip.SetFace(skipName, kit.NoIcon, kit.Standard)
 }
 
 func (v *stepView) start() {
@@ -135,8 +159,11 @@ func (v *stepView) start() {
 }
 
 func (v *stepView) finished(step wire.Step, err error) {
-	v.asked, v.refusal = false, err
-	switch v.show(v.step); {
+	v.asked = false
+	v.refusal = err
+	v.show(v.step)
+
+	switch {
 	case !v.inFront():
 	case step.Session != "":
 		v.page.back()
@@ -169,19 +196,28 @@ type progressView struct {
 }
 
 func newProgressView(w *window, cancel func()) *progressView {
-	p := &progressView{w: w, what: kit.NewParagraph("", kit.Control), code: kit.NewParagraph("", kit.PageTitle).Centred(), meter: kit.NewMeter(), extra: kit.Column(12)}
-	p.view = kit.Column(12, p.what, p.meter.View, p.code, p.extra, kit.NewButton("Cancel", kit.NoIcon, kit.Standard, cancel))
+	p := &progressView{
+		w:     w,
+		what:  kit.NewParagraph("", kit.Control),
+		code:  kit.NewParagraph("", kit.PageTitle).Centred(),
+		meter: kit.NewMeter(),
+		extra: kit.Column(12),
+	}
+	cancelButton := kit.NewButton("Cancel", kit.NoIcon, kit.Standard, cancel)
+	p.view = kit.Column(12, p.what, p.meter.View, p.code, p.extra, cancelButton)
 	return p
 }
 
 func (p *progressView) show(progress *wire.Progress) {
-	if kit.SetVisible(p.view, progress != nil); progress == nil {
+	kit.SetVisible(p.view, progress != nil)
+	if progress == nil {
 		return
 	}
 	p.what.SetText(words.Progress(*progress))
 	p.code.SetText(progress.Code)
 	kit.SetVisible(p.code, progress.Code != "")
-	if kit.SetVisible(p.meter.View, progress.Total > 0); progress.Total > 0 {
+	kit.SetVisible(p.meter.View, progress.Total > 0)
+	if progress.Total > 0 {
 		p.meter.SetProgress(float32(progress.Done) / float32(progress.Total))
 	}
 	if link := progress.Link; link != p.link {
@@ -190,7 +226,8 @@ func (p *progressView) show(progress *wire.Progress) {
 			p.extra.Objects = []fyne.CanvasObject{code, kit.NewParagraph(link, kit.Code).Centred()}
 		}
 		if link != "" && !p.w.options.Kiosk {
-			p.extra.Add(kit.NewButton("Open the link", kit.IconLink, kit.Primary, func() { p.w.terminal.console.OfferLink(link) }))
+			offer := func() { p.w.terminal.console.OfferLink(link) }
+			p.extra.Add(kit.NewButton("Open the link", kit.IconLink, kit.Primary, offer))
 		}
 		p.extra.Refresh()
 	}

@@ -87,8 +87,10 @@ func (p *systemPage) reload() {
 	request(func(ctx context.Context) (wire.System, error) {
 		return client.Perform[wire.System](ctx, p.w.options.Owner, "status")
 	}, func(status wire.System, err error) {
-		if p.err = err; err == nil {
-			p.status, p.known = status, true
+		p.err = err
+		if err == nil {
+			p.status = status
+			p.known = true
 		}
 		p.update()
 	})
@@ -98,9 +100,10 @@ func (p *systemPage) reload() {
 func (p *systemPage) update() {
 	p.attention.update()
 	kit.SetVisible(p.placard.View, !p.known)
-	if kit.SetVisible(p.body, p.known); !p.known && p.err != nil {
-		p.placard.Set(kit.IconAlert, kit.Danger, "The owner service cannot be reached", kit.Sentence(p.err),
-			kit.Action{Name: "Try again", Icon: kit.IconReopen, Kind: kit.Primary, Do: p.reload})
+	kit.SetVisible(p.body, p.known)
+	if !p.known && p.err != nil {
+		retry := retryAction(p.reload)
+		p.placard.Set(kit.IconAlert, kit.Danger, "The owner service cannot be reached", kit.Sentence(p.err), retry)
 		return
 	} else if !p.known {
 		p.placard.Set(kit.IconSystem, kit.Neutral, "Loading…", "Looking at this machine.", kit.Action{})
@@ -133,7 +136,8 @@ func (p *systemPage) change(operation string, args ...string) {
 
 func (p *systemPage) changeThen(done func(error), operation string, args ...string) {
 	perform(p.w, func(result wire.Changed, err error) {
-		if done(err); err == nil {
+		done(err)
+		if err == nil {
 			p.w.stage.Say(result.Message, kit.Success)
 			p.reload()
 		}

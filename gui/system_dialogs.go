@@ -14,60 +14,77 @@ import (
 
 // confirm asks before an operation.
 func (p *systemPage) confirm(title, consequence, verb string, operation string, args ...string) {
-	p.w.stage.Ask(title, kit.Action{Name: verb, Kind: kit.Primary, Do: func() { p.change(operation, args...) }}, kit.NewParagraph(consequence, kit.Body))
+	proceed := kit.Action{Name: verb, Kind: kit.Primary, Do: func() { p.change(operation, args...) }}
+	p.w.stage.Ask(title, proceed, kit.NewParagraph(consequence, kit.Body))
 }
 
 // askText asks for an operation's last argument.
 func (p *systemPage) askText(title, note string, field *kit.Field, value, operation string, args ...string) {
 	field.SetText(value)
-	p.w.showForm(title, "Save", field, []fyne.CanvasObject{kit.NewParagraph(note, kit.Body), field}, func(done func(error)) {
+	body := []fyne.CanvasObject{kit.NewParagraph(note, kit.Body), field}
+	p.w.showForm(title, "Save", field, body, func(done func(error)) {
 		p.changeThen(done, operation, append(args, field.Text)...)
 	}).submitOnEnter(field)
 	field.SelectAll()
 }
 
 func (p *systemPage) askHostname() {
-	p.askText("Name", "Letters, digits and hyphens. A node also gets a new TLS certificate.", kit.NewField("Machine name"), p.status.Hostname, "hostname")
+	const note = "Letters, digits and hyphens. A node also gets a new TLS certificate."
+	p.askText("Name", note, kit.NewField("Machine name"), p.status.Hostname, "hostname")
 }
 
 func (p *systemPage) askTimezone() {
-	p.askText("Time zone", "Its name, or its largest city.", kit.NewField("Zone or city"), p.status.Timezone, "timezone")
+	const note = "Its name, or its largest city."
+	p.askText("Time zone", note, kit.NewField("Zone or city"), p.status.Timezone, "timezone")
 }
 
 func (p *systemPage) askKey() {
-	p.askText("Add an SSH key", "Whoever has its private half can log in as "+p.status.Login+".", kit.NewField("Public key"), "", "ssh add-key")
+	note := "Whoever has its private half can log in as " + p.status.Login + "."
+	p.askText("Add an SSH key", note, kit.NewField("Public key"), "", "ssh add-key")
 }
 
 func (p *systemPage) askDNS() {
 	field := kit.NewField("Provider or addresses")
-	body := []fyne.CanvasObject{kit.NewParagraph("Type system, cloudflare, google, quad9, mullvad, or up to four addresses.", kit.Body), field}
+	note := kit.NewParagraph("Type system, cloudflare, google, quad9, mullvad, or up to four addresses.", kit.Body)
+	body := []fyne.CanvasObject{note, field}
 	p.w.showForm("DNS", "Save", field, body, func(done func(error)) {
-		p.changeThen(done, "dns", strings.Fields(strings.ToLower(strings.ReplaceAll(cmp.Or(field.Text, "system"), ",", " ")))...)
+		typed := strings.ToLower(cmp.Or(field.Text, "system"))
+		servers := strings.Fields(strings.ReplaceAll(typed, ",", " "))
+		p.changeThen(done, "dns", servers...)
 	}).submitOnEnter(field)
 }
 
 func (p *systemPage) askSSH() {
 	if p.status.SSH {
-		p.confirm("Turn SSH off?", "Nobody can then log in from another machine. Sessions keep running.", "Turn off", "ssh off")
+		const consequence = "Nobody can then log in from another machine. Sessions keep running."
+		p.confirm("Turn SSH off?", consequence, "Turn off", "ssh off")
 	} else {
-		p.confirm("Turn SSH on?", "Anyone on the network with "+p.status.Login+"'s password or key can then log in.", "Turn on", "ssh on")
+		consequence := "Anyone on the network with " + p.status.Login + "'s password or key can then log in."
+		p.confirm("Turn SSH on?", consequence, "Turn on", "ssh on")
 	}
 }
 
 func (p *systemPage) askReboot() {
-	p.confirm("Restart the machine?", "Every session is interrupted, and unsaved work in it is lost.", "Restart now", "reboot")
+	const consequence = "Every session is interrupted, and unsaved work in it is lost."
+	p.confirm("Restart the machine?", consequence, "Restart now", "reboot")
 }
 
 func (p *systemPage) askAllow(name, minutes string) {
-	p.confirm(name+"?", "Until then every session and agent can change the network, stop apps, update and restart this machine.", "Allow", "allow", minutes)
+	const consequence = "Until then every session and agent can change the network, stop apps, " +
+		"update and restart this machine."
+	p.confirm(name+"?", consequence, "Allow", "allow", minutes)
 }
 
 // showResult opens a dialog, and fills it with an operation's answer.
-func showResult[T any](p *systemPage, title string, draw func(T) []fyne.CanvasObject, operation string, args ...string) {
-	body, problem := kit.Column(8, kit.NewLabel("Loading…", kit.Caption)), kit.NewAlert()
+func showResult[T any](
+	p *systemPage, title string, draw func(T) []fyne.CanvasObject, operation string, args ...string,
+) {
+	body := kit.Column(8, kit.NewLabel("Loading…", kit.Caption))
+	problem := kit.NewAlert()
 	load := func() {
 		perform(p.w, func(result T, err error) {
-			if problem.SetError(err); err == nil {
+			problem.SetError(err)
+			if err == nil {
 				body.Objects = draw(result)
 			} else {
 				body.Objects = nil
@@ -77,7 +94,10 @@ func showResult[T any](p *systemPage, title string, draw func(T) []fyne.CanvasOb
 		}, operation, args...)
 	}
 	p.w.stage.ShowDialog(kit.Dialog{
-		Title: title, Body: []fyne.CanvasObject{body}, Alert: problem, Buttons: []fyne.CanvasObject{kit.NewButton("Refresh", kit.IconReopen, kit.Standard, load)},
+		Title:   title,
+		Body:    []fyne.CanvasObject{body},
+		Alert:   problem,
+		Buttons: []fyne.CanvasObject{kit.NewButton("Refresh", kit.IconReopen, kit.Standard, load)},
 	})
 	load()
 }
@@ -90,14 +110,18 @@ func orElse(rows []fyne.CanvasObject, empty string) []fyne.CanvasObject {
 }
 
 func listRow(name, detail string, open func()) *kit.Button {
-	return kit.NewTile(name, kit.Standard, kit.Pad(12, 8, kit.Column(0, kit.NewParagraph(name, kit.Strong), kit.NewParagraph(detail, kit.Caption))), open)
+	text := kit.Column(0, kit.NewParagraph(name, kit.Strong), kit.NewParagraph(detail, kit.Caption))
+	return kit.NewTile(name, kit.Standard, kit.Pad(12, 8, text), open)
 }
 
 func (p *systemPage) showWiFi() {
 	showResult(p, "Wi-Fi", func(networks []wire.WiFi) (rows []fyne.CanvasObject) {
 		for _, n := range networks {
-			rows = append(rows, listRow(n.SSID, words.Dotted(fmt.Sprintf("Signal %d %%", n.Signal), cmp.Or(n.Security, "Open")), func() {
-				p.askText("Join "+quoted(n.SSID), "Leave the password blank for an open network.", kit.NewSecretField("Wi-Fi password"), "", "wifi join", n.SSID)
+			detail := words.Dotted(fmt.Sprintf("Signal %d %%", n.Signal), cmp.Or(n.Security, "Open"))
+			rows = append(rows, listRow(n.SSID, detail, func() {
+				const note = "Leave the password blank for an open network."
+				password := kit.NewSecretField("Wi-Fi password")
+				p.askText("Join "+quoted(n.SSID), note, password, "", "wifi join", n.SSID)
 			}))
 		}
 		return orElse(rows, "No network is in range, or this machine has no Wi-Fi.")
@@ -113,7 +137,9 @@ func (p *systemPage) showApps() {
 					{Name: "Show its log", Icon: kit.IconSearch, Do: func() { p.showLog("app logs", app.ID) }},
 					{Name: "Start it", Icon: kit.IconPlay, Do: func() { p.change("app start", app.ID) }},
 					{Name: "Restart it", Icon: kit.IconReopen, Do: func() { p.change("app restart", app.ID) }},
-					{Name: "Stop it", Icon: kit.IconPower, Kind: kit.Destructive, Do: func() { p.change("app stop", app.ID) }},
+					{Name: "Stop it", Icon: kit.IconPower, Kind: kit.Destructive, Do: func() {
+						p.change("app stop", app.ID)
+					}},
 				})
 			}
 			rows = append(rows, row)
@@ -123,11 +149,16 @@ func (p *systemPage) showApps() {
 }
 
 func (p *systemPage) askService() {
+	services := []struct{ name, about string }{
+		{"archipelago", "The node's backend"},
+		{"nginx", "The dashboard's web server"},
+		{"ssh", "Logins"},
+		{"NetworkManager", "The network"},
+		{"archy", "This terminal"},
+	}
 	var rows []fyne.CanvasObject
-	for _, service := range [][2]string{
-		{"archipelago", "The node's backend"}, {"nginx", "The dashboard's web server"}, {"ssh", "Logins"}, {"NetworkManager", "The network"}, {"archy", "This terminal"},
-	} {
-		rows = append(rows, listRow(service[0], service[1], func() { p.showLog("logs", service[0]) }))
+	for _, service := range services {
+		rows = append(rows, listRow(service.name, service.about, func() { p.showLog("logs", service.name) }))
 	}
 	p.w.stage.ShowDialog(kit.Dialog{Title: "Service logs", Body: []fyne.CanvasObject{kit.Column(8, rows...)}})
 }
@@ -146,12 +177,15 @@ func (p *systemPage) showUpdate() {
 		rows := []fyne.CanvasObject{kit.NewParagraph(words.Update(update), kit.Control)}
 		if update.Available != "" {
 			rows = append(rows, kit.NewButton("Update", kit.IconToEnd, kit.Primary, func() {
-				p.confirm("Update to "+update.Available+"?", "The node downloads and applies it, and its backend restarts. Sessions keep running.", "Update now", "update apply")
+				const consequence = "The node downloads and applies it, and its backend restarts. " +
+					"Sessions keep running."
+				p.confirm("Update to "+update.Available+"?", consequence, "Update now", "update apply")
 			}))
 		}
 		if update.CanRollBack {
 			rows = append(rows, kit.NewButton("Roll back", kit.IconReopen, kit.Standard, func() {
-				p.confirm("Roll back?", "The node returns to its previous software. Sessions keep running.", "Roll back now", "update rollback")
+				const consequence = "The node returns to its previous software. Sessions keep running."
+				p.confirm("Roll back?", consequence, "Roll back now", "update rollback")
 			}))
 		}
 		return rows

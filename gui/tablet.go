@@ -36,20 +36,43 @@ type tabletPage struct {
 
 func newTabletPage(w *window) page {
 	p := &tabletPage{
-		picture: kit.Column(0), devices: kit.Column(8), address: kit.NewListing("", kit.Code.In(kit.Colors.Title)), typed: kit.NewListing("", kit.LargeCode),
-		trust: kit.NewListing("", kit.Body), sum: kit.NewListing("", kit.Code), stop: func() {},
+		picture: kit.Column(0),
+		devices: kit.Column(8),
+		address: kit.NewListing("", kit.Code.In(kit.Colors.Title)),
+		typed:   kit.NewListing("", kit.LargeCode),
+		trust:   kit.NewListing("", kit.Body),
+		sum:     kit.NewListing("", kit.Code),
+		stop:    func() {},
 	}
 	p.off = kit.NewButton("Turn off", kit.IconPower, kit.Standard, func() {
-		w.stage.Ask("Turn tablet access off?", kit.Action{Name: "Turn it off", Kind: kit.Destructive, Do: func() { p.order("disable") }},
-			kit.NewParagraph("Every device is signed out. Sessions keep running.", kit.Body))
+		confirm := kit.Action{Name: "Turn it off", Kind: kit.Destructive, Do: func() { p.order("disable") }}
+		consequence := kit.NewParagraph("Every device is signed out. Sessions keep running.", kit.Body)
+		w.stage.Ask("Turn tablet access off?", confirm, consequence)
 	})
-	steps := kit.Column(12, kit.NewParagraph("Point the tablet's camera at the code. It must be on this machine's network.", kit.Control),
-		kit.Labelled("Or open", p.address), kit.Labelled("and type", p.typed), kit.NewParagraph("The code works once, and only while it is on this screen.", kit.Caption))
-	p.tile = kit.Section("From the dashboard", kit.NewParagraph("A tile among the dashboard's apps can lead here too.", kit.Body),
-		kit.Grid(8, 0, kit.NewButton("Add the tile…", kit.IconDashboard, kit.Standard, func() { w.askNode(Tablet, "web", "tile") })))
-	p.scrollingPage = newScrollingPage(w, "Tablet", p.off, kit.Section("Connect a tablet", kit.Grid(20, 240, p.picture, kit.Middle(steps))),
-		kit.Section("Trusting the certificate", p.trust, kit.Inset(kit.Labelled("SHA-256 fingerprint", p.sum))), kit.Section("Signed in", p.devices), p.tile)
-	p.subtitle.SetText("The same sessions, in a browser." + map[bool]string{true: " A demo's address works only on this computer."}[w.options.Demo])
+
+	steps := kit.Column(12,
+		kit.NewParagraph("Point the tablet's camera at the code. It must be on this machine's network.", kit.Control),
+		kit.Labelled("Or open", p.address),
+		kit.Labelled("and type", p.typed),
+		kit.NewParagraph("The code works once, and only while it is on this screen.", kit.Caption))
+	connect := kit.Section("Connect a tablet", kit.Grid(20, 240, p.picture, kit.Middle(steps)))
+
+	fingerprint := kit.Inset(kit.Labelled("SHA-256 fingerprint", p.sum))
+	certificate := kit.Section("Trusting the certificate", p.trust, fingerprint)
+	devices := kit.Section("Signed in", p.devices)
+
+	aboutTile := kit.NewParagraph("A tile among the dashboard's apps can lead here too.", kit.Body)
+	addTile := kit.NewButton("Add the tile…", kit.IconDashboard, kit.Standard, func() {
+		w.askNode(Tablet, "web", "tile")
+	})
+	p.tile = kit.Section("From the dashboard", aboutTile, kit.Grid(8, 0, addTile))
+
+	p.scrollingPage = newScrollingPage(w, "Tablet", p.off, connect, certificate, devices, p.tile)
+	subtitle := "The same sessions, in a browser."
+	if w.options.Demo {
+		subtitle += " A demo's address works only on this computer."
+	}
+	p.subtitle.SetText(subtitle)
 	return p
 }
 
@@ -68,15 +91,17 @@ func (p *tabletPage) ask(ctx context.Context, verb string, subject ...string) (w
 	return client.Perform[wire.Gateway](ctx, p.w.options.Owner, "web "+verb, subject...)
 }
 
-// withdrawCode may find it used already.
+// withdrawCode cancels a pairing code. A failure is ignored, since the code may have been used.
 func (p *tabletPage) withdrawCode(code string) {
 	if code != "" {
-		request(func(ctx context.Context) (wire.Gateway, error) { return p.ask(ctx, "unpair", code) }, func(wire.Gateway, error) {})
+		unpair := func(ctx context.Context) (wire.Gateway, error) { return p.ask(ctx, "unpair", code) }
+		request(unpair, func(wire.Gateway, error) {})
 	}
 }
 
 func (p *tabletPage) order(verb string, subject ...string) {
-	request(func(ctx context.Context) (wire.Gateway, error) { return p.ask(ctx, verb, subject...) }, func(_ wire.Gateway, err error) {
+	send := func(ctx context.Context) (wire.Gateway, error) { return p.ask(ctx, verb, subject...) }
+	request(send, func(_ wire.Gateway, err error) {
 		p.w.stage.Report(err)
 		p.reload()
 	})
@@ -97,7 +122,9 @@ func (p *tabletPage) reload() {
 		if p.w.screen != Tablet && status.Pairing != nil {
 			p.withdrawCode(status.Pairing.Code)
 			return
-		} else if p.err = err; err == nil {
+		}
+		p.err = err
+		if err == nil {
 			p.show(status)
 		}
 		p.update()
@@ -114,11 +141,14 @@ func (p *tabletPage) show(status wire.Gateway) {
 		p.typed.SetText(p.code)
 		p.sum.SetText(status.Fingerprint)
 	}
-	p.trust.SetText(map[bool]string{
-		true: "This machine made its own certificate, so the browser warns you the first time. Open the warning's details, and go on only if the fingerprint is this one. " +
-			"If the page then cannot connect, install the certificate from " + p.address.Text() + "/certificate.crt",
-		false: "The gateway uses your own certificate. If the browser warns you all the same, go on only if the fingerprint is this one.",
-	}[status.Generated])
+	if status.Generated {
+		p.trust.SetText("This machine made its own certificate, so the browser warns you the first time. " +
+			"Open the warning's details, and go on only if the fingerprint is this one. " +
+			"If the page then cannot connect, install the certificate from " + p.address.Text() + "/certificate.crt")
+	} else {
+		p.trust.SetText("The gateway uses your own certificate. " +
+			"If the browser warns you all the same, go on only if the fingerprint is this one.")
+	}
 	if p.known && len(status.Devices) > len(p.status.Devices) {
 		p.w.stage.Say(status.Devices[len(status.Devices)-1].Name+" has signed in.", kit.Success)
 	}
@@ -131,8 +161,10 @@ func (p *tabletPage) show(status wire.Gateway) {
 func (p *tabletPage) listDevices(devices []wire.Device) {
 	p.devices.Objects = nil
 	for _, d := range devices {
-		about := kit.Column(2, kit.NewParagraph(d.Name, kit.Strong), kit.NewListing(fmt.Sprintf("From %s, %s", d.Address, words.Ago(d.SignedInAt, time.Now())), kit.Caption))
-		p.devices.Add(kit.Inset(kit.Beside(12, 160, about, kit.NewButton("Sign out", kit.NoIcon, kit.Destructive, func() { p.order("revoke", d.ID) }))))
+		origin := fmt.Sprintf("From %s, %s", d.Address, words.Ago(d.SignedInAt, time.Now()))
+		about := kit.Column(2, kit.NewParagraph(d.Name, kit.Strong), kit.NewListing(origin, kit.Caption))
+		signOut := kit.NewButton("Sign out", kit.NoIcon, kit.Destructive, func() { p.order("revoke", d.ID) })
+		p.devices.Add(kit.Inset(kit.Beside(12, 160, about, signOut)))
 	}
 	if len(devices) == 0 {
 		p.devices.Add(kit.NewParagraph("No device yet.", kit.Body))
@@ -144,12 +176,15 @@ func (p *tabletPage) update() {
 	p.attention.update()
 	switch {
 	case p.err != nil:
-		p.placard.Set(kit.IconAlert, kit.Danger, "The owner service cannot be reached", kit.Sentence(p.err), kit.Action{Name: "Try again", Icon: kit.IconReopen, Kind: kit.Primary, Do: p.reload})
+		retry := retryAction(p.reload)
+		p.placard.Set(kit.IconAlert, kit.Danger, "The owner service cannot be reached", kit.Sentence(p.err), retry)
 	case !p.known:
 		p.placard.Set(kit.IconTablet, kit.Neutral, "Loading…", "Looking at this machine.", kit.Action{})
 	default:
-		p.placard.Set(kit.IconTablet, kit.Neutral, "Connect a tablet", "Carry on from a tablet or phone on your network. This is off until you turn it on, and each device must sign in.",
-			kit.Action{Name: "Turn on", Icon: kit.IconPower, Kind: kit.Primary, Do: func() { p.order("enable") }})
+		const invitation = "Carry on from a tablet or phone on your network. " +
+			"This is off until you turn it on, and each device must sign in."
+		turnOn := kit.Action{Name: "Turn on", Icon: kit.IconPower, Kind: kit.Primary, Do: func() { p.order("enable") }}
+		p.placard.Set(kit.IconTablet, kit.Neutral, "Connect a tablet", invitation, turnOn)
 	}
 	p.trouble.Quoting().Set(p.status.Problem, kit.Danger)
 	kit.SetVisible(p.placard.View, !on)

@@ -151,7 +151,8 @@ func (p *terminalPage) saveFontSize() {
 	size := p.console.Terminal.ChosenFontSize()
 	command(func(ctx context.Context) error { return p.w.client.SetFontSize(ctx, size) }, func(err error) {
 		p.savingSize = false
-		if p.w.stage.Report(err); size != p.console.Terminal.ChosenFontSize() {
+		p.w.stage.Report(err)
+		if size != p.console.Terminal.ChosenFontSize() {
 			p.saveFontSize()
 		} else {
 			p.w.reload() // An earlier answer would bring an earlier size back.

@@ -42,11 +42,19 @@ type toolbar struct {
 
 func newToolbar(p *terminalPage) *toolbar {
 	t := &toolbar{
-		page: p, glass: canvas.NewRectangle(kit.Colors.Bar), edge: kit.Divider(), tools: toolsOf(p),
-		name: kit.NewLabel("", kit.Strong), workspace: kit.NewPath("", kit.Caption), state: kit.NewBadge(), recording: kit.NewBadge(),
+		page:      p,
+		glass:     canvas.NewRectangle(kit.Colors.Bar),
+		edge:      kit.Divider(),
+		tools:     toolsOf(p),
+		name:      kit.NewLabel("", kit.Strong),
+		workspace: kit.NewPath("", kit.Caption),
+		state:     kit.NewBadge(),
+		recording: kit.NewBadge(),
 	}
-	t.switcher = kit.NewTile("Switch session", kit.Quiet, kit.Pad(8, 2,
-		kit.Row(8, kit.Grow(kit.Column(0, t.name, t.workspace)), kit.NewGlyph(kit.IconDown, 16, kit.Colors.Secondary))), t.showSwitcher)
+	titles := kit.Column(0, t.name, t.workspace)
+	chevron := kit.NewGlyph(kit.IconDown, 16, kit.Colors.Secondary)
+	face := kit.Pad(8, 2, kit.Row(8, kit.Grow(titles), chevron))
+	t.switcher = kit.NewTile("Switch session", kit.Quiet, face, t.showSwitcher)
 	t.attention = newAttentionButton(p.w, true)
 	t.badges = kit.Row(4, t.state.View, t.recording.View, t.attention.Button)
 	t.more = kit.NewIconButton("More", kit.IconMore, t.showMore)
@@ -72,7 +80,8 @@ func toolsOf(p *terminalPage) []*tool {
 		return &tool{Action: kit.Action{Name: name, Icon: icon, Do: do}, rank: rank, group: group, connected: connected}
 	}
 	forApps := func(rank int, name string, icon kit.Icon, do func(dir string)) *tool {
-		return &tool{Action: kit.Action{Name: name, Icon: icon, Do: func() { do(p.session.Workspace) }}, rank: rank, group: -1, forApps: true}
+		action := kit.Action{Name: name, Icon: icon, Do: func() { do(p.session.Workspace) }}
+		return &tool{Action: action, rank: rank, group: -1, forApps: true}
 	}
 	tools := []*tool{
 		forApps(1, "Check the app", kit.IconCheck, func(dir string) { w.openApp(dir).check() }),
@@ -92,7 +101,8 @@ func toolsOf(p *terminalPage) []*tool {
 	if w.options.Kiosk {
 		tools = append(tools, add(2, 3, false, "Lock", kit.IconLock, func() { w.lock.now() }))
 	} else {
-		tools = append(tools, add(2, 11, false, "Fullscreen", kit.IconFullscreen, then(func() { w.SetFullScreen(!w.FullScreen()) })))
+		toggleFullscreen := then(func() { w.SetFullScreen(!w.FullScreen()) })
+		tools = append(tools, add(2, 11, false, "Fullscreen", kit.IconFullscreen, toggleFullscreen))
 	}
 	return append(tools, add(3, 4, false, "New session", kit.IconPlus, w.askNewSession))
 }
@@ -151,7 +161,8 @@ func (t *toolbar) update() {
 	p := t.page
 	t.name.SetText(cmp.Or(p.session.Name, "Terminal"))
 	t.workspace.SetText(cmp.Or(t.hint, p.w.shortPath(p.session.Workspace)))
-	if t.workspace.SetColor(kit.Colors.Secondary); t.hint != "" {
+	t.workspace.SetColor(kit.Colors.Secondary)
+	if t.hint != "" {
 		t.workspace.SetColor(kit.Colors.AccentText)
 	}
 	t.state.Set(p.connection.words())
@@ -194,8 +205,10 @@ func (t *toolbar) showSwitcher() {
 	var actions []kit.Action
 	for _, s := range p.w.state.live() {
 		current := s.ID == p.session.ID
-		actions = append(actions, kit.Action{Name: words.Dotted(s.Name, s.Command), Icon: kit.IconTerminal, Selected: current, Do: func() {
-			if p.console.Focus(); !current {
+		name := words.Dotted(s.Name, s.Command)
+		actions = append(actions, kit.Action{Name: name, Icon: kit.IconTerminal, Selected: current, Do: func() {
+			p.console.Focus()
+			if !current {
 				p.resume(s.ID)
 			}
 		}})

@@ -44,8 +44,9 @@ func newUsagePage(w *window) page {
 		})
 		toggles = append(toggles, p.consents[q.Value].View)
 	}
-	p.scrollingPage = newScrollingPage(w, "Usage", nil, p.dashboard.View,
-		kit.Section("Carrying on past a limit", kit.Column(0, toggles...), kit.NewButton("Add an account", kit.IconPlus, kit.Standard, w.askAccount)))
+	addAccount := kit.NewButton("Add an account", kit.IconPlus, kit.Standard, w.askAccount)
+	fallbacks := kit.Section("Carrying on past a limit", kit.Column(0, toggles...), addAccount)
+	p.scrollingPage = newScrollingPage(w, "Usage", nil, p.dashboard.View, fallbacks)
 	p.tick = time.AfterFunc(usageRefresh, func() { fyne.Do(p.update) })
 	return p
 }
@@ -60,9 +61,12 @@ func (p *usagePage) update() {
 	}
 	p.tick.Reset(usageRefresh)
 	wanted := wire.UsageRequest{Range: p.span, Zone: os.Getenv("TZ")}
-	refresh(&p.refresh, p.update, func(ctx context.Context) (wire.Usage, error) { return p.w.client.Usage(ctx, wanted) }, func(usage wire.Usage, err error) {
-		if p.err = err; err == nil {
-			p.known, p.problem = true, usage.Problem
+	fetch := func(ctx context.Context) (wire.Usage, error) { return p.w.client.Usage(ctx, wanted) }
+	refresh(&p.refresh, p.update, fetch, func(usage wire.Usage, err error) {
+		p.err = err
+		if err == nil {
+			p.known = true
+			p.problem = usage.Problem
 			p.subtitle.SetText(usage.Verdict)
 			p.dashboard.Show(usage, p.w.state.node.Home)
 		}
@@ -79,7 +83,7 @@ func (p *usagePage) draw() {
 	}
 	switch {
 	case !p.known && p.err != nil:
-		p.placard.Set(kit.IconAlert, kit.Danger, "Usage cannot be read", kit.Sentence(p.err), kit.Action{Name: "Try again", Icon: kit.IconReopen, Kind: kit.Primary, Do: p.update})
+		p.placard.Set(kit.IconAlert, kit.Danger, "Usage cannot be read", kit.Sentence(p.err), retryAction(p.update))
 	case !p.known:
 		p.placard.Set(kit.IconUsage, kit.Neutral, "Loading…", "Reading the agents' logs.", kit.Action{})
 	case p.err != nil:
@@ -92,7 +96,10 @@ func (p *usagePage) draw() {
 // askAccount makes a named login, and opens its sign-in.
 func (w *window) askAccount() {
 	fields := []wire.Field{
-		{Name: "agent", Label: "Agent", Kind: wire.ChoiceField, Options: []wire.Option{{Value: "codex", Title: "Codex"}, {Value: "claude", Title: "Claude Code"}}},
+		{Name: "agent", Label: "Agent", Kind: wire.ChoiceField, Options: []wire.Option{
+			{Value: "codex", Title: "Codex"},
+			{Value: "claude", Title: "Claude Code"},
+		}},
 		{Name: "name", Label: "A name, such as work", Kind: wire.TextField},
 	}
 	var f *form
@@ -105,7 +112,8 @@ func (w *window) askAccount() {
 			}
 			return w.client.StartAgent(ctx, wire.NewAgent{Account: id, SignIn: true})
 		}, func(s wire.Session, err error) {
-			if done(err); err == nil {
+			done(err)
+			if err == nil {
 				w.terminal.resume(s.ID)
 			}
 		})

@@ -53,7 +53,8 @@ func newCopyPrompt(c *Console) *copyPrompt {
 
 func (p *copyPrompt) ask(text string) {
 	p.text = text
-	p.question.SetText("A program wants to copy " + kit.Count(utf8.RuneCountInString(text), "character") + " to your clipboard.")
+	amount := kit.Count(utf8.RuneCountInString(text), "character")
+	p.question.SetText("A program wants to copy " + amount + " to your clipboard.")
 	p.preview.SetText(strings.ReplaceAll(beginning(text), "\n", "¶"))
 	p.console.show(p.view, true)
 	p.expiry.Reset(copyOfferTime)
@@ -75,9 +76,11 @@ func (c *Console) confirmPaste(text string, paste func()) {
 	if len(lines) > previewLines {
 		preview.Add(kit.NewLabel("and "+kit.Count(len(lines)-previewLines, "more line"), kit.Caption))
 	}
-	c.stage.Ask("Paste "+kit.Count(max(len(lines), 1), "line")+"?", kit.Action{Name: "Paste", Icon: kit.IconPaste, Kind: kit.Primary, Do: paste},
-		kit.NewParagraph("This program takes each line break as Enter, so the text may run at once.", kit.Body),
-		kit.Inset(preview))
+
+	question := "Paste " + kit.Count(max(len(lines), 1), "line") + "?"
+	confirm := kit.Action{Name: "Paste", Icon: kit.IconPaste, Kind: kit.Primary, Do: paste}
+	warning := kit.NewParagraph("This program takes each line break as Enter, so the text may run at once.", kit.Body)
+	c.stage.Ask(question, confirm, warning, kit.Inset(preview))
 }
 
 // OfferLink shows where a link really leads, and opens it only if the owner then says so.
@@ -88,7 +91,8 @@ func (c *Console) OfferLink(target string) {
 	}}
 	link, err := url.Parse(target)
 	if err != nil || !slices.Contains([]string{"http", "https", "mailto"}, link.Scheme) {
-		c.stage.Ask("Not a web link", copyLink, address, kit.NewParagraph("Only web and mail links are opened from the terminal.", kit.Body))
+		reason := kit.NewParagraph("Only web and mail links are opened from the terminal.", kit.Body)
+		c.stage.Ask("Not a web link", copyLink, address, reason)
 		return
 	}
 	if !c.options.Kiosk {

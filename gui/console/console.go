@@ -41,14 +41,25 @@ type Console struct {
 func New(window fyne.Window, stage *kit.Stage, options Options) *Console {
 	c := &Console{stage: stage, options: options}
 	c.Terminal = terminal.New(window, options.Scrollback, terminal.Events{
-		Ready: options.Ready, TitleChanged: options.TitleChanged, FontSizeChanged: options.FontSizeChanged,
-		ViewChanged: c.viewChanged, CopyRequested: func(text string) { c.copying.ask(text) },
-		ConfirmPaste: c.confirmPaste, LinkChosen: c.OfferLink, MenuRequested: c.showMenu,
-		Leave: c.leave, Failed: stage.Report,
-		Focused: func() { stage.Keyboard.Follow(c.Terminal) }, Tapped: stage.Keyboard.Summon, Typed: stage.Keyboard.Yield,
-		Redirected: stage.Keyboard.Release,
+		Ready:           options.Ready,
+		TitleChanged:    options.TitleChanged,
+		FontSizeChanged: options.FontSizeChanged,
+		ViewChanged:     c.viewChanged,
+		CopyRequested:   func(text string) { c.copying.ask(text) },
+		ConfirmPaste:    c.confirmPaste,
+		LinkChosen:      c.OfferLink,
+		MenuRequested:   c.showMenu,
+		Leave:           c.leave,
+		Failed:          stage.Report,
+		Focused:         func() { stage.Keyboard.Follow(c.Terminal) },
+		Tapped:          stage.Keyboard.Summon,
+		Typed:           stage.Keyboard.Yield,
+		Redirected:      stage.Keyboard.Release,
 	})
-	c.search, c.copying, c.notice, c.editing = newSearchBar(c), newCopyPrompt(c), newNotice(), newEditBar(c)
+	c.search = newSearchBar(c)
+	c.copying = newCopyPrompt(c)
+	c.notice = newNotice()
+	c.editing = newEditBar(c)
 	c.toLive = kit.Panel(0, kit.NewButton("Back to live", kit.IconToEnd, kit.Primary, c.BackToLive))
 	c.toLive.Hide()
 

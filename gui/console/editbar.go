@@ -23,7 +23,9 @@ func newEditBar(c *Console) *editBar {
 		})
 	}
 	b.link = button("Link…", kit.IconLink, func() { c.OfferLink(b.selection.Link) })
-	b.view = kit.Panel(2, kit.Grid(0, 0, button("Copy", kit.IconCopy, c.Terminal.Copy), button("Paste", kit.IconPaste, c.Terminal.Paste), b.link))
+	copyButton := button("Copy", kit.IconCopy, c.Terminal.Copy)
+	pasteButton := button("Paste", kit.IconPaste, c.Terminal.Paste)
+	b.view = kit.Panel(2, kit.Grid(0, 0, copyButton, pasteButton, b.link))
 	b.view.Hide()
 	return b
 }
@@ -41,5 +43,7 @@ func (b *editBar) place(room fyne.Size, width, height float32) {
 	if y < edge {
 		y = b.selection.Bottom
 	}
-	kit.Place(b.view, max(min(b.selection.X-width/2, room.Width-width-edge), edge), max(min(y, room.Height-height-edge), edge), width, height)
+	left := max(min(b.selection.X-width/2, room.Width-width-edge), edge)
+	top := max(min(y, room.Height-height-edge), edge)
+	kit.Place(b.view, left, top, width, height)
 }

@@ -24,9 +24,11 @@ type notice struct {
 
 func newNotice() *notice {
 	n := &notice{
-		plate: kit.NewPlate(kit.IconTerminal, kit.Neutral, 44),
-		title: kit.NewParagraph("", kit.CardTitle), detail: kit.NewParagraph("", kit.Body),
-		action: kit.NewButton("", kit.NoIcon, kit.Primary, nil), other: kit.NewButton("", kit.NoIcon, kit.Standard, nil),
+		plate:  kit.NewPlate(kit.IconTerminal, kit.Neutral, 44),
+		title:  kit.NewParagraph("", kit.CardTitle),
+		detail: kit.NewParagraph("", kit.Body),
+		action: kit.NewButton("", kit.NoIcon, kit.Primary, nil),
+		other:  kit.NewButton("", kit.NoIcon, kit.Standard, nil),
 	}
 	n.buttons = kit.Grid(8, 0, n.other, n.action)
 	n.view = kit.Panel(20, kit.Column(16, kit.Row(12, n.plate.View, kit.Grow(n.title)), n.detail, n.buttons))

@@ -20,7 +20,8 @@ type searchBar struct {
 
 func newSearchBar(c *Console) *searchBar {
 	s := &searchBar{console: c, slot: kit.Grow(), count: kit.NewLabel("", kit.Tag)}
-	s.note = kit.NewParagraph("This program keeps no history. Only its screen, and what came before it, are searched.", kit.Caption)
+	const noHistory = "This program keeps no history. Only its screen, and what came before it, are searched."
+	s.note = kit.NewParagraph(noHistory, kit.Caption)
 	s.status = kit.Pad(8, 4, kit.Column(2, s.count, s.note))
 	s.view = kit.Panel(4, kit.Column(2,
 		kit.Row(2, s.slot,

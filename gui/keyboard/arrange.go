@@ -27,7 +27,8 @@ func (k *Keyboard) Fit(window fyne.Size) float32 {
 	}
 	k.shape.columns = min(max(int((window.Width-2*margin)/kit.Sizes.Target), fewestColumns), mostColumns)
 	k.shape.digits = window.Height >= tallFrom && k.shape.columns >= standardColumns
-	if k.shape.stripRows = 1; window.Height >= tallFrom && !k.shape.digits {
+	k.shape.stripRows = 1
+	if window.Height >= tallFrom && !k.shape.digits {
 		k.shape.stripRows = 2
 	}
 	if k.shape != k.built {

@@ -42,7 +42,9 @@ type key struct {
 func namedKeys() map[string]key {
 	turnTo := func(p page) func(*Keyboard) { return func(k *Keyboard) { k.shape.page = p } }
 	keys := map[string]key{
-		keyShift: {icon: kit.IconShift, modifier: input.Shift}, "Ctrl": {modifier: input.Ctrl}, "Alt": {modifier: input.Alt},
+		keyShift: {icon: kit.IconShift, modifier: input.Shift},
+		"Ctrl":   {modifier: input.Ctrl},
+		"Alt":    {modifier: input.Alt},
 
 		keyLetters: {face: "abc", command: turnTo(letters)},
 		keySymbols: {face: "123", command: turnTo(symbols)},
@@ -98,7 +100,8 @@ func (k *Keyboard) act(what key) {
 		k.latched, k.locked = k.latched^what.modifier, k.locked&^what.modifier
 	default:
 		sent := what.sends
-		if sent.Mods |= k.latched; sent.Mods&input.Shift != 0 && sent.Rune != 0 {
+		sent.Mods |= k.latched
+		if sent.Mods&input.Shift != 0 && sent.Rune != 0 {
 			sent.Rune = []rune(strings.ToUpper(string(sent.Rune)))[0]
 		}
 		k.latched = k.locked
@@ -158,7 +161,8 @@ func (k *Keyboard) send(sent input.Key) {
 		} else if sent.Rune != 0 {
 			target.TypedRune(sent.Rune)
 		} else {
-			target.TypedKey(&fyne.KeyEvent{Name: map[input.Name]fyne.KeyName{input.Enter: fyne.KeyReturn, input.Backspace: fyne.KeyBackspace}[sent.Name]})
+			names := map[input.Name]fyne.KeyName{input.Enter: fyne.KeyReturn, input.Backspace: fyne.KeyBackspace}
+			target.TypedKey(&fyne.KeyEvent{Name: names[sent.Name]})
 		}
 	}
 }

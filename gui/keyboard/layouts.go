@@ -74,7 +74,8 @@ func (s shape) rows() [][]string {
 	turn := keyLetters
 	switch s.page {
 	case letters:
-		if turn = keySymbols; s.digits {
+		turn = keySymbols
+		if s.digits {
 			rows = append(rows, data.Digits.keys())
 		}
 		rows = append(rows, s.fold(l.Letters, true)...)
@@ -108,7 +109,9 @@ func flow(characters []string, first string, columns int) [][]string {
 	lines := (count + columns - 1) / columns
 	columns = (count + lines - 1) / lines
 	lastStart := (lines - 1) * columns
-	return slices.Collect(slices.Chunk(append(slices.Insert(characters, min(lastStart, len(characters)), first), keyBackspace), columns))
+	characters = slices.Insert(characters, min(lastStart, len(characters)), first)
+	characters = append(characters, keyBackspace)
+	return slices.Collect(slices.Chunk(characters, columns))
 }
 
 // stripKeys returns the rows of the strip's present page, which ends with the key that turns it.

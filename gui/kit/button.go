@@ -99,7 +99,8 @@ func NewTab(label string, icon Icon, kind Kind, onTap func()) *Button {
 	})
 }
 
-// NewKey makes a key that shows an icon or else its face. Keys are laid edge to edge, so that no touch falls between two.
+// NewKey makes a key that shows an icon, or its face if it has none. Keys are laid edge to edge,
+// so that no touch falls between two of them.
 func NewKey(name, face string, icon Icon, kind Kind) *Button {
 	style := Control.Fixed()
 	if utf8.RuneCountInString(face) == 1 {
@@ -117,7 +118,10 @@ func NewKey(name, face string, icon Icon, kind Kind) *Button {
 	return b
 }
 
-func newFaced(name string, icon Icon, kind Kind, style TextStyle, onTap func(), face func(glyph, label fyne.CanvasObject) fyne.CanvasObject) *Button {
+func newFaced(
+	name string, icon Icon, kind Kind, style TextStyle, onTap func(),
+	face func(glyph, label fyne.CanvasObject) fyne.CanvasObject,
+) *Button {
 	b := NewTile(name, kind, nil, onTap)
 	b.icon, b.label = icon, NewParagraph(name, style)
 	b.glyph = &canvas.Image{Resource: icon.resource(Colors.Control)}

@@ -35,8 +35,14 @@ func (s *Stage) ShowDialog(d Dialog) *Layer {
 	scrim := newShield(canvas.NewRectangle(Colors.Scrim), nil)
 
 	layer.view = Custom(func(size fyne.Size) {
-		width := min(Sizes.Dialog*textScale*map[bool]float32{true: 2, false: 1}[d.Wide], size.Width-16)
-		top, bottom := HeightFor(header, width-margin-10)+margin, HeightFor(footer, width-2*margin)
+		width := Sizes.Dialog * textScale
+		if d.Wide {
+			width *= 2
+		}
+		width = min(width, size.Width-16)
+
+		top := HeightFor(header, width-margin-10) + margin
+		bottom := HeightFor(footer, width-2*margin)
 		height := min(top+HeightFor(body, width)+bottom+margin+16, size.Height-16)
 		x, y := round((size.Width-width)/2), round((size.Height-height)*0.4)
 		scrim.Resize(size)
@@ -86,7 +92,9 @@ func (s *Stage) ShowMenuAt(at fyne.Position, actions []Action) *Layer {
 		width := min(max(panel.MinSize().Width+16, leastMenu), Sizes.Dialog, size.Width-2*edge)
 		height := min(HeightFor(panel, width), size.Height-2*edge)
 		outside.Resize(size)
-		Place(panel, max(min(at.X, size.Width-width-edge), edge), max(min(at.Y, size.Height-height-edge), edge), width, height)
+		x := max(min(at.X, size.Width-width-edge), edge)
+		y := max(min(at.Y, size.Height-height-edge), edge)
+		Place(panel, x, y, width, height)
 	}, outside, panel)
 
 	_, byKeyboard := s.window.Canvas().Focused().(*Button)

@@ -66,7 +66,8 @@ func (f *Field) TypedKey(event *fyne.KeyEvent) {
 	}
 	leaves := map[fyne.KeyName]bool{fyne.KeyUp: true, fyne.KeyDown: true, fyne.KeyTab: true, fyne.KeyEscape: true}
 	if f.SelectedText() == "" && !ShiftHeld() {
-		leaves[fyne.KeyLeft], leaves[fyne.KeyRight] = f.CursorColumn == 0, f.CursorColumn == utf8.RuneCountInString(f.Text)
+		leaves[fyne.KeyLeft] = f.CursorColumn == 0
+		leaves[fyne.KeyRight] = f.CursorColumn == utf8.RuneCountInString(f.Text)
 	}
 	if f.MultiLine && strings.Contains(f.Text, " ") {
 		leaves = map[fyne.KeyName]bool{fyne.KeyTab: true, fyne.KeyEscape: true, fyne.KeyUp: f.CursorRow == 0}

@@ -51,7 +51,8 @@ func (s *Stage) controls() (controls []*Located, focused int) {
 		_, isField := l.Object.(*Field)
 		return !isField && (!isButton || button.disabled)
 	})
-	return controls, slices.IndexFunc(controls, func(l *Located) bool { return l.Object.(fyne.Focusable) == s.Focused() })
+	hasFocus := func(l *Located) bool { return l.Object.(fyne.Focusable) == s.Focused() }
+	return controls, slices.IndexFunc(controls, hasFocus)
 }
 
 func (s *Stage) typedKey(event *fyne.KeyEvent) {
@@ -72,10 +73,14 @@ func (s *Stage) typedRune(r rune) {
 }
 
 // returnChord takes the keyboard out of the terminal, and from anywhere else acts as Escape.
-var returnChord = &desktop.CustomShortcut{KeyName: fyne.KeySpace, Modifier: fyne.KeyModifierControl | fyne.KeyModifierShift}
+var returnChord = &desktop.CustomShortcut{
+	KeyName:  fyne.KeySpace,
+	Modifier: fyne.KeyModifierControl | fyne.KeyModifierShift,
+}
 
 func (s *Stage) typedShortcut(shortcut fyne.Shortcut) (used bool) {
-	if used = shortcut.ShortcutName() == returnChord.ShortcutName(); used {
+	used = shortcut.ShortcutName() == returnChord.ShortcutName()
+	if used {
 		s.escape()
 	}
 	return used
@@ -131,11 +136,29 @@ func nearest(controls []*Located, from int, key fyne.KeyName) int {
 	best, lowest := from, float32(math.Inf(1))
 	a := controls[from]
 	for i, b := range controls {
-		right, left, below, above := b.At.X-a.End().X, a.At.X-b.End().X, b.At.Y-a.End().Y, a.At.Y-b.End().Y
-		ahead := map[fyne.KeyName]float32{fyne.KeyRight: right, fyne.KeyLeft: left, fyne.KeyDown: below, fyne.KeyUp: above}[key]
-		aside, drift := max(below, above, 0), b.At.Y-a.At.Y
+		// These are the gaps from a to b in each direction. One is negative where b is not that way.
+		right := b.At.X - a.End().X
+		left := a.At.X - b.End().X
+		below := b.At.Y - a.End().Y
+		above := a.At.Y - b.End().Y
+
+		var ahead float32
+		switch key {
+		case fyne.KeyRight:
+			ahead = right
+		case fyne.KeyLeft:
+			ahead = left
+		case fyne.KeyDown:
+			ahead = below
+		case fyne.KeyUp:
+			ahead = above
+		}
+
+		aside := max(below, above, 0)
+		drift := b.At.Y - a.At.Y
 		if key == fyne.KeyUp || key == fyne.KeyDown {
-			aside, drift = max(right, left, 0)/8, b.At.X-a.At.X // The next row comes first, wherever its controls are.
+			aside = max(right, left, 0) / 8 // The next row comes first, wherever its controls are.
+			drift = b.At.X - a.At.X
 			if region(a) != region(b) {
 				ahead += 1e4 * float32(math.Copysign(1, float64(ahead+1)))
 			}

@@ -3,8 +3,6 @@ package kit
 import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
-
-	"archipelago-terminal/assets"
 )
 
 // Meter is a bar that shows how much of something is used.
@@ -37,10 +35,12 @@ func (m *Meter) SetProgress(done float32) {
 
 // Set gives the meter a reading from 0 to 1.
 func (m *Meter) Set(used float32) {
-	if used = round(used*100) / 100; used == m.used && m.bar.FillColor != nil {
+	used = round(used*100) / 100
+	if used == m.used && m.bar.FillColor != nil {
 		return
 	}
-	m.used, m.bar.FillColor = used, Colors.Success
+	m.used = used
+	m.bar.FillColor = Colors.Success
 	if used >= 0.9 {
 		m.bar.FillColor = Colors.Error
 	} else if used >= 0.75 {
@@ -67,15 +67,24 @@ func NewToggle(label, detail string, onChange func(on bool)) *Toggle {
 	words := Column(2, NewParagraph(label, Control), NewParagraph(detail, Caption))
 	t.View = NewTile(label, Quiet, Pad(12, 8, Row(16, Grow(words), t.slider)), func() { onChange(!t.View.on) })
 	t.slider.Add(Custom(func(fyne.Size) {
-		Place(t.knob, map[bool]float32{false: 4, true: 20}[t.View.on], 4, 16, 16)
+		x := float32(4)
+		if t.View.on {
+			x = 20
+		}
+		Place(t.knob, x, 4, 16, 16)
 	}, t.knob))
 	return t
 }
 
 // Set shows the switch as on or off.
 func (t *Toggle) Set(on bool) {
-	if on != t.View.on {
-		t.View.on, t.track.FillColor = on, map[bool]assets.Color{false: Colors.Border, true: Colors.Toggle}[on]
-		t.slider.Refresh()
+	if on == t.View.on {
+		return
 	}
+	t.View.on = on
+	t.track.FillColor = Colors.Border
+	if on {
+		t.track.FillColor = Colors.Toggle
+	}
+	t.slider.Refresh()
 }

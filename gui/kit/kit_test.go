@@ -14,9 +14,12 @@ import (
 )
 
 func TestEveryScreenKeepsToTheSpacingScale(t *testing.T) {
-	spacing, source, checked := regexp.MustCompile(`\b(?:Column|Row|Grid|Beside|Tagged|Hanging|Panel)\((\d+)|\bPad\((\d+), (\d+)`), os.DirFS("../.."), 0
+	spacing := regexp.MustCompile(`\b(?:Column|Row|Grid|Beside|Tagged|Hanging|Panel)\((\d+)|\bPad\((\d+), (\d+)`)
+	source := os.DirFS("../..")
+	checked := 0
 	for _, folder := range []string{"gui", "dashboards"} {
-		_ = fs.WalkDir(source, folder, func(name string, _ fs.DirEntry, _ error) error { // A failure leaves too few checked.
+		// If the walk fails, too few spacings are checked, and that fails the test below.
+		_ = fs.WalkDir(source, folder, func(name string, _ fs.DirEntry, _ error) error {
 			text, _ := fs.ReadFile(source, name)
 			for _, match := range spacing.FindAllStringSubmatch(string(text), -1) {
 				for _, number := range strings.Fields(strings.Join(match[1:], " ")) {
@@ -36,12 +39,15 @@ func TestEveryScreenKeepsToTheSpacingScale(t *testing.T) {
 
 func TestAGridFillsItsWidthWhateverTheCount(t *testing.T) {
 	for count, want := range map[int][]int{1: {1}, 4: {2, 2}, 5: {3, 2}, 7: {3, 2, 2}, 9: {3, 3, 3}} {
-		_, boxes := grid{10, 100}.arrange(slices.Repeat([]fyne.CanvasObject{canvas.NewRectangle(nil)}, count), fyne.NewSize(350, 0))
+		objects := slices.Repeat([]fyne.CanvasObject{canvas.NewRectangle(nil)}, count)
+		_, boxes := grid{10, 100}.arrange(objects, fyne.NewSize(350, 0))
 		var rows []int
 		inRow := 0
 		for _, b := range boxes {
-			if inRow++; b.at.X+b.size.Width == 350 {
-				rows, inRow = append(rows, inRow), 0
+			inRow++
+			if b.at.X+b.size.Width == 350 {
+				rows = append(rows, inRow)
+				inRow = 0
 			}
 		}
 		if !slices.Equal(rows, want) {

@@ -55,9 +55,14 @@ func NewListing(text string, style TextStyle) *Label {
 	return l
 }
 
-// NewName makes one line of somebody else's text, which is expected to lose its end, or a path its start.
+// NewName makes one line of text that is not ours, and so may be too long. It is cut at its end,
+// or at its start if it is a path.
 func NewName(text string, style TextStyle) *Label {
-	l := newLabel(text, style, map[bool]overflow{true: cutStart, false: cutEnd}[strings.Contains(text, "/")])
+	cut := cutEnd
+	if strings.Contains(text, "/") {
+		cut = cutStart
+	}
+	l := newLabel(text, style, cut)
 	l.foreign = true
 	return l
 }
@@ -80,13 +85,16 @@ func (l *Label) Fits() bool {
 	} else if l.overflow == wrapLines {
 		unbroken = strings.Fields(l.text)
 	}
-	return l.heightFor(size.Width) <= size.Height && !slices.ContainsFunc(unbroken, func(part string) bool { return l.style.width(part) > size.Width })
+	tooWide := func(part string) bool { return l.style.width(part) > size.Width }
+	return l.heightFor(size.Width) <= size.Height && !slices.ContainsFunc(unbroken, tooWide)
 }
 
 // SetText changes the text. The same text again costs no repaint.
 func (l *Label) SetText(text string) {
-	if text = printable(text, l.overflow == wrapLines); text != l.text {
-		l.text, l.fitted = text, nil
+	text = printable(text, l.overflow == wrapLines)
+	if text != l.text {
+		l.text = text
+		l.fitted = nil
 		l.Refresh()
 	}
 }

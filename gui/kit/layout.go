@@ -63,7 +63,8 @@ func arrangementOf(object fyne.CanvasObject) (*arranged, []fyne.CanvasObject) {
 var measure struct{ depth, serial int }
 
 func beginMeasure() {
-	if measure.depth++; measure.depth == 1 {
+	measure.depth++
+	if measure.depth == 1 {
 		measure.serial++
 	}
 }
@@ -124,7 +125,8 @@ func visible(objects []fyne.CanvasObject) []fyne.CanvasObject {
 
 // place keeps to whole units, where text and hairlines are sharp.
 func place(object fyne.CanvasObject, at fyne.Position, size fyne.Size) {
-	if at = fyne.NewPos(round(at.X), round(at.Y)); at != object.Position() {
+	at = fyne.NewPos(round(at.X), round(at.Y))
+	if at != object.Position() {
 		object.Move(at)
 	}
 	object.Resize(size)

@@ -37,7 +37,8 @@ func (c centre) arrange(objects []fyne.CanvasObject, size fyne.Size) (needed flo
 	for _, object := range objects {
 		width := min(size.Width, c.naturalWidth(objects))
 		needed = HeightFor(object, width)
-		boxes = append(boxes, box{fyne.NewPos((size.Width-width)/2, (size.Height-needed)/2), fyne.NewSize(width, needed)})
+		at := fyne.NewPos((size.Width-width)/2, (size.Height-needed)/2)
+		boxes = append(boxes, box{at, fyne.NewSize(width, needed)})
 	}
 	return needed, boxes
 }

@@ -55,7 +55,8 @@ func (s *Scroller) ScrollTo(offset float32) {
 	s.offset = min(max(offset, 0), s.room())
 	place(s.content, fyne.NewPos(0, -s.offset), s.content.Size())
 	size := s.Size()
-	if SetVisible(s.thumb, s.room() > 0); s.room() > 0 {
+	SetVisible(s.thumb, s.room() > 0)
+	if s.room() > 0 {
 		length := max(size.Height*size.Height/s.content.Size().Height, 24)
 		Place(s.thumb, size.Width-6, (size.Height-length)*s.offset/s.room(), 4, length)
 	}
@@ -83,7 +84,10 @@ func (s *Scroller) Scrolled(event *fyne.ScrollEvent) { s.glide.Push(event.Scroll
 func (s *Scroller) Dragged(event *fyne.DragEvent) {
 	if s.panning {
 		s.glide.Drag(event.Dragged.DY)
-	} else if s.wander += event.Dragged.DY; max(s.wander, -s.wander) > glide.Slop {
+		return
+	}
+	s.wander += event.Dragged.DY
+	if max(s.wander, -s.wander) > glide.Slop {
 		s.panning = true
 		cancelPress()
 		s.glide.Drag(s.wander)

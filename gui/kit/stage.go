@@ -37,7 +37,13 @@ type Stage struct {
 
 // NewStage makes the stage for a window.
 func NewStage(window fyne.Window) *Stage {
-	s := &Stage{window: window, floor: newFloor(), content: Stack(), Keyboard: noKeyboard{Stack()}, toastText: NewParagraph("", Control)}
+	s := &Stage{
+		window:    window,
+		floor:     newFloor(),
+		content:   Stack(),
+		Keyboard:  noKeyboard{Stack()},
+		toastText: NewParagraph("", Control),
+	}
 	s.Toast = Panel(12, s.toastText)
 	s.Toast.Hide()
 	s.View = Custom(s.layout)

@@ -140,7 +140,9 @@ func NewPlacard() *Placard {
 		plate: NewPlate(IconTerminal, Neutral, 64), action: NewButton("", IconPlus, Primary, nil),
 		title: NewParagraph("", CardTitle).Centred(), detail: NewParagraph("", Body).Centred(),
 	}
-	p.View = Card(Pad(0, 20, Measure(384, Column(16, Centre(p.plate.View), Column(8, p.title, p.detail), Centre(p.action)))))
+	text := Column(8, p.title, p.detail)
+	content := Column(16, Centre(p.plate.View), text, Centre(p.action))
+	p.View = Card(Pad(0, 20, Measure(384, content)))
 	return p
 }
 

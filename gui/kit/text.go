@@ -89,7 +89,10 @@ func (s TextStyle) line(text string) *canvas.Text {
 	// system's fonts. So they are kept for text that ours may not cover.
 	if strings.ContainsFunc(text, func(r rune) bool { return r > 'ſ' && !strings.ContainsRune("–—‘’“”…•−€", r) }) {
 		line.FontSource = nil
-		line.TextStyle = fyne.TextStyle{Monospace: s.font == monoFont, Bold: s.font == semiBoldFont || s.font == displayFont}
+		line.TextStyle = fyne.TextStyle{
+			Monospace: s.font == monoFont,
+			Bold:      s.font == semiBoldFont || s.font == displayFont,
+		}
 	}
 	return line
 }

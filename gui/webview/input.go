@@ -17,13 +17,27 @@ type gesture struct {
 }
 
 var keys = map[fyne.KeyName]string{
-	fyne.KeyReturn: "Enter", fyne.KeyEnter: "Enter", fyne.KeyBackspace: "Backspace", fyne.KeyDelete: "Delete", fyne.KeyTab: "Tab", fyne.KeyHome: "Home", fyne.KeyEnd: "End",
-	fyne.KeyLeft: "ArrowLeft", fyne.KeyRight: "ArrowRight", fyne.KeyUp: "ArrowUp", fyne.KeyDown: "ArrowDown",
+	fyne.KeyReturn:    "Enter",
+	fyne.KeyEnter:     "Enter",
+	fyne.KeyBackspace: "Backspace",
+	fyne.KeyDelete:    "Delete",
+	fyne.KeyTab:       "Tab",
+	fyne.KeyHome:      "Home",
+	fyne.KeyEnd:       "End",
+	fyne.KeyLeft:      "ArrowLeft",
+	fyne.KeyRight:     "ArrowRight",
+	fyne.KeyUp:        "ArrowUp",
+	fyne.KeyDown:      "ArrowDown",
 }
 
 func (v *View) sendAt(kind string, at fyne.Position, distance float32) {
 	zoom := v.zoom()
-	v.send(wire.ViewInput{Kind: kind, X: float64((at.X - v.picture.Position().X) / zoom), Y: float64(at.Y / zoom), Distance: float64(distance / zoom)})
+	v.send(wire.ViewInput{
+		Kind:     kind,
+		X:        float64((at.X - v.picture.Position().X) / zoom),
+		Y:        float64(at.Y / zoom),
+		Distance: float64(distance / zoom),
+	})
 }
 
 // Tapped implements fyne.Tappable.
@@ -35,8 +49,12 @@ func (v *View) Tapped(event *fyne.PointEvent) {
 
 // Dragged implements fyne.Draggable.
 func (v *View) Dragged(event *fyne.DragEvent) {
-	v.at, v.wander = event.Position, v.wander+event.Dragged.DY
-	if v.panning = v.panning || max(v.wander, -v.wander) > glide.Slop; v.panning {
+	v.at = event.Position
+	v.wander += event.Dragged.DY
+	if max(v.wander, -v.wander) > glide.Slop {
+		v.panning = true
+	}
+	if v.panning {
 		v.sendAt("scroll", v.at, -v.wander)
 		v.wander = 0
 	}

@@ -62,7 +62,12 @@ func (v *View) zoom() float32 { return min(max(v.Size().Width, 1)/v.pageWidth, 1
 func (v *View) fit() {
 	size, zoom := v.Size(), v.zoom()
 	kit.Place(v.picture, float32(int(size.Width-v.pageWidth*zoom)/2), 0, v.pageWidth*zoom, size.Height)
-	wanted := wire.ViewInput{Kind: "size", X: float64(v.pageWidth), Y: float64(size.Height / zoom), Scale: float64(zoom * v.stage.Scale())}
+	wanted := wire.ViewInput{
+		Kind:  "size",
+		X:     float64(v.pageWidth),
+		Y:     float64(size.Height / zoom),
+		Scale: float64(zoom * v.stage.Scale()),
+	}
 	if wanted != v.sent {
 		v.sent = wanted
 		v.send(wanted)
@@ -77,7 +82,8 @@ func (v *View) send(input wire.ViewInput) {
 	}
 }
 
-// Follow shows a connection until that or ctx ends, and says why. It calls live, on the UI goroutine, at the first picture.
+// Follow shows the pictures that come over conn until it or ctx ends, and returns the reason.
+// It calls live, on the UI goroutine, when the first picture arrives.
 func (v *View) Follow(ctx context.Context, conn io.ReadWriteCloser, live func()) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
@@ -122,9 +128,10 @@ func (v *View) Follow(ctx context.Context, conn io.ReadWriteCloser, live func())
 	return errClosed
 }
 
-// decode converts here, which Fyne would otherwise do on the UI goroutine.
+// decode also converts the picture's format, which Fyne would otherwise do on the UI goroutine.
 func decode(data []byte) image.Image {
-	if size, err := jpeg.DecodeConfig(bytes.NewReader(data)); err != nil || max(size.Width, size.Height) > maxFrameSide {
+	size, err := jpeg.DecodeConfig(bytes.NewReader(data))
+	if err != nil || max(size.Width, size.Height) > maxFrameSide {
 		return nil
 	}
 	frame, err := jpeg.Decode(bytes.NewReader(data))
