@@ -52,8 +52,8 @@ func whenStarted(do func()) {
 
 var onStarted []func()
 
-// keepFyneOffTheBus names a session bus where there is none. Fyne asks one for
-// the desktop's theme, and would otherwise launch a daemon and leave it running.
+// keepFyneOffTheBus sets a session bus address if none is set. Fyne asks the bus for the desktop's
+// theme, and without an address it would launch a daemon and leave it running.
 func keepFyneOffTheBus() {
 	const variable = "DBUS_SESSION_BUS_ADDRESS"
 	if os.Getenv(variable) == "" {

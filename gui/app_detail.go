@@ -55,7 +55,8 @@ func newAppDetail(p *appsPage, dir string) *appDetail {
 	return d
 }
 
-// follow finds the app in a fresh list. One that is not there is asked for, which also says what is wrong with it.
+// follow finds the app in a fresh list. If it is not there, follow requests it alone, and the reply
+// says what is wrong.
 func (d *appDetail) follow(list []wire.AppProject) {
 	dir := d.app.Dir
 	if i := slices.IndexFunc(list, func(app wire.AppProject) bool { return app.Dir == dir }); i >= 0 {

@@ -57,7 +57,7 @@ func (w *window) askInstall(dir string) { w.askNode(Apps, "app", "install", dir)
 // askNode asks which node a command of archy's is to install on.
 func (w *window) askNode(back Screen, command ...string) {
 	login := kit.NewField("user@node.local")
-	// Not the helper's word, since a session could point that at a host of its own.
+	// The helper is not asked, because a session could make it name another host.
 	if here := machine.Kind(); here.Installed && here.Node {
 		login.SetText(accounts.Login() + "@localhost")
 	}
@@ -100,7 +100,8 @@ func (w *window) askContributionFrom(typed wire.Contribution) {
 	}).submitOnEnter(topic, checkout)
 }
 
-// contribute shows the clone, if one is needed, and then the agent. What it lacks, it asks for and then goes on.
+// contribute shows the clone, if one is needed, and then the agent. If a setup step is missing, it
+// offers that first.
 func (w *window) contribute(wanted wire.Contribution, done func(error)) {
 	grid := w.terminal.console.Terminal.GridSize()
 	wanted.Cols, wanted.Rows = grid.X, grid.Y

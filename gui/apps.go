@@ -14,7 +14,8 @@ import (
 // Apps is the screen of the apps that are being built.
 const Apps Screen = "apps"
 
-// appsRefresh is the pause between looks, since an agent's edits and checks are not announced.
+// appsRefresh is how often the list is fetched, since the helper does not announce an agent's edits
+// and checks.
 const appsRefresh = 1500 * time.Millisecond
 
 // appsPage is the list of apps that are being built, or one of them.
@@ -25,7 +26,7 @@ type appsPage struct {
 	none            *kit.Placard
 	list            *cardList[wire.AppProject]
 	detail          *appDetail // Nil on the list.
-	// firstPrompts holds, by folder, what a new app's agent is still to be told.
+	// firstPrompts holds, by folder, the prompt that a new app's agent has not been given yet.
 	firstPrompts map[string]string
 	refresh      refresher
 	stop         func()
@@ -74,7 +75,7 @@ func (p *appsPage) leave() {
 	p.needs["codex"].Hide()
 }
 
-// openApp shows the app in a folder, and returns its view, or nil behind the lock.
+// openApp shows the app in a folder and returns its view. It returns nil while the screen is locked.
 func (w *window) openApp(dir string) *appDetail {
 	w.show(Apps)
 	p, shown := frontPage[*appsPage](w)
@@ -147,7 +148,7 @@ func newAppList(w *window) *cardList[wire.AppProject] {
 	})
 }
 
-// appCard says what an app is, and how it stands.
+// appCard shows an app's name, folder and state.
 type appCard struct {
 	view           fyne.CanvasObject
 	name, folder   *kit.Label

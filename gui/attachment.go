@@ -91,8 +91,9 @@ func (p *terminalPage) open(find func(context.Context) (wire.Session, error)) {
 			p.failed(err, func() { p.open(find) })
 			return
 		}
-		// Keys typed blind are meant for a prompt, never for whatever else is running.
-		if p.session = s; s.Busy {
+		p.session = s
+		// Keys typed before the session appeared are meant for a prompt, never for a running program.
+		if s.Busy {
 			p.console.Terminal.Disconnect()
 		}
 		p.setTitle("")

@@ -17,7 +17,7 @@ import (
 
 func (s *state) waiting() []wire.Session {
 	waiting := slices.DeleteFunc(slices.Clone(s.sessions), func(s wire.Session) bool { return !s.NeedsOwner() })
-	// An order that attaching does not change, so that the button goes round them all.
+	// Attaching does not change this order, so repeated taps visit every session.
 	slices.SortFunc(waiting, func(a, b wire.Session) int { return a.CreatedAt.Compare(b.CreatedAt) })
 	return waiting
 }
@@ -99,7 +99,7 @@ func (w *window) announce(before, now []wire.Session) {
 	}
 }
 
-// announceRuns is announce for runs.
+// announceRuns tells the owner, once, of a run that has begun to need them.
 func (w *window) announceRuns(before, now []wire.RunSummary) {
 	for _, r := range now {
 		neededNothing := func(old wire.RunSummary) bool { return old.ID == r.ID && !old.NeedsYou }
@@ -115,7 +115,7 @@ func (w *window) announceRuns(before, now []wire.RunSummary) {
 
 func (w *window) notify(message string) {
 	if !w.options.Kiosk && !w.options.Demo {
-		// A desktop's notifications may read markup, and a name is only text.
+		// A desktop may read a notification as markup, and a name must stay plain text.
 		go fyne.CurrentApp().SendNotification(fyne.NewNotification(appName, html.EscapeString(message)))
 	}
 }

@@ -21,7 +21,7 @@ const backupContents = "A backup holds your workspaces with their uncommitted wo
 	"runs, conversations and settings. " +
 	"It is encrypted, and sessions keep running while it is made. It holds none of the node's wallets or apps."
 
-// backupPage shows how the daily backup stands, and leads to setting it up and restoring.
+// backupPage shows the state of the daily backup, and offers to set it up or to restore from it.
 type backupPage struct {
 	scrollingPage
 	problem, outcome, warning *kit.Alert
@@ -122,7 +122,8 @@ func (p *backupPage) update() {
 	p.showJob(b)
 }
 
-// showJob shows the progress of a backup or a restore, or an outcome that nothing else on the page tells.
+// showJob shows the progress of a backup or a restore. It shows the outcome only if no other part of
+// the page does.
 func (p *backupPage) showJob(b wire.Backup) {
 	job := b.Job
 	running := job != nil && job.Running

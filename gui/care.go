@@ -18,7 +18,7 @@ func (s *state) careCount() int {
 	return count
 }
 
-// careCard is Home's list of those troubles, each with its way out.
+// careCard is Home's list of those troubles, each with an action that resolves it.
 type careCard struct {
 	w                   *window
 	view                *fyne.Container

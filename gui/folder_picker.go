@@ -48,7 +48,7 @@ func (p *folderPicker) open(dir string) {
 	fetch := func(ctx context.Context) (wire.Folder, error) { return p.w.client.Folder(ctx, dir) }
 	request(fetch, func(folder wire.Folder, err error) {
 		if err != nil && p.folder.Path == "" && dir != "" {
-			p.open("") // What was typed is no folder, and there must be somewhere to start.
+			p.open("") // What was typed is not a folder, so start at the default workspace.
 			return
 		}
 		p.form.problem.SetError(err)
@@ -83,7 +83,7 @@ func (p *folderPicker) show(folder wire.Folder, limit int) {
 	if moved {
 		p.form.layer.ScrollToTop()
 	}
-	// The row that had the keyboard is gone.
+	// The row that had the focus is gone.
 	if _, byKeyboard := p.w.stage.Focused().(*kit.Button); byKeyboard {
 		p.w.stage.Focus(p.form.submit)
 	}

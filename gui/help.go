@@ -103,7 +103,7 @@ func (p *helpPage) explain(command catalog.Command) {
 	}})
 }
 
-// update needs no helper: help must be readable when nothing else is.
+// update does not need the helper, so that help can be read while the helper is down.
 func (p *helpPage) update() {
 	p.attention.update()
 	commands := "archy session list\narchy session resume"

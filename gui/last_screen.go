@@ -16,7 +16,7 @@ import (
 // lastScreenScrollback has room for the rows that an ended session keeps, rewrapped at a phone's width.
 const lastScreenScrollback = 10_000
 
-// endedBar stands below an ended session's last screen. A notice over that would hide the very words to be read.
+// endedBar is shown below an ended session's last screen, because a notice on top would hide the text.
 type endedBar struct {
 	view          *fyne.Container
 	title, detail *kit.Label

@@ -16,7 +16,8 @@ import (
 // idleCheck is how often the kiosk asks whether it is time to lock or blank.
 const idleCheck = 2 * time.Second
 
-// lock keeps a kiosk's window in step with the owner service. It starts locked, and whatever goes wrong locks it.
+// lock keeps a kiosk's window in step with the owner service. The window starts locked, and any
+// failure locks it again.
 type lock struct {
 	w     *window
 	owner *client.Owner
@@ -27,7 +28,8 @@ type lock struct {
 	err   error
 	// engaged is the window's own state, which does not wait for the service.
 	engaged bool
-	// releasing is set until the service has heard of our locking, so that its older word is not believed.
+	// releasing is set until the service has been told that we locked. Until then, a report that the
+	// screen is unlocked is out of date, and is ignored.
 	releasing bool
 }
 
@@ -70,7 +72,7 @@ func (l *lock) useKeyboard(layout string) {
 	}
 }
 
-// engage takes everything of the owner's off the screen, and ends the window's attachment. Sessions keep running.
+// engage hides all of the owner's content, and ends the window's attachment. Sessions keep running.
 func (l *lock) engage() {
 	if !l.engaged {
 		l.engaged = true
@@ -115,7 +117,7 @@ func (l *lock) blank() {
 	}
 }
 
-// askDashboard says how to come back before it leaves.
+// askDashboard tells the owner how to come back, and then switches to the dashboard if they agree.
 func (l *lock) askDashboard() {
 	stage := l.w.stage
 	confirm := kit.Action{Name: "Show dashboard", Icon: kit.IconDashboard, Kind: kit.Primary, Do: func() {

@@ -114,7 +114,7 @@ func (p *lockPage) ask(proof wire.Proof) {
 	}
 }
 
-// typedRune opens the form for any key, and keeps the key.
+// typedRune opens the form on any key, and does not lose that key.
 func (p *lockPage) typedRune(r rune) {
 	if p.proof == "" {
 		p.open()
@@ -128,7 +128,7 @@ func (p *lockPage) typedRune(r rune) {
 func (p *lockPage) send() {
 	proof, secret := p.proof, p.secret.Text
 	if secret == "" {
-		return // A stray Enter costs no try.
+		return // A stray Enter does not count as a failed try.
 	}
 	p.secret.SetText("")
 	p.submit.SetDisabled(true)
@@ -172,7 +172,7 @@ func (p *lockPage) update() {
 	kit.SetVisible(p.begin, reason == "")
 }
 
-// obstacle says why nobody can sign in now, and the command that mends it.
+// obstacle says why nobody can sign in now, and gives the command that fixes that.
 func (p *lockPage) obstacle() (reason, advice string) {
 	switch l := p.lock; {
 	case l.err != nil:

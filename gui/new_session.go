@@ -25,7 +25,7 @@ func (w *window) askNewSession() {
 		kit.Labelled("Folder", kit.Row(8, kit.Grow(folder), browse)),
 		kit.Labelled("Layout", layout.view),
 	}
-	// One id for the whole form: a second try after a lost answer makes no second session.
+	// The form keeps one request id, so that trying again after a lost reply makes no second session.
 	requestID := rand.Text()
 	f := w.showForm("New session", "Create", name, body, func(done func(error)) {
 		grid := w.terminal.console.Terminal.GridSize()
@@ -48,7 +48,8 @@ func (w *window) askNewSession() {
 	f.submitOnEnter(name, folder)
 }
 
-// unlessUsual leaves the default workspace unnamed, since only then does the helper create it on first use.
+// unlessUsual returns "" for the default workspace, since only then does the helper create it on first
+// use.
 func unlessUsual(folder, usual string) string {
 	if folder == usual {
 		return ""

@@ -15,7 +15,7 @@ import (
 // private is the screen of a program that runs outside the sessions.
 const private Screen = "private"
 
-// privateProgram is one that asks for the operator's passwords.
+// privateProgram is a program that asks for the operator's passwords.
 type privateProgram struct {
 	title     string
 	argv, env []string
@@ -23,7 +23,8 @@ type privateProgram struct {
 	ended     func(status int)
 }
 
-// privatePage runs it on a PTY of the window's own, so nothing that is typed passes through the sessions' account.
+// privatePage runs a privateProgram on the window's own PTY, so that nothing typed passes through the
+// sessions' account.
 type privatePage struct {
 	privateProgram
 	w       *window
@@ -75,7 +76,7 @@ func (w *window) administer() {
 	})
 }
 
-// install leaves its last words on the screen, since they are the result.
+// install leaves the command's final output on the screen, since that is the result.
 func (w *window) install(back Screen, args ...string) error {
 	archy, err := w.client.Program()
 	if err == nil {
@@ -91,7 +92,7 @@ func (p *privatePage) view() fyne.CanvasObject { return p.root }
 func (p *privatePage) update()                 {}
 func (p *privatePage) enter()                  { p.console.Focus() }
 
-// back leaves the history. Escape never ends the program.
+// back returns from the history to live output. Escape never ends the program.
 func (p *privatePage) back() bool {
 	p.console.BackToLive()
 	return true

@@ -12,7 +12,7 @@ import (
 	"archipelago-terminal/helper/wire"
 )
 
-// actions is a run's menu. What cannot be undone sits apart, at the end.
+// actions returns a run's menu. Actions that cannot be undone come last, after a divider.
 func (d *runDetail) actions() []kit.Action {
 	r := d.run
 	var actions []kit.Action
@@ -42,7 +42,7 @@ func (d *runDetail) actions() []kit.Action {
 	return actions
 }
 
-// doer returns what a button does to send an action.
+// doer returns a button's callback that sends the action.
 func (d *runDetail) doer(action wire.RunAction) func() {
 	return func() { d.act(action, d.w.stage.Report) }
 }
@@ -88,7 +88,8 @@ func (d *runDetail) askCancel() {
 	d.confirm("Cancel this run?", "Stop it for good", consequence, wire.RunAction{Action: wire.CancelRun})
 }
 
-// decide sends an approval at once, and asks for the reason of any other ruling. Each binds to the digest on screen.
+// decide sends an approval at once, and asks for a reason for any other ruling. The decision names the
+// digest of the checkpoint on screen, so it cannot apply to a newer one.
 func (d *runDetail) decide(digest string, ruling wire.Ruling) {
 	action := wire.RunAction{Action: wire.DecideRun, Decision: wire.Decision{Digest: digest, Ruling: ruling}}
 	if ruling == wire.Approved {
@@ -164,7 +165,8 @@ func (d *runDetail) askResume() {
 	}).submitOnEnter(message)
 }
 
-// strayChoice has a resumption either undo the writes outside the scope, or add them to it.
+// strayChoice lets the owner choose whether resuming undoes the writes outside the scope, or adds them
+// to the scope.
 func (d *runDetail) strayChoice(action *wire.RunAction) fyne.CanvasObject {
 	var paths []string
 	for _, stray := range d.run.Strays {

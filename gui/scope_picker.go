@@ -15,7 +15,7 @@ import (
 // scopePicker marks files and folders under a root.
 type scopePicker struct {
 	w        *window
-	root, at string // at is from the root.
+	root, at string // at is relative to root.
 	marked   []string
 	form     *form
 	place    *kit.Label
@@ -99,7 +99,7 @@ func (p *scopePicker) add(entries []string) {
 		}))
 	}
 	p.list.Refresh()
-	// The row that had the keyboard may be gone.
+	// The row that had the focus may be gone.
 	if _, byKeyboard := p.w.stage.Focused().(*kit.Button); byKeyboard {
 		p.w.stage.Focus(p.form.submit)
 	}

@@ -10,7 +10,7 @@ import (
 	"archipelago-terminal/helper/wire"
 )
 
-// openAction is the way into a session, whatever its state.
+// openAction returns the action that opens a session, whatever its state.
 func (w *window) openAction(s wire.Session) kit.Action {
 	switch {
 	case s.State.Live():
@@ -26,7 +26,7 @@ func (w *window) openAction(s wire.Session) kit.Action {
 	}
 }
 
-// sessionActions is a session's menu. What cannot be undone sits apart, at the end.
+// sessionActions returns a session's menu. Actions that cannot be undone come last, after a divider.
 func (w *window) sessionActions(s wire.Session) []kit.Action {
 	actions := []kit.Action{
 		{Name: "Rename…", Icon: kit.IconPencil, Do: func() { w.askName(s) }},

@@ -110,7 +110,8 @@ func (w *window) setComfort(change wire.Comfort) {
 	command(func(ctx context.Context) error { return w.client.SetComfort(ctx, change) }, w.stage.Report)
 }
 
-// chooseLayout stores a kiosk's layout with its lock, where it is needed first and no session can change it.
+// chooseLayout stores a kiosk's keyboard layout with the owner service, because the lock screen needs
+// it and no session can change it there.
 func (w *window) chooseLayout(layout string) {
 	if w.lock == nil {
 		w.setComfort(wire.Comfort{KeyboardLayout: layout})

@@ -163,7 +163,8 @@ func (w *window) startAgent() {
 	w.launchAgent(wire.NewAgent{}, func() {}, func() { w.offerStep("codex", nil) })
 }
 
-// offerStep opens one step of setup. If there is somewhere to go back to, finishing or leaving the step leads there.
+// offerStep opens one step of setup. If the caller gives a way back, finishing or leaving the step
+// takes it.
 func (w *window) offerStep(id string, back func()) {
 	w.show(Setup)
 	if p, shown := frontPage[*setupPage](w); shown {

@@ -29,7 +29,7 @@ type stepView struct {
 	progress                 *progressView
 
 	step    wire.Step
-	refusal error // Of the last request, which never became a run.
+	refusal error // Why the last request failed before the step began.
 	asked   bool  // A run that this view started is not over.
 }
 
@@ -175,7 +175,8 @@ func (v *stepView) finished(step wire.Step, err error) {
 	}
 }
 
-// inFront reports whether the owner is still looking at this step. If not, its end takes them nowhere.
+// inFront reports whether the owner is still looking at this step. If not, the screen does not change
+// when the step ends.
 func (v *stepView) inFront() bool {
 	return v.w.front == v.page && v.page.open == v
 }
@@ -234,5 +235,6 @@ func (p *progressView) show(progress *wire.Progress) {
 	kit.SetVisible(p.extra, p.link != "")
 }
 
-// longestScannedLink tells a device's link from a browser's, which is of no use on a phone.
+// longestScannedLink separates the short link of a device sign-in from the long link of a browser
+// sign-in, which is of no use on a phone.
 const longestScannedLink = 80

@@ -47,18 +47,33 @@ func newSystemPage(w *window) page {
 	allow := func(name string, minutes int) *kit.Button {
 		return kit.NewButton(name, kit.NoIcon, kit.Standard, func() { p.askAllow(name, strconv.Itoa(minutes)) })
 	}
-	p.scrollingPage = newScrollingPage(w, "System", nil,
-		kit.Section("This machine", p.facts, p.reason("hostname"), kit.Grid(8, 140,
-			p.action("Name", "hostname", p.askHostname), p.action("Time zone", "timezone", p.askTimezone),
-			p.action("Wi-Fi", "wifi list", p.showWiFi), p.action("DNS", "dns", p.askDNS),
-			p.action("SSH", "ssh on", p.askSSH), p.action("Add an SSH key", "ssh add-key", p.askKey),
-			p.action("Service logs", "logs", p.askService), p.action("Restart", "reboot", p.askReboot))),
-		kit.Section("The node", p.reason("app list"), kit.Grid(8, 190, p.action("Apps and their logs", "app list", p.showApps), p.action("Updates", "update check", p.showUpdate))),
-		kit.Section("Changes from sessions", p.grant,
-			kit.NewParagraph("While you allow it, any program in a session, an agent included, can do all of the above except add an SSH key.", kit.Body),
-			kit.Grid(8, 0, allow("Allow for 15 min", 15), allow("Allow for 1 hour", 60), p.revoke)),
-		kit.Section("Anything else", kit.NewParagraph("This terminal asks for the operator's own password, and runs outside the sessions' account.", kit.Body),
-			p.reason("reboot"), p.action("System administration", "reboot", w.administer)))
+
+	machineActions := kit.Grid(8, 140,
+		p.action("Name", "hostname", p.askHostname),
+		p.action("Time zone", "timezone", p.askTimezone),
+		p.action("Wi-Fi", "wifi list", p.showWiFi),
+		p.action("DNS", "dns", p.askDNS),
+		p.action("SSH", "ssh on", p.askSSH),
+		p.action("Add an SSH key", "ssh add-key", p.askKey),
+		p.action("Service logs", "logs", p.askService),
+		p.action("Restart", "reboot", p.askReboot))
+	thisMachine := kit.Section("This machine", p.facts, p.reason("hostname"), machineActions)
+
+	nodeActions := kit.Grid(8, 190,
+		p.action("Apps and their logs", "app list", p.showApps),
+		p.action("Updates", "update check", p.showUpdate))
+	node := kit.Section("The node", p.reason("app list"), nodeActions)
+
+	const aboutGrant = "While you allow it, any program in a session, an agent included, " +
+		"can do all of the above except add an SSH key."
+	grantActions := kit.Grid(8, 0, allow("Allow for 15 min", 15), allow("Allow for 1 hour", 60), p.revoke)
+	grant := kit.Section("Changes from sessions", p.grant, kit.NewParagraph(aboutGrant, kit.Body), grantActions)
+
+	const aboutTerminal = "This terminal asks for the operator's own password, and runs outside the sessions' account."
+	administer := p.action("System administration", "reboot", w.administer)
+	other := kit.Section("Anything else", kit.NewParagraph(aboutTerminal, kit.Body), p.reason("reboot"), administer)
+
+	p.scrollingPage = newScrollingPage(w, "System", nil, thisMachine, node, grant, other)
 	p.subtitle.SetText("Settings of the machine itself, and of its node.")
 	return p
 }
@@ -69,7 +84,7 @@ func (p *systemPage) action(name, operation string, do func()) *kit.Button {
 	return button
 }
 
-// reason says why an operation cannot work here, if so.
+// reason makes a label that says why an operation cannot work on this machine, if it cannot.
 func (p *systemPage) reason(operation string) *kit.Label {
 	label := kit.NewParagraph("", kit.Body.In(kit.Colors.AccentText))
 	p.reasons[label] = operation
@@ -96,7 +111,7 @@ func (p *systemPage) reload() {
 	})
 }
 
-// update needs no helper, so that a machine can be mended while that is away.
+// update does not need the helper, so that the machine can be repaired while the helper is down.
 func (p *systemPage) update() {
 	p.attention.update()
 	kit.SetVisible(p.placard.View, !p.known)

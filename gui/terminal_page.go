@@ -95,7 +95,7 @@ func (p *terminalPage) openShell() {
 		}
 		grid := p.console.Terminal.GridSize()
 		s, err := p.w.client.Create(ctx, wire.NewSession{RequestID: requestID, Cols: grid.X, Rows: grid.Y})
-		s.Busy = false // Whatever its profile is running, it is a shell that keys are meant for.
+		s.Busy = false // The shell may still be running its profile, but the keys are meant for it.
 		return s, err
 	})
 }
@@ -109,7 +109,7 @@ func (p *terminalPage) typeAhead(r rune) {
 
 func (p *terminalPage) enter() {}
 
-// back leaves the history. Escape never leaves the terminal.
+// back returns from the history to live output. Escape never leaves the terminal.
 func (p *terminalPage) back() bool {
 	p.console.BackToLive()
 	return true
@@ -134,7 +134,8 @@ func (p *terminalPage) changePanes(action wire.PaneAction) {
 	command(func(ctx context.Context) error { return p.w.client.ChangePanes(ctx, id, action, "") }, p.w.stage.Report)
 }
 
-// applyAppearance follows the helper, but keeps a font size that it has not stored yet.
+// applyAppearance applies the helper's settings, but keeps a font size that the helper has not stored
+// yet.
 func (p *terminalPage) applyAppearance(appearance wire.Appearance) {
 	if p.savingSize {
 		appearance.FontSize = p.console.Terminal.ChosenFontSize()

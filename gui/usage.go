@@ -93,7 +93,7 @@ func (p *usagePage) draw() {
 	}
 }
 
-// askAccount makes a named login, and opens its sign-in.
+// askAccount adds a named account, and opens its sign-in.
 func (w *window) askAccount() {
 	fields := []wire.Field{
 		{Name: "agent", Label: "Agent", Kind: wire.ChoiceField, Options: []wire.Option{

@@ -35,7 +35,7 @@ func (w *window) shortPath(path string) string { return words.Path(path, w.state
 
 func quoted(name string) string { return "“" + name + "”" }
 
-// needYou follows a count.
+// needYou returns the words that follow a count, in the singular or the plural.
 func needYou(count int) string {
 	if count == 1 {
 		return " needs you"

@@ -19,8 +19,8 @@ const (
 	previewRunes  = 200
 )
 
-// copyPrompt asks whether a program may write the clipboard. It is no dialog,
-// so that output can never take the keyboard from the owner.
+// copyPrompt asks whether a program may write to the clipboard. It is not a dialog, so that a
+// program's output can never take the focus.
 type copyPrompt struct {
 	console  *Console
 	view     *fyne.Container

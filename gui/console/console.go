@@ -18,7 +18,7 @@ type Options struct {
 	Ready           func()
 	TitleChanged    func(string)
 	FontSizeChanged func()
-	// Leave moves the keyboard to a toolbar. Without one, that chord opens Search.
+	// Leave moves the focus to a toolbar. If it is nil, the shortcut opens Search.
 	Leave func()
 }
 
@@ -95,7 +95,7 @@ func (c *Console) show(panel fyne.CanvasObject, shown bool) {
 	c.layout(c.View.Size())
 }
 
-// Focus gives the keyboard to the terminal, unless a dialog has it.
+// Focus focuses the terminal, unless a dialog is open.
 func (c *Console) Focus() {
 	if !c.stage.Covered() {
 		c.stage.Focus(c.Terminal)
@@ -132,7 +132,7 @@ func (c *Console) viewChanged(view terminal.View) {
 	c.show(c.toLive, view.Scrolled)
 }
 
-// leave takes the keyboard out of the terminal, to an open question first.
+// leave moves the focus out of the terminal. An open question gets it first.
 func (c *Console) leave() {
 	switch {
 	case c.copying.view.Visible():

@@ -50,7 +50,7 @@ func (c *Console) ShowNotice(what Notice) {
 	c.Terminal.SetDimmed(true)
 }
 
-// FocusNotice gives the keyboard to the notice's action, unless a dialog has it.
+// FocusNotice focuses the notice's action, unless a dialog is open.
 func (c *Console) FocusNotice() {
 	if !c.stage.Covered() {
 		c.stage.Focus(c.notice.action)

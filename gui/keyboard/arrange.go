@@ -72,7 +72,8 @@ func (k *Keyboard) build() {
 	}
 }
 
-// place gives characters one width in all rows, and what is left of a row to its Space, or else its named keys.
+// place gives characters the same width in all rows. The rest of a row goes to its Space key, or to
+// its named keys if it has no Space.
 func (k *Keyboard) place(size fyne.Size) {
 	k.glass.Resize(size)
 	kit.Place(k.edge, 0, 0, size.Width, 1)

@@ -1,5 +1,5 @@
-// Package keyboard is the on-screen keyboard, with a strip of extra keys for the
-// terminal. It types into whichever field or terminal last had the focus, and never takes that.
+// Package keyboard is the on-screen keyboard, with a strip of extra keys for the terminal. It types
+// into whichever field or terminal last had the focus, and never takes the focus itself.
 package keyboard
 
 import (

@@ -157,7 +157,7 @@ func (k *Keyboard) send(sent input.Key) {
 		target.Press(sent)
 	default:
 		if field, ok := target.(*kit.Field); ok && sent.Rune != 0 {
-			field.Entry.TypedRune(sent.Rune) // Its own would put the keyboard away.
+			field.Entry.TypedRune(sent.Rune) // Field.TypedRune would hide the keyboard.
 		} else if sent.Rune != 0 {
 			target.TypedRune(sent.Rune)
 		} else {

@@ -13,7 +13,7 @@ import (
 //go:embed layouts.json
 var layoutsJSON []byte
 
-// row is keys with spaces between them. A key is a character, or one of the names in keys.go.
+// row is a list of keys separated by spaces. A key is a character, or one of the names in keys.go.
 type row string
 
 func (r row) keys() []string { return strings.Fields(string(r)) }
@@ -120,7 +120,8 @@ func (s shape) stripKeys() [][]string {
 		return nil
 	}
 	keys, count := data.Strip.keys(), s.columns*s.stripRows-1
-	// The last page reaches back, so that every page is full and the keyboard keeps its height.
+	// The last page repeats earlier keys, so that every page is full and the keyboard keeps its
+	// height.
 	first := min(s.stripPage%((len(keys)+count-1)/count)*count, len(keys)-count)
 	return slices.Collect(slices.Chunk(append(keys[first:first+count], keyMore), s.columns))
 }

@@ -26,17 +26,17 @@ const (
 	Held             // A modifier key that is locked down.
 )
 
-// Button is anything that can be tapped. It is never smaller than a touch
-// target, and a tap leaves the keyboard focus where it was.
+// Button is anything that can be tapped. It is never smaller than a touch target, and a tap does not
+// move the focus.
 type Button struct {
 	widget.BaseWidget
 	// OnTap runs on a tap, Enter or Space.
 	OnTap func()
-	// OnTapAt, if set, also hears where a finger or pointer tapped.
+	// OnTapAt, if set, is also called, with the position of the tap.
 	OnTapAt func(fyne.Position)
 	// OnPress, if set, takes the place of OnTap for a finger, and runs as it lands. held says whether it is still down.
 	OnPress func(held func() bool)
-	// OnHint hears the button's name while it is pointed at or focused, and then "".
+	// OnHint receives the button's name when it is pointed at or focused, and "" when that ends.
 	OnHint func(name string)
 
 	name    string
@@ -150,7 +150,7 @@ func (b *Button) SetFace(name string, icon Icon, kind Kind) {
 // SetSelected marks the button as the chosen one, or as switched on.
 func (b *Button) SetSelected(selected bool) { b.set(&b.selected, selected) }
 
-// SetDisabled makes the button faint and deaf.
+// SetDisabled dims the button and makes it ignore input.
 func (b *Button) SetDisabled(disabled bool) { b.set(&b.disabled, disabled) }
 
 // IsSelected reports what SetSelected, or a Toggle's Set, set.

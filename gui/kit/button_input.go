@@ -8,7 +8,7 @@ import (
 // pressed is the button under a finger that has not yet lifted or begun to scroll.
 var pressed *Button
 
-// presses counts them, to tell one press of a button from the next.
+// presses counts the presses, so that one press of a button can be told from the next.
 var presses int
 
 func (b *Button) hint(shown bool) {
@@ -19,7 +19,7 @@ func (b *Button) hint(shown bool) {
 	}
 }
 
-// Tap acts as a tap does.
+// Tap does what tapping the button does.
 func (b *Button) Tap() {
 	if !b.disabled && b.OnTap != nil {
 		b.OnTap()

@@ -8,13 +8,14 @@ type Option[T comparable] struct {
 	Value T
 }
 
-// Choice is a row of buttons of which one is chosen. It folds where the row does not fit.
+// Choice is a row of buttons of which one is chosen. It wraps where the row does not fit.
 type Choice[T comparable] struct {
 	View    *fyne.Container
 	buttons map[T]*Button
 }
 
-// NewChoice makes a choice with none chosen. A tap asks for a value, which Set then shows.
+// NewChoice makes a choice with none chosen. A tap only reports the value. Call Set to show it as
+// chosen.
 func NewChoice[T comparable](choose func(T), options ...Option[T]) *Choice[T] {
 	c := &Choice[T]{View: Grid(8, 0), buttons: map[T]*Button{}}
 	for _, option := range options {

@@ -5,8 +5,8 @@ import (
 	"fyne.io/fyne/v2/widget"
 )
 
-// floor lies under everything. Fyne drops the focus after a click that ends over nothing
-// focusable, which would undo what a tapped button has just focused; the floor is always there.
+// floor is a focusable object under everything else. Fyne clears the focus after a click that ends
+// over nothing focusable, which would undo the focus that a tapped button has just set.
 type floor struct{ widget.BaseWidget }
 
 func newFloor() *floor {

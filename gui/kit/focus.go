@@ -14,7 +14,7 @@ func ShiftHeld() bool {
 	return ok && driver.CurrentKeyModifiers()&fyne.KeyModifierShift != 0
 }
 
-// Focus gives the keyboard to a control, and scrolls it into view.
+// Focus focuses a control, and scrolls it into view.
 func (s *Stage) Focus(control fyne.Focusable) {
 	if l := Find(s.View, control); l != nil {
 		s.window.Canvas().Focus(control)
@@ -25,7 +25,8 @@ func (s *Stage) Focus(control fyne.Focusable) {
 // Reveal scrolls an object into view.
 func (s *Stage) Reveal(object fyne.CanvasObject) {
 	if found := Find(s.View, object); found != nil {
-		// Fyne lays out what has changed only before the next frame, which is too late to know its place.
+		// Fyne would not lay out a change until the next frame, and the object's position is needed
+		// now.
 		for _, ancestor := range found.Ancestors {
 			relayout(ancestor.Object)
 		}
@@ -41,10 +42,11 @@ func (s *Stage) Reveal(object fyne.CanvasObject) {
 	}
 }
 
-// Focused returns what has the keyboard, or nil.
+// Focused returns the control that has the focus, or nil.
 func (s *Stage) Focused() fyne.Focusable { return s.window.Canvas().Focused() }
 
-// controls returns the buttons and fields that the keyboard can reach, and which of them has it, or -1.
+// controls returns the buttons and fields that the keyboard can reach, and the index of the focused
+// one, or -1.
 func (s *Stage) controls() (controls []*Located, focused int) {
 	controls = slices.DeleteFunc(slices.Concat(Locate(s.Front()), Locate(s.Keyboard.View())), func(l *Located) bool {
 		button, isButton := l.Object.(*Button)
@@ -72,7 +74,7 @@ func (s *Stage) typedRune(r rune) {
 	}
 }
 
-// returnChord takes the keyboard out of the terminal, and from anywhere else acts as Escape.
+// returnChord moves the focus out of the terminal. Anywhere else, it acts as Escape.
 var returnChord = &desktop.CustomShortcut{
 	KeyName:  fyne.KeySpace,
 	Modifier: fyne.KeyModifierControl | fyne.KeyModifierShift,

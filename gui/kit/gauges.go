@@ -24,7 +24,8 @@ func NewMeter() *Meter {
 	return m
 }
 
-// SetProgress shows how much of a task is done, from 0 to 1, of which more is no warning.
+// SetProgress shows how much of a task is done, from 0 to 1. Unlike Set, it does not change colour as
+// the bar fills.
 func (m *Meter) SetProgress(done float32) {
 	m.used, m.bar.FillColor = done, Colors.Accent
 	if done == 0 {

@@ -2,10 +2,10 @@ package kit
 
 import "fyne.io/fyne/v2"
 
-// Keyboard is an on-screen keyboard, as the stage and the controls that take text know it.
+// Keyboard is what the stage and the text controls need from an on-screen keyboard.
 type Keyboard interface {
 	View() fyne.CanvasObject
-	// Fit prepares it for a window's size, and returns its height: 0 while it is away.
+	// Fit prepares it for a window's size, and returns its height, which is 0 while it is hidden.
 	Fit(window fyne.Size) float32
 	// Follow says that a control which takes text has gained the focus.
 	Follow(target fyne.Focusable)

@@ -39,16 +39,16 @@ func newLabel(text string, style TextStyle, o overflow) *Label {
 	return l
 }
 
-// NewLabel makes one line, which loses its end when there is too little room.
+// NewLabel makes one line, which is cut at its end when there is too little room.
 func NewLabel(text string, style TextStyle) *Label { return newLabel(text, style, cutEnd) }
 
-// NewPath makes one line, which loses its start when there is too little room.
+// NewPath makes one line, which is cut at its start when there is too little room.
 func NewPath(text string, style TextStyle) *Label { return newLabel(text, style, cutStart) }
 
 // NewParagraph makes text that wraps.
 func NewParagraph(text string, style TextStyle) *Label { return newLabel(text, style, wrapLines) }
 
-// NewListing makes a paragraph of somebody else's text, whose long words are expected to break.
+// NewListing makes a paragraph of text that is not ours, whose long words may be broken.
 func NewListing(text string, style TextStyle) *Label {
 	l := NewParagraph(text, style)
 	l.foreign = true
@@ -153,7 +153,7 @@ type labelRenderer struct {
 	objects []fyne.CanvasObject
 }
 
-// MinSize is the width that the text would like; it makes do with less.
+// MinSize returns the preferred size. The label also works at a smaller width.
 func (r *labelRenderer) MinSize() fyne.Size {
 	l := r.label
 	return fyne.NewSize(l.naturalWidth(), l.heightFor(l.Size().Width))

@@ -17,7 +17,7 @@ type Layer struct {
 	restore fyne.Focusable
 }
 
-// open shows a layer, and gives the keyboard to focus, which may be nil.
+// open shows a layer, and focuses the given control, which may be nil.
 func (s *Stage) open(layer *Layer, focus fyne.Focusable) *Layer {
 	layer.stage, layer.restore = s, s.window.Canvas().Focused()
 	if s.sealed {
@@ -32,7 +32,7 @@ func (s *Stage) open(layer *Layer, focus fyne.Focusable) *Layer {
 	return layer
 }
 
-// Close removes the layer, and those above it, and gives the keyboard back. Closing twice is harmless.
+// Close removes the layer and those above it, and restores the focus. Closing twice is harmless.
 func (l *Layer) Close() {
 	s := l.stage
 	index := slices.Index(s.layers, l)

@@ -58,8 +58,8 @@ func arrangementOf(object fyne.CanvasObject) (*arranged, []fyne.CanvasObject) {
 	return nil, nil
 }
 
-// Fyne measures every object before every frame, and each measure asks its children more than
-// once. Nothing changes during one measure, so its answers are kept until the outermost one ends.
+// Fyne measures every object before every frame, and each measurement asks an object's children more
+// than once. Nothing changes meanwhile, so answers are cached until the outermost measurement ends.
 var measure struct{ depth, serial int }
 
 func beginMeasure() {
@@ -123,7 +123,7 @@ func visible(objects []fyne.CanvasObject) []fyne.CanvasObject {
 	return slices.DeleteFunc(slices.Clone(objects), hidden)
 }
 
-// place keeps to whole units, where text and hairlines are sharp.
+// place rounds the position to whole units, so that text and hairlines stay sharp.
 func place(object fyne.CanvasObject, at fyne.Position, size fyne.Size) {
 	at = fyne.NewPos(round(at.X), round(at.Y))
 	if at != object.Position() {
@@ -167,7 +167,8 @@ func (l customLayout) Layout(_ []fyne.CanvasObject, size fyne.Size) {
 	}
 }
 
-// AtLeast gives an object all of its room, and asks for size whatever the object would like.
+// AtLeast has a minimum size of size, whatever the object's own is, and gives the object all of its
+// room.
 func AtLeast(size fyne.Size, object fyne.CanvasObject) *fyne.Container {
 	return container.New(fill{size}, object)
 }

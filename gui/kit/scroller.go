@@ -11,10 +11,11 @@ import (
 // wheelGain turns Fyne's 25 units a notch into about three lines.
 const wheelGain = 3
 
-// flung is the scroller that was last let go.
+// flung is the scroller that a finger last released, which may still be coasting.
 var flung *Scroller
 
-// stopFling reports whether a touch has stopped a fling, and so is no tap.
+// stopFling stops a coasting scroller, and reports whether there was one. A touch that stops one does
+// not count as a tap.
 func stopFling() bool {
 	if flung == nil || !flung.glide.Flinging() {
 		return false
@@ -23,7 +24,8 @@ func stopFling() bool {
 	return true
 }
 
-// Scroller moves content up and down by finger, wheel and focus. Fyne's own ignores a finger.
+// Scroller moves content up and down by finger, wheel and focus. Fyne's scroll container ignores a
+// dragging finger.
 type Scroller struct {
 	widget.BaseWidget
 	content fyne.CanvasObject
@@ -50,7 +52,7 @@ func (s *Scroller) Offset() float32 { return s.offset }
 
 func (s *Scroller) room() float32 { return max(s.content.Size().Height-s.Size().Height, 0) }
 
-// ScrollTo puts a height of the content at the top, as far as there is room.
+// ScrollTo scrolls to an offset from the content's top, or as near as the content allows.
 func (s *Scroller) ScrollTo(offset float32) {
 	s.offset = min(max(offset, 0), s.room())
 	place(s.content, fyne.NewPos(0, -s.offset), s.content.Size())
@@ -62,7 +64,7 @@ func (s *Scroller) ScrollTo(offset float32) {
 	}
 }
 
-// reveal scrolls as little as shows a band, given from the scroller's top.
+// reveal scrolls just enough to show a vertical range, which is measured from the scroller's top.
 func (s *Scroller) reveal(top, bottom float32) {
 	margin := min(max((s.Size().Height-bottom+top)/2, 0), 16)
 	s.glide.Stop()

@@ -6,8 +6,8 @@ import (
 	"fyne.io/fyne/v2/widget"
 )
 
-// shield takes every kind of pointer event, so that none reaches what lies
-// below it. Being draggable, it would also swallow a wobbling tap on a button above it, so it passes those on.
+// shield takes every kind of pointer event, so that none reaches what lies below it. Because it is
+// draggable, it also receives a tap that moves slightly on a button above it, and passes that on.
 type shield struct {
 	widget.BaseWidget
 	look    fyne.CanvasObject

@@ -87,8 +87,8 @@ func arrangerOf(object fyne.CanvasObject) arranger {
 	return nil
 }
 
-// Grid sets objects in as few full rows as give each minWidth, spread as evenly
-// as they can be. With minWidth 0, each needs its own width.
+// Grid spreads objects evenly over as few rows as possible, giving each at least minWidth. With
+// minWidth 0, each needs its own preferred width.
 func Grid(gap, minWidth float32, objects ...fyne.CanvasObject) *fyne.Container {
 	return arrange(grid{gap, minWidth}, objects...)
 }
@@ -147,7 +147,7 @@ func (b beside) arrange(objects []fyne.CanvasObject, size fyne.Size) (float32, [
 	return b.row.arrange(objects, size)
 }
 
-// Tagged puts a badge after an object, or under it where the object would otherwise have to give way.
+// Tagged puts a badge after an object, or under it if the object would otherwise have to shrink.
 func Tagged(gap float32, main, badge fyne.CanvasObject) *fyne.Container {
 	return arrange(tagged{row(gap)}, Shrink(main), Row(0, badge))
 }

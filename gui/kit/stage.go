@@ -8,7 +8,7 @@ import (
 
 const toastTime = 6 * time.Second
 
-// stage is the program's one stage, which controls hand their unused keys to.
+// stage is the program's only stage. Controls pass it the keys that they do not use.
 var stage *Stage
 
 // Stage holds a window's content, and above it the dialogs, menus and toast.
@@ -17,12 +17,12 @@ type Stage struct {
 	View *fyne.Container
 	// Toast is the object that shows passing messages.
 	Toast *fyne.Container
-	// OnEscape and OnRune hear the keys that no control or dialog has used. Enter is '\r'.
+	// OnEscape and OnRune receive the keys that no control or dialog has used. Enter is '\r'.
 	OnEscape func()
 	OnRune   func(rune)
-	// OnCovered hears when the first dialog or menu opens, and when the last one closes.
+	// OnCovered is called when the first dialog or menu opens, and when the last one closes.
 	OnCovered func(covered bool)
-	// Keyboard lies below content and dialogs, which give way to it.
+	// Keyboard is docked below the content and dialogs, which shrink to make room for it.
 	Keyboard Keyboard
 
 	window     fyne.Window
@@ -59,7 +59,8 @@ func (s *Stage) SetContent(content fyne.CanvasObject) {
 	s.restack()
 }
 
-// Seal shows content alone. Until Unseal no dialog, menu or message appears, however late its request is answered.
+// Seal shows only content. Until Unseal, no dialog, menu or message appears, even for a request that
+// was made earlier.
 func (s *Stage) Seal(content fyne.CanvasObject) {
 	s.CloseLayers()
 	s.Toast.Hide()
@@ -105,7 +106,7 @@ func (s *Stage) restack() {
 	}
 }
 
-// Arrange lays the stage out again, and keeps the control that has the keyboard in view.
+// Arrange lays the stage out again, and keeps the focused control in view.
 func (s *Stage) Arrange() {
 	before := s.content.Size()
 	s.View.Layout.Layout(nil, s.View.Size())
@@ -115,7 +116,7 @@ func (s *Stage) Arrange() {
 	s.requestFrame()
 }
 
-// requestFrame refreshes a small object, since any one serves.
+// requestFrame makes Fyne draw a frame. Refreshing any object does that, so it picks a small one.
 func (s *Stage) requestFrame() { s.window.Canvas().Refresh(s.Toast) }
 
 func (s *Stage) layout(size fyne.Size) {

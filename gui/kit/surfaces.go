@@ -11,7 +11,7 @@ func surface(fill, border assets.Color, radius float32) *canvas.Rectangle {
 	return &canvas.Rectangle{FillColor: fill, StrokeColor: border, StrokeWidth: 1, CornerRadius: radius}
 }
 
-// Card is smoked glass around content.
+// Card puts content on a dark, translucent surface.
 func Card(content fyne.CanvasObject) *fyne.Container {
 	return Stack(surface(Colors.Card, Colors.Border, Radii.Card), Pad(20, 20, content))
 }
@@ -72,7 +72,7 @@ func tint(s *canvas.Rectangle, tone Tone, radius float32) {
 	}
 }
 
-// Badge is a state in a word or two.
+// Badge shows a state in a word or two.
 type Badge struct {
 	View    *fyne.Container
 	surface *canvas.Rectangle
@@ -109,7 +109,8 @@ func NewAlert() *Alert {
 	return a
 }
 
-// Quoting marks an alert that holds somebody else's text, whose long words are expected to break, and returns a.
+// Quoting marks the alert as holding text that is not ours, whose long words may be broken. It returns
+// a.
 func (a *Alert) Quoting() *Alert {
 	a.label.foreign = true
 	return a

@@ -85,8 +85,8 @@ func (s TextStyle) lineHeight() float32 { return float32(math.Ceil(float64(s.poi
 // line makes one line of text.
 func (s TextStyle) line(text string) *canvas.Text {
 	line := &canvas.Text{Text: text, Color: s.color, TextSize: s.points(), FontSource: s.font}
-	// Only theme fonts fall back to others, and their first use scans the
-	// system's fonts. So they are kept for text that ours may not cover.
+	// Only theme fonts fall back to other fonts, and their first use scans the system's fonts, which
+	// is slow. So they are used only for text that our fonts may not cover.
 	if strings.ContainsFunc(text, func(r rune) bool { return r > 'ſ' && !strings.ContainsRune("–—‘’“”…•−€", r) }) {
 		line.FontSource = nil
 		line.TextStyle = fyne.TextStyle{
@@ -101,7 +101,7 @@ func (s TextStyle) width(text string) float32 {
 	return float32(math.Ceil(float64(s.line(text).MinSize().Width)))
 }
 
-// fit returns the most runes, up to count, for which the text from cut is no wider than width.
+// fit returns the largest number of runes, up to count, for which cut's text is no wider than width.
 func (s TextStyle) fit(count int, width float32, cut func(runes int) string) int {
 	count = min(count, int(width)) // No rune is narrower than a unit, and this bounds the work.
 	return sort.Search(count, func(n int) bool { return s.width(cut(n+1)) > width })

@@ -19,7 +19,7 @@ var (
 	Radii  = assets.Tokens.Radius
 )
 
-// Theme dresses the few stock Fyne parts in use, such as the text entry.
+// Theme styles the few stock Fyne widgets in use, such as the text entry.
 type Theme struct{}
 
 var themeColors = map[fyne.ThemeColorName]color.Color{
@@ -76,7 +76,7 @@ func (Theme) Size(name fyne.ThemeSizeName) float32 {
 	}
 }
 
-// Tone is the colour of a state. Words always go with it.
+// Tone is the colour of a state. It is always shown with words, never alone.
 type Tone int
 
 // The tones.

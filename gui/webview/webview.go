@@ -19,7 +19,7 @@ import (
 	"archipelago-terminal/helper/wire"
 )
 
-// What comes from the sessions' account is bounded before it is decoded.
+// These limit what the sessions' account sends, and are checked before it is decoded.
 const maxFrameBytes, maxFrameSide = 16 << 20, 8192
 
 var errClosed = wire.Errorf(wire.Unavailable, "The browser that showed it has stopped.")
@@ -74,7 +74,7 @@ func (v *View) fit() {
 	}
 }
 
-// send drops what a stalled browser has no room for, so that the window never waits for it.
+// send drops input when a stalled browser's queue is full, so that the window never blocks.
 func (v *View) send(input wire.ViewInput) {
 	select {
 	case v.inputs <- input:
