@@ -81,7 +81,8 @@ func parseArguments(words []string) (arguments, error) {
 }
 
 func (a *arguments) setScreen(name string) error {
-	if a.screen = gui.Screen(name); !slices.Contains(gui.Screens(), a.screen) {
+	a.screen = gui.Screen(name)
+	if !slices.Contains(gui.Screens(), a.screen) {
 		return fmt.Errorf("the screens are %v", gui.Screens())
 	}
 	return nil

@@ -20,7 +20,8 @@ func (t *Terminal) paste(text string) {
 	switch {
 	case text == "":
 	case len(text) > input.MaxPaste:
-		t.fail(fmt.Errorf("the clipboard holds more than the %d MB that can be pasted; save it to a file instead", input.MaxPaste>>20))
+		const tooLarge = "the clipboard holds more than the %d MB that can be pasted; save it to a file instead"
+		t.fail(fmt.Errorf(tooLarge, input.MaxPaste>>20))
 	case input.PasteNeedsConsent(text, t.modes()) && t.events.ConfirmPaste != nil:
 		t.events.ConfirmPaste(text, send)
 	default:
@@ -28,4 +29,5 @@ func (t *Terminal) paste(text string) {
 	}
 }
 
-var errNotReading = errors.New("the program is not reading its input, so nothing more was sent; wait for it or close it")
+var errNotReading = errors.New(
+	"the program is not reading its input, so nothing more was sent; wait for it or close it")

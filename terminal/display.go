@@ -170,7 +170,8 @@ func (d *display) dropSurface() {
 func (d *display) placeSurface(place placement) bool {
 	was := d.placed
 	d.placed = place
-	if place.bounds == was.bounds && place.shown == was.shown && place.covered == was.covered && slices.Equal(place.holes, was.holes) {
+	sameArea := place.bounds == was.bounds && slices.Equal(place.holes, was.holes)
+	if sameArea && place.shown == was.shown && place.covered == was.covered {
 		return false
 	}
 	switch {
@@ -186,7 +187,8 @@ func (d *display) placeSurface(place placement) bool {
 func (d *display) refreshRaster() {
 	d.rasterQueued.Store(false)
 	raster := d.t.raster
-	if raster.Hidden = !d.rasterWanted.Load(); raster.Hidden {
+	raster.Hidden = !d.rasterWanted.Load()
+	if raster.Hidden {
 		d.rgba = nil
 	}
 	raster.Refresh()

@@ -40,7 +40,8 @@ func (t *Terminal) handles() []handle {
 		top := origin.Add(image.Pt(p.Col*cell.X, p.Row*cell.Y-r.top(cell.Y)))
 		h := handle{stem: image.Rect(top.X-radius/8, top.Y, top.X+radius/8, top.Y+cell.Y), radius: radius}
 		// A knob changes sides where the pane's edge would cut it off.
-		if h.knob.Y = top.Y - radius; h.knob.Y < room.Min.Y || below && top.Y+cell.Y+radius <= room.Max.Y {
+		h.knob.Y = top.Y - radius
+		if h.knob.Y < room.Min.Y || below && top.Y+cell.Y+radius <= room.Max.Y {
 			h.knob.Y = top.Y + cell.Y + radius
 		}
 		h.knob.X = min(max(top.X, room.Min.X), room.Max.X)
@@ -57,7 +58,8 @@ func (t *Terminal) touched() Touched {
 	}
 	scale, reach := t.place.scale, float32(handleRadius+handleReach)
 	return Touched{
-		Shown: true, X: float32(ends[0].knob.X+ends[1].knob.X) / 2 / scale, Link: t.review.doc.LinkAt(t.review.selection.From),
+		Shown: true, Link: t.review.doc.LinkAt(t.review.selection.From),
+		X:   float32(ends[0].knob.X+ends[1].knob.X) / 2 / scale,
 		Top: float32(ends[0].stem.Min.Y)/scale - reach, Bottom: float32(ends[1].stem.Max.Y)/scale + reach,
 	}
 }
@@ -70,7 +72,8 @@ func (t *Terminal) grabHandle(press image.Point) (offset image.Point, grabbed bo
 	var anchor history.Span
 	for i, h := range t.handles() {
 		away := press.Sub(h.knob)
-		if squared := away.X*away.X + away.Y*away.Y; max(away.X, -away.X, away.Y, -away.Y) <= reach && squared < nearest {
+		squared := away.X*away.X + away.Y*away.Y
+		if max(away.X, -away.X, away.Y, -away.Y) <= reach && squared < nearest {
 			// The other end stays; this one holds the cell just inside it.
 			fixed, inward := t.review.selection.To, t.cellSize().X/2
 			if i == 1 {

@@ -114,7 +114,8 @@ func (t *Terminal) runChord(key input.Key) bool {
 	switch {
 	case key.Mods == ctrlShift && (key.Rune == 'C' || key.Rune == 'c'):
 		t.Copy()
-	case key.Mods == ctrlShift && (key.Rune == 'V' || key.Rune == 'v'), key.Mods == input.Shift && key.Name == input.Insert:
+	case key.Mods == ctrlShift && (key.Rune == 'V' || key.Rune == 'v'),
+		key.Mods == input.Shift && key.Name == input.Insert:
 		t.Paste()
 	case key.Mods == ctrlShift && key.Rune == ' ' && t.events.Leave != nil:
 		t.events.Leave()

@@ -62,7 +62,8 @@ func (p *picture) paintLive(frame paint.Frame, s *scene) {
 
 func (p *picture) paintFrozen(frame paint.Frame, s *scene) {
 	p.revision = s.pane.revision
-	clip := image.Rectangle{Min: s.pixel(s.frozen.Min), Max: s.pixel(s.frozen.Max)}.Intersect(image.Rectangle{Max: s.size})
+	frozen := image.Rectangle{Min: s.pixel(s.frozen.Min), Max: s.pixel(s.frozen.Max)}
+	clip := frozen.Intersect(image.Rectangle{Max: s.size})
 	for i, line := range s.pane.lines {
 		origin := s.pixel(s.frozen.Min.Add(image.Pt(0, i))).Sub(image.Pt(0, s.pane.above))
 		p.painter.Row(frame, clip, origin, &paint.Row{
@@ -92,7 +93,8 @@ func (p *picture) paintPosition(frame paint.Frame, s *scene, pane image.Rectangl
 // paintBell flashes a line in the top margin.
 func (p *picture) paintBell(frame paint.Frame, s *scene) {
 	strip, colour := image.Rect(0, 0, s.size.X, s.place.margin.Y/3), s.background()
-	if p.bell = s.bell; s.bell {
+	p.bell = s.bell
+	if s.bell {
 		colour = s.palette.Cursor
 	}
 	fill(frame, strip, colour)

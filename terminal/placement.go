@@ -53,7 +53,8 @@ func (t *Terminal) CreateRenderer() fyne.WidgetRenderer {
 	probe := &frameProbe{Rectangle: canvas.Rectangle{FillColor: color.Transparent}}
 	probe.beforeFrame = func() {
 		// Fyne can place only what it has measured, and it comes to the probe before the terminal and its controls.
-		if t.follow(probe); slices.ContainsFunc(t.floating, unplaced) {
+		t.follow(probe)
+		if slices.ContainsFunc(t.floating, unplaced) {
 			fyne.Do(func() { t.follow(probe) })
 		}
 	}

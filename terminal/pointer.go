@@ -111,7 +111,10 @@ var buttons = map[desktop.MouseButton]input.Button{
 func (t *Terminal) MouseDown(event *desktop.MouseEvent) {
 	t.window.Canvas().Focus(t)
 	p, at := &t.pointer, event.AbsolutePosition
-	g := &gesture{button: buttons[event.Button], mods: modifiersOf(event.Modifier), from: at, at: at, stoppedFling: p.glide.Flinging()}
+	g := &gesture{
+		button: buttons[event.Button], mods: modifiersOf(event.Modifier),
+		from: at, at: at, stoppedFling: p.glide.Flinging(),
+	}
 	g.toProgram = g.mods&input.Shift == 0 && t.programHasPointer()
 	p.gesture = g
 	p.glide.Stop()
@@ -150,7 +153,8 @@ func (p *pointer) countPress(at fyne.Position) {
 	if p.approach >= mouseApproach || !near {
 		p.finger = p.approach < mouseApproach
 	}
-	if p.clicks++; !near || time.Since(p.lastPress) > multiClickTime {
+	p.clicks++
+	if !near || time.Since(p.lastPress) > multiClickTime {
 		p.clicks = 1
 	}
 	p.approach, p.lastPress, p.lastAt = 0, time.Now(), at
@@ -225,7 +229,8 @@ func (t *Terminal) afterWhile(g *gesture, delay time.Duration, then func()) {
 // MouseUp implements desktop.Mouseable.
 func (t *Terminal) MouseUp(event *desktop.MouseEvent) {
 	g, at := t.pointer.gesture, event.AbsolutePosition
-	if t.pointer.gesture = nil; g == nil {
+	t.pointer.gesture = nil
+	if g == nil {
 		return
 	}
 	switch g.kind {

@@ -24,7 +24,8 @@ func (t *Terminal) reportMotion(button input.Button, at fyne.Position, mods inpu
 }
 
 func (t *Terminal) report(action input.Action, button input.Button, cell image.Point, mods input.Mods) {
-	t.outbox.send(input.EncodeMouse(input.Mouse{Action: action, Button: button, X: cell.X, Y: cell.Y, Mods: mods}, t.modes()))
+	event := input.Mouse{Action: action, Button: button, X: cell.X, Y: cell.Y, Mods: mods}
+	t.outbox.send(input.EncodeMouse(event, t.modes()))
 }
 
 func (t *Terminal) beginReporting(g *gesture) {

@@ -105,7 +105,10 @@ func (t *Terminal) edit(change func(r *review, rowHeight int)) {
 		r := &t.review
 		change(r, t.cellSize().Y)
 		r.revision++
-		view := View{Scrolled: r.back > 0, Selected: !r.selection.Empty(), Touched: t.touched(), Search: r.search.result(r.doc)}
+		view := View{
+			Scrolled: r.back > 0, Selected: !r.selection.Empty(),
+			Touched: t.touched(), Search: r.search.result(r.doc),
+		}
 		if view != t.reviewer.view {
 			t.reviewer.view = view
 			t.notify(func(n *notices) { n.view = &view })

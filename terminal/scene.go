@@ -73,7 +73,8 @@ func (s *scene) capture(t *Terminal, now time.Time) time.Duration {
 
 	again := s.captureCursor(t, now)
 	bellLeft := bellFor - now.Sub(t.bell)
-	if s.bell = bellLeft > 0; s.bell && (again == 0 || bellLeft < again) {
+	s.bell = bellLeft > 0
+	if s.bell && (again == 0 || bellLeft < again) {
 		again = bellLeft
 	}
 	return again
@@ -85,7 +86,9 @@ func (s *scene) captureCursor(t *Terminal, now time.Time) (nextBlink time.Durati
 	if !cursor.Visible || t.dimmed || t.stream == nil {
 		return 0
 	}
-	if idle := now.Sub(t.active); cursor.Blinking && !glide.Reduced.Load() && t.focused && t.place.shown && !t.place.covered && idle < blinkFor {
+	idle := now.Sub(t.active)
+	watched := t.focused && t.place.shown && !t.place.covered
+	if cursor.Blinking && !glide.Reduced.Load() && watched && idle < blinkFor {
 		nextBlink = blinkPhase - idle%blinkPhase
 		if idle/blinkPhase%2 == 1 {
 			return nextBlink
@@ -107,7 +110,8 @@ func (s *scene) captureFrozen(t *Terminal) {
 	}
 	for row := top / height; row < min(top/height+r.doc.Pane.Rows+1, r.doc.Len()); row++ {
 		s.pane.lines = append(s.pane.lines, r.doc.Line(row))
-		s.pane.marks = append(s.pane.marks, slices.Concat(r.matchMarks(row), r.selectionMarks(row, 0, t.look.selection)))
+		marks := slices.Concat(r.matchMarks(row), r.selectionMarks(row, 0, t.look.selection))
+		s.pane.marks = append(s.pane.marks, marks)
 	}
 }
 
@@ -117,7 +121,8 @@ func (s *scene) markLiveSelection(t *Terminal) {
 	pane := r.doc.Bounds().Intersect(image.Rectangle{Max: s.grid})
 	for y := pane.Min.Y; y < pane.Max.Y; y++ {
 		row := r.doc.ScreenTop() + y - pane.Min.Y
-		if marks := r.selectionMarks(row, pane.Min.X, t.look.selection); marks != nil && r.doc.StillShows(row, &s.lines[y]) {
+		marks := r.selectionMarks(row, pane.Min.X, t.look.selection)
+		if marks != nil && r.doc.StillShows(row, &s.lines[y]) {
 			s.marks[y] = marks
 		}
 	}

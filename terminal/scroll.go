@@ -30,7 +30,9 @@ func (t *Terminal) Scrolled(event *fyne.ScrollEvent) {
 	up, left := event.Scrolled.DY/notchUnits, event.Scrolled.DX/notchUnits
 	if target.local {
 		up += left // Fyne turns a shifted wheel sideways.
-	} else if target.reported = t.programHasPointer(); target.reported {
+	}
+	target.reported = !target.local && t.programHasPointer()
+	if target.reported {
 		t.reportWheel(int(up), input.WheelUp, input.WheelDown, target.cell, mods)
 		t.reportWheel(int(left), input.WheelLeft, input.WheelRight, target.cell, mods)
 	}
@@ -75,7 +77,8 @@ func (t *Terminal) scroll(target scrolling, pixels float64) {
 	}
 	t.edit(func(r *review, rowHeight int) {
 		// Rounding must not leave the view a sliver away from live output.
-		if r.scrollTo(r.back+pixels, rowHeight); pixels < 0 && r.back < 1 {
+		r.scrollTo(r.back+pixels, rowHeight)
+		if pixels < 0 && r.back < 1 {
 			r.back = 0
 		}
 	})

@@ -94,7 +94,8 @@ func New(window fyne.Window, scrollback int, events Events) *Terminal {
 	t := &Terminal{events: events, window: window, outbox: newOutbox(), closed: make(chan struct{})}
 	t.ExtendBaseWidget(t)
 	t.look = newLook(wire.Appearance{})
-	t.screen = screen.New(screen.Options{Cols: 80, Rows: 24, Scrollback: scrollback, Palette: t.look.palette, Host: host{t}})
+	options := screen.Options{Cols: 80, Rows: 24, Scrollback: scrollback, Palette: t.look.palette, Host: host{t}}
+	t.screen = screen.New(options)
 	t.display = newDisplay(t)
 	t.raster = canvas.NewRaster(t.display.image)
 	t.raster.ScaleMode = canvas.ImageScalePixels

@@ -2,7 +2,6 @@ package web
 
 import (
 	"net/http"
-	"slices"
 	"time"
 
 	"archipelago-terminal/helper/wire"
@@ -36,8 +35,12 @@ func (g *gateway) routes() http.Handler {
 	}
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		for name, value := range map[string]string{
-			"Content-Security-Policy": "default-src 'none'; frame-ancestors 'none'", "X-Content-Type-Options": "nosniff", "Referrer-Policy": "same-origin",
-			"Cross-Origin-Opener-Policy": "same-origin", "Cross-Origin-Resource-Policy": "same-origin", "Cache-Control": "no-store",
+			"Content-Security-Policy":      "default-src 'none'; frame-ancestors 'none'",
+			"X-Content-Type-Options":       "nosniff",
+			"Referrer-Policy":              "same-origin",
+			"Cross-Origin-Opener-Policy":   "same-origin",
+			"Cross-Origin-Resource-Policy": "same-origin",
+			"Cache-Control":                "no-store",
 		} {
 			w.Header().Set(name, value)
 		}
@@ -80,7 +83,12 @@ func (g *gateway) state(c call, _ struct{}) (any, error) {
 		})
 	}
 	runs, err := g.helper.Runs(c.Context(), 0)
-	waiting := slices.DeleteFunc(append([]wire.RunSummary{}, runs.Runs...), func(r wire.RunSummary) bool { return !r.NeedsYou })
+	waiting := []wire.RunSummary{}
+	for _, run := range runs.Runs {
+		if run.NeedsYou {
+			waiting = append(waiting, run)
+		}
+	}
 	return map[string]any{"name": node.Name, "sessions": listed, "runs": waiting}, err
 }
 
@@ -95,7 +103,8 @@ func (g *gateway) usage(c call, _ struct{}) (any, error) {
 	gauges := []gauge{}
 	for _, account := range usage.Accounts {
 		for _, w := range account.Windows {
-			gauges = append(gauges, gauge{account.Title + ", " + words.WindowName(w), &w.Percent, words.Pace(w, time.Now())})
+			title := account.Title + ", " + words.WindowName(w)
+			gauges = append(gauges, gauge{title, &w.Percent, words.Pace(w, time.Now())})
 		}
 		if len(account.Windows) == 0 && account.Installed {
 			gauges = append(gauges, gauge{account.Title, nil, "It has not said how much is left."})
@@ -112,7 +121,8 @@ type change struct {
 }
 
 func (g *gateway) newSession(c call, wanted change) (any, error) {
-	return g.helper.Create(c.Context(), wire.NewSession{RequestID: wanted.RequestID, Name: wanted.Name, Dir: wanted.Dir})
+	request := wire.NewSession{RequestID: wanted.RequestID, Name: wanted.Name, Dir: wanted.Dir}
+	return g.helper.Create(c.Context(), request)
 }
 
 func (g *gateway) rename(c call, wanted change) (any, error) {

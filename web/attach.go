@@ -61,7 +61,8 @@ func (g *gateway) attach(w http.ResponseWriter, r *http.Request) {
 		respond(w, nil, err)
 		return
 	}
-	socket, err := websocket.Accept(w, r, &websocket.AcceptOptions{InsecureSkipVerify: true}) // admit's check of the origin is stricter.
+	// The library's check of the origin is skipped, since admit has made a stricter one.
+	socket, err := websocket.Accept(w, r, &websocket.AcceptOptions{InsecureSkipVerify: true})
 	if err != nil {
 		return
 	}
@@ -89,7 +90,8 @@ func (g *gateway) redeem(c call, socket *websocket.Conn) (granted grant, opening
 	socket.SetReadLimit(maxOpeningBytes)
 	if _, text, err := socket.Read(ctx); err == nil && json.Unmarshal(text, &opening) == nil {
 		granted, good := g.grants.Take(opening.Grant)
-		if good && granted.session == c.PathValue("id") && granted.device.Origin == c.origin && granted.device.Life.Err() == nil {
+		good = good && granted.session == c.PathValue("id")
+		if good && granted.device.Origin == c.origin && granted.device.Life.Err() == nil {
 			socket.SetReadLimit(maxFrameBytes)
 			return granted, opening, nil
 		}
@@ -107,7 +109,10 @@ func (g *gateway) bridge(c call, socket *websocket.Conn) (notice, error) {
 	defer cancel()
 	tab, leave := g.tabs.enter(ctx, granted)
 	defer leave()
-	terminal, err := g.helper.Attach(tab, granted.session, client.AttachOptions{Cols: min(opening.Cols, maxCols), Rows: min(opening.Rows, maxRows), Takeover: granted.Takeover})
+	options := client.AttachOptions{
+		Cols: min(opening.Cols, maxCols), Rows: min(opening.Rows, maxRows), Takeover: granted.Takeover,
+	}
+	terminal, err := g.helper.Attach(tab, granted.session, options)
 	if err != nil {
 		return notice{}, err
 	}

@@ -24,12 +24,14 @@ import (
 // certificateLife is within what Apple's devices accept.
 const certificateLife = 820 * 24 * time.Hour
 
-// loadCertificate returns the owner's, or else ours, which stays the same until it expires so that its fingerprint does too.
+// loadCertificate returns the owner's certificate, or else ours. Ours is kept until it expires,
+// so that its fingerprint stays the same.
 func loadCertificate(s Settings, folder string) (tls.Certificate, error) {
 	if s.Certificate != "" || s.Key != "" {
 		pair, err := tls.LoadX509KeyPair(s.Certificate, s.Key)
 		if err != nil {
-			err = wire.Errorf(wire.Invalid, "The certificate and its key cannot be used (%v). Name both, as PEM files that this account can read.", err)
+			err = wire.Errorf(wire.Invalid, "The certificate and its key cannot be used (%v). "+
+				"Name both, as PEM files that this account can read.", err)
 		}
 		return pair, err
 	}
@@ -55,9 +57,13 @@ func generateCertificate() ([]byte, error) {
 	}
 	name, _ := os.Hostname()
 	template := &x509.Certificate{
-		Subject: pkix.Name{CommonName: "Archipelago Terminal on " + name}, DNSNames: []string{name, name + ".local", "localhost"},
-		NotBefore: time.Now().Add(-24 * time.Hour), NotAfter: time.Now().Add(certificateLife),
-		KeyUsage: x509.KeyUsageDigitalSignature, ExtKeyUsage: []x509.ExtKeyUsage{x509.ExtKeyUsageServerAuth}, BasicConstraintsValid: true,
+		Subject:               pkix.Name{CommonName: "Archipelago Terminal on " + name},
+		DNSNames:              []string{name, name + ".local", "localhost"},
+		NotBefore:             time.Now().Add(-24 * time.Hour),
+		NotAfter:              time.Now().Add(certificateLife),
+		KeyUsage:              x509.KeyUsageDigitalSignature,
+		ExtKeyUsage:           []x509.ExtKeyUsage{x509.ExtKeyUsageServerAuth},
+		BasicConstraintsValid: true,
 	}
 	for _, address := range append(machine.Addresses(), "127.0.0.1", "::1") {
 		template.IPAddresses = append(template.IPAddresses, net.ParseIP(address))
@@ -67,7 +73,9 @@ func generateCertificate() ([]byte, error) {
 		return nil, err
 	}
 	secret, err := x509.MarshalPKCS8PrivateKey(key)
-	return append(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: certificate}), pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: secret})...), err
+	public := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: certificate})
+	private := pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: secret})
+	return append(public, private...), err
 }
 
 func fingerprint(pair tls.Certificate) string {

@@ -40,7 +40,10 @@ func (g *gateway) obey(ctx context.Context, files paths.Web) error {
 func (g *gateway) answer(conn net.Conn) {
 	defer conn.Close()
 	var order wire.GatewayOrder
-	if conn.SetDeadline(time.Now().Add(5*time.Second)) != nil || json.NewDecoder(io.LimitReader(conn, maxBodyBytes)).Decode(&order) != nil {
+	if conn.SetDeadline(time.Now().Add(5*time.Second)) != nil {
+		return
+	}
+	if json.NewDecoder(io.LimitReader(conn, maxBodyBytes)).Decode(&order) != nil {
 		return
 	}
 	var reply wire.GatewayReply

@@ -54,17 +54,24 @@ type gateway struct {
 	tabs     tabs
 }
 
-// Serve runs until ctx is done, or the owner turns it off. Flags replace the file's settings. It calls ready once it listens.
+// Serve runs until ctx is done, or the owner turns it off. Flags replace the file's settings.
+// It calls ready once it listens.
 func Serve(ctx context.Context, files paths.Web, flags Settings, ready func(wire.Gateway)) error {
 	if accounts.Shared() && !accounts.Is(os.Getuid(), accounts.Owner) {
-		return wire.Errorf(wire.Denied, "On this machine the gateway runs as %s. `archy web enable` turns it on.", accounts.Owner)
-	} else if err := os.MkdirAll(files.Folder, 0o700); err != nil {
+		return wire.Errorf(wire.Denied, "On this machine the gateway runs as %s. "+
+			"`archy web enable` turns it on.", accounts.Owner)
+	}
+	if err := os.MkdirAll(files.Folder, 0o700); err != nil {
 		return err
 	}
 	lock := flock.New(filepath.Join(files.Folder, "lock"))
 	defer lock.Close()
-	if locked, err := lock.TryLock(); !locked {
-		return cmp.Or(err, wire.Errorf(wire.Conflict, "A gateway is already running. `archy web status` describes it."))
+	locked, err := lock.TryLock()
+	if err != nil {
+		return err
+	}
+	if !locked {
+		return wire.Errorf(wire.Conflict, "A gateway is already running. `archy web status` describes it.")
 	}
 	failure := filepath.Join(files.Folder, "failure")
 	_ = os.Remove(failure)
@@ -78,8 +85,10 @@ func Serve(ctx context.Context, files paths.Web, flags Settings, ready func(wire
 func serve(ctx context.Context, files paths.Web, flags Settings, ready func(wire.Gateway)) (err error) {
 	g := &gateway{
 		helper: client.New(client.Options{}), lock: client.NewOwner(client.Options{}),
-		pairings: access.Tickets[wire.Opening]{Life: pairingLife, Most: 8}, signIns: access.Tickets[*client.Owner]{Life: pairingLife, Most: 8},
-		grants: access.Tickets[grant]{Life: grantLife, Most: 128}, previews: access.Tickets[preview]{Life: previewLife, Most: 128},
+		pairings: access.Tickets[wire.Opening]{Life: pairingLife, Most: 8},
+		signIns:  access.Tickets[*client.Owner]{Life: pairingLife, Most: 8},
+		grants:   access.Tickets[grant]{Life: grantLife, Most: 128},
+		previews: access.Tickets[preview]{Life: previewLife, Most: 128},
 	}
 	defer g.helper.Close()
 	defer g.lock.Close()
@@ -92,10 +101,15 @@ func serve(ctx context.Context, files paths.Web, flags Settings, ready func(wire
 	if err != nil {
 		g.settingsProblem = err.Error()
 	}
-	g.Listen, g.Certificate, g.Key = cmp.Or(flags.Listen, g.Listen), cmp.Or(flags.Certificate, g.Certificate), cmp.Or(flags.Key, g.Key)
-	if g.certificate, err = loadCertificate(g.Settings, files.Folder); err != nil {
+	g.Listen = cmp.Or(flags.Listen, g.Listen)
+	g.Certificate = cmp.Or(flags.Certificate, g.Certificate)
+	g.Key = cmp.Or(flags.Key, g.Key)
+	g.certificate, err = loadCertificate(g.Settings, files.Folder)
+	if err != nil {
 		return err
-	} else if g.devices, err = access.OpenDevices(files.Devices()); err != nil {
+	}
+	g.devices, err = access.OpenDevices(files.Devices())
+	if err != nil {
 		return err
 	}
 	g.reviewPassword(ctx) // It may have changed while the gateway was not running.
@@ -123,19 +137,28 @@ func (g *gateway) listen(ctx context.Context) (terminal, previews net.Listener, 
 	open := func(address string) (net.Listener, error) {
 		tcp, err := net.Listen("tcp", address)
 		if _, malformed := errors.AsType[*net.AddrError](err); malformed {
-			return nil, wire.Errorf(wire.Invalid, "%q is not an address to listen on. Write it like 127.0.0.1:%s, or :%[2]s for all.", address, DefaultPort)
-		} else if err != nil {
-			return nil, wire.Errorf(wire.Conflict, "%s cannot be used (%v). Choose another with --listen, or `listen` and `preview_listen` in web.toml.", address, cmp.Or(errors.Unwrap(err), err))
+			return nil, wire.Errorf(wire.Invalid, "%q is not an address to listen on. "+
+				"Write it like 127.0.0.1:%s, or :%[2]s for all.", address, DefaultPort)
+		}
+		if err != nil {
+			if cause := errors.Unwrap(err); cause != nil {
+				err = cause
+			}
+			return nil, wire.Errorf(wire.Conflict, "%s cannot be used (%v). "+
+				"Choose another with --listen, or `listen` and `preview_listen` in web.toml.", address, err)
 		}
 		context.AfterFunc(ctx, func() { tcp.Close() })
 		bounded := &listener{TCPListener: tcp.(*net.TCPListener), settings: g.Settings, from: map[netip.Addr]int{}}
-		return tls.NewListener(bounded, &tls.Config{Certificates: []tls.Certificate{g.certificate}, MinVersion: tls.VersionTLS12}), nil
+		config := &tls.Config{Certificates: []tls.Certificate{g.certificate}, MinVersion: tls.VersionTLS12}
+		return tls.NewListener(bounded, config), nil
 	}
-	if terminal, err = open(g.Listen); err != nil {
+	terminal, err = open(g.Listen)
+	if err != nil {
 		return nil, nil, err
 	}
 	host, _, _ := net.SplitHostPort(g.Listen)
-	previews, err = open(cmp.Or(g.PreviewListen, net.JoinHostPort(host, strconv.Itoa(terminal.Addr().(*net.TCPAddr).Port+1))))
+	nextPort := strconv.Itoa(terminal.Addr().(*net.TCPAddr).Port + 1)
+	previews, err = open(cmp.Or(g.PreviewListen, net.JoinHostPort(host, nextPort)))
 	if err != nil && g.PreviewListen == "" {
 		previews, err = open(net.JoinHostPort(host, "0")) // The page is told which.
 	}
@@ -167,7 +190,8 @@ func (g *gateway) urls() (urls []string) {
 
 func (g *gateway) status() wire.Gateway {
 	return wire.Gateway{
-		Running: true, PID: os.Getpid(), URLs: g.urls(), Fingerprint: fingerprint(g.certificate), Generated: g.Certificate == "",
+		Running: true, PID: os.Getpid(), URLs: g.urls(),
+		Fingerprint: fingerprint(g.certificate), Generated: g.Certificate == "",
 		Devices: g.devices.List(), Problem: cmp.Or(pageProblem(), g.settingsProblem),
 	}
 }

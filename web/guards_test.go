@@ -29,8 +29,10 @@ func newRig(t *testing.T, listen, settings string) *rig {
 	t.Parallel()
 	r := &rig{t: t, home: testrig.NewHome(t)}
 	for _, id := range []*string{&r.one, &r.two} {
-		session, err := r.home.Client().Create(t.Context(), wire.NewSession{Dir: "~", Program: []string{"sh", "-c", "echo private; exec cat >>input"}})
-		if *id = session.ID; err != nil {
+		program := []string{"sh", "-c", "echo private; exec cat >>input"}
+		session, err := r.home.Client().Create(t.Context(), wire.NewSession{Dir: "~", Program: program})
+		*id = session.ID
+		if err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -80,14 +82,16 @@ func TestNoShellIOComesBeforeAGoodGrant(t *testing.T) {
 	refused("another app's port", r.one, good(), "Origin", "https://127.0.0.1:8400")
 	refused("a sandbox's origin", r.one, good(), "Origin", "null")
 	refused("no origin", r.one, good(), "Origin", "")
-	refused("a forged proxy header", r.one, good(), "Origin", "https://other.example", "X-Forwarded-Host", "other.example")
+	forged := []string{"Origin", "https://other.example", "X-Forwarded-Host", "other.example"}
+	refused("a forged proxy header", r.one, good(), forged...)
 	if silent, err := r.Dial(r.one, ""); err != nil || silent.Next() != "closed" {
 		t.Errorf("a socket that shows nothing stays open (%v)", err)
 	}
 	time.Sleep(time.Until(issued.Add(grantLife)))
 	refused("an expired grant", r.one, late)
 
-	if s, _ := r.home.Client().Session(t.Context(), r.one); s.LastAttachedAt != nil || strings.Contains(r.home.Archy("session", "capture", r.two), "intruder") {
+	s, _ := r.home.Client().Session(t.Context(), r.one)
+	if s.LastAttachedAt != nil || strings.Contains(r.home.Archy("session", "capture", r.two), "intruder") {
 		t.Errorf("something reached a shell: %+v", s)
 	}
 }
@@ -106,7 +110,10 @@ func TestOnlyOurOwnPageWithItsTokenIsAnswered(t *testing.T) {
 		{r.token, end, `{"force":true}`, []string{"Origin", "https://other.example"}, 403},
 		{r.token, end, `{"force":true}`, []string{"Origin", ""}, 403},
 		{r.token, "state", "", []string{"Origin", "", "Sec-Fetch-Site", "same-site"}, 403},
-		{"", "sign-in", `{"proof":"pairing","secret":"` + r.Code() + `"}`, []string{"Origin", "https://other.example", "Sec-Fetch-Site", "cross-site"}, 403},
+		{
+			"", "sign-in", `{"proof":"pairing","secret":"` + r.Code() + `"}`,
+			[]string{"Origin", "https://other.example", "Sec-Fetch-Site", "cross-site"}, 403,
+		},
 		{r.token, "sessions", `{"name":"` + strings.Repeat("a", maxBodyBytes) + `"}`, nil, 400},
 		{r.token, end, "{}", nil, 409},
 		{r.token, "state", "", nil, 200},
@@ -121,20 +128,27 @@ func TestOnlyOurOwnPageWithItsTokenIsAnswered(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if text, _ := io.ReadAll(response.Body); response.StatusCode != http.StatusUpgradeRequired || !strings.Contains(string(text), r.Origin) || !strings.Contains(string(text), "ssh -t") {
+	text, _ := io.ReadAll(response.Body)
+	pointsOn := strings.Contains(string(text), r.Origin) && strings.Contains(string(text), "ssh -t")
+	if response.StatusCode != http.StatusUpgradeRequired || !pointsOn {
 		t.Errorf("plain HTTP got %d: %s", response.StatusCode, text)
 	}
 }
 
 func TestProxyHeadersCountOnlyFromAConfiguredProxy(t *testing.T) {
 	r := newRig(t, "127.0.0.1:0", "\uFEFFtrusted_proxies = ['127.0.0.1']\r\n")
-	proxied := []string{"Origin", "https://node.example", "X-Forwarded-Host", "node.example", "X-Forwarded-For", "10.0.0.1, 192.168.1.9"}
+	proxied := []string{
+		"Origin", "https://node.example",
+		"X-Forwarded-Host", "node.example",
+		"X-Forwarded-For", "10.0.0.1, 192.168.1.9",
+	}
 	token := r.Pair(proxied...)
 	through, _ := r.Call(token, "state", "", proxied...)
 	around, _ := r.Call(token, "state", "")
 	afar, _ := r.Call(token, "state", "", append(proxied, "X-Forwarded-For", "203.0.113.9")...)
-	if through != 200 || around != 401 || afar != 403 || !strings.Contains(r.home.Archy("web", "status"), "192.168.1.9") {
-		t.Errorf("through the proxy %d, at another origin %d, from afar %d:\n%s", through, around, afar, r.home.Archy("web", "status"))
+	status := r.home.Archy("web", "status")
+	if through != 200 || around != 401 || afar != 403 || !strings.Contains(status, "192.168.1.9") {
+		t.Errorf("through the proxy %d, at another origin %d, from afar %d:\n%s", through, around, afar, status)
 	}
 	if (Settings{}).nearby(netip.MustParseAddr("2001:db8::1")) {
 		t.Error("a public address counts as nearby")
@@ -147,7 +161,8 @@ func TestCodesWorkOnceAndGuessingIsBounded(t *testing.T) {
 	var got []int
 	// A forged address earns no more tries.
 	for i, secret := range []string{strings.ToLower(code), code, "a", "b", "c", "d", spare} {
-		status, _ := r.Call("", "sign-in", fmt.Sprintf(`{"proof":"pairing","secret":%q}`, secret), "X-Forwarded-For", fmt.Sprint("10.0.0.", i))
+		body := fmt.Sprintf(`{"proof":"pairing","secret":%q}`, secret)
+		status, _ := r.Call("", "sign-in", body, "X-Forwarded-For", fmt.Sprint("10.0.0.", i))
 		got = append(got, status)
 	}
 	if fmt.Sprint(got) != "[200 403 403 403 403 403 429]" {
@@ -176,7 +191,9 @@ func TestTheLocksOwnChecksSignADeviceIn(t *testing.T) {
 		time.Sleep(time.Second) // The lock slows the next try.
 		if _, answer := g.Call("", "sign-in", `{"proof":"password","secret":"tide"}`); answer.Get("token").Exists() {
 			t.Fatal("the password alone signed in")
-		} else if pending = answer.Get("pending").Str; pending == "" {
+		}
+		pending = answer.Get("pending").Str
+		if pending == "" {
 			return fmt.Errorf("the password gave %s", answer.Raw)
 		}
 		return nil
@@ -237,26 +254,30 @@ func TestOnlyATabItselfOrATakeoverDisplacesIt(t *testing.T) {
 	if asleep.Next() != "taken-over" || woken.Next() != "taken-over" {
 		t.Error("a displaced tab was not told")
 	}
-	if _ = rival.Type(strings.Repeat("a", maxFrameBytes+1)); rival.Next() == "silent" {
+	_ = rival.Type(strings.Repeat("a", maxFrameBytes+1))
+	if rival.Next() == "silent" {
 		t.Error("a frame past the limit was taken")
 	}
 }
 
 func TestAStalledReaderIsSentLittleAndStallsNothing(t *testing.T) {
 	r := newRig(t, "127.0.0.1:0", "")
-	flood, err := r.home.Client().Create(t.Context(), wire.NewSession{Program: []string{"sh", "-c", "read -r _; seq 600000; echo finished; exec cat"}})
+	program := []string{"sh", "-c", "read -r _; seq 600000; echo finished; exec cat"}
+	flood, err := r.home.Client().Create(t.Context(), wire.NewSession{Program: program})
 	if err != nil {
 		t.Fatal(err)
 	}
 	stalled := r.Attach(r.token, flood.ID, "{}")
 	_ = stalled.Type("\r")
 	testrig.Eventually(t, func() error {
-		if time.Sleep(200 * time.Millisecond); !strings.HasSuffix(r.home.Archy("session", "capture", flood.ID), "finished\n") {
+		time.Sleep(200 * time.Millisecond)
+		if !strings.HasSuffix(r.home.Archy("session", "capture", flood.ID), "finished\n") {
 			return fmt.Errorf("the program has not finished")
 		}
 		return nil
 	})
-	if r.Call(r.token, "sign-out", "{}"); stalled.Next() != "SignIn" || stalled.Output.Len() > window+32<<10 {
+	r.Call(r.token, "sign-out", "{}")
+	if stalled.Next() != "SignIn" || stalled.Output.Len() > window+32<<10 {
 		t.Errorf("%d bytes were sent that nobody drew", stalled.Output.Len())
 	}
 }

@@ -22,7 +22,8 @@ func TestThePageSendsOnlyTheKeysThatWereMeant(t *testing.T) {
 	// record shows a program of some name that sets modes and copies its input to a file of that name.
 	record := func(name, modes string) {
 		const script = `stty raw -echo; printf "$1$0 records"; exec -a "$0" cat > "$0"`
-		session, err := r.home.Client().Create(t.Context(), wire.NewSession{Dir: "~", Program: []string{"bash", "-c", script, name, modes}})
+		request := wire.NewSession{Dir: "~", Program: []string{"bash", "-c", script, name, modes}}
+		session, err := r.home.Client().Create(t.Context(), request)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -56,7 +57,8 @@ func TestThePageSendsOnlyTheKeysThatWereMeant(t *testing.T) {
 	latchCtrl()
 	tab.Tap("PgUp")
 	tab.Tap("|")
-	tab.Eval(`document.querySelector(".xterm textarea").dispatchEvent(new KeyboardEvent("keydown", {key: "Enter", keyCode: 13, shiftKey: true}))`)
+	const shiftEnter = `new KeyboardEvent("keydown", {key: "Enter", keyCode: 13, shiftKey: true})`
+	tab.Eval(`document.querySelector(".xterm textarea").dispatchEvent(` + shiftEnter + `)`)
 	wantInput("pager", arrows+`\x1b\[5;5~\|\x1b\[13;2u`)
 
 	latchCtrl()

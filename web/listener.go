@@ -26,11 +26,15 @@ var tailnets = netip.MustParsePrefix("100.64.0.0/10")
 
 // nearby reports whether an address is private, or on one of this machine's own networks, or allowed by the owner.
 func (s Settings) nearby(address netip.Addr) bool {
-	if address.IsPrivate() || address.IsLoopback() || address.IsLinkLocalUnicast() || tailnets.Contains(address) || within(s.Allow, address) || within(s.TrustedProxies, address) {
+	local := address.IsPrivate() || address.IsLoopback() || address.IsLinkLocalUnicast() || tailnets.Contains(address)
+	if local || within(s.Allow, address) || within(s.TrustedProxies, address) {
 		return true
 	}
 	own, _ := net.InterfaceAddrs()
-	return slices.ContainsFunc(own, func(a net.Addr) bool { network, ok := a.(*net.IPNet); return ok && network.Contains(address.AsSlice()) })
+	return slices.ContainsFunc(own, func(a net.Addr) bool {
+		network, ok := a.(*net.IPNet)
+		return ok && network.Contains(address.AsSlice())
+	})
 }
 
 func within(networks []network, address netip.Addr) bool {
@@ -67,7 +71,8 @@ func (l *listener) count(address netip.Addr, by int) bool {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.all += by
-	if l.from[address] += by; l.from[address] == 0 {
+	l.from[address] += by
+	if l.from[address] == 0 {
 		delete(l.from, address)
 	}
 	return l.all <= maxConnections && l.from[address] <= maxFromOneAddress
@@ -95,19 +100,27 @@ func (c *connection) Read(p []byte) (int, error) {
 	return n, err
 }
 
-const pointer = `<!doctype html><html lang="en"><meta name="viewport" content="width=device-width"><meta name="color-scheme" content="dark"><title>Archipelago Terminal</title>
-<h1>This needs a secure connection</h1><p>Open <a href="https://%[1]s/">https://%[1]s/</a></p><p>Or use SSH: <code>ssh -t %s@%s archy session resume</code></p>`
+const pointer = `<!doctype html><html lang="en"><meta name="viewport" content="width=device-width">
+<meta name="color-scheme" content="dark"><title>Archipelago Terminal</title>
+<h1>This needs a secure connection</h1><p>Open <a href="https://%[1]s/">https://%[1]s/</a></p>
+<p>Or use SSH: <code>ssh -t %s@%s archy session resume</code></p>`
 
 func (c *connection) point(plain io.Reader) {
 	request, err := http.ReadRequest(bufio.NewReader(plain))
 	if err != nil {
 		return
 	}
-	body := fmt.Sprintf(pointer, html.EscapeString(request.Host), html.EscapeString(accounts.Login()), html.EscapeString(hostOf(request.Host)))
-	_ = (&http.Response{
-		StatusCode: http.StatusUpgradeRequired, ProtoMajor: 1, ProtoMinor: 1, Close: true, ContentLength: int64(len(body)), Body: io.NopCloser(strings.NewReader(body)),
-		Header: http.Header{"Content-Type": {"text/html; charset=utf-8"}, "Content-Security-Policy": {"default-src 'none'"}},
-	}).Write(c.Conn) // The connection ends either way.
+	address := html.EscapeString(request.Host)
+	body := fmt.Sprintf(pointer, address, html.EscapeString(accounts.Login()), html.EscapeString(hostOf(request.Host)))
+	response := &http.Response{
+		StatusCode: http.StatusUpgradeRequired, ProtoMajor: 1, ProtoMinor: 1, Close: true,
+		ContentLength: int64(len(body)), Body: io.NopCloser(strings.NewReader(body)),
+		Header: http.Header{
+			"Content-Type":            {"text/html; charset=utf-8"},
+			"Content-Security-Policy": {"default-src 'none'"},
+		},
+	}
+	_ = response.Write(c.Conn) // The connection ends either way.
 }
 
 func hostOf(hostAndPort string) string {

@@ -20,8 +20,9 @@ import (
 var sources embed.FS
 
 // xterm.js writes style elements, which get the nonce, and colours cells by their style attribute.
-const policy = "default-src 'none'; script-src 'self'; style-src 'self' 'nonce-%s'; style-src-attr 'unsafe-inline'; font-src 'self'; img-src 'self' data:; " +
-	"connect-src 'self' %s; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'"
+const policy = "default-src 'none'; script-src 'self'; style-src 'self' 'nonce-%s'; " +
+	"style-src-attr 'unsafe-inline'; font-src 'self'; img-src 'self' data:; connect-src 'self' %s; " +
+	"base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'"
 
 var pageFiles = sync.OnceValues(func() (tree.Tree, string) {
 	files := tree.Embedded(sources, "page/built")
@@ -31,7 +32,8 @@ var pageFiles = sync.OnceValues(func() (tree.Tree, string) {
 
 func pageProblem() string {
 	if files, _ := pageFiles(); files["main.js"] == nil {
-		return "This build of archy has no browser page, because xterm.js was not fetched. Build it with `make build`, which needs npm."
+		return "This build of archy has no browser page, because xterm.js was not fetched. " +
+			"Build it with `make build`, which needs npm."
 	}
 	return ""
 }

@@ -21,10 +21,15 @@ import (
 )
 
 const (
-	findViolations = `axe.run({preload: false}).then((r) => r.violations.filter((v) => ["serious", "critical"].includes(v.impact)).map((v) => v.id + ": " + v.nodes.map((n) => n.html.slice(0, 100))))`
-	findMisfits    = `[...(document.querySelector(":modal") ?? document).querySelectorAll("html, a, button, input")].filter((e) => {
+	findViolations = `axe.run({preload: false}).then((r) => r.violations
+		.filter((v) => ["serious", "critical"].includes(v.impact))
+		.map((v) => v.id + ": " + v.nodes.map((n) => n.html.slice(0, 100))))`
+	findMisfits = `[...(document.querySelector(":modal") ?? document)
+		.querySelectorAll("html, a, button, input")].filter((e) => {
 		const {width, height, right} = e.getBoundingClientRect()
-		return e.checkVisibility() && (e.localName == "html" ? e.scrollWidth > screen.width : Math.min(width, height) < 43.5 || !e.closest(".strip") && right > screen.width + 1)
+		if (!e.checkVisibility()) return false
+		if (e.localName == "html") return e.scrollWidth > screen.width
+		return Math.min(width, height) < 43.5 || !e.closest(".strip") && right > screen.width + 1
 	}).map((e) => e.outerHTML.slice(0, 80))`
 )
 
@@ -96,8 +101,10 @@ func TestThePageAtEverySize(t *testing.T) {
 	tab.Tap("New session")
 	tab.Tap("Name")
 	tab.Type(markup + "\r")
-	tab.Await(`document.activeElement.className + document.querySelector("[role=status]").innerText`, "textareaConnected")
-	tab.Type(`PS1='$ '; seq -f 'line %g' 300; printf '\e]2;<b>title</b>\a\e[32mgreen\e[38;2;250;150;60m true colour\e[m ✓ 漢字\n'` + "\r")
+	const focusAndStatus = `document.activeElement.className + document.querySelector("[role=status]").innerText`
+	tab.Await(focusAndStatus, "textareaConnected")
+	const titleAndColours = `printf '\e]2;<b>title</b>\a\e[32mgreen\e[38;2;250;150;60m true colour\e[m ✓ 漢字\n'`
+	tab.Type(`PS1='$ '; seq -f 'line %g' 300; ` + titleAndColours + "\r")
 	tab.Await("document.title", "<b>title</b>")
 	inspect(t, tab, "terminal", markup)
 	if made := tab.Eval(`document.querySelectorAll("img, b").length`); made != "0" {
@@ -122,7 +129,9 @@ func TestThePageAtEverySize(t *testing.T) {
 	inspect(t, tab, "menu", "End session")
 	tab.Tap("Screen reader mode")
 	tab.Await(`document.querySelector(".xterm-accessibility-tree").textContent`, "line 300")
-	tab.Eval(`document.querySelector(".xterm textarea").dispatchEvent(new ClipboardEvent("paste", {clipboardData: (d = new DataTransfer(), d.setData("text/plain", "echo a\u001b[201~\nb"), d)}))`)
+	const clipboard = `(d = new DataTransfer(), d.setData("text/plain", "echo a\u001b[201~\nb"), d)`
+	const paste = `new ClipboardEvent("paste", {clipboardData: ` + clipboard + `})`
+	tab.Eval(`document.querySelector(".xterm textarea").dispatchEvent(` + paste + `)`)
 	tab.See("Paste several lines?\necho a[201~")
 	tab.Tap("Cancel")
 	tab.Tap("More")
@@ -145,7 +154,8 @@ func swipe(t *testing.T, tab *testrig.Tab) {
 	t.Helper()
 	for i, kind := range []input.DispatchTouchEventType{"touchStart", "touchMove", "touchMove", "touchEnd"} {
 		points := []*input.TouchPoint{{X: 150, Y: float64(200 + 60*i)}}
-		if _, err := chromedp.Call(tab.Context, input.DispatchTouchEvent, input.DispatchTouchEventParams{Type: kind, TouchPoints: points[:min(3-i, 1)]}); err != nil {
+		touch := input.DispatchTouchEventParams{Type: kind, TouchPoints: points[:min(3-i, 1)]}
+		if _, err := chromedp.Call(tab.Context, input.DispatchTouchEvent, touch); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -181,12 +191,14 @@ func TestAPreviewGetsNeitherTheTokenNorTheNodesCookies(t *testing.T) {
 	// The dashboard, and our tile, on the same host name.
 	tile := Tile(Settings{Listen: strings.TrimPrefix(g.Origin, "https://")})
 	dashboard := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		w.Header()["Set-Cookie"] = []string{"session=node-secret; HttpOnly; SameSite=Lax; Path=/", "csrf_token=node-secret; SameSite=Lax; Path=/"}
+		w.Header().Add("Set-Cookie", "session=node-secret; HttpOnly; SameSite=Lax; Path=/")
+		w.Header().Add("Set-Cookie", "csrf_token=node-secret; SameSite=Lax; Path=/")
 		if r.URL.Path == "/cookies" {
 			clear(w.Header())
 			_, _ = io.WriteString(w, r.Header.Get("Cookie"))
 		} else {
-			http.ServeContent(w, r, r.URL.Path, time.Time{}, strings.NewReader(string(tile["public"+strings.Replace(r.URL.Path, "/tile", "/index.html", 1)])))
+			file := tile["public"+strings.Replace(r.URL.Path, "/tile", "/index.html", 1)]
+			http.ServeContent(w, r, r.URL.Path, time.Time{}, strings.NewReader(string(file)))
 		}
 	}))
 	defer dashboard.Close()
@@ -216,7 +228,9 @@ func TestAPreviewGetsNeitherTheTokenNorTheNodesCookies(t *testing.T) {
 		}
 	}
 	heard, _ := os.ReadFile(filepath.Join(home.Dir, "Work", "heard"))
-	if text := string(heard); strings.HasPrefix(address, g.Origin) || !strings.Contains(text, "/api/items") || strings.Contains(text, "node-secret") || strings.Contains(text+address, token) {
+	text := string(heard)
+	leaked := strings.Contains(text, "node-secret") || strings.Contains(text+address, token)
+	if strings.HasPrefix(address, g.Origin) || !strings.Contains(text, "/api/items") || leaked {
 		t.Errorf("at %s the app heard:\n%s", address, heard)
 	}
 	tab.Open(dashboard.URL + "/cookies")

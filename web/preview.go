@@ -25,7 +25,8 @@ import (
 // sandbox gives each preview an origin of its own, and so no cookie of this host name and no storage.
 const sandbox = "sandbox allow-scripts allow-forms allow-modals allow-downloads"
 
-// preview is what the secret at the start of a preview's path stands for. A cookie would reach every other app on the host.
+// preview is what the secret at the start of a preview's path stands for. A cookie would reach
+// every other app on the host.
 type preview struct {
 	device *access.Device
 	port   int
@@ -51,15 +52,18 @@ func (g *gateway) openPreview(c call, wanted change) (any, error) {
 	if err != nil {
 		return nil, err
 	} else if !running(app) {
-		return nil, wire.Errorf(wire.Conflict, "That preview has stopped. `archy app preview` in its folder starts it again.")
+		return nil, wire.Errorf(wire.Conflict, "That preview has stopped. "+
+			"`archy app preview` in its folder starts it again.")
 	}
 	secret := rand.Text()
 	g.previews.Put(secret, preview{c.device, app.Preview.Port})
-	origin := "https://" + net.JoinHostPort(hostOf(strings.TrimPrefix(c.origin, "https://")), strconv.Itoa(g.previewPort))
+	host := hostOf(strings.TrimPrefix(c.origin, "https://"))
+	origin := "https://" + net.JoinHostPort(host, strconv.Itoa(g.previewPort))
 	return map[string]string{"url": cmp.Or(g.PreviewOrigin, origin) + "/" + secret + "/"}, nil
 }
 
-// toPreviews reaches only servers of the sessions' account, since a session chooses the port and we may reach more than it can.
+// toPreviews reaches only servers of the sessions' account. A session chooses the port, and the
+// gateway may be able to reach servers that the session cannot.
 var toPreviews = &http.Transport{
 	ResponseHeaderTimeout: time.Minute, IdleConnTimeout: 2 * time.Second,
 	DialContext: func(ctx context.Context, _, address string) (net.Conn, error) {
@@ -76,9 +80,18 @@ var toPreviews = &http.Transport{
 
 // Only these cross, so no cookie or credential goes to the app, and it sets nothing for the host.
 var (
-	toApp   = []string{"Accept", "Accept-Encoding", "Accept-Language", "Content-Type", "If-Modified-Since", "If-None-Match", "Range", "User-Agent"}
-	fromApp = []string{"Accept-Ranges", "Content-Disposition", "Content-Encoding", "Content-Length", "Content-Range", "Content-Security-Policy", "Content-Type", "Etag", "Last-Modified", "Location"}
-	upgrade = []string{"Connection", "Upgrade", "Sec-Websocket-Accept", "Sec-Websocket-Key", "Sec-Websocket-Protocol", "Sec-Websocket-Version"}
+	toApp = []string{
+		"Accept", "Accept-Encoding", "Accept-Language", "Content-Type",
+		"If-Modified-Since", "If-None-Match", "Range", "User-Agent",
+	}
+	fromApp = []string{
+		"Accept-Ranges", "Content-Disposition", "Content-Encoding", "Content-Length", "Content-Range",
+		"Content-Security-Policy", "Content-Type", "Etag", "Last-Modified", "Location",
+	}
+	upgrade = []string{
+		"Connection", "Upgrade",
+		"Sec-Websocket-Accept", "Sec-Websocket-Key", "Sec-Websocket-Protocol", "Sec-Websocket-Version",
+	}
 )
 
 func keepOnly(header http.Header, names []string) {
@@ -89,7 +102,8 @@ func keepOnly(header http.Header, names []string) {
 	}
 }
 
-// confine also lets the page call its own server, which from a sandbox is another origin. No credential goes with such a call.
+// confine also lets the page call its own server, which from a sandbox is another origin.
+// No credential goes with such a call.
 func confine(header http.Header) {
 	header.Add("Content-Security-Policy", sandbox)
 	for name, value := range map[string]string{
@@ -110,7 +124,8 @@ func (g *gateway) servePreview(w http.ResponseWriter, r *http.Request) {
 	secret, path, _ := strings.Cut(strings.TrimPrefix(r.URL.Path, "/"), "/")
 	p, _, good := g.previews.Look(secret)
 	if !good || p.device.Life.Err() != nil || !g.nearby(c.from) {
-		refusePreview(w, http.StatusForbidden, "Open this preview from the terminal's page. An app reaches its own files by relative URLs.")
+		refusePreview(w, http.StatusForbidden, "Open this preview from the terminal's page. "+
+			"An app reaches its own files by relative URLs.")
 		return
 	} else if r.Method == http.MethodOptions {
 		confine(w.Header())
@@ -121,22 +136,27 @@ func (g *gateway) servePreview(w http.ResponseWriter, r *http.Request) {
 	proxy := httputil.ReverseProxy{
 		Transport: toPreviews, FlushInterval: -1,
 		Rewrite: func(to *httputil.ProxyRequest) {
-			to.Out.URL, to.Out.Host = &url.URL{Scheme: "http", Host: fmt.Sprint("127.0.0.1:", p.port), Path: "/" + path, RawQuery: r.URL.RawQuery}, ""
+			server := fmt.Sprint("127.0.0.1:", p.port)
+			to.Out.URL = &url.URL{Scheme: "http", Host: server, Path: "/" + path, RawQuery: r.URL.RawQuery}
+			to.Out.Host = ""
 			keepOnly(to.Out.Header, toApp)
 		},
 		ModifyResponse: func(answer *http.Response) error {
 			keepOnly(answer.Header, fromApp)
 			for i, policy := range answer.Header["Content-Security-Policy"] {
-				answer.Header["Content-Security-Policy"][i] = strings.ReplaceAll(policy, "'self'", "'self' "+c.origin) // Not every browser has a self in a sandbox.
+				// Not every browser gives 'self' a meaning in a sandbox.
+				answer.Header["Content-Security-Policy"][i] = strings.ReplaceAll(policy, "'self'", "'self' "+c.origin)
 			}
-			if place := answer.Header.Get("Location"); strings.HasPrefix(place, "/") && !strings.HasPrefix(place, "//") {
+			place := answer.Header.Get("Location")
+			if strings.HasPrefix(place, "/") && !strings.HasPrefix(place, "//") {
 				answer.Header.Set("Location", "/"+secret+place)
 			}
 			confine(answer.Header)
 			return nil
 		},
 		ErrorHandler: func(w http.ResponseWriter, _ *http.Request, _ error) {
-			refusePreview(w, http.StatusBadGateway, "The preview is not answering. `archy app preview` in its folder starts it again.")
+			refusePreview(w, http.StatusBadGateway, "The preview is not answering. "+
+				"`archy app preview` in its folder starts it again.")
 		},
 	}
 	proxy.ServeHTTP(finalOnly{w}, r.WithContext(ctx))

@@ -12,7 +12,8 @@ import (
 )
 
 const (
-	// window is how much output may be sent that the browser has not yet drawn. Past it we stop reading, and tmux skips what it must.
+	// window is how much output may be sent that the browser has not yet drawn. Past it we stop
+	// reading, and tmux skips what it must.
 	window = 128 << 10
 	// pulse is the pause between signs of life, which the page listens for too.
 	pulse = 10 * time.Second
@@ -90,7 +91,8 @@ func keepAlive(ctx context.Context, socket *websocket.Conn) {
 		if err == nil {
 			err = socket.Ping(limited)
 		}
-		if cancel(); err != nil {
+		cancel()
+		if err != nil {
 			_ = socket.CloseNow()
 			return
 		}

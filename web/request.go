@@ -23,8 +23,14 @@ var (
 	errForeign   = wire.Errorf(wire.Denied, "Only the terminal's own page may ask that.")
 
 	statuses = map[wire.Kind]int{
-		wire.Invalid: http.StatusBadRequest, wire.SignIn: http.StatusUnauthorized, wire.Denied: http.StatusForbidden, wire.NotFound: http.StatusNotFound,
-		wire.Limit: http.StatusTooManyRequests, wire.Unavailable: http.StatusServiceUnavailable, wire.Failed: http.StatusInternalServerError, wire.Storage: http.StatusInternalServerError,
+		wire.Invalid:     http.StatusBadRequest,
+		wire.SignIn:      http.StatusUnauthorized,
+		wire.Denied:      http.StatusForbidden,
+		wire.NotFound:    http.StatusNotFound,
+		wire.Limit:       http.StatusTooManyRequests,
+		wire.Unavailable: http.StatusServiceUnavailable,
+		wire.Failed:      http.StatusInternalServerError,
+		wire.Storage:     http.StatusInternalServerError,
 	}
 )
 
@@ -59,7 +65,9 @@ func (g *gateway) admit(r *http.Request) (call, error) {
 	c := g.locate(r)
 	origin, site := r.Header.Get("Origin"), cmp.Or(r.Header.Get("Sec-Fetch-Site"), "same-origin")
 	reads := r.Method == http.MethodGet && r.Header.Get("Upgrade") == ""
-	if !strings.HasPrefix(c.origin, "https://") || !g.nearby(c.from) || site != "same-origin" || origin != c.origin && (origin != "" || !reads) {
+	// A browser leaves the origin out of a plain read of its own site.
+	ownOrigin := origin == c.origin || origin == "" && reads
+	if !strings.HasPrefix(c.origin, "https://") || !g.nearby(c.from) || site != "same-origin" || !ownOrigin {
 		return c, errForeign
 	}
 	return c, nil
@@ -69,11 +77,14 @@ func (g *gateway) admit(r *http.Request) (call, error) {
 func open[In any](g *gateway, method func(call, In) (any, error)) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		limits := http.NewResponseController(w)
-		_, _ = limits.SetReadDeadline(time.Now().Add(requestPatience)), limits.SetWriteDeadline(time.Now().Add(requestPatience))
+		deadline := time.Now().Add(requestPatience)
+		_ = limits.SetReadDeadline(deadline)
+		_ = limits.SetWriteDeadline(deadline)
 		var input In
 		var result any
 		c, err := g.admit(r)
-		if err == nil && r.Method != http.MethodGet && json.NewDecoder(http.MaxBytesReader(w, r.Body, maxBodyBytes)).Decode(&input) != nil {
+		body := json.NewDecoder(http.MaxBytesReader(w, r.Body, maxBodyBytes))
+		if err == nil && r.Method != http.MethodGet && body.Decode(&input) != nil {
 			err = wire.Errorf(wire.Invalid, "The request must be JSON, of up to %d KiB.", maxBodyBytes>>10)
 		}
 		if err == nil {
@@ -86,7 +97,9 @@ func open[In any](g *gateway, method func(call, In) (any, error)) http.HandlerFu
 // signedIn is open for a device that shows its token. Signing it out abandons the call.
 func signedIn[In any](g *gateway, method func(call, In) (any, error)) http.HandlerFunc {
 	return open(g, func(c call, input In) (any, error) {
-		if c.device = g.devices.Find(strings.TrimPrefix(c.Header.Get("Authorization"), "Bearer "), c.origin); c.device == nil {
+		token := strings.TrimPrefix(c.Header.Get("Authorization"), "Bearer ")
+		c.device = g.devices.Find(token, c.origin)
+		if c.device == nil {
 			return nil, errSignedOut
 		}
 		ctx, cancel := c.whileSignedIn(c.device)

@@ -53,7 +53,9 @@ func (g *gateway) review(c call, _ struct{}) (any, error) {
 
 func (g *gateway) actOnRun(action wire.RunVerb) func(call, wire.Decision) (any, error) {
 	return func(c call, d wire.Decision) (any, error) {
-		run, err := g.helper.ActOnRun(c.Context(), c.PathValue("id"), wire.RunAction{Action: action, Decision: wire.Decision{Digest: d.Digest, Ruling: d.Ruling, Reason: d.Reason}})
+		decision := wire.Decision{Digest: d.Digest, Ruling: d.Ruling, Reason: d.Reason}
+		request := wire.RunAction{Action: action, Decision: decision}
+		run, err := g.helper.ActOnRun(c.Context(), c.PathValue("id"), request)
 		return run.RunSummary, err
 	}
 }

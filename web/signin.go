@@ -119,8 +119,12 @@ func deviceName(userAgent string) string {
 		}
 		return ""
 	}
-	browser := first("Firefox", "Firefox", "FxiOS", "Firefox", "Edg", "Edge", "Chrom", "Chrome", "CriOS", "Chrome", "Safari", "Safari")
-	system := first("iPhone", " on iPhone", "iPad", " on iPad", "Android", " on Android", "Macintosh", " on Mac or iPad", "Windows", " on Windows", "Linux", " on Linux")
+	browser := first(
+		"Firefox", "Firefox", "FxiOS", "Firefox", "Edg", "Edge",
+		"Chrom", "Chrome", "CriOS", "Chrome", "Safari", "Safari")
+	system := first(
+		"iPhone", " on iPhone", "iPad", " on iPad", "Android", " on Android",
+		"Macintosh", " on Mac or iPad", "Windows", " on Windows", "Linux", " on Linux")
 	return cmp.Or(browser, "A browser") + system
 }
 

@@ -29,7 +29,8 @@ type Document struct {
 // FromScreen copies a screen model with its scrollback.
 func FromScreen(s *screen.Screen) *Document {
 	cols, rows := s.Size()
-	d := &Document{Pane: wire.Pane{Cols: cols, Rows: rows, Active: true, Alternate: s.Modes().Alternate}, Scrolled: s.ScrollbackLen()}
+	pane := wire.Pane{Cols: cols, Rows: rows, Active: true, Alternate: s.Modes().Alternate}
+	d := &Document{Pane: pane, Scrolled: s.ScrollbackLen()}
 	add := func(count int, line func(int) *screen.Line) {
 		for i := range count {
 			kept := new(screen.Line)

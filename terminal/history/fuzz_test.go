@@ -20,7 +20,8 @@ func FuzzDocument(f *testing.F) {
 		for _, d := range []*Document{printed(output), FromSession(captured, screen.StandardWidths)} {
 			matches, _ := d.Find(query)
 			for _, match := range matches {
-				if span := d.Span(match); span.From.Row < match.FirstRow || span.To.Row > match.LastRow || span.To.Before(span.From) {
+				span := d.Span(match)
+				if span.From.Row < match.FirstRow || span.To.Row > match.LastRow || span.To.Before(span.From) {
 					t.Errorf("the match %+v covers %+v", match, span)
 				}
 			}

@@ -68,7 +68,8 @@ func TestFindKeepsTheNewestMatchesPastTheLimit(t *testing.T) {
 }
 
 func TestFindAfterATab(t *testing.T) {
-	d := FromSession(wire.History{Pane: wire.Pane{Cols: 30, Rows: 1}, Rows: []wire.HistoryRow{{Text: "a\tb\tneedle"}}}, screen.StandardWidths)
+	text := wire.History{Pane: wire.Pane{Cols: 30, Rows: 1}, Rows: []wire.HistoryRow{{Text: "a\tb\tneedle"}}}
+	d := FromSession(text, screen.StandardWidths)
 	matches, _ := d.Find("needle")
 	if got, want := d.Span(matches[0]), (Span{Point{0, 16}, Point{0, 22}}); got != want {
 		t.Errorf("got %v, want %v", got, want)
@@ -77,7 +78,8 @@ func TestFindAfterATab(t *testing.T) {
 
 func TestAlternateScreenFollowsWhatItHides(t *testing.T) {
 	d := printed("1\n2\n3\n4\x1b[?1049h\x1b[Heditor")
-	if got, want := d.Text(Span{To: Point{d.Len() - 1, 10}}), "1\n2\n3\n4\neditor\n\n"; got != want || !d.Pane.Alternate {
+	const want = "1\n2\n3\n4\neditor\n\n"
+	if got := d.Text(Span{To: Point{d.Len() - 1, 10}}); got != want || !d.Pane.Alternate {
 		t.Errorf("got %q, want %q on the alternate screen", got, want)
 	}
 }

@@ -56,7 +56,8 @@ func (d *Document) pointAt(row, offset int) Point {
 		if text[passed] == '\t' && (col+1)%8 != 0 && passed < offset {
 			continue // Newer versions of tmux keep a tab as one byte for all its cells.
 		}
-		if passed += len(line.Grapheme(col)); passed > offset {
+		passed += len(line.Grapheme(col))
+		if passed > offset {
 			break
 		}
 	}

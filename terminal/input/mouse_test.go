@@ -43,7 +43,8 @@ func TestMouseReports(t *testing.T) {
 	} {
 		for rung, modes := range ladder {
 			for sgr, want := range map[bool]string{false: "\x1b[M" + c.legacy, true: "\x1b[<" + c.sgr} {
-				if modes.MouseSGR = sgr; rung < c.from {
+				modes.MouseSGR = sgr
+				if rung < c.from {
 					want = ""
 				}
 				if got := EncodeMouse(c.event, modes); string(got) != want {

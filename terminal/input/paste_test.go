@@ -65,7 +65,9 @@ func TestPasteIsWholeOrRefused(t *testing.T) {
 }
 
 func TestNoPasteSmugglesAControl(t *testing.T) {
-	pieces := []string{"\x1b", "[", "201~", pasteEnd, "\xc2", "\x9b", "\u009b", "\xe2\x9c", "\r", "\n", "\x03", "\x7f", "é"}
+	pieces := []string{
+		"\x1b", "[", "201~", pasteEnd, "\xc2", "\x9b", "\u009b", "\xe2\x9c", "\r", "\n", "\x03", "\x7f", "é",
+	}
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 5000 {
 		text := "a"

@@ -79,7 +79,8 @@ func (c *cache) makeRoom() {
 		if slot := c.slot(key.code); slot.glyph == g {
 			*slot = recentGlyph{}
 		}
-		if c.bytes -= footprint(key, g); c.bytes <= cacheBytes {
+		c.bytes -= footprint(key, g)
+		if c.bytes <= cacheBytes {
 			return
 		}
 	}

@@ -83,7 +83,8 @@ func (r *ramps) find(fg, bg uint32) *ramp {
 		*pair = rampPair{fg: fg, bg: bg}
 	}
 	if pair.uses < rampWorthUses {
-		if pair.uses++; pair.uses < rampWorthUses {
+		pair.uses++
+		if pair.uses < rampWorthUses {
 			return nil
 		}
 		colors := newGradient(bg, fg)

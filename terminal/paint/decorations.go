@@ -37,7 +37,8 @@ func (p *Painter) underline(style screen.Underline) *glyph {
 	made := &p.decorations.underlines[style]
 	if *made == nil {
 		f := p.font
-		*made = p.cache.rasterizer.packer.mask(shapes.Underline(style, f.width, f.height, f.baseline+shapes.Stroke(f.width)), false)
+		shape := shapes.Underline(style, f.width, f.height, f.baseline+shapes.Stroke(f.width))
+		*made = p.cache.rasterizer.packer.mask(shape, false)
 	}
 	return *made
 }

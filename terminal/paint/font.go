@@ -59,7 +59,8 @@ func NewFont(options FontOptions) (*Font, error) {
 	if pixels == 0 {
 		pixels = defaultPixels
 	} else if !(pixels >= minPixels && pixels <= maxPixels) {
-		sizeErr = fmt.Errorf("cannot use a font size of %g pixels: choose one from %d to %d", pixels, minPixels, maxPixels)
+		const badSize = "cannot use a font size of %g pixels: choose one from %d to %d"
+		sizeErr = fmt.Errorf(badSize, pixels, minPixels, maxPixels)
 		pixels = defaultPixels
 	}
 	if name := strings.TrimSpace(options.Family); name != "" {

@@ -20,7 +20,8 @@ func fontFile(t *testing.T, data []byte) string {
 }
 
 func TestCellSizes(t *testing.T) {
-	for pixels, want := range map[float64][2]int{0: {8, 18}, 13: {8, 18}, 16.25: {10, 22}, 19.5: {12, 26}, 26: {16, 35}} {
+	cells := map[float64][2]int{0: {8, 18}, 13: {8, 18}, 16.25: {10, 22}, 19.5: {12, 26}, 26: {16, 35}}
+	for pixels, want := range cells {
 		if w, h := painterAt(t, pixels).font.CellSize(); [2]int{w, h} != want {
 			t.Errorf("%g px: %dx%d, want %v", pixels, w, h, want)
 		}

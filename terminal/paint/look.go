@@ -70,7 +70,8 @@ func (p *Painter) resolve(looks []look, row *Row) {
 				l.glyph = p.glyphAt(row.Line, x)
 			}
 		}
-		if l.lines = cell.Attrs & lineAttrs; l.lines != 0 {
+		l.lines = cell.Attrs & lineAttrs
+		if l.lines != 0 {
 			l.underlineColor = opaque | palette.Resolve(row.Line.Extra(*cell).UnderlineColor, fg)
 		}
 	}

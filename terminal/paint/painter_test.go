@@ -27,7 +27,9 @@ type changingRow struct {
 
 func newChangingRow(seed uint64, cols int) *changingRow {
 	colors := palette
-	c := &changingRow{Rand: rand.New(rand.NewPCG(seed, 0)), Row: Row{Cols: cols, Palette: &colors}, text: make([]string, 2*cols)}
+	c := &changingRow{
+		Rand: rand.New(rand.NewPCG(seed, 0)), Row: Row{Cols: cols, Palette: &colors}, text: make([]string, 2*cols),
+	}
 	for i := range c.text {
 		c.text[i] = pieces[c.IntN(len(pieces))]
 	}
@@ -112,7 +114,8 @@ func TestTypingRepaintsTwoCells(t *testing.T) {
 		t.Helper()
 		row := rowOf(text, 80)
 		row.Cursor, row.Previous = &Cursor{X: len(text)}, &drawn
-		if got, want := p.Row(frame, frame.bounds(), image.Point{}, row), p.cells(image.Point{}, from, to); !got.Eq(want) {
+		got := p.Row(frame, frame.bounds(), image.Point{}, row)
+		if want := p.cells(image.Point{}, from, to); !got.Eq(want) {
 			t.Errorf("%q: painted %v, want %v", text, got, want)
 		}
 	}

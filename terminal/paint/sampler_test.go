@@ -32,7 +32,8 @@ func TestSamplerPaintsEveryPixelOpaque(t *testing.T) {
 func writePNG(t *testing.T, path string, frame Frame) {
 	picture := image.NewRGBA(frame.bounds())
 	for i, pixel := range frame.Pix {
-		picture.SetRGBA(i%frame.Width, i/frame.Width, color.RGBA{uint8(pixel >> 16), uint8(pixel >> 8), uint8(pixel), 0xff})
+		colour := color.RGBA{uint8(pixel >> 16), uint8(pixel >> 8), uint8(pixel), 0xff}
+		picture.SetRGBA(i%frame.Width, i/frame.Width, colour)
 	}
 	file, err := os.Create(path)
 	if err != nil {

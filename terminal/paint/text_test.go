@@ -4,6 +4,7 @@ import (
 	"image"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 )
 
@@ -37,7 +38,8 @@ func TestLettersSitOnThePixelGrid(t *testing.T) {
 			for letters, height := range map[string]int{"acemnorsuvwxz": f.xHeight, "BCEGHOSTZ0238": f.capHeight} {
 				for _, r := range letters {
 					if box := inkOf(p, sgr+" "+string(r), 3); box.Max.Y != f.baseline || box.Dy() != height {
-						t.Errorf("scale %g: %q covers %v, want %d rows above row %d", scale, sgr+string(r), box, height, f.baseline)
+						t.Errorf("scale %g: %q covers %v, want %d rows above row %d",
+							scale, sgr+string(r), box, height, f.baseline)
 					}
 				}
 			}
@@ -58,7 +60,7 @@ func TestLettersSitOnThePixelGrid(t *testing.T) {
 
 func TestEveryRenditionLooksDifferent(t *testing.T) {
 	var texts []string
-	for _, sgr := range []string{"0", "1", "2", "3", "1;3", "7", "8", "9", "53", "4", "4:2", "4:3", "4:4", "4:5", "4;58:5:1"} {
+	for _, sgr := range strings.Fields("0 1 2 3 1;3 7 8 9 53 4 4:2 4:3 4:4 4:5 4;58:5:1") {
 		texts = append(texts, "\x1b["+sgr+"mag")
 	}
 	for _, scale := range scales {
@@ -99,7 +101,10 @@ func TestCombiningMarksSitOnTheirLetter(t *testing.T) {
 	for _, c := range []struct {
 		base, mark string
 		above      bool
-	}{{"q", "\u0307", true}, {"Q", "\u0307", true}, {"x", "\u0304", true}, {"g", "\u0303", true}, {"m", "\u0325", false}} {
+	}{
+		{"q", "\u0307", true}, {"Q", "\u0307", true}, {"x", "\u0304", true},
+		{"g", "\u0303", true}, {"m", "\u0325", false},
+	} {
 		plain, marked := inkOf(p, " "+c.base, 3), inkOf(p, " "+c.base+c.mark, 3)
 		beyond := marked.Max.Y - plain.Max.Y
 		if c.above {

@@ -17,7 +17,8 @@ func TestWidthsMatchTmux(t *testing.T) {
 				continue // These versions leave it to the C library, and run on both old and new ones.
 			}
 			m.write("\r[" + sample.Text + "]")
-			screen.Equal(t, fmt.Sprintf("tmux's cursor after %+q", sample.Text), m.show("#{cursor_x}"), fmt.Sprint(2+sample.Cells[m.widths]))
+			what := fmt.Sprintf("tmux's cursor after %+q", sample.Text)
+			screen.Equal(t, what, m.show("#{cursor_x}"), fmt.Sprint(2+sample.Cells[m.widths]))
 		}
 	})
 }

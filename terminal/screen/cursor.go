@@ -158,7 +158,8 @@ func (s *Screen) clearTabStops(which int) {
 
 func (s *Screen) tabForward(n int) {
 	for stop := s.rightStop(); n > 0 && s.x < stop; {
-		if s.x++; s.tabStops[s.x] {
+		s.x++
+		if s.tabStops[s.x] {
 			n--
 		}
 	}
@@ -166,7 +167,8 @@ func (s *Screen) tabForward(n int) {
 
 func (s *Screen) tabBack(n int) {
 	for stop := s.addressable().left; n > 0 && s.x > stop; {
-		if s.x--; s.tabStops[s.x] {
+		s.x--
+		if s.tabStops[s.x] {
 			n--
 		}
 	}

@@ -44,7 +44,8 @@ func (s *Screen) scrollback() string {
 func describe(l *Line, x int) string {
 	c := l.Cell(x)
 	e := l.Extra(c)
-	return fmt.Sprintf("%+q fg=%x bg=%x attrs=%x underline=%x link=%q", l.Grapheme(x), c.FG, c.BG, c.Attrs, e.UnderlineColor, e.Link)
+	const format = "%+q fg=%x bg=%x attrs=%x underline=%x link=%q"
+	return fmt.Sprintf(format, l.Grapheme(x), c.FG, c.BG, c.Attrs, e.UnderlineColor, e.Link)
 }
 
 func equal[T comparable](t testing.TB, what string, got, want T) {

@@ -94,10 +94,12 @@ func (h *history) dropOldest() {
 	h.dropped++
 
 	p := h.oldest
-	if p.lines--; p.lines > 0 {
+	p.lines--
+	if p.lines > 0 {
 		return
 	}
-	if h.oldest = p.next; h.oldest == nil {
+	h.oldest = p.next
+	if h.oldest == nil {
 		h.newest = nil
 	}
 	// Two spare pages absorb the ebb and flow of line lengths; more would hold on to a past flood.
@@ -108,7 +110,8 @@ func (h *history) dropOldest() {
 
 // slot returns where line i is in the ring.
 func (h *history) slot(i int) int {
-	if i += h.first; i >= len(h.ring) {
+	i += h.first
+	if i >= len(h.ring) {
 		i -= len(h.ring)
 	}
 	return i

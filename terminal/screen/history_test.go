@@ -27,7 +27,8 @@ func TestScrollback(t *testing.T) {
 func TestScrollbackKeepsTheNewestLinesWithTheirStyle(t *testing.T) {
 	const limit, lines = 10_000, 12_345
 	line := func(n int) string {
-		return csi(fmt.Sprintf("^[1;38;5;%dm%d ^[4:3;58;5;9m%s中e\u0301%s^[0;44m^[K^[m", n%256, n, osc(fmt.Sprint("8;;x:", n)), osc("8;;")))
+		const styled = "^[1;38;5;%dm%d ^[4:3;58;5;9m%s中e\u0301%s^[0;44m^[K^[m"
+		return csi(fmt.Sprintf(styled, n%256, n, osc(fmt.Sprint("8;;x:", n)), osc("8;;")))
 	}
 	s := New(Options{Cols: 12, Rows: 1, Scrollback: limit})
 	for n := range lines {
@@ -86,7 +87,8 @@ func TestParseRows(t *testing.T) {
 
 func TestParseSize(t *testing.T) {
 	for size, want := range map[string]string{
-		"80x24": "80 24 <nil>", "80": "write COLSxROWS", "ax2": "write COLSxROWS", "1x5": "use 2x1 to 2048x1024", "80x1025": "out of range",
+		"80x24": "80 24 <nil>", "80": "write COLSxROWS", "ax2": "write COLSxROWS",
+		"1x5": "use 2x1 to 2048x1024", "80x1025": "out of range",
 	} {
 		if got := fmt.Sprintln(ParseSize(size)); !strings.Contains(got, want) {
 			t.Errorf("%s: got %q, want %q", size, got, want)

@@ -61,7 +61,8 @@ func (r *recorder) check() error {
 		}
 	}
 	for _, title := range r.titles {
-		if !utf8.ValidString(title) || utf8.RuneCountInString(title) > maxTitle || strings.ContainsFunc(title, misleading) {
+		tooLong := utf8.RuneCountInString(title) > maxTitle
+		if !utf8.ValidString(title) || tooLong || strings.ContainsFunc(title, misleading) {
 			return fmt.Errorf("the title %+q is not plain text", title)
 		}
 	}
@@ -103,7 +104,8 @@ func sameCells(a, b *Line) bool {
 		if a.Extra(c) != b.Extra(d) {
 			return false
 		}
-		if c.extra, d.extra = 0, 0; c != d {
+		c.extra, d.extra = 0, 0
+		if c != d {
 			return false
 		}
 	}

@@ -183,7 +183,8 @@ func (s *Screen) readParams(p []byte) int {
 			s.state = inIntermediates
 			return i
 		default:
-			if s.control(b); s.state != inParams {
+			s.control(b)
+			if s.state != inParams {
 				return i + 1
 			}
 		}

@@ -14,7 +14,8 @@ func (s *Screen) printRune(r rune, class class) {
 		l.pad(x + 1) // A mark joins even a blank.
 	}
 	if x >= 0 && x < len(l.Cells) {
-		if x = l.head(x); (class > wide || l.attracts(x)) && s.join(x, r, class) {
+		x = l.head(x)
+		if (class > wide || l.attracts(x)) && s.join(x, r, class) {
 			return
 		}
 	}
@@ -66,7 +67,8 @@ func (s *Screen) penExtraOn(l *Line) uint16 {
 }
 
 func (s *Screen) advance(n, stop int) {
-	if s.x += n; s.x > stop {
+	s.x += n
+	if s.x > stop {
 		s.x, s.wrapPending = stop, true
 	}
 }

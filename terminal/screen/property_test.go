@@ -25,11 +25,14 @@ var (
 
 	// fragments are whole and broken pieces of output, for putting together in any order.
 	fragments = append(strings.Split(csi(
-		"word |longer than a row|中文字符|слово |\u0301|\u200d|\ufe0f|🏽|🇬|☝|𠀀|\xe4\xb8|\xf0\x9f|\xff|\xed\xa0\x80|\xc0\x80|\u009b|\x7f|"+
+		"word |longer than a row|中文字符|слово |\u0301|\u200d|\ufe0f|🏽|🇬|☝|𠀀|"+
+			"\xe4\xb8|\xf0\x9f|\xff|\xed\xa0\x80|\xc0\x80|\u009b|\x7f|"+
 			"\r|\n|\r\n|\b|\t|\a|\x0e|\x0f|\x18|\x1b|^[|\x1b]|\x1bP|\x1b\\|;|:|?|2|"+
-			"\x1b6|\x1b7|\x1b8|\x1b9|\x1bD|\x1bH|\x1bM|\x1bN|\x1bc|\x1b#8|\x1b(0|\x1b(B|\x1b)0|^[!p|^[4h|^[4l|^[?69h^[2;5s|"+
+			"\x1b6|\x1b7|\x1b8|\x1b9|\x1bD|\x1bH|\x1bM|\x1bN|\x1bc|\x1b#8|\x1b(0|\x1b(B|\x1b)0|"+
+			"^[!p|^[4h|^[4l|^[?69h^[2;5s|"+
 			"^[m|^[1;44m|^[4:3;58:5:9m|^[38;2;1;2;3m|\x1b]8;;https://example.com/\x1b\\|\x1b]8;;\a|"+
-			"\x1b]2;✳ title\a|\x1b]52;c;aGk=\a|\x1b]4;1;#123\a|\x1b]11;?\x1b\\|\x1bP$qm\x1b\\|^[6n|^[?7$p|^[22t|^[23t"), "|"),
+			"\x1b]2;✳ title\a|\x1b]52;c;aGk=\a|\x1b]4;1;#123\a|\x1b]11;?\x1b\\|\x1bP$qm\x1b\\|"+
+			"^[6n|^[?7$p|^[22t|^[23t"), "|"),
 		graphemes...)
 
 	anyCols, anyRows = rapid.IntRange(MinCols, 14), rapid.IntRange(MinRows, 6)
@@ -42,11 +45,13 @@ var (
 		mode := rapid.SampledFrom([]int{3, 5, 6, 7, 45, 47, 69, 1047, 1048, 1049})
 		return fmt.Sprintf("\x1b[?%d%c", mode.Draw(t, "mode"), rapid.SampledFrom([]rune("hlsr")).Draw(t, "final"))
 	})
-	anyOutput = joined(rapid.OneOf(rapid.SampledFrom(fragments), rapid.SampledFrom(graphemes), anySequence, anyMode), 40)
+	anyPiece  = rapid.OneOf(rapid.SampledFrom(fragments), rapid.SampledFrom(graphemes), anySequence, anyMode)
+	anyOutput = joined(anyPiece, 40)
 )
 
 func joined(piece *rapid.Generator[string], most int) *rapid.Generator[string] {
-	return rapid.Map(rapid.SliceOfN(piece, most/4, most), func(pieces []string) string { return strings.Join(pieces, "") })
+	join := func(pieces []string) string { return strings.Join(pieces, "") }
+	return rapid.Map(rapid.SliceOfN(piece, most/4, most), join)
 }
 
 func TestAnyOutputSplitAnywhereBetweenAnyResizes(t *testing.T) {
@@ -55,7 +60,8 @@ func TestAnyOutputSplitAnywhereBetweenAnyResizes(t *testing.T) {
 		widths := Widths(rapid.IntRange(0, int(Tmux36Widths)).Draw(t, "widths"))
 		w := newTwins(anyCols.Draw(t, "cols"), anyRows.Draw(t, "rows"), widths)
 		for range rapid.IntRange(1, 5).Draw(t, "writes") {
-			if err := w.write(anyOutput.Draw(t, "output"), func() int { return rapid.IntRange(1, 9).Draw(t, "piece") }); err != nil {
+			pieceSize := func() int { return rapid.IntRange(1, 9).Draw(t, "piece") }
+			if err := w.write(anyOutput.Draw(t, "output"), pieceSize); err != nil {
 				t.Fatal(err)
 			}
 			w.resize(anyCols.Draw(t, "cols"), anyRows.Draw(t, "rows"))
@@ -102,7 +108,8 @@ func (s *Screen) transcript() string {
 func TestResizesKeepTheTextAndTheCursorOnIt(t *testing.T) {
 	t.Parallel()
 	text := joined(rapid.SampledFrom([]string{
-		"a", "two words", "e\u0301", "中", "中文字", "🙂", "👩\u200d💻", "\r\n", "\x1b[1;31m", "\x1b[m", "\x1b]8;;x:y\a", "\x1b]8;;\a",
+		"a", "two words", "e\u0301", "中", "中文字", "🙂", "👩\u200d💻",
+		"\r\n", "\x1b[1;31m", "\x1b[m", "\x1b]8;;x:y\a", "\x1b]8;;\a",
 	}), 24)
 	rapid.Check(t, func(t *rapid.T) {
 		resized := New(Options{Cols: anyCols.Draw(t, "cols"), Rows: anyRows.Draw(t, "rows"), Scrollback: 1000})

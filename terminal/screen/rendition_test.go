@@ -72,7 +72,8 @@ func TestErasingLeavesTheBackgroundColourAlone(t *testing.T) {
 	} {
 		s, _ := newScreen(4, 2)
 		s.feed(csi("abcd^[2G^[1;4;7;31;44m" + output))
-		equal(t, fmt.Sprintf("blue after %q", output), s.marks(func(c Cell, _ Extra) bool { return c == Cell{BG: Indexed(4)} }), want)
+		blue := s.marks(func(c Cell, _ Extra) bool { return c == Cell{BG: Indexed(4)} })
+		equal(t, fmt.Sprintf("blue after %q", output), blue, want)
 	}
 }
 

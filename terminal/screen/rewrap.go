@@ -70,7 +70,8 @@ func (w *rewrapper) add(l *Line, y int, anchors []anchor) {
 				a.moveTo(x+a.offset()-from, w.row(), w.cols)
 			}
 		}
-		if from = to; from == length {
+		from = to
+		if from == length {
 			break
 		}
 	}

@@ -108,7 +108,10 @@ type snapshot struct {
 }
 
 func (m *tmux) snapshot() snapshot {
-	out := m.run("display", "-p", "#{cursor_x} #{cursor_y}", ";", "capture-pane", "-p", ";", "capture-pane", "-p", "-e", "-N")
+	out := m.run(
+		"display", "-p", "#{cursor_x} #{cursor_y}", ";",
+		"capture-pane", "-p", ";",
+		"capture-pane", "-p", "-e", "-N")
 	rows := strings.SplitAfter(out, "\n")
 	shot := snapshot{
 		text:   strings.Join(rows[1:1+m.rows], ""),

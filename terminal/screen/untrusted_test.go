@@ -46,13 +46,17 @@ func TestTheClipboardCanBeOfferedTextButNeverRead(t *testing.T) {
 		s, host := newScreen(6, 4)
 		s.feed(tt.output)
 		if got := strings.Join(host.copies, "|"); got != tt.want || len(host.replies) > 0 || s.picture() != " @0,0" {
-			t.Errorf("%s: offered %.40q, want %.40q; replied %q; shows %q", tt.name, got, tt.want, host.replies, s.picture())
+			t.Errorf("%s: offered %.40q, want %.40q; replied %q; shows %q",
+				tt.name, got, tt.want, host.replies, s.picture())
 		}
 	}
 }
 
 func TestUnacceptableLinksLeavePlainText(t *testing.T) {
-	for _, target := range []string{"x:\u202egpj", "x:\u009b", "x:\xff", strings.Repeat("x", maxLink+1), strings.Repeat("x", maxString)} {
+	targets := []string{
+		"x:\u202egpj", "x:\u009b", "x:\xff", strings.Repeat("x", maxLink+1), strings.Repeat("x", maxString),
+	}
+	for _, target := range targets {
 		s, _ := newScreen(6, 4)
 		s.feed(osc("8;;x:before") + osc("8;;"+target) + "a")
 		equal(t, fmt.Sprintf("link after %.20q", target), s.Line(0).Extra(s.Line(0).Cell(0)).Link, "")

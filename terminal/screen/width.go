@@ -25,7 +25,8 @@ const (
 // A version without a number is taken for the newest.
 func WidthsOfTmux(version string) Widths {
 	var major, minor int
-	_, err := fmt.Sscanf(strings.TrimLeftFunc(version, func(r rune) bool { return !unicode.IsDigit(r) }), "%d.%d", &major, &minor)
+	digits := strings.TrimLeftFunc(version, func(r rune) bool { return !unicode.IsDigit(r) })
+	_, err := fmt.Sscanf(digits, "%d.%d", &major, &minor)
 	switch number := 100*major + minor; {
 	case err != nil || number >= 306:
 		return Tmux36Widths
@@ -76,7 +77,8 @@ var classSpans = [classes][]span{
 	skinTone:   {{firstSkinTone, lastSkinTone}},
 	flagLetter: {{0x1f1e6, 0x1f1ff}},
 	narrowPerson: {
-		{0x261d, 0x261d}, {0x26f9, 0x26f9}, {0x270c, 0x270d}, {0x1f3cb, 0x1f3cc}, {0x1f574, 0x1f575}, {0x1f590, 0x1f590},
+		{0x261d, 0x261d}, {0x26f9, 0x26f9}, {0x270c, 0x270d},
+		{0x1f3cb, 0x1f3cc}, {0x1f574, 0x1f575}, {0x1f590, 0x1f590},
 	},
 	newlyWide:   {{0x2630, 0x2637}, {0x268a, 0x268f}, {0x1d300, 0x1d356}, {0x1d360, 0x1d376}},
 	oldWide:     {{0x3164, 0x3164}},

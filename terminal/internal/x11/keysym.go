@@ -52,7 +52,8 @@ func (s Symbol) Key(keycode int, mods input.Mods) (key input.Key, known bool) {
 		return key, true
 	case s.within(C.XK_KP_Multiply, C.XK_KP_Equal):
 		key.Name, key.Rune = input.Keypad, s.character
-	case mods&input.Ctrl != 0 && unicode.IsLetter(s.character) && !unicode.In(s.character, unicode.Latin, unicode.Common):
+	case mods&input.Ctrl != 0 && unicode.IsLetter(s.character) &&
+		!unicode.In(s.character, unicode.Latin, unicode.Common):
 		key.Rune = usCharacter(keycode, unicode.IsUpper(s.character), s.character)
 	default:
 		key.Rune = s.character

@@ -64,13 +64,16 @@ func (s *Surface) create(parent xproto.Window) error {
 	if err != nil {
 		return err
 	}
-	if s.depth = geometry.Depth; s.depth != 24 && s.depth != 32 {
+	s.depth = geometry.Depth
+	if s.depth != 24 && s.depth != 32 {
 		return fmt.Errorf("the window has %d bits a pixel", s.depth)
 	}
-	if s.window, err = xproto.NewWindowId(s.conn); err != nil {
+	s.window, err = xproto.NewWindowId(s.conn)
+	if err != nil {
 		return err
 	}
-	if s.context, err = xproto.NewGcontextId(s.conn); err != nil {
+	s.context, err = xproto.NewGcontextId(s.conn)
+	if err != nil {
 		return err
 	}
 	xproto.CreateWindow(s.conn, s.depth, s.window, parent, 0, 0, 1, 1, 0, xproto.WindowClassInputOutput, 0,
@@ -88,10 +91,12 @@ func (s *Surface) Allocate(size image.Point) ([]uint32, error) {
 	}
 	// Removal takes effect at the last detach, so even SIGKILL leaves nothing behind.
 	defer unix.SysvShmCtl(id, unix.IPC_RMID, nil) //nolint:errcheck // The id is ours and valid.
-	if s.segment, err = shm.NewSegId(s.conn); err != nil {
+	s.segment, err = shm.NewSegId(s.conn)
+	if err != nil {
 		return nil, err
 	}
-	if s.memory, err = unix.SysvShmAttach(id, 0, 0); err != nil {
+	s.memory, err = unix.SysvShmAttach(id, 0, 0)
+	if err != nil {
 		return nil, fmt.Errorf("attach shared memory: %w", err)
 	}
 	if err := shm.AttachChecked(s.conn, s.segment, uint32(id), true).Check(); err != nil {

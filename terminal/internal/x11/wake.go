@@ -23,7 +23,8 @@ func DeliverInputAtOnce(onUI func(func())) {
 			}
 			onUI(func() {
 				// Once Fyne has shut GLFW down, it runs functions on their caller's thread.
-				if running = unix.Gettid() == uiThread; running {
+				running = unix.Gettid() == uiThread
+				if running {
 					glfw.PollEvents()
 				}
 			})

@@ -59,7 +59,8 @@ func TestGuessesAreBoundedByNetworkAndForgottenInAMinute(t *testing.T) {
 		if heard("fd00::6") || !heard("192.168.1.2") {
 			t.Error("the sixth guess was heard, or another machine's first was not")
 		}
-		if time.Sleep(61 * time.Second); !heard("fd00::6") {
+		time.Sleep(61 * time.Second)
+		if !heard("fd00::6") {
 			t.Error("the bound never lifts")
 		}
 	})

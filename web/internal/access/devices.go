@@ -47,8 +47,13 @@ func OpenDevices(file string) (*Devices, error) {
 	if errors.Is(err, fs.ErrNotExist) {
 		text, err = []byte("{}"), nil
 	}
-	if err != nil || json.Unmarshal(text, &d.byDigest) != nil || d.byDigest == nil || slices.Contains(slices.Collect(maps.Values(d.byDigest)), nil) {
-		return nil, wire.Errorf(wire.Storage, "%s cannot be read. `archy web revoke all` removes it, and devices then sign in again.", file)
+	if err == nil {
+		err = json.Unmarshal(text, &d.byDigest)
+	}
+	hasNull := d.byDigest == nil || slices.Contains(slices.Collect(maps.Values(d.byDigest)), nil)
+	if err != nil || hasNull {
+		return nil, wire.Errorf(wire.Storage, "%s cannot be read. "+
+			"`archy web revoke all` removes it, and devices then sign in again.", file)
 	}
 	for _, device := range d.byDigest {
 		device.begin()
@@ -78,8 +83,10 @@ func (d *Devices) save() error {
 func (d *Devices) Add(browser wire.StoredDevice, life time.Duration) (token string, _ error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if d.prune(); len(d.byDigest) >= maxDevices {
-		return "", wire.Errorf(wire.Limit, "%d devices are signed in already. Sign one out on the node's screen.", maxDevices)
+	d.prune()
+	if len(d.byDigest) >= maxDevices {
+		return "", wire.Errorf(wire.Limit, "%d devices are signed in already. "+
+			"Sign one out on the node's screen.", maxDevices)
 	}
 	now := time.Now().Round(0)
 	browser.ID, browser.SignedInAt, browser.ExpiresAt = strings.ToLower(rand.Text()[:6]), now, now.Add(life)
@@ -88,7 +95,8 @@ func (d *Devices) Add(browser wire.StoredDevice, life time.Duration) (token stri
 	d.byDigest[digest(token)] = device
 	if err := d.save(); err != nil {
 		device.end()
-		return "", wire.Errorf(wire.Storage, "The sign-in could not be stored (%v). Free some disk space, and try again.", err)
+		return "", wire.Errorf(wire.Storage, "The sign-in could not be stored (%v). "+
+			"Free some disk space, and try again.", err)
 	}
 	return token, nil
 }

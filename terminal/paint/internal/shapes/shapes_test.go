@@ -19,7 +19,8 @@ func eachSize(check func(w, h int)) {
 func edge(mask *image.Alpha, side int) (pixels []byte) {
 	w, h := mask.Rect.Dx(), mask.Rect.Dy()
 	line := [...]image.Rectangle{
-		left: image.Rect(0, 0, 1, h), right: image.Rect(w-1, 0, w, h), up: image.Rect(0, 0, w, 1), down: image.Rect(0, h-1, w, h),
+		left: image.Rect(0, 0, 1, h), right: image.Rect(w-1, 0, w, h),
+		up: image.Rect(0, 0, w, 1), down: image.Rect(0, h-1, w, h),
 	}[side]
 	for y := line.Min.Y; y < line.Max.Y; y++ {
 		for x := line.Min.X; x < line.Max.X; x++ {
@@ -32,7 +33,8 @@ func edge(mask *image.Alpha, side int) (pixels []byte) {
 // armsByName reads a character's arms from its Unicode name, as in "DOWN LIGHT AND RIGHT HEAVY".
 func armsByName(name string) (arms [4]string) {
 	sides := map[string][]int{
-		"LEFT": {left}, "RIGHT": {right}, "UP": {up}, "DOWN": {down}, "HORIZONTAL": {left, right}, "VERTICAL": {up, down},
+		"LEFT": {left}, "RIGHT": {right}, "UP": {up}, "DOWN": {down},
+		"HORIZONTAL": {left, right}, "VERTICAL": {up, down},
 	}
 	weights := map[string]string{"LIGHT": "light", "SINGLE": "light", "HEAVY": "heavy", "DOUBLE": "double"}
 	weight := ""
@@ -52,7 +54,9 @@ func armsByName(name string) (arms [4]string) {
 }
 
 func TestEveryArmMeetsTheStraightLineOfItsWeight(t *testing.T) {
-	straight := map[string][]rune{"light": []rune("─│"), "heavy": []rune("━┃"), "double": []rune("═║"), "": []rune("⠀⠀")}
+	straight := map[string][]rune{
+		"light": []rune("─│"), "heavy": []rune("━┃"), "double": []rune("═║"), "": []rune("⠀⠀"),
+	}
 	for r := rune(0x2500); r <= 0x257f; r++ {
 		name := runenames.Name(r)
 		if strings.Contains(name, "DASH") || strings.Contains(name, "DIAGONAL") {
@@ -110,7 +114,8 @@ func TestStrokesJoinWhereTheyShould(t *testing.T) {
 
 func TestComplementsTileTheCell(t *testing.T) {
 	for _, set := range []string{
-		"█", "▀▄", "▌▐", "▚▞", "▘▟", "▝▙", "▖▜", "▗▛", "▇▔", "▉▕", "🬀🬁🬃🬇🬏🬞", "🬂🬋🬭", "🬀🬻", "🬔🬧", "\ue0b8\ue0be", "\ue0ba\ue0bc",
+		"█", "▀▄", "▌▐", "▚▞", "▘▟", "▝▙", "▖▜", "▗▛", "▇▔", "▉▕",
+		"🬀🬁🬃🬇🬏🬞", "🬂🬋🬭", "🬀🬻", "🬔🬧", "\ue0b8\ue0be", "\ue0ba\ue0bc",
 	} {
 		eachSize(func(w, h int) {
 			total := make([]int, w*h)
@@ -140,7 +145,8 @@ func TestPowerlineCapsCoverTheSideThatTheyContinue(t *testing.T) {
 
 func TestEveryPatternIsItsOwn(t *testing.T) {
 	seen := map[string]rune{}
-	for _, span := range [][2]rune{{0x23ba, 0x23bd}, {0x2500, 0x259f}, {0x2800, 0x28ff}, {0x1fb00, 0x1fb3b}, {0xe0b0, 0xe0b8}} {
+	spans := [][2]rune{{0x23ba, 0x23bd}, {0x2500, 0x259f}, {0x2800, 0x28ff}, {0x1fb00, 0x1fb3b}, {0xe0b0, 0xe0b8}}
+	for _, span := range spans {
 		for r := span[0]; r <= span[1]; r++ {
 			pixels := string(Draw(r, 16, 35).Pix)
 			if other, ok := seen[pixels]; ok {

@@ -27,7 +27,8 @@ func (f *Face) Picture(text string) (image.Image, error) {
 	defer f.mu.Unlock()
 	var err error
 	if f.bitmaps == nil {
-		if f.bitmaps, err = newBitmaps(f); err != nil {
+		f.bitmaps, err = newBitmaps(f)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -96,7 +97,8 @@ func (b *bitmaps) decode(file io.ReaderAt, glyph tables.GlyphID) (image.Image, e
 		from := int64(index.SbitOffsets[glyph-r.FirstGlyph]) + pngHeader
 		to := int64(index.SbitOffsets[glyph-r.FirstGlyph+1])
 		if to > from {
-			return png.Decode(bufio.NewReader(io.NewSectionReader(file, b.start+int64(r.ImageDataOffset)+from, to-from)))
+			picture := io.NewSectionReader(file, b.start+int64(r.ImageDataOffset)+from, to-from)
+			return png.Decode(bufio.NewReader(picture))
 		}
 	}
 	return nil, errNoBitmap

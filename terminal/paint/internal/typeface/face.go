@@ -166,7 +166,8 @@ func (f *Face) layOut(glyphs []placedGlyph, text string) (_ []placedGlyph, advan
 		return append(glyphs, placedGlyph{index: index}), float32(advance), err
 	}
 	if f.shaper == nil {
-		if f.shaper, err = newShaper(f); err != nil {
+		f.shaper, err = newShaper(f)
+		if err != nil {
 			return nil, 0, err
 		}
 	}

@@ -37,7 +37,8 @@ func (answers) CopyRequested(string) {}
 func main() {
 	log.SetFlags(0)
 	pages := []string{""}
-	flag.Func("keys", "`text` to type for the next page, with Go's escapes such as \\r and \\x1b", func(quoted string) error {
+	const keysHelp = "`text` to type for the next page, with Go's escapes such as \\r and \\x1b"
+	flag.Func("keys", keysHelp, func(quoted string) error {
 		keys, err := strconv.Unquote(`"` + quoted + `"`)
 		pages = append(pages, keys)
 		return err
