@@ -31,15 +31,21 @@ type check struct {
 	unfit  error // Why nothing more can be run.
 }
 
-// Check judges the app, and tells progress of each stage as it begins and ends. A check of the manifest alone writes nothing.
+// Check judges the app, and tells progress of each stage as it begins and ends.
+// A check of the manifest alone writes nothing.
 func (p *Project) Check(ctx context.Context, only string, progress func(wire.AppStage)) (wire.AppCheck, error) {
 	stages, known := stagesFor[only]
 	if !known {
-		return wire.AppCheck{}, wire.Errorf(wire.Invalid, "%q is not a part of the check. Use manifest, build or design.", only)
+		return wire.AppCheck{}, wire.Errorf(wire.Invalid, "%q is not a part of the check. "+
+			"Use manifest, build or design.", only)
 	}
-	c := &check{Project: p, report: wire.AppCheck{Only: only, At: time.Now(), Running: true, Findings: []wire.AppFinding{}, Screenshots: []string{}}}
+	blank := wire.AppCheck{
+		Only: only, At: time.Now(), Running: true, Findings: []wire.AppFinding{}, Screenshots: []string{},
+	}
+	c := &check{Project: p, report: blank}
 	save := func() {}
-	if c.steps, c.unfit = p.recipe(); only != "manifest" && wire.KindOf(c.unfit) != wire.NotFound {
+	c.steps, c.unfit = p.recipe()
+	if only != "manifest" && wire.KindOf(c.unfit) != wire.NotFound {
 		release, err := p.beginCheck(ctx)
 		if err != nil {
 			return c.report, err
@@ -51,13 +57,16 @@ func (p *Project) Check(ctx context.Context, only string, progress func(wire.App
 		c.report.Stages = append(c.report.Stages, wire.AppStage{Name: name})
 		save()
 		progress(c.report.Stages[i])
-		if c.report.Stages[i] = c.stage(ctx, name); ctx.Err() != nil {
+		c.report.Stages[i] = c.stage(ctx, name)
+		if ctx.Err() != nil {
 			return c.report, wire.Errorf(wire.Failed, "The check was interrupted.")
 		}
 		progress(c.report.Stages[i])
 	}
 	c.report.Running = false
-	c.report.Passed = !slices.ContainsFunc(c.report.Stages, func(s wire.AppStage) bool { return s.Level == wire.Failure || s.Level == wire.NotChecked })
+	c.report.Passed = !slices.ContainsFunc(c.report.Stages, func(s wire.AppStage) bool {
+		return s.Level == wire.Failure || s.Level == wire.NotChecked
+	})
 	save()
 	return c.report, nil
 }
@@ -114,10 +123,17 @@ func (c *check) stage(ctx context.Context, name string) wire.AppStage {
 		stage.Detail = fmt.Sprint(len(c.report.Screenshots), " screenshots.")
 	}
 	if failed, ok := errors.AsType[*commandFailure](err); ok {
-		found, stage.Detail = append(found, wire.AppFinding{Level: wire.Failure, Field: name, Message: failed.what, Fix: "Mend what its output names.", Output: failed.output}), ""
+		stage.Detail = ""
+		found = append(found, wire.AppFinding{
+			Level: wire.Failure, Field: name, Message: failed.what,
+			Fix: "Mend what its output names.", Output: failed.output,
+		})
 	} else if err != nil {
 		stage.Level, stage.Detail = wire.NotChecked, err.Error()
-		c.report.Findings = append(c.report.Findings, wire.AppFinding{Level: wire.Failure, Field: name, Message: "This was not checked. " + err.Error(), Fix: "Check again once that is mended."})
+		c.report.Findings = append(c.report.Findings, wire.AppFinding{
+			Level: wire.Failure, Field: name, Message: "This was not checked. " + err.Error(),
+			Fix: "Check again once that is mended.",
+		})
 	}
 	for _, f := range found {
 		if stage.Level == wire.Passed || stage.Level == wire.Warning {
@@ -140,12 +156,14 @@ func (c *check) packaging() (found []wire.AppFinding) {
 			context = "."
 		}
 		if text, err := readAtMost(filepath.Join(c.Dir, context, dockerfile), maxNoteBytes); err != nil {
-			add(wire.Failure, fmt.Sprintf("The manifest builds from %q, which is missing.", dockerfile), "Add it, or correct `container.build`.")
+			message := fmt.Sprintf("The manifest builds from %q, which is missing.", dockerfile)
+			add(wire.Failure, message, "Add it, or correct `container.build`.")
 		} else if unpinnedBase.Match(text) {
 			add(wire.Failure, "The container's base image is not pinned.", "Name a version in its FROM line.")
 		}
 	}
-	if _, err := os.Stat(filepath.Join(c.Dir, "icon"+cmp.Or(filepath.Ext(c.Manifest.Icon()), ".svg"))); err != nil || c.Manifest.Icon() == "" {
+	icon := filepath.Join(c.Dir, "icon"+cmp.Or(filepath.Ext(c.Manifest.Icon()), ".svg"))
+	if _, err := os.Stat(icon); err != nil || c.Manifest.Icon() == "" {
 		add(wire.Warning, "The app has no icon.", "Put icon.svg beside the manifest, and name it in `metadata.icon`.")
 	}
 	return found

@@ -52,17 +52,20 @@ func (f *commandFailure) Error() string { return f.what }
 func (o *output) failure(format string, args ...any) error {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	return &commandFailure{fmt.Sprintf(format, args...), strings.TrimSpace(ansi.Strip(strings.ToValidUTF8(string(o.end), "")))}
+	output := strings.TrimSpace(ansi.Strip(strings.ToValidUTF8(string(o.end), "")))
+	return &commandFailure{fmt.Sprintf(format, args...), output}
 }
 
 // command finds the program as a session's shell would, with the toolchains that setup installed.
 func (p *Project) command(ctx context.Context, argv []string, out *output) (*exec.Cmd, error) {
 	program := argv[0]
 	if !strings.Contains(program, "/") {
-		if program = login.Find(program); program == "" && (argv[0] == "node" || argv[0] == "npm") {
+		program = login.Find(program)
+		if program == "" && (argv[0] == "node" || argv[0] == "npm") {
 			return nil, wire.Errorf(wire.NotFound, "Node.js is not installed. `archy dev setup node` installs it.")
 		} else if program == "" {
-			return nil, wire.Errorf(wire.NotFound, "%q is not installed. `archy dev list` shows the toolchains.", argv[0])
+			return nil, wire.Errorf(wire.NotFound, "%q is not installed. "+
+				"`archy dev list` shows the toolchains.", argv[0])
 		}
 	}
 	cmd := child.Command(ctx, append([]string{program}, argv[1:]...)...)
@@ -125,7 +128,8 @@ func (s server) stop() {
 // serve starts the app on a port of loopback, and returns once it answers its health check.
 func (p *Project) serve(ctx context.Context, r recipe, port int, data string, echo io.Writer) (server, error) {
 	if len(r.Commands.Serve) == 0 {
-		return server{}, wire.Errorf(wire.NotFound, "%s has no `serve` under [commands]. Add the command that runs the app.", wire.ProjectFile)
+		return server{}, wire.Errorf(wire.NotFound, "%s has no `serve` under [commands]. "+
+			"Add the command that runs the app.", wire.ProjectFile)
 	} else if err := os.MkdirAll(data, 0o700); err != nil {
 		return server{}, err
 	}
@@ -154,13 +158,18 @@ func (p *Project) serve(ctx context.Context, r recipe, port int, data string, ec
 
 func (p *Project) awaitHealth(s server, port int, out *output) error {
 	path := p.Manifest.HealthPath()
-	probe := http.Client{Timeout: 5 * time.Second, Transport: &http.Transport{DisableKeepAlives: true}, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+	probe := http.Client{
+		Timeout:       5 * time.Second,
+		Transport:     &http.Transport{DisableKeepAlives: true},
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}
 	for deadline := time.After(startPatience); ; {
 		select {
 		case err := <-s.ended:
 			return err
 		case <-deadline:
-			return out.failure("The app did not answer %s within %v. It must listen on the HOST and PORT that it is given.", path, startPatience)
+			return out.failure("The app did not answer %s within %v. "+
+				"It must listen on the HOST and PORT that it is given.", path, startPatience)
 		case <-time.After(50 * time.Millisecond):
 		}
 		response, err := probe.Get(s.url + path[1:])
@@ -170,7 +179,8 @@ func (p *Project) awaitHealth(s server, port int, out *output) error {
 		response.Body.Close()
 		switch status := response.StatusCode; {
 		case loopback.Exposed(port):
-			return out.failure("The app listened on every address, so it was stopped. It must listen on the HOST that it is given.")
+			return out.failure("The app listened on every address, so it was stopped. " +
+				"It must listen on the HOST that it is given.")
 		case status < http.StatusBadRequest:
 			return nil
 		case status != http.StatusServiceUnavailable:

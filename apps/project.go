@@ -1,4 +1,5 @@
-// Package apps makes, checks and previews an Archipelago app. What it keeps about one is in that app's own .archy folder.
+// Package apps makes, checks and previews an Archipelago app. What it keeps about one is in that
+// app's own .archy folder.
 package apps
 
 import (
@@ -39,7 +40,8 @@ func Open(path string) (*Project, error) {
 	}
 	text, err := readAtMost(file, manifest.MaxBytes+1)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, wire.Errorf(wire.NotFound, "There is no app here: %s is missing. `archy app new ID` makes one.", file)
+		return nil, wire.Errorf(wire.NotFound, "There is no app here: "+
+			"%s is missing. `archy app new ID` makes one.", file)
 	} else if err != nil {
 		return nil, err
 	}
@@ -105,7 +107,8 @@ func parseRecipe(text []byte) (recipe, error) {
 			return r, tomlfile.At(key, "there are over %d screens; keep those that look different", maxScreens)
 		}
 		if !screenName.MatchString(screen.Name) {
-			return r, tomlfile.At(key, "a screen has the name %q; use lower-case letters, digits and hyphens", screen.Name)
+			return r, tomlfile.At(key, "a screen has the name %q; "+
+				"use lower-case letters, digits and hyphens", screen.Name)
 		}
 	}
 	return r, nil

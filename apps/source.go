@@ -20,7 +20,8 @@ var notSource = []string{".git", ".archy", "node_modules", ".env"}
 
 // sourceFiles lists what Git does not ignore, committed or not. Outside a repository, that is nearly everything.
 func (p *Project) sourceFiles(ctx context.Context) (names []string) {
-	if listed, err := Git(ctx, p.Dir, "ls-files", "-z", "--cached", "--others", "--exclude-standard", "--deduplicate"); err == nil && listed != "" {
+	listFiles := []string{"ls-files", "-z", "--cached", "--others", "--exclude-standard", "--deduplicate"}
+	if listed, err := Git(ctx, p.Dir, listFiles...); err == nil && listed != "" {
 		return strings.Split(strings.TrimSuffix(listed, "\x00"), "\x00")
 	}
 	_ = fs.WalkDir(os.DirFS(p.Dir), ".", func(name string, entry fs.DirEntry, err error) error {
@@ -50,11 +51,16 @@ func (p *Project) Bundle(ctx context.Context) ([]byte, error) {
 		if err != nil {
 			continue // Deleted, and not yet committed.
 		} else if !info.Mode().IsRegular() {
-			return nil, wire.Errorf(wire.Invalid, "%q is a link or a submodule, which is not sent to a node. Put the files themselves there, or have Git ignore it.", name)
-		} else if size += info.Size(); size > maxBundleBytes {
-			return nil, wire.Errorf(wire.Limit, "With %q, the app's source is over %d MB. Have Git ignore what is built or downloaded.", name, maxBundleBytes>>20)
+			return nil, wire.Errorf(wire.Invalid, "%q is a link or a submodule, which is not sent to a node. "+
+				"Put the files themselves there, or have Git ignore it.", name)
 		}
-		if files[name], err = os.ReadFile(filepath.Join(p.Dir, name)); err != nil {
+		size += info.Size()
+		if size > maxBundleBytes {
+			return nil, wire.Errorf(wire.Limit, "With %q, the app's source is over %d MB. "+
+				"Have Git ignore what is built or downloaded.", name, maxBundleBytes>>20)
+		}
+		files[name], err = os.ReadFile(filepath.Join(p.Dir, name))
+		if err != nil {
 			return nil, err
 		}
 		programs[name] = info.Mode()&0o100 != 0

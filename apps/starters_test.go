@@ -25,12 +25,14 @@ func TestEachStarterPassesTheWholeCheck(t *testing.T) {
 			home := testrig.NewHome(t)
 			home.ShareNpm()
 			dir := home.NewApp("tide", starter)
-			if report := home.CheckApp(dir); !report.Passed || len(report.Findings) > 0 || len(report.Stages) != 4 || len(report.Screenshots) != 48 {
+			report := home.CheckApp(dir)
+			if !report.Passed || len(report.Findings) > 0 || len(report.Stages) != 4 || len(report.Screenshots) != 48 {
 				t.Errorf("the check gave %+v", report)
 			}
 			// The Vue starter's own build checks its types.
 			if page := filepath.Join(testrig.Root(), "web", "page", "node_modules"); starter == "plain" {
-				tsc := exec.Command(testrig.Need(t, page+"/.bin/tsc"), "--noEmit", "--strict", "--checkJs", "--allowJs", "--skipLibCheck", "--target", "es2023", "--module", "nodenext",
+				tsc := exec.Command(testrig.Need(t, page+"/.bin/tsc"), "--noEmit", "--strict", "--checkJs",
+					"--allowJs", "--skipLibCheck", "--target", "es2023", "--module", "nodenext",
 					"--typeRoots", page+"/@types", "--types", "node", dir+"/public/app.js")
 				if output, err := tsc.CombinedOutput(); err != nil {
 					t.Errorf("tsc: %v\n%s", err, output)
@@ -63,13 +65,15 @@ func TestEachStageFailsOrSaysThatItDidNotRun(t *testing.T) {
 		for _, stage := range report.Stages {
 			stages = append(stages, string(stage.Level))
 		}
-		if report.Passed || strings.Join(stages, " ") != c.stages || !strings.Contains(fmt.Sprint(report.Findings), c.finding) {
+		named := strings.Contains(fmt.Sprint(report.Findings), c.finding)
+		if report.Passed || strings.Join(stages, " ") != c.stages || !named {
 			t.Errorf("with %q the check gave %+v, want %s and %q", c.commands, report, c.stages, c.finding)
 		}
 	}
 	home.Write("Work/tide/"+wire.ProjectFile, "[commands]\ntest = ['true']")
 	home.Write("Work/tide/Dockerfile", "FROM docker.io/library/node:latest\n")
-	if report := home.CheckApp(dir, "--only", "build"); report.Passed || !strings.Contains(report.Findings[0].Message, "not pinned") {
+	report := home.CheckApp(dir, "--only", "build")
+	if report.Passed || !strings.Contains(report.Findings[0].Message, "not pinned") {
 		t.Errorf("an unpinned base gave %+v", report)
 	}
 }
@@ -87,7 +91,8 @@ func TestAPreviewKeepsItsAddressAndDataThroughARebuild(t *testing.T) {
 		return *app.Preview
 	}
 	first := preview()
-	if _, err := http.Post(first.URL+"api/items", "application/json", strings.NewReader(`{"title":"Rope"}`)); err != nil {
+	item := strings.NewReader(`{"title":"Rope"}`)
+	if _, err := http.Post(first.URL+"api/items", "application/json", item); err != nil {
 		t.Fatal(err)
 	}
 	home.Archy("helper", "stop")
@@ -101,7 +106,8 @@ func TestAPreviewKeepsItsAddressAndDataThroughARebuild(t *testing.T) {
 		t.Fatal(err)
 	}
 	data, _ := io.ReadAll(response.Body)
-	if sessions, _ := c.Sessions(t.Context()); second.Session == first.Session || len(sessions) != 1 || !strings.Contains(string(data), "Rope") {
+	sessions, _ := c.Sessions(t.Context())
+	if second.Session == first.Session || len(sessions) != 1 || !strings.Contains(string(data), "Rope") {
 		t.Errorf("after a change there are %+v, serving %s", sessions, data)
 	}
 
@@ -126,10 +132,12 @@ func TestContributingClonesOnceAndWorksInAWorktree(t *testing.T) {
 	upstream := home.Repository("../upstream", map[string]string{"core/archipelago/main.rs": ""})
 	home.Write("../agents/ngit", "#!/bin/sh\n")
 	home.Write("../agents/git-remote-nostr", "#!/bin/sh\necho the relay is away >&2; exit 1\n")
-	if output, _ := home.Command("contribute", "a").CombinedOutput(); !strings.Contains(string(output), "did not finish") {
+	refusal, _ := home.Command("contribute", "a").CombinedOutput()
+	if output := string(refusal); !strings.Contains(output, "did not finish") {
 		t.Errorf("with no relay: %s", output)
 	}
-	home.Write("../agents/git-remote-nostr", fmt.Sprintf("#!/bin/sh\nread -r _; printf 'connect\\n\\n'; read -r _; echo; exec git upload-pack %q\n", upstream))
+	home.Write("../agents/git-remote-nostr", fmt.Sprintf("#!/bin/sh\nread -r _; "+
+		"printf 'connect\\n\\n'; read -r _; echo; exec git upload-pack %q\n", upstream))
 	home.Archy("contribute", "Fix the clock; $(really)")
 	home.Archy("contribute", "second")
 	work := filepath.Join(home.Dir, "Work")
@@ -138,7 +146,9 @@ func TestContributingClonesOnceAndWorksInAWorktree(t *testing.T) {
 	for _, entry := range entries {
 		folders = append(folders, entry.Name())
 	}
-	if !slices.Equal(folders, []string{"archy", "archy-fix-the-clock-really", "archy-second"}) || home.Git(filepath.Join(work, "archy-second"), "branch", "--show-current") != "pr/second" {
+	branch := home.Git(filepath.Join(work, "archy-second"), "branch", "--show-current")
+	wantFolders := []string{"archy", "archy-fix-the-clock-really", "archy-second"}
+	if !slices.Equal(folders, wantFolders) || branch != "pr/second" {
 		t.Errorf("the workspace has %q", folders)
 	}
 	if branches := home.Git(upstream, "branch", "--list", "pr/*"); branches != "" {
@@ -146,7 +156,8 @@ func TestContributingClonesOnceAndWorksInAWorktree(t *testing.T) {
 	}
 	testrig.Eventually(t, func() error {
 		if screen := home.Archy("session", "capture", "archy-fix-the-clock-really"); strings.Contains(screen, "trust") {
-			attachment, err := home.Client().Attach(t.Context(), "archy-fix-the-clock-really", client.AttachOptions{Takeover: true})
+			takeover := client.AttachOptions{Takeover: true}
+			attachment, err := home.Client().Attach(t.Context(), "archy-fix-the-clock-really", takeover)
 			if err != nil {
 				return err
 			}

@@ -77,7 +77,8 @@ func TestCodexRunsWithoutItsDaemonTypedOrLaunched(t *testing.T) {
 				got = append(got, strings.Join(p.Args()[1:], " "))
 			}
 		}
-		if slices.Sort(got); !slices.Equal(got, want) {
+		slices.Sort(got)
+		if !slices.Equal(got, want) {
 			return fmt.Errorf("Codex runs with %q, want %q", got, want)
 		}
 		return nil
@@ -90,7 +91,9 @@ func TestCodexRunsWithoutItsDaemonTypedOrLaunched(t *testing.T) {
 func TestOllamaIsUsedOnlyWithAModelThatItHas(t *testing.T) {
 	a := newAccount(t)
 	a.InstallCodex()
-	ollama := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, `{"models":[{"name":"small:latest"}]}`) }))
+	ollama := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprint(w, `{"models":[{"name":"small:latest"}]}`)
+	}))
 	defer ollama.Close()
 	a.Export("CODEX_OSS_BASE_URL", ollama.URL+"/v1")
 	a.runs("codex", wire.Answers{"method": "ollama", "model": "huge"}, wire.StepFailed, "it has small:latest")

@@ -25,14 +25,15 @@ func TestSetupChangesNothingButItsInclude(t *testing.T) {
 	a.Archy("payload", "install", "ngit")
 	a.must(os.RemoveAll(filepath.Join(a.ArchyHome, "data", "payload", "ngit")))
 	for name, text := range map[string]string{
-		".bash_profile": a.read(".bash_profile") + ". ~/.bashrc\n", ".bashrc": ownBashrc, ".bash_history": "ls\n", "Work/notes": "mine",
+		".bash_profile": a.read(".bash_profile") + ". ~/.bashrc\n", ".bashrc": ownBashrc,
+		".bash_history": "ls\n", "Work/notes": "mine",
 		".gitconfig": "[user]\n  name=Owner ; me\n  email=o@example.org\n", ".config/nvim/init.lua": "-- mine",
 		".codex/auth.json": `{"auth_mode":"apikey","OPENAI_API_KEY":"sk-fake-test"}`,
 	} {
 		a.Write(name, text)
 	}
 	want := snapshot(t, a.Dir)
-	for _, id := range []string{"keyboard", "network", "host", "workspace", "git", "editor", "tools", "toolchains", "codex", "task"} {
+	for _, id := range strings.Fields("keyboard network host workspace git editor tools toolchains codex task") {
 		a.Archy("setup", "show", id)
 	}
 	if diff := cmp.Diff(want, snapshot(t, a.Dir)); diff != "" {
@@ -47,10 +48,14 @@ func TestSetupChangesNothingButItsInclude(t *testing.T) {
 		}
 	}
 	same(t, ngit.Requests.Load(), 1)
-	for id, state := range map[string]wire.StepState{"network": "skipped", "git": "done", "tools": "done", "codex": "done", "toolchains": "pending", "task": "pending"} {
+	for id, state := range map[string]wire.StepState{
+		"network": "skipped", "git": "done", "tools": "done",
+		"codex": "done", "toolchains": "pending", "task": "pending",
+	} {
 		same(t, a.step(id).State, state)
 	}
-	same(t, a.shell(`echo "$_archy_loaded $PS1$HISTSIZE $EDITOR $BAT_THEME ${BASH_ALIASES[ll]}"`), "1 mine> 7 nvim Nord ls -1")
+	settings := a.shell(`echo "$_archy_loaded $PS1$HISTSIZE $EDITOR $BAT_THEME ${BASH_ALIASES[ll]}"`)
+	same(t, settings, "1 mine> 7 nvim Nord ls -1")
 	same(t, a.shell(`COLORTERM=truecolor nvim --headless '+lua io.write(vim.g.colors_name or "none")' +q`), "none")
 
 	// Taking the line out is a "no".
@@ -68,7 +73,8 @@ func TestAStockHomeGetsTheProfile(t *testing.T) {
 	a.Write(".bash_profile", ". ~/.bashrc\n")
 	a.runs("editor", wire.Answers{"editor": "nano"}, wire.StepDone, "")
 	a.runs("tools", nil, wire.StepDone, "")
-	same(t, a.shell(`echo $HISTSIZE $EDITOR $BAT_THEME $(type -t z __fzf_history__)`), "50000 nano ansi function function")
+	defaults := a.shell(`echo $HISTSIZE $EDITOR $BAT_THEME $(type -t z __fzf_history__)`)
+	same(t, defaults, "50000 nano ansi function function")
 	same(t, a.shell(`COLORTERM=truecolor nvim --headless '+lua io.write(vim.g.colors_name)' +q`), "archipelago")
 	a.Write(filepath.Join(a.ArchyHome, "config", "bashrc"), "HISTSIZE=9\n")
 	a.Setenv("TERM", "linux")

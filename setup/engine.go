@@ -45,7 +45,10 @@ type step struct {
 }
 
 // steps are in the order that they are offered. None needs an earlier one to have succeeded.
-var steps = []step{keyboardStep, networkStep, hostStep, workspaceStep, gitStep, editorStep, toolsStep, toolchainsStep, codexStep, hooksStep, appsStep, taskStep}
+var steps = []step{
+	keyboardStep, networkStep, hostStep, workspaceStep, gitStep, editorStep,
+	toolsStep, toolchainsStep, codexStep, hooksStep, appsStep, taskStep,
+}
 
 // record is what is stored of a step.
 type record struct {
@@ -122,7 +125,8 @@ func (e *Engine) save(id string, r record, with ...store.Change) error {
 func find(id string) (step, error) {
 	var ids []string
 	for _, s := range steps {
-		if ids = append(ids, s.id); s.id == id {
+		ids = append(ids, s.id)
+		if s.id == id {
 			return s, nil
 		}
 	}
@@ -201,19 +205,22 @@ func (e *Engine) Start(actor sessions.Actor, id string, given wire.Answers) (str
 	}
 	s, _ := find(id)
 	r := &run{engine: e, step: s, ticket: rand.Text(), actor: actor, progress: wire.Progress{What: "Waiting for another step"}}
-	if r.answers, err = form.Complete(given); err != nil {
+	r.answers, err = form.Complete(given)
+	if err != nil {
 		return "", err
 	}
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	if len(e.active(id)) >= maxQueued {
-		return "", wire.Errorf(wire.Limit, "This step is already queued %d times. Wait for it, or cancel it.", maxQueued)
+		return "", wire.Errorf(wire.Limit, "This step is already queued %d times. "+
+			"Wait for it, or cancel it.", maxQueued)
 	}
 	if err := e.save(id, record{State: wire.StepRunning}, actor.Entry("setup-"+id, "")); err != nil {
 		return "", err
 	}
 	r.ctx, r.cancel = context.WithCancelCause(e.ctx)
-	if over := slices.IndexFunc(e.runs, func(r *run) bool { return r.outcome != nil }); len(e.runs) > keptRuns && over >= 0 {
+	over := slices.IndexFunc(e.runs, func(r *run) bool { return r.outcome != nil })
+	if len(e.runs) > keptRuns && over >= 0 {
 		e.runs = slices.Delete(e.runs, over, over+1)
 	}
 	e.runs = append(e.runs, r)
@@ -264,5 +271,7 @@ func (e *Engine) Skip(id string) error {
 
 // active returns a step's runs that are not over, or for "" every step's. e.mu must be held.
 func (e *Engine) active(id string) []*run {
-	return slices.DeleteFunc(slices.Clone(e.runs), func(r *run) bool { return r.outcome != nil || id != "" && r.step.id != id })
+	return slices.DeleteFunc(slices.Clone(e.runs), func(r *run) bool {
+		return r.outcome != nil || id != "" && r.step.id != id
+	})
 }

@@ -76,7 +76,8 @@ func TestADownloadShowsItsProgressAndCanBeCancelled(t *testing.T) {
 	ngit.Misbehave(stall(ngit.Archive, nil))
 	ticket := a.start("tools", withNgit)
 	p := a.awaitProgress("tools", downloading)
-	if p.Total != int64(len(ngit.Archive)) || !strings.Contains(p.What, "ngit 2.6.3") || !strings.HasPrefix(p.Source, "127.0.0.1") {
+	named := strings.Contains(p.What, "ngit 2.6.3") && strings.HasPrefix(p.Source, "127.0.0.1")
+	if p.Total != int64(len(ngit.Archive)) || !named {
 		t.Errorf("the progress is %+v", p)
 	}
 	same(t, wire.KindOf(a.helper().SkipStep(t.Context(), "tools")), wire.Busy)
@@ -146,16 +147,28 @@ func TestKillingTheHelperDuringEachStepLeavesNothingFalselyDone(t *testing.T) {
 		}},
 		{"network", nil, time.Millisecond, func() bool { return len(machine.Addresses()) > 0 }},
 		{"host", nil, time.Millisecond, func() bool { return machine.Describe().Hostname != "" }},
-		{"workspace", wire.Answers{"folder": "~/My work"}, 5 * time.Millisecond, func() bool { return a.shell("test -d My\\ work && echo y || echo n") == "y" }},
-		{"git", wire.Answers{"name": "O", "email": "o@example.org"}, 30 * time.Millisecond, func() bool { return strings.Contains(a.read(".gitconfig"), "o@example.org") }},
+		{"workspace", wire.Answers{"folder": "~/My work"}, 5 * time.Millisecond, func() bool {
+			return a.shell("test -d My\\ work && echo y || echo n") == "y"
+		}},
+		{"git", wire.Answers{"name": "O", "email": "o@example.org"}, 30 * time.Millisecond, func() bool {
+			return strings.Contains(a.read(".gitconfig"), "o@example.org")
+		}},
 		{"editor", wire.Answers{"editor": "nano"}, 5 * time.Millisecond, func() bool {
 			node, _ := a.helper().Node(t.Context())
 			return node.Editor == "nano"
 		}},
-		{"tools", withNgit, 300 * time.Millisecond, func() bool { return a.shell("ngit || echo none") == "ngit 2.6.3" }},
-		{"toolchains", wire.Answers{"profiles": "node"}, 600 * time.Millisecond, func() bool { return a.shell("node --version || echo none") == "v1.2.3" }},
-		{"codex", wire.Answers{"method": "key", "key": "sk-fake-test"}, 400 * time.Millisecond, func() bool { return strings.Contains(a.read(".codex/auth.json"), "sk-fake-test") }},
-		{"task", wire.Answers{"task": "system"}, time.Second, func() bool { return strings.Contains(a.Archy("session", "list"), "detached") }},
+		{"tools", withNgit, 300 * time.Millisecond, func() bool {
+			return a.shell("ngit || echo none") == "ngit 2.6.3"
+		}},
+		{"toolchains", wire.Answers{"profiles": "node"}, 600 * time.Millisecond, func() bool {
+			return a.shell("node --version || echo none") == "v1.2.3"
+		}},
+		{"codex", wire.Answers{"method": "key", "key": "sk-fake-test"}, 400 * time.Millisecond, func() bool {
+			return strings.Contains(a.read(".codex/auth.json"), "sk-fake-test")
+		}},
+		{"task", wire.Answers{"task": "system"}, time.Second, func() bool {
+			return strings.Contains(a.Archy("session", "list"), "detached")
+		}},
 	} {
 		if c.id == "network" && !c.isSo() {
 			a.runs(c.id, nil, wire.StepFailed, "no network address")
@@ -177,7 +190,8 @@ func TestKillingTheHelperDuringEachStepLeavesNothingFalselyDone(t *testing.T) {
 				t.Errorf("killed after %v, %s is %+v", delay, c.id, step)
 			}
 		}
-		if a.runs(c.id, c.answers, wire.StepDone, ""); !c.isSo() {
+		a.runs(c.id, c.answers, wire.StepDone, "")
+		if !c.isSo() {
 			t.Errorf("%s is done, and its result is not there", c.id)
 		}
 	}

@@ -81,7 +81,10 @@ func (e *Engine) reset(actor sessions.Actor, taken backup) (wire.Reset, error) {
 	}
 	result.Backup = filepath.Join(e.Dirs.State, "backups", time.Now().UTC().Format("20060102-150405.000"))
 	index, _ := json.MarshalIndent(taken, "", "  ") // It holds only strings.
-	err := errors.Join(os.MkdirAll(result.Backup, 0o700), os.WriteFile(filepath.Join(result.Backup, backupIndex), index, 0o600))
+	err := os.MkdirAll(result.Backup, 0o700)
+	if err == nil {
+		err = os.WriteFile(filepath.Join(result.Backup, backupIndex), index, 0o600)
+	}
 	for _, file := range taken.Includers {
 		text, readErr := os.ReadFile(file)
 		err = errors.Join(err, readErr, os.WriteFile(filepath.Join(result.Backup, filepath.Base(file)), text, 0o600))
@@ -106,8 +109,10 @@ func (e *Engine) reset(actor sessions.Actor, taken backup) (wire.Reset, error) {
 func (e *Engine) undoReset(actor sessions.Actor) (wire.Reset, error) {
 	var taken backup
 	folder := e.setting(lastResetSetting)
-	if index, err := os.ReadFile(filepath.Join(folder, backupIndex)); folder == "" || err != nil || json.Unmarshal(index, &taken) != nil {
-		return wire.Reset{}, wire.Errorf(wire.NotFound, "There is no reset to undo, or its backup is gone. `archy setup` starts afresh.")
+	index, err := os.ReadFile(filepath.Join(folder, backupIndex))
+	if folder == "" || err != nil || json.Unmarshal(index, &taken) != nil {
+		return wire.Reset{}, wire.Errorf(wire.NotFound, "There is no reset to undo, or its backup is gone. "+
+			"`archy setup` starts afresh.")
 	}
 	changes := []store.Change{actor.Entry("setup-reset-undo", "")}
 	for name, value := range taken.Settings {

@@ -108,7 +108,8 @@ func (a *account) shell(script string) string {
 func snapshot(t *testing.T, dir string) map[string]string {
 	files := map[string]string{}
 	err := filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || strings.Contains(path, "/.codex/tmp") || strings.Contains(path, "/.codex/auth") && strings.HasSuffix(path, ".lock") {
+		isLock := strings.Contains(path, "/.codex/auth") && strings.HasSuffix(path, ".lock")
+		if err != nil || strings.Contains(path, "/.codex/tmp") || isLock {
 			return err
 		}
 		info, err := entry.Info()

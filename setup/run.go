@@ -48,7 +48,8 @@ func (r *run) view() wire.Step {
 func (r *run) report(progress wire.Progress) {
 	r.engine.mu.Lock()
 	defer r.engine.mu.Unlock()
-	if r.progress = progress; progress.Done == 0 || time.Since(r.announced) > progressGap {
+	r.progress = progress
+	if progress.Done == 0 || time.Since(r.announced) > progressGap {
 		r.announced = time.Now()
 		r.engine.Changed()
 	}

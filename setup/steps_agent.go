@@ -20,9 +20,11 @@ var codexStep = step{
 		status := e.Sessions.Codex().Status(ctx)
 		form.Action = "Sign in"
 		form.Facts = []wire.Fact{{Label: strings.TrimSpace("Codex " + status.Version), Value: strings.TrimSuffix(status.State.Words()+". "+status.Detail, ". ")}}
-		form.Note = status.Provider + " receives your prompts, and the files and output that Codex reads. Codex keeps the sign-in; we keep none."
+		form.Note = status.Provider + " receives your prompts, and the files and output that Codex reads. " +
+			"Codex keeps the sign-in; we keep none."
 		method := wire.Field{Name: "method", Label: "How to sign in", Kind: wire.ChoiceField, Required: true, Options: []wire.Option{
-			{Value: "device", Title: "With your phone", Detail: "A QR code. First allow device sign-in in ChatGPT's settings"},
+			{Value: "device", Title: "With your phone", Detail: "A QR code. " +
+				"First allow device sign-in in ChatGPT's settings"},
 			{Value: "browser", Title: "In a browser", Detail: "Needs one on this machine"},
 			{Value: "key", Title: "With an API key", Detail: "Billed by use"},
 			{Value: "ollama", Title: "Use Ollama instead", Detail: "A model on this machine, so nothing leaves it"},
@@ -93,7 +95,8 @@ var taskStep = step{
 			task.Options = append(task.Options, wire.Option{Value: starter.Name, Title: starter.Title, Detail: starter.Prompt})
 		}
 		task.Options = append(task.Options, wire.Option{Value: "own", Title: "Something else"})
-		form.Action, form.Note = "Start", "It opens in a new session in "+short(e.Sessions.DefaultWorkspace())+". The agent may first ask whether you trust that folder."
+		form.Action, form.Note = "Start", "It opens in a new session in "+short(e.Sessions.DefaultWorkspace())+". "+
+			"The agent may first ask whether you trust that folder."
 		form.Fields = []wire.Field{task, {Name: "prompt", Label: "What should it do?", Kind: wire.TextField, Required: true, When: [2]string{"task", "own"}}}
 		// An agent that config.toml names is the owner's choice already.
 		if e.config().Agent == nil && sessions.Installed("claude") {
@@ -118,7 +121,8 @@ var taskStep = step{
 		}
 		time.Sleep(settling)
 		if now, _ := e.Sessions.Get(session.ID); !now.State.Live() {
-			return "", wire.Errorf(wire.Failed, "The agent exited as soon as it started. Type its name in a terminal to see why.")
+			return "", wire.Errorf(wire.Failed, "The agent exited as soon as it started. "+
+				"Type its name in a terminal to see why.")
 		}
 		r.session = session.ID
 		return "The agent was started in the session “" + session.Name + "”.", e.Store.Apply(store.PutSetting(sessions.AgentSetting, cmp.Or(request.Agent, e.setting(sessions.AgentSetting))))

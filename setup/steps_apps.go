@@ -12,8 +12,12 @@ import (
 var appsStep = step{
 	id: "apps", title: "App building", summary: "Skills for your agents, and Chromium to check apps.",
 	describe: func(e *Engine, _ context.Context, form *wire.Form) error {
-		form.Note = "Three skills are linked into ~/.agents/skills, and into Claude Code's folder if you have it. Skills of your own stay as they are."
-		field := wire.Field{Name: "skills", Label: "Give agents the skills?", Kind: wire.ChoiceField, Required: true, Options: []wire.Option{{Value: "yes", Title: "Yes"}, {Value: "no", Title: "No"}}}
+		form.Note = "Three skills are linked into ~/.agents/skills, and into Claude Code's folder if you have it. " +
+			"Skills of your own stay as they are."
+		field := wire.Field{
+			Name: "skills", Label: "Give agents the skills?", Kind: wire.ChoiceField, Required: true,
+			Options: []wire.Option{{Value: "yes", Title: "Yes"}, {Value: "no", Title: "No"}},
+		}
 		if skills.For(e.Dirs).Status().Declined {
 			field.Value = "no"
 		}
@@ -41,7 +45,9 @@ var appsStep = step{
 		return outcome + ", and Chromium starts.", nil
 	},
 	holds: func(e *Engine, _ context.Context) error {
-		if status := skills.For(e.Dirs).Status(); !status.Declined && !slices.ContainsFunc(status.Links, func(l wire.SkillLink) bool { return l.State != "missing" }) {
+		status := skills.For(e.Dirs).Status()
+		anyThere := slices.ContainsFunc(status.Links, func(l wire.SkillLink) bool { return l.State != "missing" })
+		if !status.Declined && !anyThere {
 			return wire.Errorf(wire.NotFound, "The skills have been removed.")
 		}
 		_, err := browser.Find()

@@ -1,7 +1,6 @@
 package setup
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"strings"
@@ -21,19 +20,35 @@ var hooksStep = step{
 		form.Facts = []wire.Fact{
 			{Label: "Each hook runs", Value: "archy hook, which passes on the event's name and none of your text"},
 			{Label: "For Codex", Value: strings.Join(agents.CodexHooks, ", ")},
-			{Label: "For Claude Code", Value: strings.Join(agents.ClaudeHooks, ", ") + ", and a status line if you have none"},
+			{
+				Label: "For Claude Code",
+				Value: strings.Join(agents.ClaudeHooks, ", ") + ", and a status line if you have none",
+			},
 		}
-		form.Note = "They are passed at each launch in a session, so no file of yours changes. Without them, states come from the agents' logs and status sequences."
-		field := wire.Field{Name: "hooks", Label: "Use the hooks?", Kind: wire.ChoiceField, Required: true, Options: []wire.Option{{Value: "no", Title: "No"}, {Value: "yes", Title: "Yes"}}}
+		form.Note = "They are passed at each launch in a session, so no file of yours changes. " +
+			"Without them, states come from the agents' logs and status sequences."
+		field := wire.Field{
+			Name: "hooks", Label: "Use the hooks?", Kind: wire.ChoiceField, Required: true,
+			Options: []wire.Option{{Value: "no", Title: "No"}, {Value: "yes", Title: "Yes"}},
+		}
 		if yes, answered := e.Consents()[wire.Hooks]; answered {
-			field.Value = map[bool]string{true: "yes", false: "no"}[yes]
+			field.Value = "no"
+			if yes {
+				field.Value = "yes"
+			}
 		}
 		form.Fields = []wire.Field{field}
 		return nil
 	},
 	run: func(e *Engine, r *run) (string, error) {
 		yes := r.answers["hooks"] == "yes"
-		return "", cmp.Or(e.Consent(r.actor, wire.Hooks, yes), map[bool]error{true: errAwaiting, false: errDeclined}[yes])
+		if err := e.Consent(r.actor, wire.Hooks, yes); err != nil {
+			return "", err
+		}
+		if yes {
+			return "", errAwaiting
+		}
+		return "", errDeclined
 	},
 	holds: func(e *Engine, _ context.Context) error {
 		if !e.Consents()[wire.Hooks] {
@@ -48,6 +63,7 @@ func (e *Engine) HookFired() {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	if e.records[hooksStep.id].State != wire.StepDone && e.Consents()[wire.Hooks] {
-		_ = e.save(hooksStep.id, record{State: wire.StepDone, Detail: "An agent's hook has fired."}) // The next one tries again.
+		// If this fails, the next hook tries again.
+		_ = e.save(hooksStep.id, record{State: wire.StepDone, Detail: "An agent's hook has fired."})
 	}
 }

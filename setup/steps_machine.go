@@ -18,11 +18,13 @@ import (
 var keyboardStep = step{
 	id: "keyboard", title: "Keyboard", summary: "The layout that you type with.",
 	describe: func(e *Engine, _ context.Context, form *wire.Form) error {
-		field := wire.Field{Name: "layout", Label: "Layout", Kind: wire.ChoiceField, Value: e.layout(), Required: true, Options: []wire.Option{
-			{Value: "us", Title: "English (US)"}, {Value: "de", Title: "Deutsch"}, {Value: "fr", Title: "Français"},
-		}}
+		field := wire.Field{Name: "layout", Label: "Layout", Kind: wire.ChoiceField, Value: e.layout(), Required: true,
+			Options: []wire.Option{
+				{Value: "us", Title: "English (US)"}, {Value: "de", Title: "Deutsch"}, {Value: "fr", Title: "Français"},
+			}}
 		if !slices.ContainsFunc(field.Options, func(o wire.Option) bool { return o.Value == field.Value }) {
-			field.Options = append(field.Options, wire.Option{Value: field.Value, Title: "Keep " + field.Value, Detail: "On the consoles only"})
+			keep := wire.Option{Value: field.Value, Title: "Keep " + field.Value, Detail: "On the consoles only"}
+			field.Options = append(field.Options, keep)
 		}
 		if machine.Kind().Installed {
 			field.Operation = "keyboard"
@@ -53,7 +55,8 @@ func agrees(operation, found, wanted string) error {
 	if strings.EqualFold(found, wanted) {
 		return nil
 	}
-	return wire.Errorf(wire.Failed, "The machine has %q, not %q. Try again, or run `archy system %s`.", found, wanted, operation)
+	return wire.Errorf(wire.Failed, "The machine has %q, not %q. "+
+		"Try again, or run `archy system %s`.", found, wanted, operation)
 }
 
 var networkStep = step{
@@ -65,16 +68,21 @@ var networkStep = step{
 			clock = "set from the network"
 		}
 		if system.SSH && len(system.Addresses) > 0 {
-			ssh, form.QR = "ssh "+system.Login+"@"+system.Addresses[0], "ssh://"+system.Login+"@"+net.JoinHostPort(system.Addresses[0], "22")
+			ssh = "ssh " + system.Login + "@" + system.Addresses[0]
+			form.QR = "ssh://" + system.Login + "@" + net.JoinHostPort(system.Addresses[0], "22")
 		}
 		form.Action, form.Facts = "Check", []wire.Fact{
 			{Label: "Addresses", Value: cmp.Or(strings.Join(system.Addresses, ", "), "None")},
 			{Label: "Clock", Value: time.Now().UTC().Format("2 Jan 15:04 MST") + ", " + clock},
 			{Label: "SSH", Value: ssh},
 		}
-		if form.Note = obstacle("system ssh add-key"); form.Note == "" {
+		form.Note = obstacle("system ssh add-key")
+		if form.Note == "" {
 			form.Note = "To join Wi-Fi or turn SSH on, use the System screen or the command archy system."
-			form.Fields = []wire.Field{{Name: "ssh_key", Label: "An SSH public key for " + system.Login + " (optional)", Kind: wire.TextField, Operation: "ssh add-key"}}
+			form.Fields = []wire.Field{{
+				Name: "ssh_key", Label: "An SSH public key for " + system.Login + " (optional)",
+				Kind: wire.TextField, Operation: "ssh add-key",
+			}}
 		} else {
 			form.Note = "A preview leaves the network and SSH keys to your computer's own settings."
 		}
@@ -83,7 +91,8 @@ var networkStep = step{
 	run: func(*Engine, *run) (string, error) {
 		addresses := machine.Addresses()
 		if len(addresses) == 0 {
-			return "", wire.Errorf(wire.Unavailable, "This machine has no network address. Plug in a cable or join Wi-Fi, and check again. Most other steps work offline.")
+			return "", wire.Errorf(wire.Unavailable, "This machine has no network address. "+
+				"Plug in a cable or join Wi-Fi, and check again. Most other steps work offline.")
 		}
 		return "This machine has the address " + addresses[0] + ".", nil
 	},
@@ -98,8 +107,13 @@ var hostStep = step{
 	id: "host", title: "Name and time zone", summary: "What this machine is called, and where it is.",
 	describe: func(_ *Engine, _ context.Context, form *wire.Form) error {
 		system := machine.Describe()
-		if form.Note = obstacle("system hostname"); form.Note != "" {
-			form.Action, form.Facts = "Keep these", []wire.Fact{{Label: "Name", Value: system.Hostname}, {Label: "Time zone", Value: cmp.Or(system.Timezone, "Unknown")}}
+		form.Note = obstacle("system hostname")
+		if form.Note != "" {
+			form.Action = "Keep these"
+			form.Facts = []wire.Fact{
+				{Label: "Name", Value: system.Hostname},
+				{Label: "Time zone", Value: cmp.Or(system.Timezone, "Unknown")},
+			}
 			return nil
 		}
 		form.Fields = []wire.Field{

@@ -23,7 +23,10 @@ var workspaceStep = step{
 	id: "workspace", title: "Workspace", summary: "The folder where new sessions start.",
 	describe: func(e *Engine, _ context.Context, form *wire.Form) error {
 		form.Note = "A folder that is not there yet is made."
-		form.Fields = []wire.Field{{Name: "folder", Label: "Folder", Kind: wire.FolderField, Value: short(e.Sessions.DefaultWorkspace()), Required: true}}
+		form.Fields = []wire.Field{{
+			Name: "folder", Label: "Folder", Kind: wire.FolderField,
+			Value: short(e.Sessions.DefaultWorkspace()), Required: true,
+		}}
 		return nil
 	},
 	run: func(e *Engine, r *run) (string, error) {
@@ -39,7 +42,8 @@ func short(path string) string { return words.Path(path, sessions.Home()) }
 
 func (e *Engine) workspaceHolds(context.Context) error {
 	if dir := e.Sessions.DefaultWorkspace(); unix.Access(dir+"/.", unix.W_OK|unix.X_OK) != nil {
-		return wire.Errorf(wire.Denied, "%s is missing, or this account may not write there. Restore it, or choose another folder.", short(dir))
+		return wire.Errorf(wire.Denied, "%s is missing, or this account may not write there. "+
+			"Restore it, or choose another folder.", short(dir))
 	}
 	return nil
 }
@@ -56,7 +60,8 @@ var gitStep = step{
 	},
 	run: func(_ *Engine, r *run) (string, error) {
 		if !strings.Contains(strings.Trim(r.answers["email"], "@"), "@") {
-			return "", wire.Errorf(wire.Invalid, "%q is not an email address. Write one like you@example.org.", r.answers["email"])
+			return "", wire.Errorf(wire.Invalid, "%q is not an email address. "+
+				"Write one like you@example.org.", r.answers["email"])
 		}
 		for _, key := range []string{"name", "email"} {
 			if err := setGitIdentity(r.ctx, key, r.answers[key]); err != nil {
@@ -74,7 +79,8 @@ var gitStep = step{
 }
 
 func gitIdentity(ctx context.Context, key string) string {
-	value, _ := child.Output(child.Command(ctx, "git", "config", "--global", "--includes", "user."+key)) // It fails for one that is not set.
+	// This fails for a key that is not set.
+	value, _ := child.Output(child.Command(ctx, "git", "config", "--global", "--includes", "user."+key))
 	return value
 }
 
@@ -82,17 +88,21 @@ func setGitIdentity(ctx context.Context, key, value string) error {
 	if gitIdentity(ctx, key) == value {
 		return nil
 	}
-	if file, err := filepath.EvalSymlinks(filepath.Join(sessions.Home(), ".gitconfig")); err == nil && !shell.Writable(file) {
-		return wire.Errorf(wire.Denied, "%s is read-only, and was left alone. Set user.%s where that file comes from.", short(file), key)
+	gitConfig := filepath.Join(sessions.Home(), ".gitconfig")
+	if file, err := filepath.EvalSymlinks(gitConfig); err == nil && !shell.Writable(file) {
+		return wire.Errorf(wire.Denied, "%s is read-only, and was left alone. "+
+			"Set user.%s where that file comes from.", short(file), key)
 	}
 	// Git would leave its lock behind if it were killed, so it is left to finish.
 	cmd := child.Command(context.WithoutCancel(ctx), "git", "config", "--global", "--", "user."+key, value)
 	cmd.SysProcAttr = nil
 	if _, err := child.Output(cmd); err != nil {
-		return wire.Errorf(wire.Failed, "The %s could not be saved (%v). If Git is installed and not running, remove ~/.gitconfig.lock and try again.", key, err)
+		return wire.Errorf(wire.Failed, "The %s could not be saved (%v). "+
+			"If Git is installed and not running, remove ~/.gitconfig.lock and try again.", key, err)
 	}
 	if found := gitIdentity(ctx, key); found != value {
-		return wire.Errorf(wire.Conflict, "Git still gives %q for user.%s: a file that yours includes sets it. Change it there.", found, key)
+		return wire.Errorf(wire.Conflict, "Git still gives %q for user.%s: "+
+			"a file that yours includes sets it. Change it there.", found, key)
 	}
 	return nil
 }
@@ -116,10 +126,12 @@ var editorStep = step{
 			form.Note = "Your own settings name " + own + ", and they come before a choice made here."
 		}
 		field.Value = cmp.Or(e.setting(sessions.EditorSetting), own)
-		if field.Value != "" && !slices.ContainsFunc(field.Options, func(o wire.Option) bool { return o.Value == field.Value }) {
+		offered := slices.ContainsFunc(field.Options, func(o wire.Option) bool { return o.Value == field.Value })
+		if field.Value != "" && !offered {
 			field.Options = append(field.Options, wire.Option{Value: field.Value, Title: "Keep " + field.Value})
 		}
-		if field.Value = field.Suggested(); field.Value == "" {
+		field.Value = field.Suggested()
+		if field.Value == "" {
 			form.Note = "No editor is installed. On Debian: sudo apt install nano neovim"
 		}
 		form.Fields = []wire.Field{field}
@@ -130,7 +142,8 @@ var editorStep = step{
 		if err := editorExists(editor); err != nil {
 			return "", err
 		}
-		if err := e.Store.Apply(store.PutSetting(sessions.EditorSetting, editor)); err != nil || !e.profile().Written() {
+		err := e.Store.Apply(store.PutSetting(sessions.EditorSetting, editor))
+		if err != nil || !e.profile().Written() {
 			return "The editor is " + editor + ".", err
 		}
 		return "The editor is " + editor + ".", e.profile().Write()

@@ -18,19 +18,23 @@ var toolsStep = step{
 	id: "tools", title: "Shell and tools", summary: "A better prompt, history and search, in these colours.",
 	describe: func(e *Engine, _ context.Context, form *wire.Form) error {
 		found, missing := sessions.Tools()
-		form.Action, form.Note = "Set up the shell", "This adds one line to ~/.bashrc. Whatever you have set yourself stays as it is."
+		form.Action, form.Note = "Set up the shell", "This adds one line to ~/.bashrc. "+
+			"Whatever you have set yourself stays as it is."
 		form.Facts = []wire.Fact{{Label: "Installed", Value: cmp.Or(strings.Join(found, ", "), "None")}}
 		if len(missing) > 0 {
-			form.Facts = append(form.Facts, wire.Fact{Label: "To add the rest, on Debian 13", Value: "sudo apt install " + strings.Join(missing, " ")})
+			command := "sudo apt install " + strings.Join(missing, " ")
+			form.Facts = append(form.Facts, wire.Fact{Label: "To add the rest, on Debian 13", Value: command})
 		}
 		hasNgit := payload.Find(e.Dirs, "ngit") != ""
 		if hasNgit {
 			form.Facts[0].Value += ", ngit"
 		}
 		offer, err := e.offer("ngit")
-		form.Fields = []wire.Field{{Name: "ngit", Label: "ngit, for Git over Nostr", Kind: wire.ChoiceField, Value: "no", Settled: hasNgit, Options: []wire.Option{
-			{Value: "no", Title: "Leave it out"}, {Value: "yes", Title: "Download it", Detail: offer},
-		}}}
+		const label = "ngit, for Git over Nostr"
+		form.Fields = []wire.Field{{Name: "ngit", Label: label, Kind: wire.ChoiceField, Value: "no", Settled: hasNgit,
+			Options: []wire.Option{
+				{Value: "no", Title: "Leave it out"}, {Value: "yes", Title: "Download it", Detail: offer},
+			}}}
 		return err
 	},
 	run: func(e *Engine, r *run) (string, error) {
@@ -39,7 +43,8 @@ var toolsStep = step{
 			err = e.provide(r, "ngit")
 		}
 		found, _ := sessions.Tools()
-		return fmt.Sprintf("Shells that you open from now on have it. %d of its %d tools are installed.", len(found), len(catalog.Tools)), err
+		return fmt.Sprintf("Shells that you open from now on have it. "+
+			"%d of its %d tools are installed.", len(found), len(catalog.Tools)), err
 	},
 	holds: func(e *Engine, ctx context.Context) error {
 		login, err := e.profile().Probe(ctx)
@@ -65,7 +70,9 @@ var toolchainsStep = step{
 			}
 			field.Options = append(field.Options, option)
 		}
-		form.Action, form.Fields, form.Note = "Install", []wire.Field{field}, "A project that names its own version gets that one."
+		form.Action = "Install"
+		form.Fields = []wire.Field{field}
+		form.Note = "A project that names its own version gets that one."
 		if e.mise().Path == "" {
 			offer, _ := e.offer("mise")
 			form.Facts = []wire.Fact{{Label: "This will be downloaded", Value: offer}}

@@ -20,7 +20,8 @@ import (
 
 var realProfiles = flag.String("toolchains", "", "profiles to install from the network, joined by commas")
 
-// serveNode gives the account the real mise, and pins node to a script on a loopback mirror. Setting the result tampers with it.
+// serveNode gives the account the real mise, and pins node to a script on a loopback mirror.
+// Setting the result tampers with that script.
 func (a *account) serveNode() *atomic.Bool {
 	tampered := new(atomic.Bool)
 	mirror := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -30,7 +31,8 @@ func (a *account) serveNode() *atomic.Bool {
 		archive := a.Archive(map[string]string{name + "/bin/node": script, name + "/bin/npm": script})
 		switch path.Base(r.URL.Path) {
 		case "index.json":
-			fmt.Fprint(w, `[{"version":"v1.2.3","date":"2020-01-01","files":["linux-x64","linux-arm64"]},{"version":"v1.0.0","date":"2020-01-01","files":["linux-x64","linux-arm64"]}]`)
+			const built = `"date":"2020-01-01","files":["linux-x64","linux-arm64"]`
+			fmt.Fprintf(w, `[{"version":"v1.2.3",%s},{"version":"v1.0.0",%[1]s}]`, built)
 		case "SHASUMS256.txt":
 			fmt.Fprintf(w, "%x  %s.tar.gz\n", sha256.Sum256(archive), name)
 		case name + ".tar.gz":
@@ -45,11 +47,13 @@ func (a *account) serveNode() *atomic.Bool {
 	a.t.Cleanup(mirror.Close)
 	a.PrependPath(filepath.Dir(testrig.Mise(a.t)))
 	for name, value := range map[string]string{
-		"MISE_NODE_MIRROR_URL": mirror.URL + "/", "MISE_NODE_GPG_VERIFY": "0", "MISE_NODE_COMPILE": "0", "MISE_USE_VERSIONS_HOST": "0", "MISE_DISABLE_UPDATE_WARNING": "1",
+		"MISE_NODE_MIRROR_URL": mirror.URL + "/", "MISE_NODE_GPG_VERIFY": "0", "MISE_NODE_COMPILE": "0",
+		"MISE_USE_VERSIONS_HOST": "0", "MISE_DISABLE_UPDATE_WARNING": "1",
 	} {
 		a.Setenv(name, value)
 	}
-	a.Pin("[[toolchain]]\nname = 'node'\ntitle = 'Node.js'\ntools = ['node@1.2.3']\nfile = 'main.js'\ncommands = [['node', 'main.js']]\n")
+	a.Pin("[[toolchain]]\nname = 'node'\ntitle = 'Node.js'\ntools = ['node@1.2.3']\n" +
+		"file = 'main.js'\ncommands = [['node', 'main.js']]\n")
 	return tampered
 }
 

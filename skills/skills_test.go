@@ -21,7 +21,9 @@ func TestCodexListsAllThreeFromOutsideARepository(t *testing.T) {
 	home.Write(".codex/auth.json", `{"auth_mode":"apikey","OPENAI_API_KEY":"fake"}`)
 	home.Archy("skills", "install")
 	home.Archy("launch", "codex", "exec", "--skip-git-repo-check", BuildPrompt("Tide", "Tide tables."))
-	if err := model.Heard("archipelago/SKILL.md", "archipelago-app/SKILL.md", "archipelago-design/SKILL.md", "# Building an Archipelago app", "# Archipelago's look"); err != nil {
+	err := model.Heard("archipelago/SKILL.md", "archipelago-app/SKILL.md", "archipelago-design/SKILL.md",
+		"# Building an Archipelago app", "# Archipelago's look")
+	if err != nil {
 		t.Error(err)
 	}
 }

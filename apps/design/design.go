@@ -41,7 +41,12 @@ var (
 	troubles = []struct {
 		state   string
 		weather weather
-	}{{"loading", held}, {"offline", cut}, {"denied", http.StatusUnauthorized}, {"error", http.StatusInternalServerError}}
+	}{
+		{"loading", held},
+		{"offline", cut},
+		{"denied", http.StatusUnauthorized},
+		{"error", http.StatusInternalServerError},
+	}
 	walkedStates = []string{"empty", "invalid", "success"}
 
 	fixes = map[string]string{
@@ -49,7 +54,8 @@ var (
 		"contrast": "Use a brighter token, such as --archy-body or --archy-secondary.",
 		"target":   "Use the kit's control, or give it a min-width and min-height of var(--archy-size-target).",
 		"colour":   "Use a var(--archy-…) colour from the kit's tokens.css, at any opacity.",
-		"state":    "Show it in words, in an element with that data-state. If the app cannot have it, give the reason under [without] in " + wire.ProjectFile + ".",
+		"state": "Show it in words, in an element with that data-state. " +
+			"If the app cannot have it, give the reason under [without] in " + wire.ProjectFile + ".",
 		"screen":   "Bring that [[screen]] of " + wire.ProjectFile + " into step with the page.",
 		"embedded": "Load the kit's embed.js, and give html and body no background of your own.",
 		"script":   "Catch the failure and show it as a state. Ask questions in the kit's dialog.",
@@ -94,7 +100,8 @@ func Review(ctx context.Context, origin string, plan Plan, folder string) (findi
 	r.embed()
 	r.screenshots = append(r.screenshots, simulated...)
 	if r.err != nil {
-		err = wire.Errorf(wire.Failed, "Chromium could not finish with the page (%.200v). See whether it works with `archy app preview`.", r.err)
+		err = wire.Errorf(wire.Failed, "Chromium could not finish with the page (%.200v). "+
+			"See whether it works with `archy app preview`.", r.err)
 	}
 	return r.findings(), r.screenshots, err
 }
@@ -112,11 +119,13 @@ func (r *review) weatherTroubles() {
 		r.setWeather(trouble.weather)
 		r.open("")
 		reached := r.await(func() bool { return r.shows(trouble.state) })
-		if r.look("simulated-" + trouble.state); !reached {
+		r.look("simulated-" + trouble.state)
+		if !reached {
 			r.note(fault{"state", fmt.Sprintf("The state %q is not shown when it applies", trouble.state)}, "", "")
 		} else if trouble.state == "error" && r.plan.Without["retry"] == "" {
 			r.setWeather(fair)
-			if !ask[bool](r.tab, "tap", "", "[data-state=error]") || !r.await(func() bool { return !r.shows("error") && !r.shows("loading") }) {
+			recovered := func() bool { return !r.shows("error") && !r.shows("loading") }
+			if !ask[bool](r.tab, "tap", "", "[data-state=error]") || !r.await(recovered) {
 				r.note(fault{"state", `The state "error" has no button that tries again and recovers`}, "", "")
 			}
 		}
@@ -133,7 +142,8 @@ func (r *review) walk() {
 			r.open(screen.Open)
 		}
 		obstacle := r.reach(screen)
-		if r.look(screen.Name); obstacle != "" {
+		r.look(screen.Name)
+		if obstacle != "" {
 			r.note(fault{"screen", obstacle + ", so the later screens were not checked"}, screen.Name, "")
 			return
 		}
@@ -180,7 +190,8 @@ func (r *review) look(screen string) {
 	for _, size := range sizes {
 		r.do(chromedp.EmulateViewport(size[0], size[1]))
 		picture := r.screenshot()
-		for _, found := range ask[[]fault](r.tab, "faults", webkit.Palette(), assets.Tokens.Color.Backdrop, assets.Tokens.Size.Target) {
+		faults := ask[[]fault](r.tab, "faults", webkit.Palette(), assets.Tokens.Color.Backdrop, assets.Tokens.Size.Target)
+		for _, found := range faults {
 			r.note(found, screen, fmt.Sprint(size[0]))
 		}
 		if file := filepath.Join(r.folder, fmt.Sprintf("%s-%d.png", screen, size[0])); r.err == nil {
@@ -212,13 +223,18 @@ func (r *review) findings() (all []wire.AppFinding) {
 		} else if at.screen != "" {
 			message += " (screen " + at.screen + ")"
 		}
-		if counts[found.Kind]++; counts[found.Kind] <= maxPerKind {
-			all = append(all, wire.AppFinding{Level: wire.Failure, Field: "design." + found.Kind, Message: message + ".", Fix: fixes[found.Kind]})
+		counts[found.Kind]++
+		if counts[found.Kind] <= maxPerKind {
+			all = append(all, wire.AppFinding{
+				Level: wire.Failure, Field: "design." + found.Kind, Message: message + ".", Fix: fixes[found.Kind],
+			})
 		}
 	}
 	for _, state := range slices.Sorted(maps.Keys(r.plan.Without)) {
 		all = append(all, wire.AppFinding{
-			Level: wire.Warning, Field: "design.state", Message: fmt.Sprintf("The state %q was not checked: %s", state, r.plan.Without[state]), Fix: "Remove it from [without] once the app can have it.",
+			Level: wire.Warning, Field: "design.state",
+			Message: fmt.Sprintf("The state %q was not checked: %s", state, r.plan.Without[state]),
+			Fix:     "Remove it from [without] once the app can have it.",
 		})
 	}
 	return all

@@ -63,18 +63,24 @@ func TestTheGalleryHasNoFault(t *testing.T) {
 
 func TestEachFaultOfLooksIsFound(t *testing.T) {
 	const page = `<!doctype html><link rel="stylesheet" href="kit.css"><img src="http://127.0.0.1:1/a.png" hidden>
-		<div style="width: 400px">Wide</div> <p style="color: var(--archy-faint)">Dim</p> <p class="odd" style="border: 1px solid oklch(0.7 0.2 330)">Odd</p>
-		<button class="archy-button" style="min-height: 30px">Small</button> <p>A <a href="#">link in a sentence</a> may be small.</p>
+		<div style="width: 400px">Wide</div> <p style="color: var(--archy-faint)">Dim</p>
+		<p class="odd" style="border: 1px solid oklch(0.7 0.2 330)">Odd</p>
+		<button class="archy-button" style="min-height: 30px">Small</button>
+		<p>A <a href="#">link in a sentence</a> may be small.</p>
 		<div style="overflow-x: auto"><div style="width: 2000px">This scrolls by itself.</div></div>
-		<p data-state="empty">None</p><p data-state="invalid">Wrong</p><p data-state="success" hidden>Saved</p><script>throw Error("leak")</script>`
+		<p data-state="empty">None</p><p data-state="invalid">Wrong</p><p data-state="success" hidden>Saved</p>
+		<script>throw Error("leak")</script>`
 	wantEach(t, reviewPage(t, []byte(page), Plan{}, calm...),
-		"design.overflow <div> “Wide” reaches past the edge of the page (screen home, at 320, 390 wide)", "design.contrast <p> “Dim”", "design.colour <p.odd>",
-		"design.target <button.archy-button> “Small”", `design.state No [[screen]] shows the state "success"`, "design.embedded", "design.script", "design.remote")
+		"design.overflow <div> “Wide” reaches past the edge of the page (screen home, at 320, 390 wide)",
+		"design.contrast <p> “Dim”", "design.colour <p.odd>", "design.target <button.archy-button> “Small”",
+		`design.state No [[screen]] shows the state "success"`, "design.embedded", "design.script", "design.remote")
 }
 
 func TestStatesThatAreMissingOrStuckAreFound(t *testing.T) {
-	const page = `<!doctype html><link rel="stylesheet" href="kit.css"><script src="embed.js"></script><main></main><script>
-		fetch("api").then((r) => r.ok || Promise.reject()).catch(() => document.querySelector("main").innerHTML = "<p data-state=error>Broken <button class=archy-button>Again</button></p>")</script>`
+	const page = `<!doctype html><link rel="stylesheet" href="kit.css"><script src="embed.js"></script><main></main>
+		<script>fetch("api").then((r) => r.ok || Promise.reject()).catch(() =>
+			document.querySelector("main").innerHTML =
+				"<p data-state=error>Broken <button class=archy-button>Again</button></p>")</script>`
 	wantEach(t, reviewPage(t, []byte(page), Plan{Screens: []Screen{{Name: "add", Tap: "Add"}}}, "loading", "denied"),
 		`The state "offline" is not shown`, "tries again", `design.screen There is no control that reads "Add"`)
 }

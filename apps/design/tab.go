@@ -56,14 +56,17 @@ func openTab(ctx context.Context, origin string) *tab {
 			t.events = append(t.events, fault{"script", fmt.Sprintf("The page throws: %.200s", said)})
 		case *page.EventJavascriptDialogOpening:
 			t.events = append(t.events, fault{"script", "The page opens one of the browser's own dialogs"})
-			go chromedp.Call(ctx, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: true}) //nolint:errcheck // A stuck page fails the next step.
+			accept := page.HandleJavaScriptDialogParams{Accept: true}
+			//nolint:errcheck // A stuck page fails the next step.
+			go chromedp.Call(ctx, page.HandleJavaScriptDialog, accept)
 		}
 	})
 	t.do(chromedp.Func(func(ctx context.Context, _ *chromedp.Target) error {
 		if _, err := chromedp.Call(ctx, fetch.Enable, fetch.EnableParams{}); err != nil {
 			return err
 		}
-		_, err := chromedp.Call(ctx, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: probe})
+		script := page.AddScriptToEvaluateOnNewDocumentParams{Source: probe}
+		_, err := chromedp.Call(ctx, page.AddScriptToEvaluateOnNewDocument, script)
 		return err
 	}))
 	return t
@@ -73,7 +76,9 @@ func openTab(ctx context.Context, origin string) *tab {
 func (t *tab) intercept(e *fetch.EventRequestPaused) {
 	outcome := t.weather
 	if !strings.HasPrefix(e.Request.URL, t.origin) {
-		outcome, t.events = cut, append(t.events, fault{"remote", fmt.Sprintf("The page loads %.80s from another host", e.Request.URL)})
+		outcome = cut
+		message := fmt.Sprintf("The page loads %.80s from another host", e.Request.URL)
+		t.events = append(t.events, fault{"remote", message})
 	} else if e.ResourceType != network.ResourceTypeXHR && e.ResourceType != network.ResourceTypeFetch {
 		outcome = fair
 	}
@@ -84,9 +89,13 @@ func (t *tab) intercept(e *fetch.EventRequestPaused) {
 		case fair:
 			_, _ = chromedp.Call(t.ctx, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: e.RequestID})
 		case cut:
-			_, _ = chromedp.Call(t.ctx, fetch.FailRequest, fetch.FailRequestParams{RequestID: e.RequestID, ErrorReason: network.ErrorReasonInternetDisconnected})
+			_, _ = chromedp.Call(t.ctx, fetch.FailRequest, fetch.FailRequestParams{
+				RequestID: e.RequestID, ErrorReason: network.ErrorReasonInternetDisconnected,
+			})
 		default:
-			_, _ = chromedp.Call(t.ctx, fetch.FulfillRequest, fetch.FulfillRequestParams{RequestID: e.RequestID, ResponseCode: int64(outcome), Body: []byte(http.StatusText(int(outcome)))})
+			_, _ = chromedp.Call(t.ctx, fetch.FulfillRequest, fetch.FulfillRequestParams{
+				RequestID: e.RequestID, ResponseCode: int64(outcome), Body: []byte(http.StatusText(int(outcome))),
+			})
 		}
 	}()
 }
@@ -124,7 +133,8 @@ func (t *tab) open(path string) {
 func ask[T any](t *tab, function string, args ...any) (result T) {
 	list, _ := json.Marshal(append([]any{}, args...)) // Only strings and numbers are passed.
 	for tries := 0; t.err == nil; tries++ {
-		result = run(t, chromedp.Evaluate[T](fmt.Sprintf("archyProbe.%s(...%s)", function, list), chromedp.EvalAwaitPromise))
+		call := fmt.Sprintf("archyProbe.%s(...%s)", function, list)
+		result = run(t, chromedp.Evaluate[T](call, chromedp.EvalAwaitPromise))
 		if t.err == nil || tries == 3 || t.ctx.Err() != nil || strings.Contains(t.err.Error(), "deadline") {
 			break
 		}
@@ -147,7 +157,8 @@ func (t *tab) await(holds func() bool) bool {
 // screenshot pictures the whole page as PNG.
 func (t *tab) screenshot() []byte {
 	return run(t, func(ctx context.Context, _ *chromedp.Target) ([]byte, error) {
-		shot, err := chromedp.Call(ctx, page.CaptureScreenshot, page.CaptureScreenshotParams{CaptureBeyondViewport: new(true), OptimizeForSpeed: new(true)})
+		whole := page.CaptureScreenshotParams{CaptureBeyondViewport: new(true), OptimizeForSpeed: new(true)}
+		shot, err := chromedp.Call(ctx, page.CaptureScreenshot, whole)
 		return shot.Data, err
 	})
 }

@@ -1,4 +1,5 @@
-// Package install puts an app of the owner's on a node: it stages the files through an operator's SSH login, and then uses the node's RPC.
+// Package install puts an app of the owner's on a node. It stages the files through an operator's
+// SSH login, and then uses the node's RPC.
 package install
 
 import (
@@ -37,7 +38,8 @@ func Prepare(bundle []byte) (*Candidate, error) {
 	}
 	m := manifest.Read(source[manifest.File], "")
 	if failures := m.Failures(); len(failures) > 0 {
-		return nil, wire.Errorf(wire.Failed, "The manifest fails its check at line %d: %s `archy app check` lists all there is to mend.", failures[0].Line, failures[0].Message)
+		return nil, wire.Errorf(wire.Failed, "The manifest fails its check at line %d: "+
+			"%s `archy app check` lists all there is to mend.", failures[0].Line, failures[0].Message)
 	} else if err := manifest.CheckOwnID(m.ID); err != nil {
 		return nil, err
 	}
@@ -45,9 +47,12 @@ func Prepare(bundle []byte) (*Candidate, error) {
 	if err := c.takeContext(source, programs); err != nil {
 		return nil, err
 	}
-	if icon := path.Base(m.Icon()); regexp.MustCompile(`^/assets/img/app-icons/` + m.ID + `\.(svg|png|webp)$`).MatchString(m.Icon()) {
+	ownIcon := regexp.MustCompile(`^/assets/img/app-icons/` + m.ID + `\.(svg|png|webp)$`)
+	if icon := path.Base(m.Icon()); ownIcon.MatchString(m.Icon()) {
 		if picture, found := source["icon"+path.Ext(icon)]; found && path.Ext(icon) == ".svg" && !inertSVG(picture) {
-			return nil, wire.Errorf(wire.Invalid, "icon.svg holds more than shapes, and the dashboard would serve it as its own. Keep to paths, shapes and gradients.")
+			return nil, wire.Errorf(wire.Invalid,
+				"icon.svg holds more than shapes, and the dashboard would serve it as its own. "+
+					"Keep to paths, shapes and gradients.")
 		} else if found {
 			c.icon, c.files["icon"] = icon, picture
 		}
@@ -62,7 +67,8 @@ func unpack(bundle []byte) (files tree.Tree, programs map[string]bool, _ error) 
 		header, err := archive.Next()
 		if errors.Is(err, io.EOF) {
 			return files, programs, nil
-		} else if err == nil && (header.Typeflag != tar.TypeReg || !fs.ValidPath(header.Name) || header.Size > int64(len(bundle))) {
+		} else if err == nil &&
+			(header.Typeflag != tar.TypeReg || !fs.ValidPath(header.Name) || header.Size > int64(len(bundle))) {
 			err = fmt.Errorf("%q is not a plain file inside the app", header.Name)
 		} else if err == nil {
 			programs[header.Name] = header.Mode&0o100 != 0
@@ -87,7 +93,8 @@ func (c *Candidate) takeContext(source tree.Tree, programs map[string]bool) erro
 		}
 	}
 	if _, found := c.files[path.Join("context", dockerfile)]; !found {
-		return wire.Errorf(wire.NotFound, "The build context has no %q, or Git ignores it. Correct `container.build`.", dockerfile)
+		return wire.Errorf(wire.NotFound, "The build context has no %q, or Git ignores it. "+
+			"Correct `container.build`.", dockerfile)
 	}
 	// With the digest in its tag, changed source is never mistaken for an image that the node has
 	// already built. The files' modes and the manifest's build arguments change the image too.

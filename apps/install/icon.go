@@ -9,7 +9,8 @@ import (
 	"strings"
 )
 
-var drawing = strings.Fields("svg g defs title desc path rect circle ellipse line polyline polygon text tspan linearGradient radialGradient stop clipPath mask")
+var drawing = strings.Fields("svg g defs title desc path rect circle ellipse line polyline polygon " +
+	"text tspan linearGradient radialGradient stop clipPath mask")
 
 // inertSVG reports whether a picture could run no script, if it were opened as a page of the dashboard's.
 func inertSVG(picture []byte) bool {

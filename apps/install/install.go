@@ -54,20 +54,29 @@ func (v *Visit) Plan(ctx context.Context, c *Candidate) ([]wire.Fact, error) {
 		return nil, err
 	}
 	apps, docker, _ := strings.Cut(strings.TrimSpace(places), "\n")
-	plan := []wire.Fact{{Label: "App", Value: m.Name + " " + m.Version}, {Label: "Node", Value: v.link.Login}, {Label: "Image", Value: c.Image}, {Label: "Manifest", Value: apps + "/" + m.ID}}
+	plan := []wire.Fact{
+		{Label: "App", Value: m.Name + " " + m.Version},
+		{Label: "Node", Value: v.link.Login},
+		{Label: "Image", Value: c.Image},
+		{Label: "Manifest", Value: apps + "/" + m.ID},
+	}
 	if context, _ := m.Build(); context != "" {
-		plan = append(plan, wire.Fact{Label: "Source", Value: fmt.Sprintf("%s/%s (%s)", docker, m.ID, humanize.Bytes(uint64(len(c.archive()))))})
+		size := humanize.Bytes(uint64(len(c.archive())))
+		plan = append(plan, wire.Fact{Label: "Source", Value: fmt.Sprintf("%s/%s (%s)", docker, m.ID, size)})
 	}
 	plan = append(plan, m.Access()...)
 	for _, warning := range m.Findings {
 		plan = append(plan, wire.Fact{Label: "Warning", Value: warning.Message})
 	}
 	if c.Replaces != "" {
-		plan = append(plan, wire.Fact{Label: "Replaces", Value: c.Replaces + ", if the node has it. No data is deleted."})
+		replaces := c.Replaces + ", if the node has it. No data is deleted."
+		plan = append(plan, wire.Fact{Label: "Replaces", Value: replaces})
 	}
 	return append(plan,
-		wire.Fact{Label: "Then", Value: "The node's backend restarts, and installs the app. An earlier install of it is replaced, and its data is kept."},
-		wire.Fact{Label: "Note", Value: "The node also tries to give each app an onion address. An update of the node removes the staged files."}), nil
+		wire.Fact{Label: "Then", Value: "The node's backend restarts, and installs the app. " +
+			"An earlier install of it is replaced, and its data is kept."},
+		wire.Fact{Label: "Note", Value: "The node also tries to give each app an onion address. " +
+			"An update of the node removes the staged files."}), nil
 }
 
 func (v *Visit) signIn(ctx context.Context) error {
@@ -75,9 +84,11 @@ func (v *Visit) signIn(ctx context.Context) error {
 	if err != nil {
 		return err
 	} else if password == "" {
-		return wire.Errorf(wire.SignIn, "The node needs the dashboard's password. Type it at the prompt, or give it on standard input.")
+		return wire.Errorf(wire.SignIn, "The node needs the dashboard's password. "+
+			"Type it at the prompt, or give it on standard input.")
 	}
-	if v.session, err = v.backend.Login(ctx, password); err != nil || !v.session.NeedsCode() {
+	v.session, err = v.backend.Login(ctx, password)
+	if err != nil || !v.session.NeedsCode() {
 		return err
 	}
 	code, err := v.Secret("Second factor: ")

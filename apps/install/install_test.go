@@ -23,7 +23,8 @@ func TestInstallUninstallAndReinstallKeepTheData(t *testing.T) {
 
 	said := r.archyApp(password, 0, "Tide is ready", "install", r.app, "--yes")
 	first := r.node.Params("package.install")
-	if !strings.Contains(said, "pulling image, 40 %") || !strings.Contains(first, `"dockerImage":"localhost/archipelago-tide:0.1.0-`) {
+	const image = `"dockerImage":"localhost/archipelago-tide:0.1.0-`
+	if !strings.Contains(said, "pulling image, 40 %") || !strings.Contains(first, image) {
 		t.Errorf("after %s, it said:\n%s", first, said)
 	}
 	for file, want := range map[string]string{
@@ -62,12 +63,14 @@ func TestANodesOwnAppsAreNeverLost(t *testing.T) {
 		s.InstallEntries = []string{`{"state":"stopped","install-progress":{"message":"no room"}}`}
 	})
 	r.archyApp(password, 1, "no room", "install", r.app, "--yes")
-	if r.read("opt/archipelago/apps/lnd/manifest.yml") != "lnd" || r.read("opt/archipelago/apps/tide/manifest.yml") == "" {
+	const apps = "opt/archipelago/apps"
+	if r.read(apps+"/lnd/manifest.yml") != "lnd" || r.read(apps+"/tide/manifest.yml") == "" {
 		t.Error("on a node with no payload folder, the apps were not kept side by side")
 	}
 
 	r.Write("opt/journal", "WARN skipping invalid /opt/archipelago/apps/tide/manifest.yml\n")
-	if r.archyApp(password, 4, "skipped the manifest", "install", r.app, "--yes"); r.node.Calls("package.install") != 1 {
+	r.archyApp(password, 4, "skipped the manifest", "install", r.app, "--yes")
+	if r.node.Calls("package.install") != 1 {
 		t.Error("an id that the backend had not loaded was installed")
 	}
 	r.Write(payload+"apps/other/manifest.yml", "")
@@ -82,7 +85,8 @@ func TestANodesOwnAppsAreNeverLost(t *testing.T) {
 }
 
 func TestABundleCannotReachOutOrRunInTheDashboard(t *testing.T) {
-	for _, header := range []tar.Header{{Name: "../a"}, {Name: "/etc/a"}, {Name: "a", Typeflag: tar.TypeSymlink, Linkname: "/"}} {
+	headers := []tar.Header{{Name: "../a"}, {Name: "/etc/a"}, {Name: "a", Typeflag: tar.TypeSymlink, Linkname: "/"}}
+	for _, header := range headers {
 		var bundle bytes.Buffer
 		if err := tar.NewWriter(&bundle).WriteHeader(&header); err != nil {
 			t.Fatal(err)
@@ -90,7 +94,12 @@ func TestABundleCannotReachOutOrRunInTheDashboard(t *testing.T) {
 			t.Errorf("%+v gave %v", header, err)
 		}
 	}
-	for picture, want := range map[string]bool{`<svg><path d="M0 0"/></svg>`: true, `<svg><script>a</script></svg>`: false, `<svg onload="a"/>`: false, `<svg><foreignObject/></svg>`: false} {
+	for picture, want := range map[string]bool{
+		`<svg><path d="M0 0"/></svg>`:   true,
+		`<svg><script>a</script></svg>`: false,
+		`<svg onload="a"/>`:             false,
+		`<svg><foreignObject/></svg>`:   false,
+	} {
 		if inertSVG([]byte(picture)) != want {
 			t.Errorf("%s is inert: want %v", picture, want)
 		}

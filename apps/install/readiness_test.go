@@ -56,7 +56,8 @@ func TestEveryKindOfAppBecomesReady(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			r := newRig(t)
 			r.writeManifest("tide", c.lines)
-			if said := r.archyApp(password, 0, "is ready", "install", r.app, "--yes"); !strings.Contains(said, c.proof) {
+			said := r.archyApp(password, 0, "is ready", "install", r.app, "--yes")
+			if !strings.Contains(said, c.proof) {
 				t.Errorf("it did not say %q:\n%s", c.proof, said)
 			}
 		})

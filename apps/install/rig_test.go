@@ -24,7 +24,8 @@ const (
 
 // Each login is root in a namespace whose /opt is the test's own.
 const login = `#!/bin/sh
-exec unshare --map-root-user --mount sh -ec 'mount --bind "$0/opt" /opt; PATH=$0/bin:$PATH; exec sh -c "$SSH_ORIGINAL_COMMAND"' %q
+exec unshare --map-root-user --mount sh -ec \
+  'mount --bind "$0/opt" /opt; PATH=$0/bin:$PATH; exec sh -c "$SSH_ORIGINAL_COMMAND"' %q
 `
 
 // The backend's start, which empties each folder that the payload has, and refills it.
@@ -33,7 +34,9 @@ const systemctl = `#!/bin/sh
 touch /` + testrig.NodeRestartMark + `
 cd /opt/archipelago
 for folder in apps docker; do
-  if [ -d web-ui/archipelago-runtime/$folder ]; then rm -rf $folder; cp -a web-ui/archipelago-runtime/$folder $folder; fi
+  if [ -d web-ui/archipelago-runtime/$folder ]; then
+    rm -rf $folder; cp -a web-ui/archipelago-runtime/$folder $folder
+  fi
 done
 `
 
@@ -53,8 +56,13 @@ func newRig(t *testing.T) *rig {
 	r.app = r.NewApp("tide", "plain")
 	r.node = r.NewNode(testrig.NodeState{Password: password, Root: r.Dir})
 	for name, text := range map[string]string{
-		"login": fmt.Sprintf(login, r.Dir), "bin/systemctl": systemctl, "bin/journalctl": "#!/bin/sh\ncat /opt/journal\n", "opt/journal": "",
-		"opt/archipelago/apps/lnd/manifest.yml": "lnd", "opt/archipelago/web-ui/catalog.json": "signed", tideData: "rope",
+		"login":                                 fmt.Sprintf(login, r.Dir),
+		"bin/systemctl":                         systemctl,
+		"bin/journalctl":                        "#!/bin/sh\ncat /opt/journal\n",
+		"opt/journal":                           "",
+		"opt/archipelago/apps/lnd/manifest.yml": "lnd",
+		"opt/archipelago/web-ui/catalog.json":   "signed",
+		tideData:                                "rope",
 	} {
 		r.Write(name, text)
 	}
@@ -65,14 +73,18 @@ func newRig(t *testing.T) *rig {
 	return r
 }
 
-// serveSSH hands each connection to an sshd of its own, so the port is ours from the start and there is no daemon to wait for.
+// serveSSH hands each connection to an sshd of its own, so the port is ours from the start and
+// there is no daemon to wait for.
 func (r *rig) serveSSH() (address string) {
 	sshd := testrig.Need(r.t, "/usr/sbin/sshd")
-	if err := exec.Command(testrig.Need(r.t, "ssh-keygen"), "-q", "-t", "ed25519", "-N", "", "-f", r.path("key")).Run(); err != nil {
+	keygen := exec.Command(testrig.Need(r.t, "ssh-keygen"), "-q", "-t", "ed25519", "-N", "", "-f", r.path("key"))
+	if err := keygen.Run(); err != nil {
 		r.t.Fatal(err)
 	}
-	r.Write("sshd_config", fmt.Sprintf("HostKey %s\nAuthorizedKeysFile %[1]s.pub\nStrictModes no\nForceCommand %s\n", r.path("key"), r.path("login")))
-	r.Write("ssh_config", fmt.Sprintf("IdentityFile %s\nIdentityAgent none\nUserKnownHostsFile %s\nStrictHostKeyChecking accept-new\n", r.path("key"), r.path("known_hosts")))
+	const server = "HostKey %s\nAuthorizedKeysFile %[1]s.pub\nStrictModes no\nForceCommand %s\n"
+	const user = "IdentityFile %s\nIdentityAgent none\nUserKnownHostsFile %s\nStrictHostKeyChecking accept-new\n"
+	r.Write("sshd_config", fmt.Sprintf(server, r.path("key"), r.path("login")))
+	r.Write("ssh_config", fmt.Sprintf(user, r.path("key"), r.path("known_hosts")))
 	_ = os.Mkdir("/run/sshd", 0o755) // Only root's server needs it.
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {

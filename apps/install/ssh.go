@@ -27,7 +27,8 @@ import (
 var stageScript string
 
 // remoteCommand is all that the node's shell is ever given. Whatever varies goes on standard input.
-var remoteCommand = `exec $([ "$(id -u)" = 0 ] || echo sudo -n) sh -c '` + strings.ReplaceAll(stageScript, "'", `'\''`) + "'"
+var remoteCommand = `exec $([ "$(id -u)" = 0 ] || echo sudo -n) sh -c '` +
+	strings.ReplaceAll(stageScript, "'", `'\''`) + "'"
 
 // Target says how to reach a node.
 type Target struct {
@@ -49,13 +50,15 @@ type link struct {
 func logIn(ctx context.Context, target Target) (*link, error) {
 	parts := loginForm.FindStringSubmatch(target.Login)
 	if parts == nil {
-		return nil, wire.Errorf(wire.Invalid, "%q is not an SSH login. Write it like archipelago@node.local, with :PORT if that is not 22.", target.Login)
+		return nil, wire.Errorf(wire.Invalid, "%q is not an SSH login. "+
+			"Write it like archipelago@node.local, with :PORT if that is not 22.", target.Login)
 	}
 	folder, err := os.MkdirTemp("/tmp", "archy-ssh-") // TMPDIR may be too deep for a socket.
 	if err != nil {
 		return nil, err
 	}
-	l := &link{Target: target, folder: folder, host: parts[1] + parts[2] + parts[3], argv: []string{"ssh", "-S", filepath.Join(folder, "s"), "-T", "-o", "ConnectTimeout=20"}}
+	l := &link{Target: target, folder: folder, host: parts[1] + parts[2] + parts[3]}
+	l.argv = []string{"ssh", "-S", filepath.Join(folder, "s"), "-T", "-o", "ConnectTimeout=20"}
 	for flag, value := range map[string]string{"-F": target.SSHConfig, "-p": parts[4]} {
 		if value != "" {
 			l.argv = append(l.argv, flag, value)
@@ -67,7 +70,11 @@ func logIn(ctx context.Context, target Target) (*link, error) {
 	}
 	defer said.Close()
 	// On a terminal, ssh asks its own questions. If we are killed, the login ends once it is idle.
-	argv := l.command("-o", "ControlMaster=yes", "-o", "ControlPersist=300", "-o", "BatchMode="+map[bool]string{true: "no", false: "yes"}[term.IsTerminal(0)])
+	prompting := "BatchMode=yes"
+	if term.IsTerminal(0) {
+		prompting = "BatchMode=no"
+	}
+	argv := l.command("-o", "ControlMaster=yes", "-o", "ControlPersist=300", "-o", prompting)
 	master := exec.CommandContext(ctx, argv[0], append(argv[1:], "true")...)
 	master.Stderr = said
 	if err := master.Run(); errors.Is(err, exec.ErrNotFound) {
@@ -76,7 +83,8 @@ func logIn(ctx context.Context, target Target) (*link, error) {
 	} else if err != nil {
 		why, _ := os.ReadFile(said.Name())
 		l.close()
-		return nil, wire.Errorf(wire.Unavailable, "The SSH login to %s failed (%s). See that ssh itself gets in.", target.Login, cmp.Or(child.LastLine(string(why)), err.Error()))
+		return nil, wire.Errorf(wire.Unavailable, "The SSH login to %s failed (%s). "+
+			"See that ssh itself gets in.", target.Login, cmp.Or(child.LastLine(string(why)), err.Error()))
 	}
 	return l, nil
 }
@@ -125,7 +133,8 @@ func (l *link) do(ctx context.Context, s step) (string, error) {
 // dial reaches the backend on the node's own loopback, so the password is never on the network in clear.
 func (l *link) dial(context.Context, string, string) (net.Conn, error) {
 	ours, theirs := net.Pipe()
-	cmd := child.Command(context.Background(), l.command("-o", "BatchMode=yes", "-W", fmt.Sprint("127.0.0.1:", l.BackendPort))...)
+	backend := fmt.Sprint("127.0.0.1:", l.BackendPort)
+	cmd := child.Command(context.Background(), l.command("-o", "BatchMode=yes", "-W", backend)...)
 	cmd.Stdin, cmd.Stdout = theirs, theirs
 	if err := cmd.Start(); err != nil {
 		return nil, err

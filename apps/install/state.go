@@ -105,7 +105,8 @@ func (v *Visit) state(ctx context.Context) (state, error) {
 			return state{}, err
 		default:
 			return state{}, wire.Errorf(wire.Unavailable,
-				"The node has not listed its apps since its backend started. `journalctl -u archipelago` there says why.")
+				"The node has not listed its apps since its backend started. "+
+					"`journalctl -u archipelago` there says why.")
 		}
 	}
 }

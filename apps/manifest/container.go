@@ -35,7 +35,8 @@ func checkContainer(app value) {
 	container.get("data_uid").must(matches(`^[0-9]+:[0-9]+$`), "is not UID:GID", `Write it as "1000:1000".`)
 	devices := distinct{}
 	for _, device := range app.get("devices").items() {
-		device.must(func(path string) bool { return strings.HasPrefix(path, "/dev/") && !climbs(path) }, "is not a device", "Give a path under /dev/, without `..`.")
+		isDevice := func(path string) bool { return strings.HasPrefix(path, "/dev/") && !climbs(path) }
+		device.must(isDevice, "is not a device", "Give a path under /dev/, without `..`.")
 		devices.add(device, device.text())
 	}
 }
@@ -44,12 +45,15 @@ func checkImage(app value) {
 	for _, image := range []value{app.get("container", "image"), app.get("container", "build", "tag")} {
 		name := image.text()
 		registry, _, _ := strings.Cut(name, "/")
-		if !image.is(yaml.ScalarNode) || !image.must(matches("^[^ \t\r\n`&|;$()<>]{1,256}$"), "is not an image's name", "Use 1 to 256 characters, without spaces or shell punctuation.") {
+		isName := matches("^[^ \t\r\n`&|;$()<>]{1,256}$")
+		const fix = "Use 1 to 256 characters, without spaces or shell punctuation."
+		if !image.is(yaml.ScalarNode) || !image.must(isName, "is not an image's name", fix) {
 			continue
 		}
 		image.must(func(string) bool {
 			return slices.Contains(registries, registry) || registry != "" && !strings.ContainsAny(registry, ".:")
-		}, "is not from a registry that the node trusts", "Begin it with one of "+strings.Join(registries[:4], ", ")+", as in docker.io/library/nginx:1.25.")
+		}, "is not from a registry that the node trusts",
+			"Begin it with one of "+strings.Join(registries[:4], ", ")+", as in docker.io/library/nginx:1.25.")
 		const unpinned, pin = "The tag `latest` is not pinned.", "Name a version."
 		switch latest := strings.HasSuffix(name, ":latest"); {
 		case latest && (registry == "localhost" || app.get("internal").says(true)):
@@ -86,15 +90,20 @@ func checkEnvironment(app value) {
 	for _, derived := range app.get("container", "derived_env").items() {
 		derived.get("key").mustBeFilled()
 		keys.add(derived.get("key"), derived.get("key").text())
-		derived.get("template").must(func(template string) bool { return !strings.Contains(placeholder.ReplaceAllString(template, ""), "{{") },
-			"has an unknown or unclosed placeholder", "Use {{HOST_IP}}, {{HOST_MDNS}}, {{DISK_GB}}, {{BITCOIN_HOST}} or {{NODE_IDENTITY_PUBKEYS}}, without spaces.")
+		isKnown := func(template string) bool {
+			return !strings.Contains(placeholder.ReplaceAllString(template, ""), "{{")
+		}
+		derived.get("template").must(isKnown, "has an unknown or unclosed placeholder",
+			"Use {{HOST_IP}}, {{HOST_MDNS}}, {{DISK_GB}}, {{BITCOIN_HOST}} or {{NODE_IDENTITY_PUBKEYS}}, "+
+				"without spaces.")
 	}
 }
 
 func checkSecrets(app value) {
 	container, keys, files := app.get("container"), distinct{}, distinct{}
 	fileName := func(v value) bool {
-		return v.must(func(name string) bool { return name != "" && !strings.Contains(name, "/") && !climbs(name) }, "is not a file's name", "Leave out / and `..`.")
+		isName := func(name string) bool { return name != "" && !strings.Contains(name, "/") && !climbs(name) }
+		return v.must(isName, "is not a file's name", "Leave out / and `..`.")
 	}
 	for _, secret := range container.get("generated_secrets").items() {
 		name := secret.get("name")
@@ -102,7 +111,8 @@ func checkSecrets(app value) {
 			name.warn("Secrets of all apps share one folder, so this name may be taken.", "Begin it with the app's id.")
 		}
 		secret.get("kind").mustBeOneOf("hex16", "hex32", "base64", "bcrypt")
-		if files.add(name, name.text()); secret.get("kind").text() == "bcrypt" {
+		files.add(name, name.text())
+		if secret.get("kind").text() == "bcrypt" {
 			files.add(name, name.text()+".pw")
 		}
 	}
@@ -141,7 +151,8 @@ func checkSecurity(app value) {
 		security.warn("With no security block, the root is writable and the app may gain privileges.", "Add `security:` with `readonly_root: true` and `no_new_privileges: true`.")
 	}
 	for _, capability := range security.get("capabilities").items() {
-		capability.mustBeOneOf("CHOWN", "DAC_OVERRIDE", "FOWNER", "NET_ADMIN", "NET_BIND_SERVICE", "NET_RAW", "SETGID", "SETUID", "SYS_ADMIN", "SYS_CHROOT")
+		capability.mustBeOneOf("CHOWN", "DAC_OVERRIDE", "FOWNER", "NET_ADMIN", "NET_BIND_SERVICE",
+			"NET_RAW", "SETGID", "SETUID", "SYS_ADMIN", "SYS_CHROOT")
 		seen.add(capability, capability.text())
 	}
 	security.get("network_policy").mustBeOneOf("isolated", "bridge", "host", "")
@@ -154,13 +165,18 @@ func checkSecurity(app value) {
 }
 
 func checkHooks(app value) {
-	for _, step := range slices.Concat(app.get("hooks", "post_install").items(), app.get("hooks", "pre_start").items()) {
+	steps := slices.Concat(app.get("hooks", "post_install").items(), app.get("hooks", "pre_start").items())
+	for _, step := range steps {
 		copying := step.get("copy_from_host")
-		if step.is(yaml.MappingNode) && step.get("exec").items() == nil && (step.get("exec").present() || !copying.present()) {
+		command := step.get("exec")
+		if step.is(yaml.MappingNode) && command.items() == nil && (command.present() || !copying.present()) {
 			step.fail("The step does nothing.", "Give `exec` a program and its arguments, or use `copy_from_host`.")
 		}
-		copying.get("src").must(func(path string) bool { return path != "" && path[0] != '/' && !climbs(path) }, "is not a plain relative path", "Give one such as web-ui/nostr-provider.js.")
-		if source := copying.get("src"); !strings.HasPrefix(source.text(), "web-ui/") && !strings.HasPrefix(source.text(), app.get("id").text()+"/") && source.present() {
+		source := copying.get("src")
+		isRelative := func(path string) bool { return path != "" && path[0] != '/' && !climbs(path) }
+		source.must(isRelative, "is not a plain relative path", "Give one such as web-ui/nostr-provider.js.")
+		isOwn := strings.HasPrefix(source.text(), app.get("id").text()+"/")
+		if source.present() && !isOwn && !strings.HasPrefix(source.text(), "web-ui/") {
 			source.warn("This copies a file of the node's, or of another app's, into the app.", "Copy only from web-ui/, or from the app's own folder.")
 		}
 		copying.get("dest").must(matches(`^/`), "is not an absolute path", "Begin it with /.")

@@ -11,7 +11,8 @@ import (
 
 // worst returns the level of the worst finding about a field, or Passed.
 func worst(id, folder, lines, field string) wire.Level {
-	const head = "app:\n  id: %s\n  name: Tide\n  version: 1.0.0\n  container: {image: 'docker.io/library/nginx:1.25'}\n"
+	const head = "app:\n  id: %s\n  name: Tide\n  version: " +
+		"1.0.0\n  container: {image: 'docker.io/library/nginx:1.25'}\n"
 	level := wire.Passed
 	for _, finding := range Read([]byte(fmt.Sprintf(head, id)+lines), folder).Findings {
 		if finding.Field == field && level != wire.Failure {

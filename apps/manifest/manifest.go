@@ -49,9 +49,15 @@ func Read(text []byte, folder string) *Manifest {
 		m.app = root.get("app")
 	}
 	if m.app.is(yaml.MappingNode) {
-		m.ID, m.Name, m.Version, m.Description = m.app.get("id").text(), m.app.get("name").text(), m.app.get("version").text(), m.app.get("description").text()
+		m.ID = m.app.get("id").text()
+		m.Name = m.app.get("name").text()
+		m.Version = m.app.get("version").text()
+		m.Description = m.app.get("description").text()
 		checkIdentity(m.app, folder)
-		for _, rules := range []func(value){checkContainer, checkImage, checkEnvironment, checkSecrets, checkResources, checkSecurity, checkPorts, checkVolumes, checkFiles, checkLaunch, checkHooks} {
+		for _, rules := range []func(value){
+			checkContainer, checkImage, checkEnvironment, checkSecrets, checkResources, checkSecurity,
+			checkPorts, checkVolumes, checkFiles, checkLaunch, checkHooks,
+		} {
 			rules(m.app)
 		}
 	}
@@ -84,7 +90,8 @@ func (m *Manifest) parse(text []byte) (root value, ok bool) {
 	case !errors.Is(decoder.Decode(new(yaml.Node)), io.EOF):
 		root.fail("The file holds more than one YAML document.", "Remove the second `---` and what follows it.")
 	case !withinLimits(&m.document, 0, new(maxValues)):
-		root.fail(fmt.Sprintf("With its aliases expanded, the manifest has over %d values or %d levels.", maxValues, maxDepth), "Remove nested aliases, and flatten it.")
+		const tooLarge = "With its aliases expanded, the manifest has over %d values or %d levels."
+		root.fail(fmt.Sprintf(tooLarge, maxValues, maxDepth), "Remove nested aliases, and flatten it.")
 	default:
 		return root.child("", m.document.Content[0], 1), true
 	}
@@ -92,12 +99,18 @@ func (m *Manifest) parse(text []byte) (root value, ok bool) {
 }
 
 func withinLimits(node *yaml.Node, depth int, budget *int) bool {
-	if *budget--; *budget < 0 || depth > maxDepth {
+	*budget--
+	if *budget < 0 || depth > maxDepth {
 		return false
 	} else if node.Alias != nil {
 		return withinLimits(node.Alias, depth+1, budget)
 	}
-	return !slices.ContainsFunc(node.Content, func(child *yaml.Node) bool { return !withinLimits(child, depth+1, budget) })
+	for _, child := range node.Content {
+		if !withinLimits(child, depth+1, budget) {
+			return false
+		}
+	}
+	return true
 }
 
 // Image returns what the node pulls, or else the tag that it builds.
@@ -131,7 +144,10 @@ func (m *Manifest) HealthPath() string {
 // Access lists what the app may reach, in words, for a person who is about to install it.
 func (m *Manifest) Access() (facts []wire.Fact) {
 	for _, port := range m.app.get("ports").items() {
-		facts = append(facts, wire.Fact{Label: "Port", Value: fmt.Sprintf("%s on %s, auth %s", port.get("host").text(), cmp.Or(port.get("bind").text(), "every address"), cmp.Or(port.get("auth").text(), "not set"))})
+		address := cmp.Or(port.get("bind").text(), "every address")
+		auth := cmp.Or(port.get("auth").text(), "not set")
+		opened := fmt.Sprintf("%s on %s, auth %s", port.get("host").text(), address, auth)
+		facts = append(facts, wire.Fact{Label: "Port", Value: opened})
 	}
 	for _, volume := range m.app.get("volumes").items() {
 		if source := volume.get("source").text(); source != "" {
@@ -142,7 +158,8 @@ func (m *Manifest) Access() (facts []wire.Fact) {
 		facts = append(facts, wire.Fact{Label: "Privilege", Value: power.text()})
 	}
 	if m.app.get("security", "network_policy").text() == "host" || m.app.get("container", "network").text() == "host" {
-		facts = append(facts, wire.Fact{Label: "Privilege", Value: "The node's own network, with all that listens on its loopback"})
+		const hostNetwork = "The node's own network, with all that listens on its loopback"
+		facts = append(facts, wire.Fact{Label: "Privilege", Value: hostNetwork})
 	}
 	for _, step := range m.app.get("hooks", "post_install").items() {
 		if source := step.get("copy_from_host", "src"); source.present() {

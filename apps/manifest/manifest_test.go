@@ -37,7 +37,9 @@ func TestEachRuleHasAFailingCase(t *testing.T) {
 		found := Read([]byte(strings.Replace(clean, parts[0], parts[1], 1)), "tide").Findings
 		if !slices.ContainsFunc(found, func(f wire.AppFinding) bool {
 			// A block's finding is on its own first line, above the change.
-			return string(f.Level) == parts[2] && f.Field == parts[3] && f.Fix != "" && (f.Line == line || f.Line > 0 && strings.Count(f.Field, ".") < 2 || f.Line == line+1 || strings.HasSuffix(f.Field, "launch"))
+			isBlock := f.Line > 0 && strings.Count(f.Field, ".") < 2
+			placed := f.Line == line || f.Line == line+1 || isBlock || strings.HasSuffix(f.Field, "launch")
+			return string(f.Level) == parts[2] && f.Field == parts[3] && f.Fix != "" && placed
 		}) {
 			t.Errorf("%son line %d gave %+v", rule, line, found)
 		}
@@ -45,14 +47,16 @@ func TestEachRuleHasAFailingCase(t *testing.T) {
 }
 
 func TestEveryFindingComesAtOnceInTheOrderOfTheFile(t *testing.T) {
-	broken := strings.NewReplacer("version: 1.0", "version: one", "512m", "512Mi", "host: 8400", "hots: 8400").Replace(fixture(t, "testdata/tide.yml"))
+	mistakes := strings.NewReplacer("version: 1.0", "version: one", "512m", "512Mi", "host: 8400", "hots: 8400")
+	broken := mistakes.Replace(fixture(t, "testdata/tide.yml"))
 	var got []string
 	for _, f := range Read([]byte(broken), "").Findings {
 		got = append(got, fmt.Sprint(f.Line, " ", f.Level, " ", f.Fix))
 	}
 	want := []string{
 		"4 fail Write a version such as 0.1.0.", "24 warn Write 512m.", "33 warn Did you mean host?",
-		"33 fail Add `host:`, as a whole number from 1 to 65535, without quotes.", "42 warn Use the host port, not the container's.",
+		"33 fail Add `host:`, as a whole number from 1 to 65535, without quotes.",
+		"42 warn Use the host port, not the container's.",
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
@@ -87,7 +91,8 @@ func TestHostileYAMLIsRefused(t *testing.T) {
 	}
 	for text, want := range map[string]string{
 		bomb: "aliases", "app: &a [*a]": "aliases", strings.Repeat("[", 100) + strings.Repeat("]", 100): "levels",
-		strings.Repeat("#", MaxBytes+1): "KiB", "": "empty", "app:\n\tid: a": "not YAML", "app: {}\n---\napp: {}": "more than one", "words": "a map",
+		strings.Repeat("#", MaxBytes+1): "KiB", "": "empty", "app:\n\tid: a": "not YAML",
+		"app: {}\n---\napp: {}": "more than one", "words": "a map",
 	} {
 		if found := Read([]byte(text), "").Failures(); len(found) != 1 || !strings.Contains(found[0].Message, want) {
 			t.Errorf("%.30q gave %+v, want one failure about %q", text, found, want)

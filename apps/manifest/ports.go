@@ -11,8 +11,9 @@ import (
 
 // takenPorts are those that a node, or an app that comes with it, is known to use.
 var takenPorts = []int64{
-	22, 80, 443, 1337, 2222, 2283, 2342, 3000, 3001, 3002, 3003, 3142, 4080, 5180, 5678, 7152, 7778, 8081, 8082, 8083, 8084, 8085, 8096, 8123,
-	8175, 8191, 8240, 8332, 8333, 8334, 8337, 8340, 8888, 8998, 8999, 9000, 9001, 9050, 9100, 9222, 9735, 10009, 11434, 18080, 18083, 23000,
+	22, 80, 443, 1337, 2222, 2283, 2342, 3000, 3001, 3002, 3003, 3142, 4080, 5180, 5678, 7152, 7778,
+	8081, 8082, 8083, 8084, 8085, 8096, 8123, 8175, 8191, 8240, 8332, 8333, 8334, 8337, 8340,
+	8888, 8998, 8999, 9000, 9001, 9050, 9100, 9222, 9735, 10009, 11434, 18080, 18083, 23000,
 	23334, 28332, 28333, 32838, 50001, 50002,
 }
 
@@ -22,9 +23,11 @@ func checkPorts(app value) {
 		host, bind, auth, rationale := port.get("host"), port.get("bind"), port.get("auth"), port.get("auth_rationale")
 		port.get("protocol").mustBeOneOf("tcp", "udp", "")
 		address, err := netip.ParseAddr(bind.text())
-		bind.must(func(text string) bool { return text == "" || err == nil && address.Zone() == "" }, "is not an IP address", "Use 127.0.0.1.")
+		isAddress := func(text string) bool { return text == "" || err == nil && address.Zone() == "" }
+		bind.must(isAddress, "is not an IP address", "Use 127.0.0.1.")
 		if number, ok := host.number(); ok {
-			seen.add(host, strings.TrimSuffix(fmt.Sprintf("%d/%s on %s", number, cmp.Or(port.get("protocol").text(), "tcp"), bind.text()), " on "))
+			protocol := cmp.Or(port.get("protocol").text(), "tcp")
+			seen.add(host, strings.TrimSuffix(fmt.Sprintf("%d/%s on %s", number, protocol, bind.text()), " on "))
 			if slices.Contains(takenPorts, number) {
 				host.warn(fmt.Sprintf("Port %d is taken on a node, and whichever app starts second breaks.", number), "Choose one from 8400 to 8799.")
 			}
@@ -57,14 +60,20 @@ func checkLaunch(app value) {
 		}, "is not a path", "Begin it with /.")
 		face.get("name").mustBeFilled()
 		face.get("description").mustBeFilled()
-		if port := face.get("port"); port.present() && !published && !slices.ContainsFunc(app.get("ports").items(), func(p value) bool { return p.get("host").text() == port.text() }) {
+		port := face.get("port")
+		listed := slices.ContainsFunc(app.get("ports").items(), func(p value) bool {
+			return p.get("host").text() == port.text()
+		})
+		if port.present() && !published && !listed {
 			port.warn("No entry of `ports` has this host port, so the app's tile would lead nowhere.", "Use the host port, not the container's.")
 		}
 	}
-	if launch := app.get("metadata", "launch"); launch.get("open_in_new_tab").says(true) && launch.get("requires_host_frame").says(true) {
+	launch := app.get("metadata", "launch")
+	if launch.get("open_in_new_tab").says(true) && launch.get("requires_host_frame").says(true) {
 		launch.fail("The app cannot both open in a new tab and need the dashboard's frame.", "Set one of the two to false.")
 	}
 	if health := app.get("health_check"); health.get("type").text() == "http" && health.get("endpoint").text() == "" {
-		health.get("endpoint").warn("Without an endpoint, the node never probes the app.", "Add `endpoint: http://127.0.0.1:PORT`, with the container's port.")
+		health.get("endpoint").warn("Without an endpoint, the node never probes the app.", "Add `endpoint: "+
+			"http://127.0.0.1:PORT`, with the container's port.")
 	}
 }

@@ -25,7 +25,8 @@ func tagged(tag string) func(value) bool {
 }
 
 func between(least, most int64) shape {
-	return shape{name: fmt.Sprintf("a whole number from %d to %d, without quotes", least, most), fits: func(v value) bool {
+	name := fmt.Sprintf("a whole number from %d to %d, without quotes", least, most)
+	return shape{name: name, fits: func(v value) bool {
 		n, ok := v.number()
 		return ok && n >= least && n <= most
 	}}
@@ -64,7 +65,8 @@ var (
 	port    = between(1, 65535)
 
 	dependency = shape{name: "`storage: SIZE`, `app_id: ID` or a name", fits: func(v value) bool {
-		return word.fits(v) || word.fits(v.get("storage")) || word.fits(v.get("app_id")) && (!v.get("version").present() || word.fits(v.get("version")))
+		namesApp := word.fits(v.get("app_id")) && (!v.get("version").present() || word.fits(v.get("version")))
+		return word.fits(v) || word.fits(v.get("storage")) || namesApp
 	}}
 	hookSteps = list(record(fields{"exec": list(word), "copy_from_host": record(fields{"src!": word, "dest!": word})}))
 
@@ -73,7 +75,9 @@ var (
 		"container": record(fields{
 			"image": text, "pull_policy": text, "image_signature": text, "network": text, "data_uid": text,
 			"network_aliases": texts, "entrypoint": texts, "custom_args": texts, "media_registration_identity": boolean,
-			"build":             record(fields{"context!": text, "tag!": text, "dockerfile": text, "build_args": mapOf(text)}),
+			"build": record(fields{
+				"context!": text, "tag!": text, "dockerfile": text, "build_args": mapOf(text),
+			}),
 			"derived_env":       list(record(fields{"key!": text, "template!": text})),
 			"secret_env":        list(record(fields{"key!": text, "secret_file!": text, "optional": boolean})),
 			"generated_secrets": list(record(fields{"name!": text, "kind!": text})),
@@ -82,19 +86,31 @@ var (
 		"dependencies": list(dependency), "environment": texts, "devices": texts,
 		"install_prerequisites": list(word), "backup_before_runtime_change": boolean,
 		"resources": record(fields{"cpu_limit": count, "memory_limit": text, "disk_limit": text}),
-		"security":  record(fields{"capabilities": texts, "readonly_root": boolean, "no_new_privileges": boolean, "network_policy": text, "apparmor_profile": text}),
+		"security": record(fields{
+			"capabilities": texts, "readonly_root": boolean, "no_new_privileges": boolean,
+			"network_policy": text, "apparmor_profile": text,
+		}),
 		"ports": list(record(fields{
-			"host!": port, "container!": port, "protocol": text, "bind": text, "auth": text, "auth_rationale": text, "session_passthrough": boolean,
+			"host!": port, "container!": port, "protocol": text, "bind": text,
+			"auth": text, "auth_rationale": text, "session_passthrough": boolean,
 		})),
-		"volumes":      list(record(fields{"type!": text, "target!": text, "source": text, "options": texts, "tmpfs_options": text})),
-		"files":        list(record(fields{"path!": text, "content!": text, "overwrite": boolean})),
-		"health_check": record(fields{"type!": text, "endpoint": text, "path": text, "interval": text, "timeout": text, "retries": count}),
-		"interfaces":   mapOf(record(fields{"port!": port, "type": text, "protocol": text, "path": text, "name": text, "description": text})),
-		"hooks":        record(fields{"post_install": hookSteps, "pre_start": hookSteps}),
+		"volumes": list(record(fields{
+			"type!": text, "target!": text, "source": text, "options": texts, "tmpfs_options": text,
+		})),
+		"files": list(record(fields{"path!": text, "content!": text, "overwrite": boolean})),
+		"health_check": record(fields{
+			"type!": text, "endpoint": text, "path": text, "interval": text, "timeout": text, "retries": count,
+		}),
+		"interfaces": mapOf(record(fields{
+			"port!": port, "type": text, "protocol": text, "path": text, "name": text, "description": text,
+		})),
+		"hooks": record(fields{"post_install": hookSteps, "pre_start": hookSteps}),
 
-		"metadata": extension("icon", "category", "tier", "author", "repo", "license", "features", "tags", "guest_access", "launch"),
+		"metadata": extension(
+			"icon", "category", "tier", "author", "repo", "license", "features", "tags", "guest_access", "launch"),
 		"upstream": extension("kind", "repo", "url"),
-		"category": anything, "container_name": anything, "internal": anything, "bitcoin_integration": anything, "lightning_integration": anything,
+		"category": anything, "container_name": anything, "internal": anything,
+		"bitcoin_integration": anything, "lightning_integration": anything,
 	})})
 )
 

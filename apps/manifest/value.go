@@ -78,7 +78,8 @@ func (v value) number() (n int64, ok bool) {
 func (v value) says(truth bool) bool { return strings.EqualFold(v.text(), fmt.Sprint(truth)) }
 
 func (v value) report(level wire.Level, message, fix string) {
-	v.manifest.Findings = append(v.manifest.Findings, wire.AppFinding{Level: level, Field: cmp.Or(v.path, "manifest"), Line: v.line, Message: message, Fix: fix})
+	finding := wire.AppFinding{Level: level, Field: cmp.Or(v.path, "manifest"), Line: v.line, Message: message, Fix: fix}
+	v.manifest.Findings = append(v.manifest.Findings, finding)
 }
 
 func (v value) fail(message, fix string) { v.report(wire.Failure, message, fix) }
@@ -95,7 +96,8 @@ func (v value) must(holds func(string) bool, problem, fix string) bool {
 
 func (v value) mustBeOneOf(choices ...string) {
 	named := slices.DeleteFunc(slices.Clone(choices), func(choice string) bool { return choice == "" })
-	v.must(func(text string) bool { return slices.Contains(choices, text) }, "is not allowed here", "Use one of "+strings.Join(named, ", ")+".")
+	isChoice := func(text string) bool { return slices.Contains(choices, text) }
+	v.must(isChoice, "is not allowed here", "Use one of "+strings.Join(named, ", ")+".")
 }
 
 func (v value) mustBeFilled() {
@@ -103,7 +105,8 @@ func (v value) mustBeFilled() {
 }
 
 func (v value) mustBeAbsolute() bool {
-	return v.must(func(text string) bool { return strings.HasPrefix(text, "/") && !climbs(text) }, "is not a plain absolute path", "Begin it with /, and leave out `..`.")
+	isAbsolute := func(text string) bool { return strings.HasPrefix(text, "/") && !climbs(text) }
+	return v.must(isAbsolute, "is not a plain absolute path", "Begin it with /, and leave out `..`.")
 }
 
 func climbs(text string) bool { return strings.Contains(text, "..") }

@@ -16,9 +16,11 @@ func volumeName(name string) bool { return matches(`^[A-Za-z0-9._-]+$`)(name) &&
 func checkVolumes(app value) {
 	for _, volume := range app.get("volumes").items() {
 		source := volume.get("source")
-		switch volume.get("type").mustBeOneOf("bind", "volume", "tmpfs"); volume.get("type").text() {
+		volume.get("type").mustBeOneOf("bind", "volume", "tmpfs")
+		switch volume.get("type").text() {
 		case "tmpfs":
-			if volume.get("target").mustBeFilled(); source.text() != "" {
+			volume.get("target").mustBeFilled()
+			if source.text() != "" {
 				source.fail("A tmpfs has no source.", "Remove it.")
 			}
 		case "bind", "volume":
@@ -97,7 +99,8 @@ func checkFiles(app value) {
 			place.must(func(name string) bool {
 				return slices.ContainsFunc(app.get("volumes").items(), func(volume value) bool {
 					source := volume.get("source").text()
-					return source != "" && volume.get("type").text() != "tmpfs" && strings.HasPrefix(path.Clean(name)+"/", path.Clean(source)+"/")
+					holds := strings.HasPrefix(path.Clean(name)+"/", path.Clean(source)+"/")
+					return source != "" && volume.get("type").text() != "tmpfs" && holds
 				})
 			}, "is in none of the app's volumes", "Put it at or below a bind mount's source.")
 		}

@@ -40,7 +40,8 @@ func (w *Workshop) findCheckout(named string) (string, error) {
 	if named != "" {
 		dir, err := sessions.RealFolder(named)
 		if err == nil && !isCheckout(dir) {
-			err = wire.Errorf(wire.Invalid, "%s is not a checkout of Archipelago: it has no core/archipelago. Name another, or none to clone one.", dir)
+			err = wire.Errorf(wire.Invalid, "%s is not a checkout of Archipelago: "+
+				"it has no core/archipelago. Name another, or none to clone one.", dir)
 		}
 		return dir, err
 	}
@@ -89,7 +90,8 @@ func (w *Workshop) Contribute(actor sessions.Actor, request wire.Contribution) (
 	worktree := filepath.Join(w.Sessions.DefaultWorkspace(), "archy-"+slug)
 	if !isCheckout(worktree) {
 		if _, err := apps.Git(w.Life, checkout, "worktree", "add", "--no-track", "-b", "pr/"+slug, "--", worktree); err != nil {
-			return result, wire.Errorf(wire.Conflict, "The worktree could not be made (%v). Describe the change in other words.", err)
+			return result, wire.Errorf(wire.Conflict, "The worktree could not be made (%v). "+
+				"Describe the change in other words.", err)
 		}
 	}
 	if err := cmp.Or(w.Store.Apply(store.PutSetting(checkoutSetting, checkout), actor.Entry("contribute", "")), skills.For(w.Dirs).Offer()); err != nil {
@@ -105,7 +107,8 @@ func (w *Workshop) Contribute(actor sessions.Actor, request wire.Contribution) (
 func (w *Workshop) startClone(actor sessions.Actor, request wire.Contribution) (wire.Session, error) {
 	if !request.Clone {
 		why, _ := os.ReadFile(cloneLog(w.Dirs))
-		return wire.Session{}, wire.Errorf(wire.Failed, "The clone did not finish (%s). Check the network and try again, or name a checkout.", cmp.Or(string(why), "it was stopped"))
+		return wire.Session{}, wire.Errorf(wire.Failed, "The clone did not finish (%s). "+
+			"Check the network and try again, or name a checkout.", cmp.Or(string(why), "it was stopped"))
 	}
 	_ = os.Remove(cloneLog(w.Dirs))
 	return w.Sessions.Create(actor, wire.NewSession{Name: cloneSession, Program: []string{w.Sessions.Program, "helper", "clone"}, Cols: request.Cols, Rows: request.Rows})

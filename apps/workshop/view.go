@@ -80,10 +80,12 @@ func (v *view) serve(ctx context.Context) error {
 			go func() {
 				// The next frame comes only once this one has been taken, so a slow viewer gets fewer.
 				v.send(wire.ViewOutput{JPEG: e.Data})
-				_, _ = chromedp.Call(tab, page.ScreencastFrameAck, page.ScreencastFrameAckParams{SessionID: e.SessionID})
+				seen := page.ScreencastFrameAckParams{SessionID: e.SessionID}
+				_, _ = chromedp.Call(tab, page.ScreencastFrameAck, seen)
 			}()
 		case *page.EventJavascriptDialogOpening:
-			go chromedp.Call(tab, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{}) //nolint:errcheck // Nobody could see it to answer.
+			//nolint:errcheck // Nobody could see it to answer.
+			go chromedp.Call(tab, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{})
 		}
 	})
 	for lines := bufio.NewScanner(v.conn); err == nil && lines.Scan(); {
@@ -99,7 +101,8 @@ func (v *view) serve(ctx context.Context) error {
 		}
 	}
 	if errors.Is(err, context.DeadlineExceeded) {
-		return wire.Errorf(wire.Failed, "The page stopped answering. Its script may be in a loop, or this machine too busy. Start the preview again.")
+		return wire.Errorf(wire.Failed, "The page stopped answering. "+
+			"Its script may be in a loop, or this machine too busy. Start the preview again.")
 	} else if err != nil {
 		return wire.Errorf(wire.Failed, "The page could not be shown (%.200v). Start the preview again.", err)
 	}
@@ -117,11 +120,16 @@ func (v *view) obey(tab context.Context, in wire.ViewInput) (err error) {
 	switch in.Kind {
 	case "size":
 		side := func(length float64) int64 { return int64(min(max(length, 100), maxViewSide)) }
-		if err = chromedp.Do(tab, chromedp.EmulateViewport(side(in.X), side(in.Y), chromedp.EmulateScale(min(max(in.Scale, 1), 2)))); err != nil || v.opened {
+		scale := chromedp.EmulateScale(min(max(in.Scale, 1), 2))
+		err = chromedp.Do(tab, chromedp.EmulateViewport(side(in.X), side(in.Y), scale))
+		if err != nil || v.opened {
 			return err
 		}
-		if v.opened, err = true, chromedp.Do(tab, chromedp.Navigate(v.url)); err == nil {
-			_, err = chromedp.Call(tab, page.StartScreencast, page.StartScreencastParams{Format: "jpeg", Quality: new(int64(92)), MaxFramesInFlight: 1, SendLastFrame: new(true)})
+		v.opened, err = true, chromedp.Do(tab, chromedp.Navigate(v.url))
+		if err == nil {
+			_, err = chromedp.Call(tab, page.StartScreencast, page.StartScreencastParams{
+				Format: "jpeg", Quality: new(int64(92)), MaxFramesInFlight: 1, SendLastFrame: new(true),
+			})
 		}
 	case "reload":
 		err = chromedp.Do(tab, chromedp.Navigate(v.url))

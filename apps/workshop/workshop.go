@@ -154,7 +154,8 @@ func (w *Workshop) preview(p *apps.Project) *wire.AppPreview {
 			note = last
 		}
 	}
-	if note.URL = ""; note.State == wire.PreviewRunning {
+	note.URL = ""
+	if note.State == wire.PreviewRunning {
 		note.URL = fmt.Sprintf("http://127.0.0.1:%d/", note.Port)
 	}
 	return note

@@ -21,7 +21,8 @@ func (a *app) agentCommand() *cobra.Command {
 		}
 		return nil
 	}}
-	cmd.Flags().StringVar(&request.Dir, "dir", "", "the workspace (default: this folder in a session, and otherwise the default one)")
+	cmd.Flags().StringVar(&request.Dir, "dir", "", "the workspace (default: "+
+		"this folder in a session, and otherwise the default one)")
 	cmd.Flags().StringVar(&request.Agent, "agent", "", "the agent's program (default: the chosen one)")
 	cmd.Flags().StringVar(&request.Account, "account", "", "a login such as codex/work, in place of --agent")
 	cmd.AddCommand(a.attentionCommands()...)
@@ -29,7 +30,8 @@ func (a *app) agentCommand() *cobra.Command {
 		if inSession() {
 			request.Dir = cmp.Or(request.Dir, ".")
 		}
-		if request.Dir, err = fullPath(request.Dir); err != nil {
+		request.Dir, err = fullPath(request.Dir)
+		if err != nil {
 			return err
 		}
 		request.Prompt = strings.Clone(strings.Join(args, " "))
@@ -49,7 +51,9 @@ func (a *app) agentCommand() *cobra.Command {
 		}
 		return a.print(status, wrapped([][]string{
 			{"Codex", strings.TrimSuffix(status.State.Words()+". "+status.Detail, ". ")},
-			{"Version", cmp.Or(status.Version, unknown)}, {"Program", cmp.Or(status.Path, unknown)}, {"Your work goes to", status.Provider},
+			{"Version", cmp.Or(status.Version, unknown)},
+			{"Program", cmp.Or(status.Path, unknown)},
+			{"Your work goes to", status.Provider},
 		}))
 	}})
 	return cmd

@@ -17,7 +17,8 @@ import (
 )
 
 func (a *app) appCommand() *cobra.Command {
-	return group("app", "Build an Archipelago app", a.appCheckCommand(), a.appInstallCommand(), a.appKitCommand(), a.appListCommand(),
+	return group("app", "Build an Archipelago app",
+		a.appCheckCommand(), a.appInstallCommand(), a.appKitCommand(), a.appListCommand(),
 		a.appNewCommand(), a.appPreviewCommand(), a.appUninstallCommand())
 }
 
@@ -30,17 +31,20 @@ func sharesFiles() bool { return !accounts.Shared() || accounts.Is(os.Getuid(), 
 func (a *app) appNewCommand() *cobra.Command {
 	var request wire.NewApp
 	cmd := &cobra.Command{Use: "new ID", Args: cobra.ExactArgs(1), RunE: func(cmd *cobra.Command, args []string) (err error) {
-		if request.ID = args[0]; sharesFiles() {
+		request.ID = args[0]
+		if sharesFiles() {
 			request.Parent = cmp.Or(request.Parent, ".")
 		}
-		if request.Parent, err = fullPath(request.Parent); err != nil {
+		request.Parent, err = fullPath(request.Parent)
+		if err != nil {
 			return err
 		}
 		made, err := a.client.NewApp(cmd.Context(), request)
 		if err != nil {
 			return err
 		}
-		return a.print(made, plain(made.Name)+" is in "+plain(made.Dir)+"\nThere, `archy app preview` runs it and `archy app check` checks it.")
+		const next = "There, `archy app preview` runs it and `archy app check` checks it."
+		return a.print(made, plain(made.Name)+" is in "+plain(made.Dir)+"\n"+next)
 	}}
 	flags := cmd.Flags()
 	flags.StringVar(&request.Starter, "starter", "vue", "vue, or plain for no framework and no network")
@@ -81,16 +85,19 @@ func (a *app) appPreviewCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.print(cmp.Or(project.Preview, &wire.AppPreview{State: wire.PreviewStopped}), "The preview is stopped. Its data is kept.")
+			preview := cmp.Or(project.Preview, &wire.AppPreview{State: wire.PreviewStopped})
+			return a.print(preview, "The preview is stopped. Its data is kept.")
 		}
 		var line progressLine
 		line.show(wire.Progress{What: "Building and starting the app"})
 		project, err := a.client.Preview(cmd.Context(), dir)
-		if line.clear(); err != nil {
+		line.clear()
+		if err != nil {
 			return err
 		}
 		if !a.json {
-			defer fmt.Fprintln(os.Stderr, "That works on this machine. Elsewhere, use Preview on the Apps screen, or a paired tablet.")
+			defer fmt.Fprintln(os.Stderr, "That works on this machine. "+
+				"Elsewhere, use Preview on the Apps screen, or a paired tablet.")
 		}
 		return a.print(project.Preview, project.Preview.URL)
 	}}
@@ -101,10 +108,12 @@ func (a *app) appPreviewCommand() *cobra.Command {
 func (a *app) appKitCommand() *cobra.Command {
 	return &cobra.Command{Use: "kit FOLDER", Args: cobra.ExactArgs(1), RunE: func(_ *cobra.Command, args []string) error {
 		if err := webkit.Files().Create(args[0], nil); errors.Is(err, fs.ErrExist) {
-			return wire.Errorf(wire.Conflict, "%s already exists, and was left as it is. Move it away, or name a new folder.", plain(args[0]))
+			return wire.Errorf(wire.Conflict, "%s already exists, and was left as it is. "+
+				"Move it away, or name a new folder.", plain(args[0]))
 		} else if err != nil {
 			return err
 		}
-		return a.print(map[string]string{"dir": args[0], "version": webkit.Version()}, fmt.Sprintf("The kit is in %s. Its gallery.html shows each part.", plain(args[0])))
+		made := map[string]string{"dir": args[0], "version": webkit.Version()}
+		return a.print(made, fmt.Sprintf("The kit is in %s. Its gallery.html shows each part.", plain(args[0])))
 	}}
 }

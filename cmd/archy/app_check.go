@@ -26,8 +26,10 @@ func (a *app) appCheckCommand() *cobra.Command {
 		ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 		defer stop()
 		var line progressLine
-		report, err := project.Check(ctx, only, func(stage wire.AppStage) { line.show(wire.Progress{What: "Checking the " + stage.Name}) })
-		if line.clear(); err != nil {
+		showStage := func(stage wire.AppStage) { line.show(wire.Progress{What: "Checking the " + stage.Name}) }
+		report, err := project.Check(ctx, only, showStage)
+		line.clear()
+		if err != nil {
 			return err
 		} else if err := a.print(report, checkText(report)); err != nil || report.Passed {
 			return err
@@ -40,7 +42,9 @@ func (a *app) appCheckCommand() *cobra.Command {
 
 func checkText(report wire.AppCheck) (text string) {
 	for _, f := range report.Findings {
-		text += fmt.Sprintf("%s  %s\n%s\n%s\n", strings.ToUpper(string(f.Level)), plain(words.FindingPlace(f)), hanging("", plain(f.Message)), hanging("Fix:", plain(f.Fix)))
+		text += strings.ToUpper(string(f.Level)) + "  " + plain(words.FindingPlace(f)) + "\n"
+		text += hanging("", plain(f.Message)) + "\n"
+		text += hanging("Fix:", plain(f.Fix)) + "\n"
 		for line := range strings.Lines(f.Output) {
 			text += "  | " + words.LogLine(strings.TrimRight(line, "\r\n")) + "\n"
 		}
@@ -50,8 +54,10 @@ func checkText(report wire.AppCheck) (text string) {
 	for _, stage := range report.Stages {
 		rows = append(rows, []string{stage.Name, words.StageLevel(stage.Level)})
 	}
-	if text += table(rows); len(report.Screenshots) > 0 {
-		text += fmt.Sprintf("\n\n%d screenshots are in %s", len(report.Screenshots), plain(filepath.Dir(report.Screenshots[0])))
+	text += table(rows)
+	if len(report.Screenshots) > 0 {
+		folder := filepath.Dir(report.Screenshots[0])
+		text += fmt.Sprintf("\n\n%d screenshots are in %s", len(report.Screenshots), plain(folder))
 	}
 	return text
 }

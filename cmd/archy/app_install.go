@@ -39,7 +39,8 @@ func newNodeVisit(cmd *cobra.Command) *nodeVisit {
 
 func (n *nodeVisit) do(ctx context.Context, work func(context.Context, *install.Visit) error) error {
 	if inSession() || accounts.Is(os.Getuid(), accounts.Sessions) {
-		return wire.Errorf(wire.Denied, "This takes passwords, which an agent in a session could read. The owner uses Install on the Apps screen, or runs it from their own login.")
+		return wire.Errorf(wire.Denied, "This takes passwords, which an agent in a session could read. "+
+			"The owner uses Install on the Apps screen, or runs it from their own login.")
 	}
 	visit := &install.Visit{Secret: takeSecret, Say: func(news string) { fmt.Fprintln(os.Stderr, plain(news)) }}
 	if err := visit.Connect(ctx, n.target); err != nil {
@@ -66,7 +67,9 @@ func (a *app) bundle(ctx context.Context, path string) ([]byte, error) {
 
 func (a *app) appInstallCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "install [PATH] --node TARGET", Args: cobra.MaximumNArgs(1)}
-	a.installs(cmd, "", func(ctx context.Context, args []string) ([]byte, error) { return a.bundle(ctx, pathOrHere(args)) })
+	a.installs(cmd, "", func(ctx context.Context, args []string) ([]byte, error) {
+		return a.bundle(ctx, pathOrHere(args))
+	})
 	return cmd
 }
 
@@ -94,10 +97,14 @@ func (a *app) installs(cmd *cobra.Command, replaces string, source func(context.
 			for _, fact := range plan {
 				rows = append(rows, []string{fact.Label, plain(fact.Value)})
 			}
-			result := map[string]any{"id": candidate.Manifest.ID, "image": candidate.Image, "plan": plan, "ready": !*planOnly}
+			result := map[string]any{
+				"id": candidate.Manifest.ID, "image": candidate.Image, "plan": plan, "ready": !*planOnly,
+			}
 			if *planOnly {
 				return a.print(result, wrapped(rows))
-			} else if fmt.Fprintf(os.Stderr, "%s\n\n", wrapped(rows)); !node.yes && !confirm("Install it?") {
+			}
+			fmt.Fprintf(os.Stderr, "%s\n\n", wrapped(rows))
+			if !node.yes && !confirm("Install it?") {
 				return wire.Errorf(wire.Conflict, "Nothing was installed. Add --yes to go ahead without being asked.")
 			}
 			// Not sooner, or Ctrl+C could not end the question. From here it still signs out.

@@ -14,7 +14,9 @@ import (
 // describeFromCatalog gives each command its help.
 func describeFromCatalog(cmd *cobra.Command) {
 	if entry, found := catalog.Find(strings.TrimPrefix(cmd.CommandPath(), "archy ")); found {
-		cmd.Short, cmd.Long = entry.Summary, ansi.Wordwrap(strings.TrimSpace(entry.Summary+". "+entry.Detail), helpWidth, "")+"\n"
+		description := strings.TrimSpace(entry.Summary + ". " + entry.Detail)
+		cmd.Short = entry.Summary
+		cmd.Long = ansi.Wordwrap(description, helpWidth, "") + "\n"
 		for _, effect := range entry.Effects() {
 			cmd.Long += "\n" + hanging(effect[0]+":", effect[1])
 		}
@@ -48,7 +50,8 @@ func (a *app) commandsCommand() *cobra.Command {
 					continue
 				}
 				obstacle := entry.Obstacle(kind)
-				list, rows = append(list, listed{entry, obstacle == "", obstacle}), append(rows, []string{entry.Name, entry.Summary})
+				list = append(list, listed{entry, obstacle == "", obstacle})
+				rows = append(rows, []string{entry.Name, entry.Summary})
 				if mark := map[string]string{"installed": "*", "node": "+"}[entry.Machine]; obstacle != "" {
 					rows[len(rows)-1][0] += mark
 					notes = append(notes, paragraph(mark+" "+obstacle))

@@ -37,7 +37,8 @@ func TestTheCatalogAndTheCommandsAgree(t *testing.T) {
 	var described []string
 	for _, e := range entries {
 		described = append(described, e.Name)
-		if e.Summary == "" || e.Reads == "" || e.Undo == "" && !strings.HasPrefix(e.Changes, "Nothing") || e.Available != (e.Machine == "any") ||
+		lacksUndo := e.Undo == "" && !strings.HasPrefix(e.Changes, "Nothing")
+		if e.Summary == "" || e.Reads == "" || lacksUndo || e.Available != (e.Machine == "any") ||
 			!slices.Contains([]string{"none", "grant", "operator", "root"}, e.Privilege) {
 			t.Errorf("the entry is incomplete: %+v", e)
 		}

@@ -16,7 +16,8 @@ func (a *app) contributeCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "contribute TOPIC...", Args: cobra.MinimumNArgs(1), RunE: func(cmd *cobra.Command, args []string) (err error) {
 		request.Topic = strings.Join(args, " ")
 		request.Cols, request.Rows, _ = term.GetSize(syscall.Stdout)
-		if request.Checkout, err = fullPath(request.Checkout); err != nil {
+		request.Checkout, err = fullPath(request.Checkout)
+		if err != nil {
 			return err
 		}
 		var line progressLine
@@ -25,13 +26,15 @@ func (a *app) contributeCommand() *cobra.Command {
 			line.show(wire.Progress{What: "Cloning Archipelago through ngit, in a session"})
 			time.Sleep(250 * time.Millisecond)
 		}
-		if line.clear(); err != nil {
+		line.clear()
+		if err != nil {
 			return err
 		} else if result.Needs != "" {
 			return wire.Errorf(wire.Conflict, "%s `archy setup run %s` is that step.", result.Because, result.Needs)
 		}
 		return a.enter(cmd.Context(), result.Session.ID)
 	}}
-	cmd.Flags().StringVar(&request.Checkout, "checkout", "", "a checkout's `FOLDER` (default: the last one, or one in the workspace, or a new clone)")
+	cmd.Flags().StringVar(&request.Checkout, "checkout", "", "a checkout's `FOLDER` (default: "+
+		"the last one, or one in the workspace, or a new clone)")
 	return cmd
 }

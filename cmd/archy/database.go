@@ -22,7 +22,8 @@ func (a *app) databaseCommand() *cobra.Command {
 		var line progressLine
 		line.show(wire.Progress{What: "Starting it; the first time, its image is downloaded"})
 		db, err := devdb.Start(cmd.Context(), paths.Resolve(""), dir, args[0], options)
-		if line.clear(); err != nil {
+		line.clear()
+		if err != nil {
 			return err
 		}
 		return a.print(db, db.URL)
@@ -39,7 +40,10 @@ func (a *app) databaseCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return a.print(db, "It is stopped, and its data is "+map[bool]string{true: "deleted.", false: "kept."}[erase])
+		if erase {
+			return a.print(db, "It is stopped, and its data is deleted.")
+		}
+		return a.print(db, "It is stopped, and its data is kept.")
 	}}
 	stop.Flags().BoolVar(&erase, "delete-data", false, "also delete its data, for good")
 	stop.Flags().BoolVarP(&yes, "yes", "y", false, "do not ask")

@@ -47,7 +47,8 @@ func (a *app) debugCommand() *cobra.Command {
 func feed(model io.Writer, path string) (err error) {
 	recording := os.Stdin
 	if path != "-" {
-		if recording, err = os.Open(path); err != nil {
+		recording, err = os.Open(path)
+		if err != nil {
 			return err
 		}
 		defer recording.Close()

@@ -97,7 +97,8 @@ func sessionTable(sessions []wire.Session) string {
 // first the ends of ids, then long text, and last the time of use.
 func fit(rows [][]string, cols int) {
 	fits := func() bool {
-		return !slices.ContainsFunc(strings.Split(table(rows), "\n"), func(line string) bool { return cells(line) > cols })
+		lines := strings.Split(table(rows), "\n")
+		return !slices.ContainsFunc(lines, func(line string) bool { return cells(line) > cols })
 	}
 	if fits() {
 		return
@@ -113,7 +114,8 @@ func fit(rows [][]string, cols int) {
 				row[nameColumn] = shorten(row[nameColumn], most, most/3)
 				row[commandColumn] = shorten(row[commandColumn], max(most*2/3, leastCommand), 0)
 				row[workspaceColumn] = shorten(row[workspaceColumn], most, most-1)
-				if rows[i] = row; !keepUsed {
+				rows[i] = row
+				if !keepUsed {
 					rows[i] = slices.Delete(row, usedColumn, usedColumn+1)
 				}
 			}

@@ -30,23 +30,27 @@ type checkup struct {
 
 func (a *app) doctorCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "doctor", Args: cobra.NoArgs}
-	report := cmd.Flags().Bool("report", false, "also write a file in this folder to send with a bug report; it holds no secret")
+	report := cmd.Flags().Bool("report", false, "also write a file in this folder to send with a bug report; "+
+		"it holds no secret")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
 		result := checkup{Findings: a.examine(cmd.Context())}
 		var rows [][]string
 		for _, f := range result.Findings {
-			if rows = append(rows, []string{string(f.Level), f.Check, f.Message}); f.Fix != "" {
+			rows = append(rows, []string{string(f.Level), f.Check, f.Message})
+			if f.Fix != "" {
 				rows = append(rows, []string{"", "", "Fix: " + f.Fix})
 			}
 		}
 		text := wrapped(rows)
 		if *report {
-			if result.Report, err = a.writeReport(cmd.Context(), result.Findings); err != nil {
+			result.Report, err = a.writeReport(cmd.Context(), result.Findings)
+			if err != nil {
 				return err
 			}
 			text += "\n\nWrote " + result.Report
 		}
-		if err := a.print(result, text); err != nil || !slices.ContainsFunc(result.Findings, func(f wire.Finding) bool { return f.Level == wire.Failure }) {
+		failed := slices.ContainsFunc(result.Findings, func(f wire.Finding) bool { return f.Level == wire.Failure })
+		if err := a.print(result, text); err != nil || !failed {
 			return err
 		}
 		return wire.Errorf(wire.Failed, "A check failed.")
@@ -70,7 +74,9 @@ func (a *app) examine(ctx context.Context) []wire.Finding {
 	}
 	if err != nil {
 		findings = []wire.Finding{{
-			Check: "helper", Level: wire.Failure, Message: "The helper gave no answer, so the sessions' account was not checked (" + strings.TrimSuffix(err.Error(), ".") + ").",
+			Check: "helper", Level: wire.Failure,
+			Message: "The helper gave no answer, so the sessions' account was not checked (" +
+				strings.TrimSuffix(err.Error(), ".") + ").",
 			Fix: "Run `archy helper stop`, which leaves sessions running, and try again.",
 		}}
 	}
@@ -91,7 +97,8 @@ func (a *app) writeReport(ctx context.Context, findings []wire.Finding) (string,
 	system := machine.Describe()
 	report := map[string]any{
 		"version": words.Version(), "findings": findings, "os": system.OS, "architecture": system.Architecture,
-		"cpus": system.CPUs, "gpu": system.GPU, "installed": system.Installed, "node": system.Node, "steps": nil, "sessions": nil,
+		"cpus": system.CPUs, "gpu": system.GPU, "installed": system.Installed, "node": system.Node,
+		"steps": nil, "sessions": nil,
 	}
 	ctx, cancel := context.WithTimeout(ctx, time.Second)
 	defer cancel()

@@ -22,7 +22,8 @@ func (a *app) kioskCommand() *cobra.Command {
 	enable := a.changeKiosk("enable",
 		func(ctx context.Context) error { return kiosk.Enable(ctx, kiosk.Screen(front)) })
 	enable.Flags().StringVar(&front, "front", "", "what is shown at boot: terminal or dashboard (default: as before)")
-	_ = enable.RegisterFlagCompletionFunc("front", cobra.FixedCompletions([]string{"terminal", "dashboard"}, cobra.ShellCompDirectiveNoFileComp))
+	fronts := cobra.FixedCompletions([]string{"terminal", "dashboard"}, cobra.ShellCompDirectiveNoFileComp)
+	_ = enable.RegisterFlagCompletionFunc("front", fronts)
 	cmd := group("kiosk", "Manage the terminal on this machine's own screen", enable,
 		a.changeKiosk("disable", kiosk.Disable),
 		a.changeKiosk("status", func(context.Context) error { return nil }),
@@ -70,7 +71,10 @@ func kioskText(status kiosk.Status) string {
 
 // kioskPart returns a command that only the kiosk's units run.
 func kioskPart(name string, run func(context.Context) error) *cobra.Command {
-	return &cobra.Command{Use: name, Hidden: true, Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error { return run(cmd.Context()) }}
+	return &cobra.Command{
+		Use: name, Hidden: true, Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return run(cmd.Context()) },
+	}
 }
 
 func runDisplay(ctx context.Context) error {
@@ -114,7 +118,8 @@ func followLock(ctx context.Context, locks chan<- bool) {
 		cancel()
 		locked := err != nil || status.Locked
 		// A window that dies takes its unlocking with it, and no signal says so.
-		if recheck = nil; !locked || err != nil {
+		recheck = nil
+		if !locked || err != nil {
 			recheck = time.After(lockRecheck)
 		}
 		locks <- locked

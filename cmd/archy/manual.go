@@ -11,7 +11,8 @@ func manualCommand() *cobra.Command {
 		Use: "manual FOLDER", Hidden: true, Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			cmd.Root().DisableAutoGenTag = true
-			return doc.GenManTree(cmd.Root(), &doc.GenManHeader{Section: "1", Source: "Archipelago Terminal", Manual: "User Commands"}, args[0])
+			header := &doc.GenManHeader{Section: "1", Source: "Archipelago Terminal", Manual: "User Commands"}
+			return doc.GenManTree(cmd.Root(), header, args[0])
 		},
 	}
 }

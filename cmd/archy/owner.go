@@ -124,5 +124,6 @@ func readPassphrase() (string, error) {
 	if line := readLine(); line != "" {
 		return line, nil
 	}
-	return "", wire.Errorf(wire.Invalid, "Standard input held no passphrase. Give one line, from %d characters to %d bytes long.", wire.MinPassphrase, wire.MaxSecretBytes)
+	return "", wire.Errorf(wire.Invalid, "Standard input held no passphrase. "+
+		"Give one line, from %d characters to %d bytes long.", wire.MinPassphrase, wire.MaxSecretBytes)
 }

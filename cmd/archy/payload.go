@@ -53,7 +53,9 @@ func (a *app) payloadCommand() *cobra.Command {
 	verify.Flags().StringVar(&key, "key", "", "a minisign public key's `FILE`, which must have signed every manifest")
 	cmd := group("payload", "Manage the pinned Codex, mise and ngit", verify,
 		sub("status", cobra.NoArgs, func(context.Context, []string) error { return nil }),
-		sub("install TOOL...", cobra.MinimumNArgs(1), func(ctx context.Context, tools []string) error { return installPinned(ctx, root(), tools) }),
+		sub("install TOOL...", cobra.MinimumNArgs(1), func(ctx context.Context, tools []string) error {
+			return installPinned(ctx, root(), tools)
+		}),
 		sub("adopt FOLDER", cobra.ExactArgs(1), func(ctx context.Context, args []string) error {
 			if _, err := os.Stat(trustedKey); err == nil {
 				if err := verifyPayload(payload.Root(args[0]).Tools(), trustedKey); err != nil {
@@ -62,8 +64,11 @@ func (a *app) payloadCommand() *cobra.Command {
 			}
 			return root().Adopt(ctx, payload.Root(args[0]))
 		}),
-		sub("restore TOOL", cobra.ExactArgs(1), func(ctx context.Context, args []string) error { return root().Restore(ctx, args[0]) }))
-	cmd.PersistentFlags().StringVar(&folder, "root", "", "the payload's `FOLDER` (default: the package's, or else this account's)")
+		sub("restore TOOL", cobra.ExactArgs(1), func(ctx context.Context, args []string) error {
+			return root().Restore(ctx, args[0])
+		}))
+	cmd.PersistentFlags().StringVar(&folder, "root", "", "the payload's `FOLDER` (default: "+
+		"the package's, or else this account's)")
 	return cmd
 }
 

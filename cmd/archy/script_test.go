@@ -32,7 +32,8 @@ func TestScripts(t *testing.T) {
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"exits": exits, "await": await, "field": field, "keep": keep, "alive": alive, "sql": runSQL, "needs-mounts": needsMounts,
+			"exits": exits, "await": await, "field": field, "keep": keep,
+			"alive": alive, "sql": runSQL, "needs-mounts": needsMounts,
 		},
 	})
 }
@@ -55,7 +56,8 @@ func await(ts *testscript.TestScript, _ bool, args []string) {
 	pattern := regexp.MustCompile("(?m)" + args[0])
 	testrig.Eventually(testOf(ts), func() error {
 		if err := ts.Exec(args[1], args[2:]...); err != nil || !pattern.MatchString(ts.ReadFile("stdout")) {
-			return fmt.Errorf("%q does not print %s in:\n%s%s", args[1:], args[0], ts.ReadFile("stdout"), ts.ReadFile("stderr"))
+			printed := ts.ReadFile("stdout") + ts.ReadFile("stderr")
+			return fmt.Errorf("%q does not print %s in:\n%s", args[1:], args[0], printed)
 		}
 		return nil
 	})

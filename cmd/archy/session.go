@@ -16,7 +16,8 @@ import (
 
 func (a *app) sessionCommand() *cobra.Command {
 	cmd := group("session", "Start, resume and end sessions",
-		a.newCommand(), a.listCommand(), a.resumeCommand(), a.renameCommand(), a.endCommand(), a.reopenCommand(), a.recordCommand(),
+		a.newCommand(), a.listCommand(), a.resumeCommand(), a.renameCommand(),
+		a.endCommand(), a.reopenCommand(), a.recordCommand(),
 		a.onSession("show ID", func(_ context.Context, s wire.Session) error { return a.printSession(s) }),
 		a.onSession("pin ID", a.pin(true)),
 		a.onSession("unpin ID", a.pin(false)),
@@ -112,7 +113,8 @@ func (a *app) renameCommand() *cobra.Command {
 	cmd.Flags().SetInterspersed(false)
 	cmd.Args = func(cmd *cobra.Command, args []string) error {
 		endsInOwnFlag := len(args) == 2 && cmd.ArgsLenAtDash() < 0 && (args[1] == "--help" || args[1] == "--json")
-		if args = operands(args); len(args) != 2 || endsInOwnFlag {
+		args = operands(args)
+		if len(args) != 2 || endsInOwnFlag {
 			return errors.New("give a session and its new name, in quotes if it has spaces")
 		}
 		name = args[1]

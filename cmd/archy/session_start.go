@@ -34,7 +34,8 @@ func (a *app) newCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			request.Program = args
 			request.Watch = true
-			if request.Dir, err = fullPath(request.Dir); err != nil {
+			request.Dir, err = fullPath(request.Dir)
+			if err != nil {
 				return err
 			}
 			a.warnOfMistakes(cmd.Context())
@@ -49,16 +50,19 @@ func (a *app) newCommand() *cobra.Command {
 	flags.StringVar(&request.Name, "name", "", "the session's name (default: its folder's)")
 	flags.StringVar(&request.Dir, "dir", "", "the workspace (default: ~/Work)")
 	flags.StringVar(&request.RequestID, "request-id", "", "repeating one returns the session that it made")
-	flags.StringVar((*string)(&request.Layout), "layout", string(wire.LayoutShell), "shell, editor (with a shell) or agent (with both)")
+	const layoutHelp = "shell, editor (with a shell) or agent (with both)"
+	flags.StringVar((*string)(&request.Layout), "layout", string(wire.LayoutShell), layoutHelp)
 	_ = cmd.MarkFlagDirname("dir")
-	_ = cmd.RegisterFlagCompletionFunc("layout", cobra.FixedCompletions([]string{"shell", "editor", "agent"}, cobra.ShellCompDirectiveNoFileComp))
+	layouts := cobra.FixedCompletions([]string{"shell", "editor", "agent"}, cobra.ShellCompDirectiveNoFileComp)
+	_ = cmd.RegisterFlagCompletionFunc("layout", layouts)
 	return cmd
 }
 
 func (a *app) reopenCommand() *cobra.Command {
 	var dir string
 	cmd := a.onSession("reopen ID", func(ctx context.Context, s wire.Session) (err error) {
-		if dir, err = fullPath(dir); err == nil {
+		dir, err = fullPath(dir)
+		if err == nil {
 			s, err = a.client.Reopen(ctx, s.ID, dir)
 		}
 		if err != nil {

@@ -13,7 +13,8 @@ import (
 )
 
 func (a *app) setupCommand() *cobra.Command {
-	onStep := func(use string, args cobra.PositionalArgs, run func(ctx context.Context, id string, rest []string) error) *cobra.Command {
+	type stepAction = func(ctx context.Context, id string, rest []string) error
+	onStep := func(use string, args cobra.PositionalArgs, run stepAction) *cobra.Command {
 		return &cobra.Command{
 			Use: use, Args: args, ValidArgsFunction: a.completeStep,
 			RunE: func(cmd *cobra.Command, args []string) error { return run(cmd.Context(), args[0], args[1:]) },
@@ -39,7 +40,8 @@ func (a *app) setupCommand() *cobra.Command {
 		case *yes:
 			return a.setUpUnasked(cmd.Context())
 		case !onTerminal() || a.json:
-			return wire.Errorf(wire.Invalid, "Setup asks questions, and there is no terminal. Add --yes, or answer with `archy setup run STEP NAME=VALUE`.")
+			return wire.Errorf(wire.Invalid, "Setup asks questions, and there is no terminal. "+
+				"Add --yes, or answer with `archy setup run STEP NAME=VALUE`.")
 		}
 		return a.setUpByForm(cmd.Context())
 	}
@@ -80,7 +82,8 @@ func (a *app) showStep(ctx context.Context, id string, _ []string) error {
 	for _, field := range slices.DeleteFunc(slices.Clone(form.Fields), func(f wire.Field) bool { return f.Settled }) {
 		rows = append(rows, []string{field.Name + "=" + field.Value, field.Label})
 		for _, option := range field.Options {
-			rows = append(rows, []string{"  " + option.Value, strings.TrimSuffix(option.Title+": "+option.Detail, ": ")})
+			about := strings.TrimSuffix(option.Title+": "+option.Detail, ": ")
+			rows = append(rows, []string{"  " + option.Value, about})
 		}
 	}
 	return a.print(form, strings.TrimSpace(wrapped(rows)+"\n\n"+paragraph(form.Note)))
@@ -94,18 +97,24 @@ func (a *app) runStep(ctx context.Context, id string, pairs []string) error {
 	answers := wire.Answers{}
 	for _, pair := range pairs {
 		name, value, paired := strings.Cut(pair, "=")
-		secret := slices.ContainsFunc(form.Fields, func(f wire.Field) bool { return f.Name == name && f.Kind == wire.SecretField })
+		isKind := func(kind wire.FieldKind) bool {
+			return slices.ContainsFunc(form.Fields, func(f wire.Field) bool { return f.Name == name && f.Kind == kind })
+		}
+		secret := isKind(wire.SecretField)
 		switch {
 		case !paired:
-			return wire.Errorf(wire.Invalid, "Write each answer as NAME=VALUE. `archy setup show %s` lists the names.", id)
+			return wire.Errorf(wire.Invalid, "Write each answer as NAME=VALUE. "+
+				"`archy setup show %s` lists the names.", id)
 		case value == "-":
 			value, err = takeSecret(name + ": ")
 		case secret:
-			return wire.Errorf(wire.Invalid, "Every account can read a command line. Write %s=- and give the secret on standard input.", name)
-		case slices.ContainsFunc(form.Fields, func(f wire.Field) bool { return f.Name == name && f.Kind == wire.FolderField }):
+			return wire.Errorf(wire.Invalid, "Every account can read a command line. "+
+				"Write %s=- and give the secret on standard input.", name)
+		case isKind(wire.FolderField):
 			value, err = fullPath(value)
 		}
-		if answers[name] = value; err != nil {
+		answers[name] = value
+		if err != nil {
 			return err
 		}
 	}
@@ -149,7 +158,8 @@ func (a *app) setUpUnasked(ctx context.Context) error {
 
 func (a *app) resetCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "reset", Args: cobra.NoArgs}
-	yes, undo := cmd.Flags().BoolP("yes", "y", false, "make the changes"), cmd.Flags().Bool("undo", false, "put back what the last reset removed")
+	yes := cmd.Flags().BoolP("yes", "y", false, "make the changes")
+	undo := cmd.Flags().Bool("undo", false, "put back what the last reset removed")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		mode, next := wire.ResetPreview, "Nothing has changed yet. Add --yes to do this, after a backup."
 		if *undo {
@@ -164,7 +174,7 @@ func (a *app) resetCommand() *cobra.Command {
 		case len(reset.Changes) == 0:
 			return a.print(reset, "Setup has changed nothing, so there is nothing to reset.")
 		case mode == wire.ResetApply:
-			next = fmt.Sprintf("The backup is in %s\n`archy setup reset --undo` puts all this back.", plain(reset.Backup))
+			next = "The backup is in " + plain(reset.Backup) + "\n`archy setup reset --undo` puts all this back."
 		case mode == wire.ResetUndo:
 			next = "The reset is undone."
 		}

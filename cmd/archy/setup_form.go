@@ -30,7 +30,8 @@ func (a *app) setUpByForm(ctx context.Context) error {
 			return nil
 		}
 		step, err := a.offerStep(ctx, steps[after].ID, fmt.Sprintf("Step %d of %d", after+1, len(steps)))
-		switch flowing = err == nil && !step.Open(); {
+		flowing = err == nil && !step.Open()
+		switch {
 		case err != nil && !errors.Is(err, huh.ErrUserAborted):
 			return err
 		case step.Session != "":
@@ -55,7 +56,8 @@ func chooseStep(ctx context.Context, steps []wire.Step, chosen int) int {
 	for i, step := range steps {
 		options = append(options, huh.NewOption(fmt.Sprintf("%-20s %s", step.Title, stepMarks[step.State]), i))
 	}
-	menu := huh.NewSelect[int]().Title("Set up this machine").Description("Any step can wait. Ctrl+C leaves, and nothing is lost.").
+	menu := huh.NewSelect[int]().Title("Set up this machine").Description("Any step can wait. " +
+		"Ctrl+C leaves, and nothing is lost.").
 		Options(append(options, huh.NewOption("Finish for now", -1))...).Value(&chosen)
 	if ask(ctx, menu) != nil {
 		return -1
@@ -113,7 +115,11 @@ func printForm(form wire.Form, position string) {
 }
 
 func tinted(good bool, text string) string {
-	return map[bool]string{true: "\x1b[32m", false: "\x1b[31m"}[good] + text + "\x1b[m"
+	const green, red, plainAgain = "\x1b[32m", "\x1b[31m", "\x1b[m"
+	if good {
+		return green + text + plainAgain
+	}
+	return red + text + plainAgain
 }
 
 // askAnswers asks one field at a time, so that even a tall step fits 24 rows.
@@ -128,20 +134,23 @@ func askAnswers(ctx context.Context, form wire.Form, answers wire.Answers) (proc
 		if !tried {
 			answer = field.Suggested()
 		}
-		if answers[field.Name], err = askField(ctx, field, answer); err != nil {
+		answers[field.Name], err = askField(ctx, field, answer)
+		if err != nil {
 			return false, err
 		}
 	}
 	_, incomplete := form.Complete(answers)
 	proceed = incomplete == nil
-	err = ask(ctx, huh.NewConfirm().Affirmative(form.Action).Negative("Skip this step").WithButtonAlignment(lipgloss.Left).Value(&proceed))
+	question := huh.NewConfirm().Affirmative(form.Action).Negative("Skip this step")
+	err = ask(ctx, question.WithButtonAlignment(lipgloss.Left).Value(&proceed))
 	return proceed, err
 }
 
 func askField(ctx context.Context, field wire.Field, answer string) (string, error) {
 	var options []huh.Option[string]
 	for _, option := range field.Options {
-		options = append(options, huh.NewOption(plain(strings.TrimSuffix(option.Title+": "+option.Detail, ": ")), option.Value))
+		label := plain(strings.TrimSuffix(option.Title+": "+option.Detail, ": "))
+		options = append(options, huh.NewOption(label, option.Value))
 	}
 	var err error
 	switch field.Kind {
@@ -151,7 +160,8 @@ func askField(ctx context.Context, field wire.Field, answer string) (string, err
 		}
 	case wire.SeveralField:
 		chosen := slices.DeleteFunc(strings.Split(answer, ","), func(value string) bool { return value == "" })
-		err = ask(ctx, huh.NewMultiSelect[string]().Title(field.Label+" (Space picks)").Options(options...).Height(len(options)+1).Value(&chosen))
+		list := huh.NewMultiSelect[string]().Title(field.Label + " (Space picks)").Options(options...)
+		err = ask(ctx, list.Height(len(options)+1).Value(&chosen))
 		answer = strings.Join(chosen, ",")
 	case wire.SecretField:
 		err = ask(ctx, huh.NewInput().Title(field.Label).EchoMode(huh.EchoModePassword).Value(&answer))
@@ -169,10 +179,15 @@ func formTheme(bool) *huh.Styles {
 	theme, colors := huh.ThemeBase(true), assets.Tokens.Color
 	accent, faint := lipgloss.Color(colors.Accent.String()), lipgloss.Color(assets.Tokens.Terminal.ANSI[8].String())
 	f := &theme.Focused
-	f.Base, f.Title, f.Description = f.Base.BorderForeground(accent), f.Title.Bold(true), f.Description.Foreground(faint)
-	f.SelectSelector, f.MultiSelectSelector = f.SelectSelector.Foreground(accent), f.MultiSelectSelector.Foreground(accent)
-	f.SelectedOption, f.TextInput.Prompt = f.SelectedOption.Foreground(accent), f.TextInput.Prompt.Foreground(accent)
+	f.Base = f.Base.BorderForeground(accent)
+	f.Title = f.Title.Bold(true)
+	f.Description = f.Description.Foreground(faint)
+	f.SelectSelector = f.SelectSelector.Foreground(accent)
+	f.MultiSelectSelector = f.MultiSelectSelector.Foreground(accent)
+	f.SelectedOption = f.SelectedOption.Foreground(accent)
+	f.TextInput.Prompt = f.TextInput.Prompt.Foreground(accent)
 	f.FocusedButton = f.FocusedButton.Background(accent).Foreground(lipgloss.Color(colors.OnBrand.String()))
-	theme.Help.ShortKey, theme.Help.ShortDesc = theme.Help.ShortKey.UnsetForeground(), theme.Help.ShortDesc.Foreground(faint)
+	theme.Help.ShortKey = theme.Help.ShortKey.UnsetForeground()
+	theme.Help.ShortDesc = theme.Help.ShortDesc.Foreground(faint)
 	return theme
 }

@@ -34,5 +34,7 @@ func skillsText(s wire.Skills) string {
 	if s.Declined {
 		advice = " You removed it, so only `archy skills install` brings it back."
 	}
-	return table(rows) + "\n\n" + paragraph(fmt.Sprintf("This program has version %s, for Archipelago %s, manifest rules %s and kit %s.%s", s.Version, s.Archipelago, s.Manifest, s.Kit, advice))
+	const versions = "This program has version %s, for Archipelago %s, manifest rules %s and kit %s."
+	about := fmt.Sprintf(versions, s.Version, s.Archipelago, s.Manifest, s.Kit)
+	return table(rows) + "\n\n" + paragraph(about+advice)
 }

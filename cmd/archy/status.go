@@ -16,7 +16,11 @@ func (a *app) statusCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			text := table([][]string{{"Helper", "pid " + strconv.Itoa(status.PID)}, {"Bus", status.BusAddress}, {"Scopes", string(status.ScopeKind)}})
+			text := table([][]string{
+				{"Helper", "pid " + strconv.Itoa(status.PID)},
+				{"Bus", status.BusAddress},
+				{"Scopes", string(status.ScopeKind)},
+			})
 			if len(status.Scopes) > 0 {
 				rows := [][]string{{"SESSION", "PID", "UNIT", "SOCKET"}}
 				for _, s := range status.Scopes {
@@ -54,7 +58,8 @@ func (a *app) auditCommand() *cobra.Command {
 		}
 		rows := [][]string{{"TIME", "ACCOUNT", "PROGRAM", "ACTION", "SESSION"}}
 		for _, e := range entries {
-			rows = append(rows, []string{e.Time.Local().Format(time.DateTime), e.Account, e.Program, e.Action, cmp.Or(e.Session, unknown)})
+			when := e.Time.Local().Format(time.DateTime)
+			rows = append(rows, []string{when, e.Account, e.Program, e.Action, cmp.Or(e.Session, unknown)})
 		}
 		return a.print(entries, table(rows))
 	}

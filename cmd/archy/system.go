@@ -20,7 +20,9 @@ func (a *app) systemCommand() *cobra.Command {
 		return operation(a, use, args, func(c wire.Changed) string { return paragraph(c.Message) })
 	}
 	none, one := cobra.NoArgs, cobra.ExactArgs(1)
-	join, addKey, reboot := change("join SSID", one), change("add-key KEY", cobra.MinimumNArgs(1)), change("reboot", none)
+	join := change("join SSID", one)
+	addKey := change("add-key KEY", cobra.MinimumNArgs(1))
+	reboot := change("reboot", none)
 	before(join, func(args []string) ([]string, error) {
 		password, err := takeSecret("Wi-Fi password (blank for an open network): ")
 		return append(args, password), err
@@ -34,19 +36,23 @@ func (a *app) systemCommand() *cobra.Command {
 	yes := reboot.Flags().BoolP("yes", "y", false, "do not ask")
 	before(reboot, func([]string) ([]string, error) {
 		if !*yes && !confirm("Every session will be interrupted. Restart the machine?") {
-			return nil, wire.Errorf(wire.Conflict, "The machine keeps running. Add --yes to restart it without being asked.")
+			return nil, wire.Errorf(wire.Conflict, "The machine keeps running. "+
+				"Add --yes to restart it without being asked.")
 		}
 		return nil, nil
 	})
 	return group("system", "See and change the machine's settings",
 		operation(a, "status", none, systemTable), change("allow MINUTES", one), change("revoke", none),
-		change("hostname NAME", one), change("timezone ZONE", one), change("keyboard LAYOUT", one), change("dns PROVIDER|ADDRESS...", cobra.MinimumNArgs(1)),
+		change("hostname NAME", one), change("timezone ZONE", one), change("keyboard LAYOUT", one),
+		change("dns PROVIDER|ADDRESS...", cobra.MinimumNArgs(1)),
 		operation(a, "logs SERVICE", one, logText), reboot,
 		group("wifi", "Find and join Wi-Fi networks", operation(a, "list", none, wifiTable), join),
 		group("ssh", "Control the SSH server and its keys", change("on", none), change("off", none), addKey),
-		group("app", "See and control the node's apps", operation(a, "list", none, appTable), operation(a, "logs ID", one, logText),
+		group("app", "See and control the node's apps",
+			operation(a, "list", none, appTable), operation(a, "logs ID", one, logText),
 			change("start ID", one), change("stop ID", one), change("restart ID", one)),
-		group("update", "Update the node, or roll it back", operation(a, "check", none, words.Update), change("apply", none), change("rollback", none)))
+		group("update", "Update the node, or roll it back",
+			operation(a, "check", none, words.Update), change("apply", none), change("rollback", none)))
 }
 
 // operation returns a command that asks the owner service for the operation of the same name.
@@ -54,7 +60,8 @@ func operation[T any](a *app, use string, args cobra.PositionalArgs, text func(T
 	return &cobra.Command{Use: use, Args: args, RunE: func(cmd *cobra.Command, args []string) error {
 		var result T
 		err := a.signingIn(cmd.Context(), func() (err error) {
-			result, err = client.Perform[T](cmd.Context(), a.owner, strings.TrimPrefix(cmd.CommandPath(), "archy system "), args...)
+			name := strings.TrimPrefix(cmd.CommandPath(), "archy system ")
+			result, err = client.Perform[T](cmd.Context(), a.owner, name, args...)
 			return err
 		})
 		if err != nil {
@@ -84,8 +91,11 @@ func (a *app) signingIn(ctx context.Context, try func() error) error {
 	}
 	for proof, prompt := wire.NodePassword, "Dashboard password: "; ; proof, prompt = wire.NodeCode, "Second factor: " {
 		secret, askErr := takeSecret(prompt)
-		if askErr != nil || secret == "" {
-			return cmp.Or(askErr, wire.Errorf(wire.SignIn, "%v Type it at the prompt, or give it on standard input.", err))
+		if askErr != nil {
+			return askErr
+		}
+		if secret == "" {
+			return wire.Errorf(wire.SignIn, "%v Type it at the prompt, or give it on standard input.", err)
 		}
 		if lock, err := a.owner.Unlock(ctx, proof, secret); err != nil {
 			return err

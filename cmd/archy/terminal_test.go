@@ -88,7 +88,8 @@ func TestResumeFollowsTheTerminalAndOutlivesItsConnection(t *testing.T) {
 	l.Type("until [ $(tput cols) = 60 ]; do sleep 0.02; done; stty size\n")
 	l.See("20 60")
 
-	l.Type("kill -9 $(tmux list-clients -F '#{client_pid}'); sleep 0.1; until tmux list-clients | grep -q .; do sleep 0.02; done; echo back$?\n")
+	l.Type("kill -9 $(tmux list-clients -F '#{client_pid}'); sleep 0.1; " +
+		"until tmux list-clients | grep -q .; do sleep 0.02; done; echo back$?\n")
 	l.See("back0")
 	l.Type("\x02d")
 	l.See("[login 0]")

@@ -39,8 +39,10 @@ func (a *app) webCommand() *cobra.Command {
 		settings, err := web.ReadSettings(webFiles().Settings)
 		return web.Tile(settings).Tar(nil), err
 	})
-	return group("web", "Resume sessions in a tablet's browser", order("disable", cobra.NoArgs), order("enable", cobra.NoArgs), order("pair", cobra.NoArgs),
-		order("revoke DEVICE|all", cobra.ExactArgs(1)), a.serveCommand(), order("status", cobra.NoArgs), tile, portsCommand())
+	return group("web", "Resume sessions in a tablet's browser",
+		order("disable", cobra.NoArgs), order("enable", cobra.NoArgs), order("pair", cobra.NoArgs),
+		order("revoke DEVICE|all", cobra.ExactArgs(1)), order("status", cobra.NoArgs),
+		a.serveCommand(), tile, portsCommand())
 }
 
 func (a *app) serveCommand() *cobra.Command {
@@ -50,15 +52,21 @@ func (a *app) serveCommand() *cobra.Command {
 		defer stop()
 		return web.Serve(ctx, webFiles(), flags, func(status wire.Gateway) { _ = a.print(status, gatewayText(status)) })
 	}}
-	cmd.Flags().StringVar(&flags.Listen, "listen", "", "`HOST:PORT` (default: :"+web.DefaultPort+"); previews take the next port")
-	cmd.Flags().StringVar(&flags.Certificate, "certificate", "", "your own certificate's PEM `FILE` (default: a generated one)")
+	const listenHelp = "`HOST:PORT` (default: :" + web.DefaultPort + "); previews take the next port"
+	cmd.Flags().StringVar(&flags.Listen, "listen", "", listenHelp)
+	cmd.Flags().StringVar(&flags.Certificate, "certificate", "", "your own certificate's PEM `FILE` (default: "+
+		"a generated one)")
 	cmd.Flags().StringVar(&flags.Key, "key", "", "its key's PEM `FILE`")
 	return cmd
 }
 
 func gatewayText(g wire.Gateway) string {
 	if !g.Running {
-		return paragraph(strings.TrimSpace("The gateway is off. " + g.Problem + map[bool]string{false: "`archy web enable` turns it on."}[g.Enabled]))
+		text := "The gateway is off. " + g.Problem
+		if !g.Enabled {
+			text += "`archy web enable` turns it on."
+		}
+		return paragraph(strings.TrimSpace(text))
 	}
 	rows := [][]string{{"Open", strings.Join(g.URLs, " or ")}, {"SHA-256", g.Fingerprint}}
 	if g.Problem != "" {
@@ -78,7 +86,9 @@ func pairingText(g wire.Gateway) (text string) {
 	if code, err := qr.Blocks(g.Pairing.URL); err == nil && onTerminal() {
 		text = code + "\n"
 	}
+	const advice = "The code %s works once, for %.0f minutes. " +
+		"If the browser warns of the certificate, go on only if its SHA-256 is:"
 	return text + fmt.Sprintf("%s\n\n%s\n%s", g.Pairing.URL,
-		paragraph(fmt.Sprintf("The code %s works once, for %.0f minutes. If the browser warns of the certificate, go on only if its SHA-256 is:", g.Pairing.Code, time.Until(g.Pairing.ExpiresAt).Minutes())),
+		paragraph(fmt.Sprintf(advice, g.Pairing.Code, time.Until(g.Pairing.ExpiresAt).Minutes())),
 		paragraph(g.Fingerprint))
 }

@@ -41,7 +41,9 @@ var Commands = sync.OnceValue(func() []Command {
 	}
 	for i := range file.Command {
 		c := &file.Command[i]
-		c.Changes, c.Privilege, c.Machine = cmp.Or(c.Changes, "Nothing"), cmp.Or(c.Privilege, "none"), cmp.Or(c.Machine, "any")
+		c.Changes = cmp.Or(c.Changes, "Nothing")
+		c.Privilege = cmp.Or(c.Privilege, "none")
+		c.Machine = cmp.Or(c.Machine, "any")
 	}
 	return file.Command
 })
@@ -56,7 +58,10 @@ func Find(name string) (Command, bool) {
 
 // Effects returns what a person should know before running the command, as labels and values.
 func (c Command) Effects() [][2]string {
-	return slices.DeleteFunc([][2]string{{"Reads", c.Reads}, {"Changes", c.Changes}, {"Needs", privileges[c.Privilege]}, {"Undo", c.Undo}},
+	effects := [][2]string{
+		{"Reads", c.Reads}, {"Changes", c.Changes}, {"Needs", privileges[c.Privilege]}, {"Undo", c.Undo},
+	}
+	return slices.DeleteFunc(effects,
 		func(effect [2]string) bool { return effect[1] == "" })
 }
 
@@ -68,7 +73,12 @@ func (c Command) Matches(query string) bool {
 // Mentions reports whether text holds every word of a query, whatever their case and hyphens.
 func Mentions(text, query string) bool {
 	fold := func(s string) string { return strings.ToLower(strings.ReplaceAll(s, "-", "")) }
-	return !slices.ContainsFunc(strings.Fields(fold(query)), func(word string) bool { return !strings.Contains(fold(text), word) })
+	for _, word := range strings.Fields(fold(query)) {
+		if !strings.Contains(fold(text), word) {
+			return false
+		}
+	}
+	return true
 }
 
 // Machine is what decides which commands can work.
@@ -83,7 +93,8 @@ func (c Command) Obstacle(m Machine) string {
 	case c.Machine == "node" && !m.Node:
 		return "This needs an Archipelago node, and this machine has no backend."
 	case c.Machine == "installed" && !m.Installed:
-		return "A preview changes no setting of your computer. That takes the installed package, which \"make deb\" builds."
+		return "A preview changes no setting of your computer. " +
+			"That takes the installed package, which \"make deb\" builds."
 	}
 	return ""
 }

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/user"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"golang.org/x/sys/unix"
@@ -79,7 +80,8 @@ func isolation(context.Context) wire.Finding {
 	}
 	groups, _ := account.GroupIds()
 	for _, id := range groups {
-		if group, err := user.LookupGroupId(id); err == nil && strings.Contains(" sudo root adm docker disk "+accounts.Operators+" ", " "+group.Name+" ") {
+		powerful := []string{"sudo", "root", "adm", "docker", "disk", accounts.Operators}
+		if group, err := user.LookupGroupId(id); err == nil && slices.Contains(powerful, group.Name) {
 			return found(wire.Failure, "Sessions are in the group "+group.Name+".", "sudo gpasswd --delete "+account.Username+" "+group.Name)
 		}
 	}

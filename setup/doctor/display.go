@@ -20,7 +20,8 @@ func display(ctx context.Context) wire.Finding {
 			return found(wire.Failure, "The screen could not start, so it shows a login prompt.",
 				"`journalctl -b -t archy` says why. To try again: sudo systemctl stop archy-kiosk-login")
 		}
-		state, _ := child.Output(child.Command(ctx, "systemctl", "show", "--property=UnitFileState,ActiveState", "archy-kiosk.service"))
+		const unit, properties = "archy-kiosk.service", "--property=UnitFileState,ActiveState"
+		state, _ := child.Output(child.Command(ctx, "systemctl", "show", properties, unit))
 		switch {
 		case strings.Contains(state, "ActiveState=active"):
 			return passed("The kiosk is running.")
@@ -35,7 +36,8 @@ func display(ctx context.Context) wire.Finding {
 	}
 	conn, err := xconn.Open(name)
 	if err != nil {
-		return found(wire.Warning, "The display "+name+" cannot be opened.", "Check DISPLAY and XAUTHORITY. On Wayland, install Xwayland.")
+		return found(wire.Warning, "The display "+name+" cannot be opened.", "Check DISPLAY and XAUTHORITY. "+
+			"On Wayland, install Xwayland.")
 	}
 	conn.Close()
 	return passed("The display %s can be opened.", name)

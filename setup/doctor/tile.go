@@ -33,7 +33,8 @@ func oldTile(software string, portInUse bool) wire.Finding {
 		}
 	}
 	if portInUse {
-		message := fmt.Sprintf("Port %d is in use, so the old Terminal tile may be running. %s", wire.OldTilePort, danger)
+		message := fmt.Sprintf("Port %d is in use, so the old Terminal tile may be running. "+
+			"%s", wire.OldTilePort, danger)
 		return found(wire.Warning, message, fix)
 	}
 	return passed("There is no sign of the old Terminal tile.")

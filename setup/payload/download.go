@@ -51,8 +51,10 @@ func addressOf(ctx context.Context, build catalog.Build) (string, error) {
 	registry := cmp.Or(os.Getenv("npm_config_registry"), os.Getenv("NPM_CONFIG_REGISTRY"))
 	if registry == "" {
 		var err error
-		if registry, err = child.Output(child.Command(ctx, "npm", "config", "get", "registry")); err != nil {
-			return "", wire.Errorf(wire.Unavailable, "%s comes from npm's registry, and npm could not name one (%v). Install npm, or set npm_config_registry.", build.NPM, err)
+		registry, err = child.Output(child.Command(ctx, "npm", "config", "get", "registry"))
+		if err != nil {
+			return "", wire.Errorf(wire.Unavailable, "%s comes from npm's registry, "+
+				"and npm could not name one (%v). Install npm, or set npm_config_registry.", build.NPM, err)
 		}
 	}
 	name, version := build.NPM[:at], build.NPM[at+1:]
@@ -75,7 +77,8 @@ func download(ctx context.Context, what string, build catalog.Build, file io.Wri
 	}
 	progress := wire.Progress{What: "Downloading " + what, Source: request.URL.Host}
 	failed := func(cause error) error {
-		return wire.Errorf(wire.Unavailable, "%s could not be downloaded from %s (%v). Check the network and try again.", what, progress.Source, cause)
+		return wire.Errorf(wire.Unavailable, "%s could not be downloaded from %s (%v). "+
+			"Check the network and try again.", what, progress.Source, cause)
 	}
 	report(progress)
 	response, err := http.DefaultClient.Do(request)
@@ -102,7 +105,8 @@ func download(ctx context.Context, what string, build catalog.Build, file io.Wri
 		return failed(err)
 	}
 	if kind+encode(digest.Sum(nil)) != build.Hash {
-		return wire.Errorf(wire.Failed, "What %s sent for %s does not have the pinned hash, so it was thrown away. Try again; if it repeats, distrust that source.", progress.Source, what)
+		return wire.Errorf(wire.Failed, "What %s sent for %s does not have the pinned hash, so it was thrown away. "+
+			"Try again; if it repeats, distrust that source.", progress.Source, what)
 	}
 	return nil
 }

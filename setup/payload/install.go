@@ -23,7 +23,8 @@ import (
 func (r Root) Install(ctx context.Context, pin catalog.Download, report func(wire.Progress)) error {
 	build, pinned := pin.Builds[runtime.GOARCH]
 	if !pinned {
-		return wire.Errorf(wire.Unavailable, "No build of %s is pinned for %s. Install it yourself on PATH, or pin one in pins.toml.", pin.Name, runtime.GOARCH)
+		return wire.Errorf(wire.Unavailable, "No build of %s is pinned for %s. "+
+			"Install it yourself on PATH, or pin one in pins.toml.", pin.Name, runtime.GOARCH)
 	}
 	return r.change(ctx, func(staging string) error {
 		tool, what := r.tool(pin.Name), pin.Name+" "+pin.Version
@@ -62,7 +63,13 @@ func (t Tool) place(tree, version string) error {
 		return err
 	}
 	defer folder.Close()
-	if err := errors.Join(unix.Syncfs(int(folder.Fd())), os.MkdirAll(t.path(""), 0o755), os.RemoveAll(t.path(version))); err != nil {
+	if err := unix.Syncfs(int(folder.Fd())); err != nil {
+		return err
+	}
+	if err := os.MkdirAll(t.path(""), 0o755); err != nil {
+		return err
+	}
+	if err := os.RemoveAll(t.path(version)); err != nil {
 		return err
 	}
 	if err := os.Rename(tree, t.path(version)); err != nil {
@@ -85,7 +92,8 @@ func unpack(ctx context.Context, archive io.Reader, tree string, pin catalog.Dow
 			return fmt.Errorf("unpacking %s: %w", pin.Name, err)
 		}
 		name, wanted := strings.CutPrefix(filepath.Clean(entry.Name), folder)
-		if !wanted || entry.Typeflag != tar.TypeReg || !filepath.IsLocal(pin.Into+name) || pin.LeaveOut != "" && strings.HasPrefix(name, pin.LeaveOut) {
+		leftOut := pin.LeaveOut != "" && strings.HasPrefix(name, pin.LeaveOut)
+		if !wanted || leftOut || entry.Typeflag != tar.TypeReg || !filepath.IsLocal(pin.Into+name) {
 			continue
 		}
 		if err := save(filepath.Join(tree, pin.Into, name), entries, entry.FileInfo().Mode()&0o755|0o644); err != nil {

@@ -55,14 +55,16 @@ func hashTree(tree string) (map[string]string, error) {
 	})
 }
 
-// Verify checks the current version against its manifest. With a minisign public key's file, the manifest must bear its signature.
+// Verify checks the current version against its manifest. Given a minisign public key's file,
+// the manifest must bear its signature.
 func (t Tool) Verify(keyFile string) error {
 	if keyFile == "" {
 		return verify(t.path(t.Current), nil)
 	}
 	key, err := minisign.PublicKeyFromFile(keyFile)
 	if err != nil {
-		return wire.Errorf(wire.Invalid, "%s is not a minisign public key (%v). Give the .pub file of whoever signed the payload.", keyFile, err)
+		return wire.Errorf(wire.Invalid, "%s is not a minisign public key (%v). "+
+			"Give the .pub file of whoever signed the payload.", keyFile, err)
 	}
 	return verify(t.path(t.Current), &key)
 }
@@ -74,7 +76,8 @@ func verify(tree string, key *minisign.PublicKey) error {
 	if err != nil || json.Unmarshal(text, &listed) != nil {
 		return wire.Errorf(wire.Failed, "%s has no readable manifest. %s", tree, mend)
 	}
-	if signature, _ := os.ReadFile(filepath.Join(tree, signatureName)); key != nil && !minisign.Verify(*key, text, signature) {
+	signature, _ := os.ReadFile(filepath.Join(tree, signatureName))
+	if key != nil && !minisign.Verify(*key, text, signature) {
 		return wire.Errorf(wire.Failed, "The manifest of %s is not signed with that key. %s", tree, mend)
 	}
 	found, err := hashTree(tree)

@@ -60,7 +60,8 @@ func FindOn(searchPath string, dirs paths.Dirs, program string) string {
 	for _, dir := range append(filepath.SplitList(searchPath), Own(dirs).Bin(program), System.Bin(program)) {
 		path, err := exec.LookPath(filepath.Join(dir, program))
 		// A link to archy is our launcher, which is what is looking.
-		if target, _ := filepath.EvalSymlinks(path); err == nil && filepath.IsAbs(path) && filepath.Base(target) != "archy" {
+		target, _ := filepath.EvalSymlinks(path)
+		if err == nil && filepath.IsAbs(path) && filepath.Base(target) != "archy" {
 			return path
 		}
 	}
@@ -69,7 +70,8 @@ func FindOn(searchPath string, dirs paths.Dirs, program string) string {
 
 // Holds reports whether a path that Find returned is ours.
 func Holds(dirs paths.Dirs, path string) bool {
-	return slices.Contains([]string{Own(dirs).Bin(filepath.Base(path)), System.Bin(filepath.Base(path))}, filepath.Dir(path))
+	dir, name := filepath.Dir(path), filepath.Base(path)
+	return dir == Own(dirs).Bin(name) || dir == System.Bin(name)
 }
 
 // Tool is what a root holds of one tool.
@@ -103,7 +105,8 @@ func (t Tool) path(version string) string { return filepath.Join(string(t.Root),
 // Restore swaps a tool's current and previous versions, once the previous one has proved whole.
 func (r Root) Restore(ctx context.Context, name string) error {
 	if r.tool(name).Previous == "" {
-		return wire.Errorf(wire.NotFound, "There is no previous version of %q in %s. `archy payload status` lists what there is.", name, r)
+		return wire.Errorf(wire.NotFound, "There is no previous version of %q in %s. "+
+			"`archy payload status` lists what there is.", name, r)
 	}
 	return r.change(ctx, func(string) error {
 		tool := r.tool(name)
@@ -176,11 +179,15 @@ func (r Root) Adopt(ctx context.Context, from Root) error {
 	return r.change(ctx, func(staging string) error {
 		for _, offered := range from.Tools() {
 			tool, copied := r.tool(offered.Name), filepath.Join(staging, offered.Name)
-			if refused, _ := os.Readlink(tool.path(undone)); offered.Current == tool.Current || offered.Current == refused {
+			refused, _ := os.Readlink(tool.path(undone))
+			if offered.Current == tool.Current || offered.Current == refused {
 				continue
 			}
 			if exec.Command("cp", "--archive", "--link", offered.path(offered.Current), copied).Run() != nil {
-				if err := errors.Join(os.RemoveAll(copied), os.CopyFS(copied, os.DirFS(offered.path(offered.Current)))); err != nil {
+				if err := os.RemoveAll(copied); err != nil {
+					return err
+				}
+				if err := os.CopyFS(copied, os.DirFS(offered.path(offered.Current))); err != nil {
 					return err
 				}
 			}

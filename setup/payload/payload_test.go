@@ -15,7 +15,8 @@ func TestVersionsAreKeptRestoredAndVerified(t *testing.T) {
 	home, root, shipped := testrig.NewHome(t), t.TempDir(), t.TempDir()
 	says := func(want string) {
 		t.Helper()
-		if got, err := exec.Command(filepath.Join(root, "ngit", "current", "bin", "ngit")).Output(); string(got) != "ngit "+want+"\n" {
+		got, err := exec.Command(filepath.Join(root, "ngit", "current", "bin", "ngit")).Output()
+		if string(got) != "ngit "+want+"\n" {
 			t.Fatalf("ngit says %q (%v), want %s", got, err, want)
 		}
 	}
@@ -26,7 +27,8 @@ func TestVersionsAreKeptRestoredAndVerified(t *testing.T) {
 	}
 	refuses := func(reason string, args ...string) {
 		t.Helper()
-		if output, err := home.Command(append([]string{"payload", "--root", root}, args...)...).CombinedOutput(); err == nil || !strings.Contains(string(output), reason) {
+		output, err := home.Command(append([]string{"payload", "--root", root}, args...)...).CombinedOutput()
+		if err == nil || !strings.Contains(string(output), reason) {
 			t.Errorf("%q printed %q (%v), want a failure with %q", args, output, err, reason)
 		}
 	}

@@ -29,10 +29,12 @@ var (
 
 // line suits any POSIX shell, since .profile is not Bash's alone.
 func (p Profile) line() string {
-	return fmt.Sprintf(`if [ -n "${BASH_VERSION-}" ] && [ -r %s ]; then . %[1]s; fi %s`, quote(filepath.Join(p.Folder(), "bashrc")), marker)
+	profile := quote(filepath.Join(p.Folder(), "bashrc"))
+	return fmt.Sprintf(`if [ -n "${BASH_VERSION-}" ] && [ -r %s ]; then . %[1]s; fi %s`, profile, marker)
 }
 
-// Install writes the profile and has login shells load it: from .bashrc, or where that does not do, from the login file.
+// Install writes the profile and has login shells load it: from .bashrc, or if they do not read
+// that, from the login file.
 func (p Profile) Install(ctx context.Context) error {
 	if err := p.Write(); err != nil {
 		return err
@@ -52,7 +54,9 @@ func (p Profile) Install(ctx context.Context) error {
 			return err
 		}
 	}
-	return wire.Errorf(wire.Denied, "Bash does not load the profile: ~/.bashrc and ~/%s are read-only, or stop before their last line. Add this line yourself, and run the step again: %s", login, p.line())
+	return wire.Errorf(wire.Denied, "Bash does not load the profile: "+
+		"~/.bashrc and ~/%s are read-only, or stop before their last line. "+
+		"Add this line yourself, and run the step again: %s", login, p.line())
 }
 
 // Include adds our line to the end of a file, unless it is there or the owner has commented it out.
@@ -84,7 +88,8 @@ func (p Profile) Includers() (found []string) {
 
 // Exclude removes our line from a file. In a read-only one it stays, and does nothing once the profile is gone.
 func Exclude(path string) error {
-	if err := edit(path, func(text []byte) []byte { return ourLine.ReplaceAll(text, nil) }); !errors.Is(err, errReadOnly) {
+	withoutOurs := func(text []byte) []byte { return ourLine.ReplaceAll(text, nil) }
+	if err := edit(path, withoutOurs); !errors.Is(err, errReadOnly) {
 		return err
 	}
 	return nil
@@ -108,15 +113,20 @@ func edit(path string, change func([]byte) []byte) error {
 	case bytes.Equal(changed, text):
 		return nil
 	case bytes.IndexByte(text, 0) >= 0:
-		return wire.Errorf(wire.Invalid, "%s is not text that Bash can read, and was left alone. Save it as UTF-8 and try again.", path)
+		return wire.Errorf(wire.Invalid, "%s is not text that Bash can read, and was left alone. "+
+			"Save it as UTF-8 and try again.", path)
 	case !Writable(target):
 		return errReadOnly
 	}
-	return renameio.WriteFile(target, changed, 0o644, renameio.WithTempDir(filepath.Dir(target))) // It keeps the old file's mode.
+	// This keeps the old file's mode.
+	return renameio.WriteFile(target, changed, 0o644, renameio.WithTempDir(filepath.Dir(target)))
 }
 
 // Writable reports whether a file's owner lets it be changed. Replacing it would get round its mode.
 func Writable(path string) bool {
 	info, err := os.Stat(path)
-	return err == nil && info.Mode().IsRegular() && info.Mode()&0o200 != 0 && unix.Access(path, unix.W_OK) == nil && unix.Access(filepath.Dir(path), unix.W_OK) == nil
+	if err != nil || !info.Mode().IsRegular() || info.Mode()&0o200 == 0 {
+		return false
+	}
+	return unix.Access(path, unix.W_OK) == nil && unix.Access(filepath.Dir(path), unix.W_OK) == nil
 }

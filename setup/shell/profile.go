@@ -45,8 +45,12 @@ func (p Profile) Written() bool {
 // Write brings the folder up to date, and touches no file that already is.
 func (p Profile) Write() error {
 	values := map[string]any{
-		"Folder": p.Folder(), "Editor": p.Editor, "Overrides": filepath.Join(p.Dirs.Config, "bashrc"), "Launchers": p.Dirs.Launchers(),
-		"Bins":  []string{payload.Own(p.Dirs).Bin("mise"), payload.System.Bin("mise"), payload.Own(p.Dirs).Bin("ngit"), payload.System.Bin("ngit")},
+		"Folder": p.Folder(), "Editor": p.Editor,
+		"Overrides": filepath.Join(p.Dirs.Config, "bashrc"), "Launchers": p.Dirs.Launchers(),
+		"Bins": []string{
+			payload.Own(p.Dirs).Bin("mise"), payload.System.Bin("mise"),
+			payload.Own(p.Dirs).Bin("ngit"), payload.System.Bin("ngit"),
+		},
 		"Color": assets.Tokens.Color, "Terminal": assets.Tokens.Terminal,
 	}
 	return fs.WalkDir(files, "files", func(name string, entry fs.DirEntry, err error) error {
@@ -57,7 +61,9 @@ func (p Profile) Write() error {
 			return os.MkdirAll(path, 0o700)
 		}
 		var text bytes.Buffer
-		if err := template.Must(template.New(entry.Name()).Funcs(template.FuncMap{"quote": quote}).ParseFS(files, name)).Execute(&text, values); err != nil {
+		blank := template.New(entry.Name()).Funcs(template.FuncMap{"quote": quote})
+		parsed := template.Must(blank.ParseFS(files, name))
+		if err := parsed.Execute(&text, values); err != nil {
 			return err
 		}
 		if old, _ := os.ReadFile(path); bytes.Equal(old, text.Bytes()) {
@@ -84,12 +90,14 @@ var probeAnswer = regexp.MustCompile(`\narchy-probe:(1?):(.*)\n`)
 func (p Profile) Probe(ctx context.Context) (Login, error) {
 	ctx, cancel := context.WithTimeout(ctx, probePatience)
 	defer cancel()
-	cmd := child.Command(ctx, "bash", "--login", "-i", "-c", `unset HISTFILE; printf '\narchy-probe:%s:%s\n' "${_archy_loaded-}" "${VISUAL:-${EDITOR-}}"`)
+	const report = `unset HISTFILE; printf '\narchy-probe:%s:%s\n' "${_archy_loaded-}" "${VISUAL:-${EDITOR-}}"`
+	cmd := child.Command(ctx, "bash", "--login", "-i", "-c", report)
 	cmd.Dir, cmd.Env = p.Home, append(os.Environ(), "ARCHY_PROBE=1", "TERM=dumb")
 	output, _ := cmd.Output() // The answer is what counts.
 	answer := probeAnswer.FindSubmatch(output)
 	if answer == nil {
-		return Login{}, wire.Errorf(wire.Failed, "Bash did not reach the end of your startup files within %v; they may start another shell. Try `bash --login` to see.", probePatience)
+		return Login{}, wire.Errorf(wire.Failed, "Bash did not reach the end of your startup files within %v; "+
+			"they may start another shell. Try `bash --login` to see.", probePatience)
 	}
 	return Login{Loaded: len(answer[1]) > 0, Editor: strings.TrimSpace(string(answer[2]))}, nil
 }

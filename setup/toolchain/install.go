@@ -18,11 +18,13 @@ import (
 
 // Offer says what installing a profile would fetch.
 func Offer(profile catalog.Toolchain) string {
-	offer, source := strings.NewReplacer("conda:", "", "@", " ").Replace(strings.Join(profile.Tools, ", ")), "through mise"
+	offer := strings.NewReplacer("conda:", "", "@", " ").Replace(strings.Join(profile.Tools, ", "))
+	source := "through mise"
 	if strings.HasPrefix(profile.Tools[0], "conda:") {
 		source = "from conda-forge"
 	}
-	if offer += " " + source; profile.Megabytes > 0 {
+	offer += " " + source
+	if profile.Megabytes > 0 {
 		offer += fmt.Sprintf(", %d MB on disk", profile.Megabytes)
 	}
 	return offer
@@ -69,12 +71,15 @@ func (m Mise) fetch(ctx context.Context, profile catalog.Toolchain, report func(
 		line := lines.Text()
 		if _, failure, failed := strings.Cut(line, "ERROR "); failed {
 			reason = cmp.Or(reason, failure)
-		} else if words := strings.Fields(line); strings.HasPrefix(line, "  ") && len(words) > 1 { // A tool, and what mise is doing to it.
+		} else if words := strings.Fields(line); strings.HasPrefix(line, "  ") && len(words) > 1 {
+			// A tool, and what mise is doing to it.
 			report(wire.Progress{What: profile.Title + ": " + strings.Join(words[1:], " "), Source: Offer(profile)})
 		}
 	}
 	if err := cmd.Wait(); err != nil {
-		return wire.Errorf(wire.Failed, "mise could not install %s: %s. Check the network and the disk, and try again.", profile.Title, child.LastLine(cmp.Or(reason, err.Error())))
+		cause := child.LastLine(cmp.Or(reason, err.Error()))
+		return wire.Errorf(wire.Failed, "mise could not install %s: %s. "+
+			"Check the network and the disk, and try again.", profile.Title, cause)
 	}
 	return nil
 }

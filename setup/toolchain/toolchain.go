@@ -32,7 +32,8 @@ type Installed struct {
 
 func (m Mise) configFile(profile string) string {
 	config := cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(m.Home, ".config"))
-	return filepath.Join(cmp.Or(os.Getenv("MISE_CONFIG_DIR"), filepath.Join(config, "mise")), "conf.d", "archy-"+profile+".toml")
+	folder := cmp.Or(os.Getenv("MISE_CONFIG_DIR"), filepath.Join(config, "mise"))
+	return filepath.Join(folder, "conf.d", "archy-"+profile+".toml")
 }
 
 // command runs mise outside any project, and without its calls home.
@@ -54,7 +55,10 @@ func (m Mise) Survey(ctx context.Context, profiles []catalog.Toolchain) (map[str
 		cmd := m.command(ctx, "ls", "--global", "--json")
 		cmd.Env = append(cmd.Env, "MISE_OFFLINE=1")
 		output, err := child.Output(cmd)
-		if err := cmp.Or(err, json.Unmarshal([]byte(output), &tools)); err != nil {
+		if err == nil {
+			err = json.Unmarshal([]byte(output), &tools)
+		}
+		if err != nil {
 			return nil, wire.Errorf(wire.Failed, "mise could not list its tools (%v). `mise doctor` says more.", err)
 		}
 	}
@@ -69,9 +73,11 @@ func (m Mise) Survey(ctx context.Context, profiles []catalog.Toolchain) (map[str
 			}
 		}
 	}
+	cargo := cmp.Or(os.Getenv("CARGO_HOME"), filepath.Join(m.Home, ".cargo"))
+	nvm := cmp.Or(os.Getenv("NVM_DIR"), filepath.Join(m.Home, ".nvm"))
 	for _, own := range []struct{ profile, provider, pattern string }{
-		{"rust", "rustup", filepath.Join(cmp.Or(os.Getenv("CARGO_HOME"), filepath.Join(m.Home, ".cargo")), "bin", "rustup")},
-		{"node", "nvm", filepath.Join(cmp.Or(os.Getenv("NVM_DIR"), filepath.Join(m.Home, ".nvm")), "versions", "node", "*", "bin", "node")},
+		{"rust", "rustup", filepath.Join(cargo, "bin", "rustup")},
+		{"node", "nvm", filepath.Join(nvm, "versions", "node", "*", "bin", "node")},
 	} {
 		if programs, _ := filepath.Glob(own.pattern); len(programs) > 0 && found[own.profile].Provider == "" {
 			found[own.profile] = Installed{own.provider, filepath.Dir(programs[len(programs)-1])}
@@ -110,7 +116,8 @@ func (m Mise) Prove(ctx context.Context, profile catalog.Toolchain, with Install
 			cmd.Env = append(cmd.Env, "MISE_EXEC_AUTO_INSTALL=0")
 		}
 		cmd.Dir = dir
-		if output, err = cmd.CombinedOutput(); err != nil {
+		output, err = cmd.CombinedOutput()
+		if err != nil {
 			break
 		}
 	}
@@ -118,7 +125,8 @@ func (m Mise) Prove(ctx context.Context, profile catalog.Toolchain, with Install
 	said, _, _ := strings.Cut(string(output), "mise ERROR Version")
 	said, _, _ = strings.Cut(said, "mise ERROR Run with")
 	if last := child.LastLine(said); err != nil || last != "42" {
-		return wire.Errorf(wire.Failed, "%s could not run a small program: %s. Mend or remove that install, and try again.", profile.Title, cmp.Or(last, fmt.Sprint(err)))
+		return wire.Errorf(wire.Failed, "%s could not run a small program: %s. "+
+			"Mend or remove that install, and try again.", profile.Title, cmp.Or(last, fmt.Sprint(err)))
 	}
 	return nil
 }
