@@ -22,7 +22,12 @@ import (
 const checkNote, checkLock = "check.json", "check.lock"
 
 // stagesFor gives the stages that each value of --only runs.
-var stagesFor = map[string][]string{"": {"manifest", "build", "tests", "design"}, "manifest": {"manifest"}, "build": {"build", "tests"}, "design": {"build", "design"}}
+var stagesFor = map[string][]string{
+	"":         {"manifest", "build", "tests", "design"},
+	"manifest": {"manifest"},
+	"build":    {"build", "tests"},
+	"design":   {"build", "design"},
+}
 
 type check struct {
 	*Project

@@ -55,7 +55,10 @@ func TestEachStageFailsOrSaysThatItDidNotRun(t *testing.T) {
 		{"build = ['node', '-e', 'throw Error(`keel`)']\ntest = ['true']\n" + serve, "ok fail skipped skipped", "keel"},
 		{"test = ['false']\n" + serve, "ok ok fail skipped", "Chromium is not installed"},
 		{"serve = ['node', '-e', 'throw Error(`mast`)']", "ok ok skipped fail", "mast"},
-		{"test = ['true']\nserve = ['env', 'HOST=0.0.0.0', 'node', 'server/main.js']", "ok ok ok fail", "every address"},
+		{
+			"test = ['true']\nserve = ['env', 'HOST=0.0.0.0', 'node', 'server/main.js']",
+			"ok ok ok fail", "every address",
+		},
 		{"test = ['absent-program']\n", "ok ok skipped skipped", "is not installed"},
 		{"tset = ['true']", "ok skipped skipped skipped", "line 2: commands.tset is not a setting"},
 	} {

@@ -134,7 +134,15 @@ func find(id string) (step, error) {
 }
 
 func (s step) view(r record) wire.Step {
-	return wire.Step{ID: s.id, Title: s.title, Summary: s.summary, State: r.State, Detail: r.Detail, Session: r.Session, Awaiting: r.Awaiting}
+	return wire.Step{
+		ID:       s.id,
+		Title:    s.title,
+		Summary:  s.summary,
+		State:    r.State,
+		Detail:   r.Detail,
+		Session:  r.Session,
+		Awaiting: r.Awaiting,
+	}
 }
 
 func (e *Engine) current(s step) wire.Step {
@@ -204,7 +212,13 @@ func (e *Engine) Start(actor sessions.Actor, id string, given wire.Answers) (str
 		return "", err
 	}
 	s, _ := find(id)
-	r := &run{engine: e, step: s, ticket: rand.Text(), actor: actor, progress: wire.Progress{What: "Waiting for another step"}}
+	r := &run{
+		engine:   e,
+		step:     s,
+		ticket:   rand.Text(),
+		actor:    actor,
+		progress: wire.Progress{What: "Waiting for another step"},
+	}
 	r.answers, err = form.Complete(given)
 	if err != nil {
 		return "", err

@@ -117,8 +117,22 @@ var hostStep = step{
 			return nil
 		}
 		form.Fields = []wire.Field{
-			{Name: "hostname", Label: "Name", Kind: wire.TextField, Value: system.Hostname, Required: true, Operation: "hostname"},
-			{Name: "timezone", Label: "Time zone, or a large city in it", Kind: wire.TextField, Value: system.Timezone, Required: true, Operation: "timezone"},
+			{
+				Name:      "hostname",
+				Label:     "Name",
+				Kind:      wire.TextField,
+				Value:     system.Hostname,
+				Required:  true,
+				Operation: "hostname",
+			},
+			{
+				Name:      "timezone",
+				Label:     "Time zone, or a large city in it",
+				Kind:      wire.TextField,
+				Value:     system.Timezone,
+				Required:  true,
+				Operation: "timezone",
+			},
 		}
 		return nil
 	},
@@ -128,7 +142,14 @@ var hostStep = step{
 		if wanted := r.answers["timezone"]; wanted != "" && wanted != zone {
 			zone, err = machine.Zone(wanted)
 		}
-		return system.Hostname + ", in " + cmp.Or(system.Timezone, "an unknown time zone") + ".",
-			cmp.Or(err, agrees("hostname", system.Hostname, cmp.Or(r.answers["hostname"], system.Hostname)), agrees("timezone", system.Timezone, zone))
+		if err != nil {
+			return "", err
+		}
+		hostname := cmp.Or(r.answers["hostname"], system.Hostname)
+		if err := agrees("hostname", system.Hostname, hostname); err != nil {
+			return "", err
+		}
+		detail := system.Hostname + ", in " + cmp.Or(system.Timezone, "an unknown time zone") + "."
+		return detail, agrees("timezone", system.Timezone, zone)
 	},
 }

@@ -110,7 +110,13 @@ func setGitIdentity(ctx context.Context, key, value string) error {
 var editorStep = step{
 	id: "editor", title: "Editor", summary: "What opens your files and commit messages.",
 	describe: func(e *Engine, ctx context.Context, form *wire.Form) error {
-		field := wire.Field{Name: "editor", Label: "Editor", Kind: wire.ChoiceField, Required: true, Options: []wire.Option{}}
+		field := wire.Field{
+			Name:     "editor",
+			Label:    "Editor",
+			Kind:     wire.ChoiceField,
+			Required: true,
+			Options:  []wire.Option{},
+		}
 		for _, editor := range []wire.Option{
 			{Value: "nano", Title: "nano", Detail: "Nothing to learn; its keys are on the screen"},
 			{Value: "nvim", Title: "Neovim", Detail: "With our profile, until you have your own"},

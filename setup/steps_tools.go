@@ -154,7 +154,13 @@ func (e *Engine) Toolchains() ([]wire.Toolchain, error) {
 	pins, installed, err := e.survey(ctx)
 	list := make([]wire.Toolchain, len(pins))
 	for i, p := range pins {
-		list[i] = wire.Toolchain{Name: p.Name, Title: p.Title, Tools: p.Tools, Megabytes: p.Megabytes, Provider: installed[p.Name].Provider}
+		list[i] = wire.Toolchain{
+			Name:      p.Name,
+			Title:     p.Title,
+			Tools:     p.Tools,
+			Megabytes: p.Megabytes,
+			Provider:  installed[p.Name].Provider,
+		}
 	}
 	return list, err
 }

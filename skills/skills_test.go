@@ -82,8 +82,10 @@ func resolve(t *testing.T, home *testrig.Home, words []string) {
 		help = strings.ReplaceAll(string(output), "[no-]", "")
 	} else {
 		end := len(words)
-		for _, found := catalog.Find(strings.Join(words[1:end], " ")); !found && end > 2; _, found = catalog.Find(strings.Join(words[1:end], " ")) {
-			end--
+		for ; end > 2; end-- {
+			if _, found := catalog.Find(strings.Join(words[1:end], " ")); found {
+				break
+			}
 		}
 		help = home.Archy(append(words[1:end:end], "--help")...)
 		if end < len(words) && strings.Contains(help, "Available Commands:") && !strings.HasPrefix(words[end], "-") {

@@ -86,13 +86,24 @@ type review struct {
 
 // Review walks the app at origin, which ends in a slash and has no data yet, and saves screenshots in folder.
 // An error means that it could not finish.
-func Review(ctx context.Context, origin string, plan Plan, folder string) (findings []wire.AppFinding, screenshots []string, _ error) {
+func Review(
+	ctx context.Context,
+	origin string,
+	plan Plan,
+	folder string,
+) (findings []wire.AppFinding, screenshots []string, _ error) {
 	ctx, stop, err := browser.Start(ctx)
 	if err != nil {
 		return nil, nil, err
 	}
 	defer stop()
-	r := &review{tab: openTab(ctx, origin), plan: plan, folder: folder, places: map[fault]*place{}, shown: map[string]bool{}}
+	r := &review{
+		tab:    openTab(ctx, origin),
+		plan:   plan,
+		folder: folder,
+		places: map[fault]*place{},
+		shown:  map[string]bool{},
+	}
 	r.weatherTroubles()
 	simulated := r.screenshots
 	r.screenshots = nil
@@ -190,7 +201,13 @@ func (r *review) look(screen string) {
 	for _, size := range sizes {
 		r.do(chromedp.EmulateViewport(size[0], size[1]))
 		picture := r.screenshot()
-		faults := ask[[]fault](r.tab, "faults", webkit.Palette(), assets.Tokens.Color.Backdrop, assets.Tokens.Size.Target)
+		faults := ask[[]fault](
+			r.tab,
+			"faults",
+			webkit.Palette(),
+			assets.Tokens.Color.Backdrop,
+			assets.Tokens.Size.Target,
+		)
 		for _, found := range faults {
 			r.note(found, screen, fmt.Sprint(size[0]))
 		}

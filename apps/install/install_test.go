@@ -48,7 +48,12 @@ func TestInstallUninstallAndReinstallKeepTheData(t *testing.T) {
 		t.Errorf("the node ran %s, and now runs %s. The install said:\n%s", old, running, said)
 	}
 	if r.read(tideData) != "rope" || r.node.Params("package.install") == first || r.node.Sessions() != 0 {
-		t.Errorf("the data is %q, the changed source has %s, and %d sign-ins are left", r.read(tideData), first, r.node.Sessions())
+		t.Errorf(
+			"the data is %q, the changed source has %s, and %d sign-ins are left",
+			r.read(tideData),
+			first,
+			r.node.Sessions(),
+		)
 	}
 	r.archyApp(password, 4, "--yes", "uninstall", "tide", "--delete-data")
 	r.archyApp(password, 0, "data is deleted", "uninstall", "tide", "--delete-data", "--yes")

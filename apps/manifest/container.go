@@ -17,14 +17,21 @@ var registries = append([]string{"docker.io", "ghcr.io", "localhost"}, nodeRegis
 func checkContainer(app value) {
 	container := app.get("container")
 	if image, build := container.get("image"), container.get("build"); image.present() == build.present() {
-		container.fail("The app needs exactly one of `image` and `build`.", "Keep `build` for your own source, or `image` for one that is pulled.")
+		container.fail(
+			"The app needs exactly one of `image` and `build`.",
+			"Keep `build` for your own source, or `image` for one that is pulled.",
+		)
 	}
 	container.get("build", "context").mustBeFilled()
 	container.get("network").must(func(name string) bool {
 		return name != "" && !strings.HasPrefix(name, "container:") && !strings.HasPrefix(name, "ns:")
 	}, "is not a network that an app may join", "Use archy-net, pasta or slirp4netns, or leave it out.")
 	for _, alias := range container.get("network_aliases").items() {
-		alias.must(matches(`^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$`), "is not a host name", "Use up to 63 lower-case letters, digits and inner hyphens.")
+		alias.must(
+			matches(`^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$`),
+			"is not a host name",
+			"Use up to 63 lower-case letters, digits and inner hyphens.",
+		)
 	}
 	if entrypoint := container.get("entrypoint"); entrypoint.is(yaml.SequenceNode) && entrypoint.items() == nil {
 		entrypoint.fail("The entrypoint is empty.", "Name a program, or leave the key out.")
@@ -82,8 +89,14 @@ func checkEnvironment(app value) {
 		// The finding does not quote the line, which may hold a secret.
 		if variable.is(yaml.ScalarNode) && !assignment(variable.text()) {
 			variable.fail("This is not KEY=VALUE.", "Use letters, digits and _ for the key, and no digit first.")
-		} else if keys.add(variable, key); secretLike(key) && setting != "" {
-			variable.warn(key+" looks like a secret, and the manifest is not private.", "Use `generated_secrets` and `secret_env`.")
+			continue
+		}
+		keys.add(variable, key)
+		if secretLike(key) && setting != "" {
+			variable.warn(
+				key+" looks like a secret, and the manifest is not private.",
+				"Use `generated_secrets` and `secret_env`.",
+			)
 		}
 	}
 	keys = distinct{}
@@ -120,7 +133,10 @@ func checkSecrets(app value) {
 		secret.get("key").mustBeFilled()
 		keys.add(secret.get("key"), secret.get("key").text())
 		if file := secret.get("secret_file"); fileName(file) && file.present() && !files[file.text()] {
-			file.warn("The app does not generate this secret, so it is another app's, or the start will fail.", "Add it to `generated_secrets`, unless it is shared on purpose.")
+			file.warn(
+				"The app does not generate this secret, so it is another app's, or the start will fail.",
+				"Add it to `generated_secrets`, unless it is shared on purpose.",
+			)
 		}
 	}
 	for _, certificate := range container.get("generated_certs").items() {
@@ -148,7 +164,10 @@ func checkResources(app value) {
 func checkSecurity(app value) {
 	security, seen := app.get("security"), distinct{}
 	if !security.present() {
-		security.warn("With no security block, the root is writable and the app may gain privileges.", "Add `security:` with `readonly_root: true` and `no_new_privileges: true`.")
+		security.warn(
+			"With no security block, the root is writable and the app may gain privileges.",
+			"Add `security:` with `readonly_root: true` and `no_new_privileges: true`.",
+		)
 	}
 	for _, capability := range security.get("capabilities").items() {
 		capability.mustBeOneOf("CHOWN", "DAC_OVERRIDE", "FOWNER", "NET_ADMIN", "NET_BIND_SERVICE",
@@ -177,7 +196,10 @@ func checkHooks(app value) {
 		source.must(isRelative, "is not a plain relative path", "Give one such as web-ui/nostr-provider.js.")
 		isOwn := strings.HasPrefix(source.text(), app.get("id").text()+"/")
 		if source.present() && !isOwn && !strings.HasPrefix(source.text(), "web-ui/") {
-			source.warn("This copies a file of the node's, or of another app's, into the app.", "Copy only from web-ui/, or from the app's own folder.")
+			source.warn(
+				"This copies a file of the node's, or of another app's, into the app.",
+				"Copy only from web-ui/, or from the app's own folder.",
+			)
 		}
 		copying.get("dest").must(matches(`^/`), "is not an absolute path", "Begin it with /.")
 	}

@@ -86,7 +86,10 @@ func (m *Manifest) parse(text []byte) (root value, ok bool) {
 		if found := syntaxLine.FindStringSubmatch(err.Error()); found != nil {
 			root.line, _ = strconv.Atoi(found[1])
 		}
-		root.fail("This is not YAML: "+strings.TrimPrefix(err.Error(), "yaml: ")+".", "Indent with spaces, and quote any value that holds a colon or begins with a bracket.")
+		root.fail(
+			"This is not YAML: "+strings.TrimPrefix(err.Error(), "yaml: ")+".",
+			"Indent with spaces, and quote any value that holds a colon or begins with a bracket.",
+		)
 	case !errors.Is(decoder.Decode(new(yaml.Node)), io.EOF):
 		root.fail("The file holds more than one YAML document.", "Remove the second `---` and what follows it.")
 	case !withinLimits(&m.document, 0, new(maxValues)):

@@ -29,20 +29,35 @@ func checkPorts(app value) {
 			protocol := cmp.Or(port.get("protocol").text(), "tcp")
 			seen.add(host, strings.TrimSuffix(fmt.Sprintf("%d/%s on %s", number, protocol, bind.text()), " on "))
 			if slices.Contains(takenPorts, number) {
-				host.warn(fmt.Sprintf("Port %d is taken on a node, and whichever app starts second breaks.", number), "Choose one from 8400 to 8799.")
+				host.warn(
+					fmt.Sprintf("Port %d is taken on a node, and whichever app starts second breaks.", number),
+					"Choose one from 8400 to 8799.",
+				)
 			}
 		}
 		auth.mustBeOneOf("gated", "open", "none", "local", "session")
 		switch mode := cmp.Or(auth.text(), "session"); {
 		case (mode == "none" || mode == "open") && strings.TrimSpace(rationale.text()) == "":
-			rationale.fail("A port with `auth: "+mode+"` must say why it needs no dashboard login.", "Add `auth_rationale`, or use `auth: gated`.")
+			rationale.fail(
+				"A port with `auth: "+mode+"` must say why it needs no dashboard login.",
+				"Add `auth_rationale`, or use `auth: gated`.",
+			)
 		case mode == "session" && rationale.present():
-			rationale.fail("A rationale goes only with a port that is exempt from the login.", "Remove it, or set `auth`.")
+			rationale.fail(
+				"A rationale goes only with a port that is exempt from the login.",
+				"Remove it, or set `auth`.",
+			)
 		case mode != "none" && !address.IsLoopback():
-			bind.warn("The port is open to the network, past the node's login.", "Use `bind: 127.0.0.1` with `auth: gated`.")
+			bind.warn(
+				"The port is open to the network, past the node's login.",
+				"Use `bind: 127.0.0.1` with `auth: gated`.",
+			)
 		}
 		if passthrough := port.get("session_passthrough"); passthrough.says(true) {
-			passthrough.warn("The app is handed the owner's session, and so the whole node.", "Remove it, unless the app is part of Archipelago itself.")
+			passthrough.warn(
+				"The app is handed the owner's session, and so the whole node.",
+				"Remove it, unless the app is part of Archipelago itself.",
+			)
 		}
 	}
 }
@@ -51,7 +66,10 @@ func checkLaunch(app value) {
 	published := app.get("security", "network_policy").text() == "host"
 	for _, face := range app.get("interfaces").entries() {
 		if !matches(`^[a-z0-9_-]+$`)(face.key) {
-			face.fail(fmt.Sprintf("%.80q is not an interface's name.", face.key), "Use lower-case letters, digits, _ and hyphens, as in main.")
+			face.fail(
+				fmt.Sprintf("%.80q is not an interface's name.", face.key),
+				"Use lower-case letters, digits, _ and hyphens, as in main.",
+			)
 		}
 		face.get("type").mustBeOneOf("ui", "api", "metrics")
 		face.get("protocol").mustBeOneOf("http", "https")
@@ -65,12 +83,18 @@ func checkLaunch(app value) {
 			return p.get("host").text() == port.text()
 		})
 		if port.present() && !published && !listed {
-			port.warn("No entry of `ports` has this host port, so the app's tile would lead nowhere.", "Use the host port, not the container's.")
+			port.warn(
+				"No entry of `ports` has this host port, so the app's tile would lead nowhere.",
+				"Use the host port, not the container's.",
+			)
 		}
 	}
 	launch := app.get("metadata", "launch")
 	if launch.get("open_in_new_tab").says(true) && launch.get("requires_host_frame").says(true) {
-		launch.fail("The app cannot both open in a new tab and need the dashboard's frame.", "Set one of the two to false.")
+		launch.fail(
+			"The app cannot both open in a new tab and need the dashboard's frame.",
+			"Set one of the two to false.",
+		)
 	}
 	if health := app.get("health_check"); health.get("type").text() == "http" && health.get("endpoint").text() == "" {
 		health.get("endpoint").warn("Without an endpoint, the node never probes the app.", "Add `endpoint: "+

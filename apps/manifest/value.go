@@ -78,7 +78,13 @@ func (v value) number() (n int64, ok bool) {
 func (v value) says(truth bool) bool { return strings.EqualFold(v.text(), fmt.Sprint(truth)) }
 
 func (v value) report(level wire.Level, message, fix string) {
-	finding := wire.AppFinding{Level: level, Field: cmp.Or(v.path, "manifest"), Line: v.line, Message: message, Fix: fix}
+	finding := wire.AppFinding{
+		Level:   level,
+		Field:   cmp.Or(v.path, "manifest"),
+		Line:    v.line,
+		Message: message,
+		Fix:     fix,
+	}
 	v.manifest.Findings = append(v.manifest.Findings, finding)
 }
 

@@ -48,9 +48,15 @@ func checkSource(app, volume value) {
 			reportOthersData(app, source, "This is another app's volume.", "Name it "+id+"-data.")
 		}
 	case volume.get("type").text() != "bind":
-		source.fail("A volume needs a name of letters, digits, dots, _ and hyphens as its source.", "Name it "+id+"-data, or use `type: bind` for a path.")
+		source.fail(
+			"A volume needs a name of letters, digits, dots, _ and hyphens as its source.",
+			"Name it "+id+"-data, or use `type: bind` for a path.",
+		)
 	case slices.Contains(hostSockets, name):
-		source.warn("Through this socket the app controls the node itself.", "Remove it, unless that is what the app is for.")
+		source.warn(
+			"Through this socket the app controls the node itself.",
+			"Remove it, unless that is what the app is for.",
+		)
 	case strings.HasPrefix(name, dataRoot) && !climbs(name):
 		isReadOnly := func(option value) bool { return option.text() == "ro" }
 		checkOwnData(app, source, slices.ContainsFunc(volume.get("options").items(), isReadOnly))

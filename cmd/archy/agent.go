@@ -15,12 +15,16 @@ import (
 
 func (a *app) agentCommand() *cobra.Command {
 	var request wire.NewAgent
-	cmd := &cobra.Command{Use: "agent [flags] [-- PROMPT]", SuggestionsMinimumDistance: 2, Args: func(cmd *cobra.Command, args []string) error {
-		if len(args) > 0 && cmd.ArgsLenAtDash() != 0 {
-			return wire.Errorf(wire.Invalid, "%v A prompt goes after --.", noSubcommand(cmd, args))
-		}
-		return nil
-	}}
+	cmd := &cobra.Command{
+		Use:                        "agent [flags] [-- PROMPT]",
+		SuggestionsMinimumDistance: 2,
+		Args: func(cmd *cobra.Command, args []string) error {
+			if len(args) > 0 && cmd.ArgsLenAtDash() != 0 {
+				return wire.Errorf(wire.Invalid, "%v A prompt goes after --.", noSubcommand(cmd, args))
+			}
+			return nil
+		},
+	}
 	cmd.Flags().StringVar(&request.Dir, "dir", "", "the workspace (default: "+
 		"this folder in a session, and otherwise the default one)")
 	cmd.Flags().StringVar(&request.Agent, "agent", "", "the agent's program (default: the chosen one)")

@@ -18,24 +18,28 @@ import (
 // appCheckCommand needs no helper, so that it works in a build script too.
 func (a *app) appCheckCommand() *cobra.Command {
 	var only string
-	cmd := &cobra.Command{Use: "check [PATH]", Args: cobra.MaximumNArgs(1), RunE: func(cmd *cobra.Command, args []string) error {
-		project, err := apps.Open(pathOrHere(args))
-		if err != nil {
-			return err
-		}
-		ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-		defer stop()
-		var line progressLine
-		showStage := func(stage wire.AppStage) { line.show(wire.Progress{What: "Checking the " + stage.Name}) }
-		report, err := project.Check(ctx, only, showStage)
-		line.clear()
-		if err != nil {
-			return err
-		} else if err := a.print(report, checkText(report)); err != nil || report.Passed {
-			return err
-		}
-		return wire.Errorf(wire.Failed, "The app did not pass.")
-	}}
+	cmd := &cobra.Command{
+		Use:  "check [PATH]",
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			project, err := apps.Open(pathOrHere(args))
+			if err != nil {
+				return err
+			}
+			ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+			defer stop()
+			var line progressLine
+			showStage := func(stage wire.AppStage) { line.show(wire.Progress{What: "Checking the " + stage.Name}) }
+			report, err := project.Check(ctx, only, showStage)
+			line.clear()
+			if err != nil {
+				return err
+			} else if err := a.print(report, checkText(report)); err != nil || report.Passed {
+				return err
+			}
+			return wire.Errorf(wire.Failed, "The app did not pass.")
+		},
+	}
 	cmd.Flags().StringVar(&only, "only", "", "check one `PART`: manifest, build (with the tests) or design")
 	return cmd
 }

@@ -63,7 +63,11 @@ func (a *app) lockStatus(ctx context.Context, lock *client.Owner) error {
 	if !status.HasPassphrase {
 		passphrase = "not set; run: " + status.ClaimCommand
 	}
-	dashboard := map[wire.NodeLogin]string{wire.NodeReady: "accepted", wire.NodeDown: "cannot be checked; the backend is down", wire.NodeAbsent: "none on this machine"}
+	dashboard := map[wire.NodeLogin]string{
+		wire.NodeReady:  "accepted",
+		wire.NodeDown:   "cannot be checked; the backend is down",
+		wire.NodeAbsent: "none on this machine",
+	}
 	return a.print(status, table([][]string{
 		{"Screen", screen},
 		{"Dashboard password", dashboard[status.Node]},

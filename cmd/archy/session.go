@@ -60,7 +60,11 @@ func (a *app) show(ctx context.Context, id string, err error) error {
 	return a.printSession(session)
 }
 
-func (a *app) completeSession(cmd *cobra.Command, args []string, typed string) (choices []string, _ cobra.ShellCompDirective) {
+func (a *app) completeSession(
+	cmd *cobra.Command,
+	args []string,
+	typed string,
+) (choices []string, _ cobra.ShellCompDirective) {
 	if len(args) == 0 {
 		sessions, _ := a.client.Sessions(cmd.Context())
 		for _, s := range sessions {

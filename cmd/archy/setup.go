@@ -28,12 +28,20 @@ func (a *app) setupCommand() *cobra.Command {
 			return a.listSteps(ctx)
 		}
 	}
-	cmd := group("setup", "", a.resetCommand(),
-		&cobra.Command{Use: "status", Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error { return a.listSteps(cmd.Context()) }},
+	cmd := group(
+		"setup",
+		"",
+		a.resetCommand(),
+		&cobra.Command{
+			Use:  "status",
+			Args: cobra.NoArgs,
+			RunE: func(cmd *cobra.Command, _ []string) error { return a.listSteps(cmd.Context()) },
+		},
 		onStep("show STEP", cobra.ExactArgs(1), a.showStep),
 		onStep("run STEP [NAME=VALUE...]", cobra.MinimumNArgs(1), a.runStep),
 		onStep("skip STEP", cobra.ExactArgs(1), thenList(a.client.SkipStep)),
-		onStep("cancel STEP", cobra.ExactArgs(1), thenList(a.client.CancelStep)))
+		onStep("cancel STEP", cobra.ExactArgs(1), thenList(a.client.CancelStep)),
+	)
 	yes := cmd.Flags().BoolP("yes", "y", false, "ask nothing, and run the steps that need no answer")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		switch {

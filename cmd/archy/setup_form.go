@@ -16,7 +16,12 @@ import (
 	"archipelago-terminal/internal/qr"
 )
 
-var stepMarks = map[wire.StepState]string{wire.StepDone: "done", wire.StepFailed: "FAILED", wire.StepSkipped: "skipped", wire.StepRunning: "running"}
+var stepMarks = map[wire.StepState]string{
+	wire.StepDone:    "done",
+	wire.StepFailed:  "FAILED",
+	wire.StepSkipped: "skipped",
+	wire.StepRunning: "running",
+}
 
 // setUpByForm offers the next open step, and any other, until the owner leaves or an agent starts.
 func (a *app) setUpByForm(ctx context.Context) error {
@@ -25,7 +30,10 @@ func (a *app) setUpByForm(ctx context.Context) error {
 		// The menu opens the form, and returns only after Ctrl+C or the last step.
 		if next := nextOpen(steps, after); flowing && next >= 0 {
 			after = next
-		} else if after = chooseStep(ctx, steps, next); after < 0 {
+		} else {
+			after = chooseStep(ctx, steps, next)
+		}
+		if after < 0 {
 			fmt.Println("`archy setup` carries on from here whenever you like.")
 			return nil
 		}

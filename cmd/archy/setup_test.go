@@ -65,7 +65,11 @@ func TestASessionChangesTheSystemOnlyWhileAllowed(t *testing.T) {
 	inSession("ssh add-key key", "A session can never do that")
 	inSession("timezone Lisbon", "A preview changes no setting")
 	if node.Calls("package.stop") != 0 || node.Sessions() != 1 {
-		t.Errorf("the node has %d sign-ins, and was asked to stop an app %d times", node.Sessions(), node.Calls("package.stop"))
+		t.Errorf(
+			"the node has %d sign-ins, and was asked to stop an app %d times",
+			node.Sessions(),
+			node.Calls("package.stop"),
+		)
 	}
 
 	home.Archy("system", "revoke")

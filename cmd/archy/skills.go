@@ -12,13 +12,15 @@ import (
 func (a *app) skillsCommand() *cobra.Command {
 	cmd := group("skills", "Give agents the Archipelago skills")
 	for _, action := range []string{"install", "remove", "status"} {
-		cmd.AddCommand(&cobra.Command{Use: action, Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error {
-			status, err := a.client.Skills(cmd.Context(), action)
-			if err != nil {
-				return err
-			}
-			return a.print(status, skillsText(status))
-		}})
+		cmd.AddCommand(
+			&cobra.Command{Use: action, Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error {
+				status, err := a.client.Skills(cmd.Context(), action)
+				if err != nil {
+					return err
+				}
+				return a.print(status, skillsText(status))
+			}},
+		)
 	}
 	return cmd
 }

@@ -47,9 +47,17 @@ func tmux(ctx context.Context) wire.Finding {
 func linger(context.Context) wire.Finding {
 	account := sessions.AccountName(os.Getuid())
 	if _, err := os.Stat("/run/systemd/system"); err != nil {
-		return found(wire.NotChecked, "There is no systemd, so no logout ends sessions, and they have no memory limit.", "")
+		return found(
+			wire.NotChecked,
+			"There is no systemd, so no logout ends sessions, and they have no memory limit.",
+			"",
+		)
 	} else if _, err := os.Stat(filepath.Join("/var/lib/systemd/linger", account)); err != nil {
-		return found(wire.Warning, "Sessions may end when "+account+" logs out.", "sudo loginctl enable-linger "+account)
+		return found(
+			wire.Warning,
+			"Sessions may end when "+account+" logs out.",
+			"sudo loginctl enable-linger "+account,
+		)
 	}
 	return passed("Sessions outlive a logout.")
 }
@@ -72,7 +80,11 @@ func disk(context.Context) wire.Finding {
 
 func isolation(context.Context) wire.Finding {
 	if !accounts.Shared() {
-		return found(wire.Warning, "This is a preview: sessions and agents can do all that your account can.", "On a node, install the package, which gives them an account of their own.")
+		return found(
+			wire.Warning,
+			"This is a preview: sessions and agents can do all that your account can.",
+			"On a node, install the package, which gives them an account of their own.",
+		)
 	}
 	account, err := user.Current()
 	if err != nil {
@@ -82,14 +94,22 @@ func isolation(context.Context) wire.Finding {
 	for _, id := range groups {
 		powerful := []string{"sudo", "root", "adm", "docker", "disk", accounts.Operators}
 		if group, err := user.LookupGroupId(id); err == nil && slices.Contains(powerful, group.Name) {
-			return found(wire.Failure, "Sessions are in the group "+group.Name+".", "sudo gpasswd --delete "+account.Username+" "+group.Name)
+			return found(
+				wire.Failure,
+				"Sessions are in the group "+group.Name+".",
+				"sudo gpasswd --delete "+account.Username+" "+group.Name,
+			)
 		}
 	}
 	const data = "/var/lib/archipelago"
 	entries, _ := os.ReadDir(data)
 	for _, entry := range entries {
 		if filepath.Join(data, entry.Name()) != account.HomeDir {
-			return found(wire.Failure, "Sessions can see the node's data.", "sudo dpkg-reconfigure archipelago-terminal, then restart.")
+			return found(
+				wire.Failure,
+				"Sessions can see the node's data.",
+				"sudo dpkg-reconfigure archipelago-terminal, then restart.",
+			)
 		}
 	}
 	return passed("Sessions run as %s, in no privileged group, and cannot see the node's data.", account.Username)
@@ -98,7 +118,11 @@ func isolation(context.Context) wire.Finding {
 func tools(context.Context) wire.Finding {
 	installed, missing := sessions.Tools()
 	if len(missing) > 0 {
-		return found(wire.Warning, fmt.Sprintf("%d of the shell's tools are missing.", len(missing)), "On Debian 13: sudo apt install "+strings.Join(missing, " "))
+		return found(
+			wire.Warning,
+			fmt.Sprintf("%d of the shell's tools are missing.", len(missing)),
+			"On Debian 13: sudo apt install "+strings.Join(missing, " "),
+		)
 	}
 	return passed("All %d of the shell's tools are installed.", len(installed))
 }
@@ -122,7 +146,11 @@ func versions(dirs paths.Dirs) wire.Finding {
 			if tool.Root == payload.System {
 				fix = "sudo " + fix
 			}
-			return found(wire.Warning, fmt.Sprintf("%s is %s, and %s is pinned.", tool.Name, tool.Current, pin.Version), "Unless you chose that: "+fix)
+			return found(
+				wire.Warning,
+				fmt.Sprintf("%s is %s, and %s is pinned.", tool.Name, tool.Current, pin.Version),
+				"Unless you chose that: "+fix,
+			)
 		}
 		held = append(held, tool.Name+" "+tool.Current)
 	}

@@ -26,7 +26,11 @@ func display(ctx context.Context) wire.Finding {
 		case strings.Contains(state, "ActiveState=active"):
 			return passed("The kiosk is running.")
 		case strings.Contains(state, "UnitFileState=enabled"):
-			return found(wire.Failure, "The kiosk is enabled, and not running.", "sudo systemctl start archy-kiosk; `journalctl -b -t archy` has its log.")
+			return found(
+				wire.Failure,
+				"The kiosk is enabled, and not running.",
+				"sudo systemctl start archy-kiosk; `journalctl -b -t archy` has its log.",
+			)
 		}
 		return found(wire.NotChecked, "The kiosk is off.", "To turn it on: sudo archy kiosk enable")
 	}

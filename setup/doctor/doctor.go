@@ -32,7 +32,11 @@ func all(ctx context.Context, checks ...check) []wire.Finding {
 	}
 	findings := make([]wire.Finding, len(checks))
 	for i, c := range checks {
-		findings[i] = wire.Finding{Level: wire.NotChecked, Message: fmt.Sprintf("No answer within %v.", Patience), Fix: "Run the doctor again when the machine is less busy."}
+		findings[i] = wire.Finding{
+			Level:   wire.NotChecked,
+			Message: fmt.Sprintf("No answer within %v.", Patience),
+			Fix:     "Run the doctor again when the machine is less busy.",
+		}
 		select {
 		case findings[i] = <-results[i]:
 		case <-ctx.Done():
