@@ -118,7 +118,7 @@ func (e *Engine) undoReset(actor sessions.Actor) (wire.Reset, error) {
 	for name, value := range taken.Settings {
 		changes = append(changes, store.PutSetting(name, value))
 	}
-	err := e.Store.Apply(changes...)
+	err = e.Store.Apply(changes...)
 	if err == nil && taken.Profile {
 		err = e.profile().Write()
 	}

@@ -75,7 +75,7 @@ func Serve(ctx context.Context, files paths.Web, flags Settings, ready func(wire
 	}
 	failure := filepath.Join(files.Folder, "failure")
 	_ = os.Remove(failure)
-	err := serve(ctx, files, flags, ready)
+	err = serve(ctx, files, flags, ready)
 	if err != nil {
 		_ = os.WriteFile(failure, []byte(err.Error()), 0o600) // For the owner service to show.
 	}
