@@ -189,7 +189,8 @@ func TestTheLocksOwnChecksSignADeviceIn(t *testing.T) {
 	var pending string
 	testrig.Eventually(t, func() error {
 		time.Sleep(time.Second) // The lock slows the next try.
-		if _, answer := g.Call("", "sign-in", `{"proof":"password","secret":"tide"}`); answer.Get("token").Exists() {
+		_, answer := g.Call("", "sign-in", `{"proof":"password","secret":"tide"}`)
+		if answer.Get("token").Exists() {
 			t.Fatal("the password alone signed in")
 		}
 		pending = answer.Get("pending").Str

@@ -72,7 +72,8 @@ func TestClaudeCodeTakesShiftEnterAndASwipeNeverChangesAChoice(t *testing.T) {
 		model := d.home.InstallClaude()
 		model.Use(func(string) []testrig.Tool { return []testrig.Tool{testrig.Bash("touch made")} })
 		d.home.Write(".claude.json", fmt.Sprintf(
-			`{"hasCompletedOnboarding": true, "theme": "dark", "projects": {%q: {"hasTrustDialogAccepted": true}}}`, d.home.Dir))
+			`{"hasCompletedOnboarding": true, "theme": "dark", "projects": {%q: {"hasTrustDialogAccepted": true}}}`,
+			d.home.Dir))
 		d.create(wire.NewSession{Name: "claude", Dir: d.home.Dir, Program: []string{
 			d.path("../agents/claude"), "--permission-mode", "default", "--settings", `{"tui": "fullscreen"}`,
 		}})

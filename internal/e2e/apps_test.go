@@ -5,7 +5,6 @@ import (
 	"image"
 	"image/color"
 	"slices"
-	"strings"
 	"testing"
 
 	"archipelago-terminal/helper/wire"
@@ -16,7 +15,8 @@ import (
 // A page that is one field, and stores what is done to it.
 const markedPage = `<!doctype html><input><script src="typed.js"></script>`
 const markedScript = `document.querySelector("input").style.cssText = "width: 90vw; height: 90vh"
-const store = (title) => fetch("api/items", {method: "POST", headers: {"Content-Type": "application/json"}, body: JSON.stringify({title})})
+const headers = {"Content-Type": "application/json"}
+const store = (title) => fetch("api/items", {method: "POST", headers, body: JSON.stringify({title})})
 document.body.style.height = "200vh"
 onscroll = () => store("scrolled")
 onkeyup = (e) => e.key == "Enter" && store(e.target.value + innerWidth)`
@@ -51,25 +51,28 @@ func TestAnAppIsBuiltCheckedAndPreviewedByTouch(t *testing.T) {
 
 	d.home.Write("Work/tide-table/public/index.html", markedPage)
 	d.home.Write("Work/tide-table/public/typed.js", markedScript)
-	d.home.Write("Work/tide-table/"+wire.ProjectFile, "[commands]\ntest = ['true']\nserve = ['node', 'server/main.js', 'public']\n[without]\nloading = 'a'\noffline = 'a'\ndenied = 'a'\nerror = 'a'\n")
+	const commands = "[commands]\ntest = ['true']\nserve = ['node', 'server/main.js', 'public']\n"
+	const without = "[without]\nloading = 'a'\noffline = 'a'\ndenied = 'a'\nerror = 'a'\n"
+	d.home.Write("Work/tide-table/"+wire.ProjectFile, commands+without)
 	d.Tap("Preview the app")
 	if back, phone := d.Find("Back"), d.Find("Phone"); back.Y != phone.Y {
 		t.Errorf("the bar's buttons are out of line, at %v and %v", back, phone)
 	}
 	d.Tap("Phone")
 	middle := image.Pt(750, 300)
-	d.waitForColour(image.Rectangle{Min: middle, Max: middle.Add(image.Pt(1, 1))}, color.RGBA{R: 255, G: 255, B: 255}, true)
+	d.waitForColour(pixelAt(middle), color.RGBA{R: 255, G: 255, B: 255}, true)
 	d.Touch(middle)
 	d.Find("Space")
 	d.Spell("ebb")
 	d.Screenshot("preview")
 	d.Tap("Enter")
-	d.waitForFile("Work/tide-table/.archy/data/data.json", func(data string) bool { return strings.Contains(data, "ebb390") })
+	const stored = "Work/tide-table/.archy/data/data.json"
+	d.waitForFile(stored, containing("ebb390"))
 	// A drag scrolls, and a physical keyboard types too.
 	d.Touch(middle, middle.Sub(image.Pt(0, 60)), middle.Sub(image.Pt(0, 120)))
-	d.waitForFile("Work/tide-table/.archy/data/data.json", func(data string) bool { return strings.Contains(data, "scrolled") })
+	d.waitForFile(stored, containing("scrolled"))
 	d.Type("flow\n")
-	d.waitForFile("Work/tide-table/.archy/data/data.json", func(data string) bool { return strings.Contains(data, "ebbflow390") })
+	d.waitForFile(stored, containing("ebbflow390"))
 	d.fits("preview", "Desktop")
 	d.Tap("Back")
 

@@ -25,7 +25,8 @@ func bracketed(text string) string {
 }
 
 // stalledReader takes no input until the file "go" exists.
-const stalledReader = `stty raw -echo; printf '` + bracketedPaste + `stalled'; until [ -e ~/go ]; do sleep 0.05; done; exec cat > ~/input`
+const stalledReader = `stty raw -echo; printf '` + bracketedPaste + `stalled'; ` +
+	`until [ -e ~/go ]; do sleep 0.05; done; exec cat > ~/input`
 
 func (d *desk) pasteMegabyteIntoStalledReader() {
 	text := megabyte()

@@ -36,7 +36,8 @@ func (d *desk) steer(name string) {
 		if i := focused(view); i >= 0 {
 			from, to := view.Items[i].Bounds, view.Control(name).Bounds
 			sideways := to.Min.Y < from.Max.Y && from.Min.Y < to.Max.Y || slices.Contains(visited, from)
-			switch visited = append(visited, from); {
+			visited = append(visited, from)
+			switch {
 			case sideways && to.Min.X > from.Min.X:
 				key = "Right"
 			case sideways && to.Min.X < from.Min.X:

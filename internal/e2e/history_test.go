@@ -14,7 +14,8 @@ import (
 )
 
 // longOutput prints 10,000 lines, of which the first and the 9,900th have the marker's colour.
-const longOutput = `m() { printf '` + markerSGR + `%s\033[m\n' "$1"; }; m 'needle oldest'; seq -f 'line %g' 2 9899; m 'needle newest'; seq -f 'line %g' 9901 10000; `
+const longOutput = `m() { printf '` + markerSGR + `%s\033[m\n' "$1"; }; ` +
+	`m 'needle oldest'; seq -f 'line %g' 2 9899; m 'needle newest'; seq -f 'line %g' 9901 10000; `
 
 // withHistory runs a test on a script's output in the bare terminal, and in sessions attached only afterwards.
 func withHistory(t *testing.T, script string, test func(*desk, inspect.Terminal)) {
@@ -91,7 +92,8 @@ func TestSearchCoversTheWholeHistory(t *testing.T) {
 
 func TestSelection(t *testing.T) {
 	long := "start-" + strings.Repeat("0123456789", 25) + "-end"
-	withHistory(t, `seq 200; echo "say `+long+` twice"; echo 'alpha beta gamma'; `, func(d *desk, screen inspect.Terminal) {
+	script := `seq 200; echo "say ` + long + ` twice"; echo 'alpha beta gamma'; `
+	withHistory(t, script, func(d *desk, screen inspect.Terminal) {
 		x, y := screen.Locate("beta")
 		d.drag(screen.Cell(x+1, y), screen.Cell(2, y+1))
 		d.copies("eta gamma\nrec")
@@ -110,7 +112,8 @@ func TestSelection(t *testing.T) {
 		d.Hover(screen.Cell(4, y))
 		d.Run("xdotool", "mousedown", 1, "mousemove", screen.Cells.Min.X, screen.Cells.Min.Y-8)
 		testrig.Eventually(d.t, func() error {
-			if d.Key("ctrl+shift+c"); !strings.Contains(d.Clipboard(), "\n140\n141\n") {
+			d.Key("ctrl+shift+c")
+			if !strings.Contains(d.Clipboard(), "\n140\n141\n") {
 				return fmt.Errorf("the selection begins %.20q", d.Clipboard())
 			}
 			return nil
@@ -183,7 +186,7 @@ func TestLinkOpensOnlyAfterItsTargetIsShown(t *testing.T) {
 	d := newDesk(t)
 	d.must(os.WriteFile(d.path("xdg-open"), []byte("#!/bin/sh\necho \"$1\" >> ~/opened\n"), 0o700))
 	d.home.Setenv("PATH", d.home.Dir+":"+filepath.Dir(testrig.NewerTmux(t))+":"+os.Getenv("PATH"))
-	d.create(wire.NewSession{Name: "links", Program: []string{"bash", "-c", disguisedLink + "echo see http://plain.example/a.; " + recordInput("")}})
+	d.runScript("links", disguisedLink+"echo see http://plain.example/a.; "+recordInput(""))
 	d.open("--session", "links")
 	screen := d.Read("recording")
 
@@ -199,14 +202,15 @@ func TestLinkOpensOnlyAfterItsTargetIsShown(t *testing.T) {
 func TestKioskShowsALinkAsAQRCode(t *testing.T) {
 	d := newDesk(t)
 	d.paint()
-	d.create(wire.NewSession{Name: "links", Program: []string{"bash", "-c", "echo https://plain.example/a; " + recordInput("")}})
+	d.runScript("links", "echo https://plain.example/a; "+recordInput(""))
 	d.openKiosk("--session", "links", "--size", "800x480")
 	d.Type(passphrase + "\n")
 	d.followLink(d.Read("recording").Cell(3, 0), "Scan to open")
 	picture := filepath.Join(t.TempDir(), "screen.png")
 	testrig.Eventually(t, func() error {
 		d.SavePicture(picture)
-		if text, _ := d.Command("zbarimg", "--quiet", "--raw", "--nodbus", picture).Output(); string(text) != "https://plain.example/a\n" {
+		text, _ := d.Command("zbarimg", "--quiet", "--raw", "--nodbus", picture).Output()
+		if string(text) != "https://plain.example/a\n" {
 			return fmt.Errorf("the code reads %q", text)
 		}
 		return nil

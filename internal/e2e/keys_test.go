@@ -59,7 +59,8 @@ func everyStroke(layout string) (strokes []stroke) {
 			case ctrlOnly && held(keyShift) && (key == keyC || key == keyV || key == keySpace):
 			case held(keyShift) && (key == keyPageUp || key == keyPageDown || key == keyInsert):
 			case held(keyAlt) && key == 36: // xterm goes fullscreen.
-			case held(keyCtrl) && layout == "ru" && slices.Contains(characterKeys, key): // We send what a US keyboard would.
+			case held(keyCtrl) && layout == "ru" && slices.Contains(characterKeys, key):
+				// We send what a US keyboard would.
 			default:
 				strokes = append(strokes, append(slices.Clone(modifiers), key))
 			}
@@ -133,12 +134,14 @@ func TestKeysGiveTheBytesThatXtermGives(t *testing.T) {
 			d := newDesk(t)
 			d.must(xtest.Init(d.display.Conn))
 			d.display.Run("setxkbmap", c.layout)
-			d.display.Run("xdotool", "mousemove", 50, 50) // With no window manager, xterm has the keys while it has the pointer.
+			// With no window manager, xterm has the keys while it has the pointer.
+			d.display.Run("xdotool", "mousemove", 50, 50)
 			// The terminal's answer shows that it has taken the modes.
 			script := `stty raw -echo; printf '` + c.modes + `\033[6n'; read -rd R; exec cat > ~/input`
 			strokes := everyStroke(c.layout)
 
-			xterm := d.display.Command("xterm", "-xrm", "*metaSendsEscape: true", "-xrm", "*backarrowKey: false", "-e", "bash", "-c", script)
+			const meta, backspace = "*metaSendsEscape: true", "*backarrowKey: false"
+			xterm := d.display.Command("xterm", "-xrm", meta, "-xrm", backspace, "-e", "bash", "-c", script)
 			xterm.Env = append(xterm.Env, "HOME="+d.home.Dir)
 			testrig.Start(t, xterm, syscall.SIGKILL)
 			d.display.Run("xdotool", "search", "--sync", "--onlyvisible", "--class", "xterm")
@@ -156,7 +159,7 @@ func TestKeysGiveTheBytesThatXtermGives(t *testing.T) {
 func TestCtrlCInterruptsOnEveryLayout(t *testing.T) {
 	d := newDesk(t)
 	d.must(xtest.Init(d.display.Conn))
-	d.create(wire.NewSession{Name: "trap", Program: []string{"bash", "-c", `trap 'printf x >> ~/signals' INT; echo armed; while :; do sleep 0.1; done`}})
+	d.runScript("trap", `trap 'printf x >> ~/signals' INT; echo armed; while :; do sleep 0.1; done`)
 	for i, layout := range []string{"us", "de", "fr", "ru"} {
 		d.display.Run("setxkbmap", layout)
 		d.open("--session", "trap")

@@ -22,6 +22,10 @@ func TestAnEndedSessionsLastScreenCanBeReadAndSearched(t *testing.T) {
 			d.See("Exited with status 1")
 			d.Screenshot("last screen")
 
+			d.Tap("Search")
+			d.Type("module 19\n")
+			d.See("of 11")
+
 			d.Tap("New shell here")
 			d.Read("$")
 			d.SeeNo("Session ended")

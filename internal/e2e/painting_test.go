@@ -33,7 +33,8 @@ func TestTerminalStaysVisibleUnderAMenuAndAfterBeingCovered(t *testing.T) {
 	d.click(screen.Cell(40, 10), 3, 1)
 	d.See("Paste")
 	menu := d.Find("Paste")
-	d.waitForColour(image.Rectangle{Min: menu, Max: menu.Add(image.Pt(40, 20))}, color.RGBA{R: 0x16, G: 0x18, B: 0x1d}, true)
+	corner := image.Rectangle{Min: menu, Max: menu.Add(image.Pt(40, 20))}
+	d.waitForColour(corner, color.RGBA{R: 0x16, G: 0x18, B: 0x1d}, true)
 	d.waitForColour(screen.Cells, marker, true)
 	d.Key("Escape")
 
@@ -115,7 +116,8 @@ func TestBareTerminalExitsWithItsProgram(t *testing.T) {
 	d := newDesk(t)
 	d.openBare(`read; exit 7`)
 	d.Type("\n")
-	if _ = d.Process.Wait(); d.Process.ProcessState.ExitCode() != 7 {
+	_ = d.Process.Wait()
+	if d.Process.ProcessState.ExitCode() != 7 {
 		t.Errorf("it ended with %v", d.Process.ProcessState)
 	}
 	testrig.Eventually(t, func() error {
@@ -176,7 +178,8 @@ func TestEmojiTakeTheCellsThatTmuxGivesThem(t *testing.T) {
 	withEachTmux(t, func(d *desk) {
 		d.paint()
 		// tmux's cursor says where it believes the text to end; the marker shows where we put that end.
-		script := `read; printf 'a❤️b👍🏽c🇩🇪d` + markerSGR + ` \033[m'; stty -echo -icanon; printf '\033[6n'; read -d R; echo ${REPLY##*;} > ~/column; sleep 1000`
+		script := `read; printf 'a❤️b👍🏽c🇩🇪d` + markerSGR + ` \033[m'; ` +
+			`stty -echo -icanon; printf '\033[6n'; read -d R; echo ${REPLY##*;} > ~/column; sleep 1000`
 		d.create(wire.NewSession{Name: "emoji", Program: []string{"bash", "-c", "echo armed; " + script}})
 		d.open("--session", "emoji")
 		screen := d.Read("armed")

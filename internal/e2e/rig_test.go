@@ -32,7 +32,8 @@ func newDesk(t *testing.T) *desk {
 	home := testrig.NewHome(t)
 	d := &desk{t: t, home: home, display: testrig.NewDisplay(t, 1440, 1024)}
 	// Software GL is half of a test's work, so Mesa discards what nobody will look at.
-	if home.Setenv("GALLIUM_NOOP", "1"); os.Getenv("ARCHY_SCREENSHOTS") != "" {
+	home.Setenv("GALLIUM_NOOP", "1")
+	if os.Getenv("ARCHY_SCREENSHOTS") != "" {
 		d.paint()
 	}
 	return d
@@ -46,7 +47,8 @@ func (d *desk) paint() {
 
 // Pixels refuses a window that is not painted, where a colour's absence would prove nothing.
 func (d *desk) Pixels(area image.Rectangle) *image.RGBA {
-	if d.t.Helper(); !d.painted {
+	d.t.Helper()
+	if !d.painted {
 		d.t.Fatal("this test reads pixels, so it must call paint")
 	}
 	return d.Window.Pixels(area)
@@ -120,7 +122,8 @@ func (d *desk) sessions() []wire.Session {
 func (d *desk) waitForSession(name string, wanted func(wire.Session) bool) (s wire.Session) {
 	d.t.Helper()
 	testrig.Eventually(d.t, func() (err error) {
-		if s, err = d.helper().Session(d.t.Context(), name); err == nil && !wanted(s) {
+		s, err = d.helper().Session(d.t.Context(), name)
+		if err == nil && !wanted(s) {
 			return fmt.Errorf("the session is %+v", s)
 		}
 		return err
@@ -146,7 +149,8 @@ func (d *desk) waitForFile(name string, check func(string) bool) (text string) {
 	d.t.Helper()
 	testrig.Eventually(d.t, func() error {
 		data, err := os.ReadFile(d.path(name))
-		if text = string(data); err == nil && !check(text) {
+		text = string(data)
+		if err == nil && !check(text) {
 			return fmt.Errorf("%s holds %d bytes: %.400q", name, len(text), text)
 		}
 		return err
@@ -195,7 +199,22 @@ var marker = color.RGBA{R: 1, G: 2, B: 250}
 
 const markerSGR = `\033[48;2;1;2;250m`
 
-// click presses a mouse button at a point some times. The presses go together, since the window times them as it takes them.
+func pixelAt(at image.Point) image.Rectangle {
+	return image.Rectangle{Min: at, Max: at.Add(image.Pt(1, 1))}
+}
+
+func containing(part string) func(string) bool {
+	return func(got string) bool { return strings.Contains(got, part) }
+}
+
+// runScript starts a session on a Bash script.
+func (d *desk) runScript(name, script string) wire.Session {
+	d.t.Helper()
+	return d.create(wire.NewSession{Name: name, Program: []string{"bash", "-c", script}})
+}
+
+// click presses a mouse button at a point some times. The presses go together, since the window
+// times them as it takes them.
 func (d *desk) click(at image.Point, button, times int) {
 	d.t.Helper()
 	d.Hover(at)
@@ -237,7 +256,8 @@ func withEveryTmux(t *testing.T, test func(*desk)) {
 
 // slowTmux has one of tmux's commands start late.
 func (d *desk) slowTmux(command string, seconds float64) {
-	d.home.Write("slow/tmux", fmt.Sprintf("#!/bin/sh\ncase $* in *%s*) sleep %g; esac\nexec %q \"$@\"", command, seconds, testrig.Need(d.t, "tmux")))
+	const script = "#!/bin/sh\ncase $* in *%s*) sleep %g; esac\nexec %q \"$@\""
+	d.home.Write("slow/tmux", fmt.Sprintf(script, command, seconds, testrig.Need(d.t, "tmux")))
 	d.home.PrependPath(d.path("slow"))
 }
 

@@ -64,7 +64,11 @@ func TestADeliveryGoesThroughSevenPhasesByPointer(t *testing.T) {
 	}
 	d.See("Approves design when every check passes")
 	for _, phase := range [][2]string{
-		{"Product", "Done again after you said: shorter"}, {"Plan", "Serve it"}, {"Build", "+export const nextHighTide"}, {"Evaluate", "C2: The page shows its time"}, {"Engineering", "the page throws"},
+		{"Product", "Done again after you said: shorter"},
+		{"Plan", "Serve it"},
+		{"Build", "+export const nextHighTide"},
+		{"Evaluate", "C2: The page shows its time"},
+		{"Engineering", "the page throws"},
 	} {
 		checkpoint(phase[0], phase[1])
 		d.Tap("Approve")
@@ -138,7 +142,8 @@ command = ["sh", "-c", "sh ~/play.sh .archy-run/design"]`)
 	before := held()
 	d.home.Run("policy", id, "none")
 	d.home.Run("start", "--dir", d.path("tides"), "--agent", "a", "--draft", "Another")
-	if d.See("2 need you"); held() != before || pageOffset(d.Look()) == 0 {
+	d.See("2 need you")
+	if held() != before || pageOffset(d.Look()) == 0 {
 		t.Errorf("scroll and focus were %s, and are %s", before, held())
 	}
 	if run := d.home.Run("show", id); !run.Checkpoints[0].Shown {

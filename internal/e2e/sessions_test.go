@@ -62,7 +62,7 @@ func TestRefusedFormKeepsWhatWasTyped(t *testing.T) {
 
 func TestPickerPinsRenamesEndsAndForgets(t *testing.T) {
 	d := newDesk(t)
-	session := d.create(wire.NewSession{Name: "build", Program: []string{"sh", "-c", "touch artefact; exec sleep 1000"}})
+	session := d.runScript("build", "touch artefact; exec sleep 1000")
 	d.open("--screen", "sessions")
 	d.See("% CPU")
 	d.Tap("Pin")
@@ -99,7 +99,8 @@ func TestPickerPinsRenamesEndsAndForgets(t *testing.T) {
 func TestAfterARebootWorkspacesAreReopenedAndNothingIsRerun(t *testing.T) {
 	d := newDesk(t)
 	d.must(os.Mkdir(d.path("site"), 0o700))
-	d.create(wire.NewSession{Name: "site", Dir: d.path("site"), Program: []string{"sh", "-c", "echo run >> ~/runs; exec sleep 1000"}})
+	program := []string{"sh", "-c", "echo run >> ~/runs; exec sleep 1000"}
+	d.create(wire.NewSession{Name: "site", Dir: d.path("site"), Program: program})
 	d.waitForFile("runs", is("run\n"))
 	d.home.KillAll()
 	d.home.Setenv("ARCHY_BOOT_ID", "another-boot")
@@ -169,7 +170,7 @@ func TestRecordingIsOffUntilChosenAndThenShown(t *testing.T) {
 
 	file, err := filepath.Rel(d.home.Dir, d.sessions()[0].Recording)
 	d.must(err)
-	if text := d.waitForFile(file, func(text string) bool { return strings.Contains(text, "public-42") }); strings.Contains(text, "private-42") {
+	if text := d.waitForFile(file, containing("public-42")); strings.Contains(text, "private-42") {
 		t.Errorf("the transcript has what came before it: %q", text)
 	}
 }

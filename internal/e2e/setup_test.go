@@ -26,7 +26,11 @@ func TestSetupByPointerAloneEndsWithCodexAnswering(t *testing.T) {
 	d.Tap("Set up this machine")
 	d.Tap("Continue")
 	step("Step 1 of", "Save")
-	step("Step 2 of", map[bool]string{true: "Check", false: "Skip"}[len(machine.Addresses()) > 0])
+	network := "Skip"
+	if len(machine.Addresses()) > 0 {
+		network = "Check"
+	}
+	step("Step 2 of", network)
 	step("Step 3 of", "Keep these")
 	step("Step 4 of", "Save")
 	step("Step 5 of", "Your name")
@@ -51,7 +55,8 @@ func TestSetupByPointerAloneEndsWithCodexAnswering(t *testing.T) {
 	d.Read(testrig.ModelAnswer)
 	d.Screenshot("answered")
 	d.must(model.Heard("Bearer fakekey", "Design a start page"))
-	d.waitForFile(".gitconfig", func(text string) bool { return strings.Contains(text, "name = al") && strings.Contains(text, "a@b") })
+	d.waitForFile(".gitconfig", containing("name = al"))
+	d.waitForFile(".gitconfig", containing("a@b"))
 
 	d.Tap("Home")
 	d.Tap("Start the agent")

@@ -71,7 +71,8 @@ func TestATabletPairsAndKeepsOneShellThroughEverything(t *testing.T) {
 	port, err := loopback.FreePort(0)
 	d.must(err)
 	air := newRadio(t, fmt.Sprint("127.0.0.1:", port))
-	d.home.Write(d.home.ArchyHome+"/config/web.toml", fmt.Sprintf("listen = '127.0.0.1:%d'\norigin = 'https://%s'", port, air.Addr()))
+	settings := fmt.Sprintf("listen = '127.0.0.1:%d'\norigin = 'https://%s'", port, air.Addr())
+	d.home.Write(d.home.ArchyHome+"/config/web.toml", settings)
 	shell := d.create(wire.NewSession{Name: "blog", Dir: "~"})
 	d.open("--size", "1440x900")
 	d.Tap("Connect a tablet")
@@ -80,7 +81,8 @@ func TestATabletPairsAndKeepsOneShellThroughEverything(t *testing.T) {
 	var link []byte
 	testrig.Eventually(t, func() error {
 		d.SavePicture(d.path("screen.png"))
-		link, err = exec.Command(testrig.Need(t, "zbarimg"), "--quiet", "--raw", "--oneshot", d.path("screen.png")).Output()
+		scan := exec.Command(testrig.Need(t, "zbarimg"), "--quiet", "--raw", "--oneshot", d.path("screen.png"))
+		link, err = scan.Output()
 		return err
 	})
 	tab := testrig.NewTab(t)
@@ -91,7 +93,8 @@ func TestATabletPairsAndKeepsOneShellThroughEverything(t *testing.T) {
 	var want string
 	record := func(event string) {
 		t.Helper()
-		tab.Await(`document.querySelector("[role=status]").innerText + document.activeElement.localName`, "Connectedtextarea")
+		const statusAndFocus = `document.querySelector("[role=status]").innerText + document.activeElement.localName`
+		tab.Await(statusAndFocus, "Connectedtextarea")
 		tab.Type("echo " + event + " $$ >>log\r")
 		want += fmt.Sprintln(event, *shell.PID)
 		d.waitForFile("log", is(want))
@@ -140,7 +143,8 @@ func TestATabletPairsAndKeepsOneShellThroughEverything(t *testing.T) {
 func (d *desk) waitForGateway() (status string) {
 	d.t.Helper()
 	testrig.Eventually(d.t, func() error {
-		if status = d.home.Archy("web", "status", "--json"); !gjson.Get(status, "running").Bool() {
+		status = d.home.Archy("web", "status", "--json")
+		if !gjson.Get(status, "running").Bool() {
 			return fmt.Errorf("the gateway is %s", status)
 		}
 		return nil

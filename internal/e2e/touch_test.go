@@ -19,7 +19,8 @@ func (d *desk) land(at image.Point) { d.Run("xdotool", "mousemove", at.X, at.Y, 
 
 func (d *desk) lift() { d.Run("xdotool", "mouseup", 1) }
 
-// hold makes a long press. It waits in steps that the window must answer, so time in which that is stalled does not count.
+// hold makes a long press. It waits in steps that the window must answer, so time in which the
+// window is stalled does not count.
 func (d *desk) hold(at image.Point) {
 	d.land(at)
 	for range 10 {
@@ -84,7 +85,7 @@ func TestKeyStripLatchesLocksAndRepeats(t *testing.T) {
 
 func TestALockedModifierStaysWithItsProgram(t *testing.T) {
 	d := newDesk(t)
-	d.create(wire.NewSession{Name: "other", Program: []string{"bash", "-c", `stty raw -echo; printf second; exec cat > ~/other`}})
+	d.runScript("other", `stty raw -echo; printf second; exec cat > ~/other`)
 	d.openRecorder("1280x800")
 	lockCtrl := func() {
 		d.hold(d.Find("Ctrl"))
@@ -147,7 +148,8 @@ func TestKeyboardLeavesAFieldInViewOnASmallPanel(t *testing.T) {
 	d.Tap("Backspace")
 	d.Wait(func(view inspect.Window) error {
 		field := view.Control("Workspace folder")
-		if field.Value != "~/Work/a" || !field.Focused || !field.Bounds.In(field.View) || field.View.Max.Y > view.Control("q").Bounds.Min.Y {
+		inView := field.Value == "~/Work/a" && field.Focused && field.Bounds.In(field.View)
+		if !inView || field.View.Max.Y > view.Control("q").Bounds.Min.Y {
 			return fmt.Errorf("the field is %+v", field)
 		}
 		return nil
@@ -164,7 +166,7 @@ func TestHandlesWidenAFingersSelection(t *testing.T) {
 	d.See("Paste")
 	below := image.Pt(-4, 17) // From the middle of the cell after the selection to the knob under its edge.
 	knob := screen.Cell(x+len("beta"), y).Add(below)
-	d.waitForColour(image.Rectangle{Min: knob, Max: knob.Add(image.Pt(1, 1))}, color.RGBA{R: 0xf7, G: 0x93, B: 0x1a}, true)
+	d.waitForColour(pixelAt(knob), color.RGBA{R: 0xf7, G: 0x93, B: 0x1a}, true)
 	d.waitForColour(d.Look().Control("Paste").Bounds, color.RGBA(assets.Tokens.Color.Menu), true)
 	d.Screenshot("handles")
 	to := screen.Cell(x+len("beta gamma"), y).Add(below)
@@ -178,7 +180,8 @@ func TestHandlesWidenAFingersSelection(t *testing.T) {
 }
 
 func pageOffset(view inspect.Window) float32 {
-	return view.Items[slices.IndexFunc(view.Items, func(item inspect.Item) bool { return item.Kind == inspect.Scroller })].Offset
+	scroller := slices.IndexFunc(view.Items, func(item inspect.Item) bool { return item.Kind == inspect.Scroller })
+	return view.Items[scroller].Offset
 }
 
 func TestListsFlingUnlessMotionIsReducedAndAWobblingTapCounts(t *testing.T) {
@@ -211,7 +214,8 @@ func TestListsFlingUnlessMotionIsReducedAndAWobblingTapCounts(t *testing.T) {
 	testrig.Eventually(t, func() error {
 		before := pageOffset(d.Look())
 		swipe()
-		if d.Run("xdotool", "sleep", 1); pageOffset(d.Look()) <= max(before, rested)+swiped {
+		d.Run("xdotool", "sleep", 1)
+		if pageOffset(d.Look()) <= max(before, rested)+swiped {
 			d.Pan(image.Pt(30, 100), 600) // A busy machine can make a swipe look like a slow one.
 			return fmt.Errorf("the page stopped with the finger")
 		}

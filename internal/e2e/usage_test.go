@@ -15,7 +15,10 @@ func TestUsageHoldsItsPlaceAsLogsGrow(t *testing.T) {
 	d := newDesk(t)
 	d.open("--screen", "usage", "--size", "1440x900")
 	d.fits("no-usage", "use is unknown")
-	history := fakelogs.History{Codex: d.path(".codex"), Claude: d.path(".claude"), Workspaces: []string{"/a"}, Conversations: 30, Days: 20, End: time.Now()}
+	history := fakelogs.History{
+		Codex: d.path(".codex"), Claude: d.path(".claude"), Workspaces: []string{"/a"},
+		Conversations: 30, Days: 20, End: time.Now(),
+	}
 	grow := func() {
 		history.Conversations += 30
 		totals, err := history.Write()
@@ -32,7 +35,8 @@ func TestUsageHoldsItsPlaceAsLogsGrow(t *testing.T) {
 	d.arrow("Down")
 	held := func() string { return fmt.Sprint(pageOffset(d.Look()), d.Look().Focus(), d.Look().Shows(oldest)) }
 	before := held()
-	if grow(); held() != before {
+	grow()
+	if held() != before {
 		t.Errorf("scroll, focus and the chosen bar were %s, and are %s", before, held())
 	}
 }
@@ -42,7 +46,8 @@ func TestOneTapGoesToTheAgentThatNeedsTheOwnerAndOnToAHandoff(t *testing.T) {
 	model := d.home.InstallCodex()
 	d.home.Write(".codex/auth.json", `{"auth_mode":"apikey","OPENAI_API_KEY":"first"}`)
 	d.home.Archy("account", "add", "codex/spare")
-	d.home.Write(d.home.ArchyHome+"/data/accounts/codex/spare/auth.json", `{"auth_mode":"apikey","OPENAI_API_KEY":"second"}`)
+	const signIn = `{"auth_mode":"apikey","OPENAI_API_KEY":"second"}`
+	d.home.Write(d.home.ArchyHome+"/data/accounts/codex/spare/auth.json", signIn)
 	model.Refuse("first", 429)
 	d.open("--screen", "usage", "--size", "1440x900")
 	d.home.Archy("agent", "--", "paint the harbour")
@@ -59,7 +64,9 @@ func TestOneTapGoesToTheAgentThatNeedsTheOwnerAndOnToAHandoff(t *testing.T) {
 	d.must(model.Heard("Bearer second", "paint the harbour"))
 
 	d.Tap("Sessions")
-	d.waitForSession("Work", func(s wire.Session) bool { return s.Agent.Account == "codex/spare" && s.Agent.Conversation != "" })
+	d.waitForSession("Work", func(s wire.Session) bool {
+		return s.Agent.Account == "codex/spare" && s.Agent.Conversation != ""
+	})
 	d.home.Archy("session", "end", "Work", "--yes")
 	d.fits("resumable", "Resume Codex conversation")
 	d.Tap("Resume Codex conversation")
@@ -70,7 +77,8 @@ func TestTheOwnerEntersAMissingPrice(t *testing.T) {
 	d := newDesk(t)
 	const line = `{"timestamp":%q,"message":{"id":%q,"model":%[2]q,"usage":{"input_tokens":100000}}}` + "\n"
 	now := time.Now().UTC().Format(time.RFC3339)
-	d.home.Write(".claude/projects/p/a.jsonl", fmt.Sprintf(line, now, "tide-9")+fmt.Sprintf(line, now, "claude-haiku-4-5"))
+	log := fmt.Sprintf(line, now, "tide-9") + fmt.Sprintf(line, now, "claude-haiku-4-5")
+	d.home.Write(".claude/projects/p/a.jsonl", log)
 	d.open("--screen", "usage", "--size", "1440x900")
 	d.See("Over $0.10")
 	d.Find("Price of tide-9")

@@ -32,7 +32,9 @@ func TestASessionsStateIsWordedForEachFrontEnd(t *testing.T) {
 		},
 		{
 			wire.Session{State: wire.Detached, Command: "make", Paused: true},
-			wording{Badge{"Paused", Warning}, detached, "Waiting for room on the disk", "make", "detached (paused)", "make"},
+			wording{
+				Badge{"Paused", Warning}, detached, "Waiting for room on the disk", "make", "detached (paused)", "make",
+			},
 		},
 		{
 			wire.Session{State: wire.Detached, Command: "node", Agent: codex(wire.Working)},
