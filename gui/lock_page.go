@@ -41,7 +41,7 @@ func newLockPage(l *lock) *lockPage {
 		problem:      kit.NewAlert(),
 		secret:       kit.NewSecretField(""),
 		name:         kit.NewParagraph("", kit.PageTitle).Centred(),
-		address:      kit.NewParagraph("", kit.Code).Centred(),
+		address:      kit.NewListing("", kit.Code).Centred(),
 		detail:       kit.NewParagraph("", kit.Body),
 		reason:       kit.NewParagraph("", kit.Body),
 		claimCommand: kit.NewParagraph("", kit.Code.In(kit.Colors.Title)),

@@ -48,7 +48,7 @@ func newSessionCard(w *window) *sessionCard {
 	more.OnTap = func() { w.stage.ShowMenu(more, w.sessionActions(c.session)) }
 	about := kit.Row(12, c.plate.View, kit.Grow(kit.Column(2,
 		kit.Tagged(8, c.name, c.state.View), kit.Tagged(8, c.workspace, c.flag.View), c.detail)))
-	actions := kit.Beside(4, 100, c.open, kit.Row(4, c.read, c.pin, more))
+	actions := kit.Beside(4, 100, kit.Grid(4, 0, c.open, c.read), kit.Row(4, c.pin, more))
 	c.view = kit.Card(kit.Column(12, kit.Beside(12, 340, about, actions), c.advice.View))
 	return c
 }

@@ -40,7 +40,7 @@ func newSystemPage(w *window) page {
 		actions: map[*kit.Button]string{}, reasons: map[*kit.Label]string{},
 	}
 	for _, fact := range words.System(wire.System{}) {
-		p.values = append(p.values, kit.NewParagraph("", kit.Strong))
+		p.values = append(p.values, kit.NewListing("", kit.Strong))
 		p.facts.Add(kit.Inset(kit.Column(2, kit.NewLabel(fact.Label, kit.Tag), p.values[len(p.values)-1])))
 	}
 	p.revoke = kit.NewButton("Stop allowing", kit.IconLock, kit.Destructive, func() { p.change("revoke") })

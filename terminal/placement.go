@@ -3,6 +3,7 @@ package terminal
 import (
 	"image"
 	"image/color"
+	"reflect"
 	"slices"
 	"sync"
 	"time"
@@ -108,6 +109,11 @@ func (t *Terminal) follow(corner fyne.CanvasObject) {
 		}
 	}
 	font := t.fontFor(c.Scale())
+	// A dimmed screen is painted whole whenever the painter wakes. Where Fyne draws it, as under a
+	// dialog, that asks for another frame, which would wake the painter again without end.
+	if t.dimmed && font == t.look.font && reflect.DeepEqual(place, t.place) {
+		return
+	}
 	first := t.look.font == nil
 	regrid := font != t.look.font || place.bounds.Size() != t.place.bounds.Size()
 	t.change(func() { t.place, t.look.font = place, font })

@@ -86,6 +86,7 @@ func (c *Console) layout(size fyne.Size) {
 	width, height = fit(c.copying.view, kit.Sizes.Dialog)
 	kit.Place(c.copying.view, size.Width-width-edge, size.Height-height-edge, width, height)
 	width, height = fit(c.notice.view, kit.Sizes.Dialog)
+	height = min(height, size.Height-2*edge) // With large text on a phone, the notice scrolls.
 	kit.Place(c.notice.view, (size.Width-width)/2, (size.Height-height)/2, width, height)
 }
 

@@ -31,7 +31,8 @@ func newNotice() *notice {
 		other:  kit.NewButton("", kit.NoIcon, kit.Standard, nil),
 	}
 	n.buttons = kit.Grid(8, 0, n.other, n.action)
-	n.view = kit.Panel(20, kit.Column(16, kit.Row(12, n.plate.View, kit.Grow(n.title)), n.detail, n.buttons))
+	content := kit.Column(16, kit.Row(12, n.plate.View, kit.Grow(n.title)), n.detail, n.buttons)
+	n.view = kit.Panel(20, kit.NewScroller(content))
 	n.view.Hide()
 	return n
 }
