@@ -36,24 +36,30 @@ type navigation struct {
 
 func newNavigation(w *window) *navigation {
 	return &navigation{
-		w: w, view: kit.Stack(), forms: map[navigationForm]*fyne.Container{}, buttons: map[*kit.Button]Screen{},
-		nodeName: kit.NewLabel("", kit.CardTitle), health: kit.NewParagraph("", kit.Control), load: kit.NewParagraph("", kit.Caption),
+		w:        w,
+		view:     kit.Stack(),
+		forms:    map[navigationForm]*fyne.Container{},
+		buttons:  map[*kit.Button]Screen{},
+		nodeName: kit.NewLabel("", kit.CardTitle),
+		health:   kit.NewParagraph("", kit.Control),
+		load:     kit.NewParagraph("", kit.Caption),
 	}
 }
 
 // layout places the navigation, and returns the room that it takes at the left and the bottom.
 func (n *navigation) layout(size fyne.Size) (left, bottom float32) {
-	wide, onTerminal := size.Width > kit.Sizes.WideAbove, n.w.screen.spec().fullSize
+	wide := size.Width > kit.Sizes.WideAbove
+	fullSize := n.w.screen.spec().fullSize
 	// In a narrow window the terminal needs every row, and its Close button leads back.
-	kit.SetVisible(n.view, wide || !onTerminal)
+	kit.SetVisible(n.view, wide || !fullSize)
 	switch {
-	case wide && onTerminal:
+	case wide && fullSize:
 		n.take(rail)
 		left = kit.Sizes.Rail
 	case wide:
 		n.take(sidebar)
 		left = kit.Sizes.Sidebar
-	case !onTerminal:
+	case !fullSize:
 		n.take(bottomBar)
 		bottom = kit.HeightFor(n.view, size.Width)
 		kit.Place(n.view, 0, size.Height-bottom, size.Width, bottom)
@@ -64,6 +70,7 @@ func (n *navigation) layout(size fyne.Size) (left, bottom float32) {
 	return left, bottom
 }
 
+// take switches to a form.
 func (n *navigation) take(form navigationForm) {
 	if n.forms[form] == nil {
 		n.forms[form] = n.build(form)
@@ -76,56 +83,87 @@ func (n *navigation) take(form navigationForm) {
 }
 
 func (n *navigation) build(form navigationForm) *fyne.Container {
-	var items []fyne.CanvasObject
-	var overflow []kit.Action
-	for i, screen := range Screens() {
-		to, open := screen.spec(), func() { n.w.navigate(screen) }
-		if form == bottomBar && i >= barScreens {
-			overflow = append(overflow, kit.Action{Name: to.label, Icon: to.icon, Do: open})
-			continue
-		}
-		var button *kit.Button
-		switch form {
-		case sidebar:
-			button = kit.NewListItem(to.label, to.icon, kit.Destination, kit.Navigation, open)
-		case rail:
-			button = kit.NewIconButton(to.label, to.icon, open)
-			button.SetFace(to.label, to.icon, kit.Destination)
-		case bottomBar:
-			button = kit.NewTab(to.label, to.icon, kit.Destination, open)
-		}
-		n.buttons[button] = screen
-		items = append(items, button)
-	}
-	glass, edge := canvas.NewRectangle(kit.Colors.Bar.Alpha(72)), kit.Divider()
 	switch form {
 	case bottomBar:
-		n.more = kit.NewTab("More", kit.IconMore, kit.Destination, func() { n.w.stage.ShowMenu(n.more, overflow) })
-		items = append(items, n.more)
-		return kit.Stack(glass, kit.Column(0, edge, kit.Pad(4, 4, kit.Grid(0, 1, items...))))
+		return n.buildBar()
 	case rail:
-		glass.FillColor = kit.Colors.Bar
-		return sidePanel(glass, kit.Pad(8, 8, kit.Column(12, kit.Centre(kit.NewLogo(36)), kit.Column(4, items...))), kit.Stack())
+		return n.buildRail()
 	default:
-		brand := kit.Row(12, kit.NewLogo(52), kit.Grow(kit.Column(0, n.nodeName, kit.NewParagraph(appName, kit.Caption))))
-		return sidePanel(glass, kit.Pad(20, 24, kit.Column(28, brand, kit.Column(8, items...))),
-			kit.Pad(20, 20, kit.Inset(kit.Column(2, n.health, n.load))))
+		return n.buildSidebar()
 	}
 }
 
+// buttonsFor makes a button for each screen, and remembers it so that update can mark the current one.
+func (n *navigation) buttonsFor(screens []Screen, newButton func(kit.Action) *kit.Button) []fyne.CanvasObject {
+	var buttons []fyne.CanvasObject
+	for _, screen := range screens {
+		button := newButton(n.goTo(screen))
+		n.buttons[button] = screen
+		buttons = append(buttons, button)
+	}
+	return buttons
+}
+
+func (n *navigation) goTo(screen Screen) kit.Action {
+	spec := screen.spec()
+	return kit.Action{Name: spec.label, Icon: spec.icon, Do: func() { n.w.navigate(screen) }}
+}
+
+func (n *navigation) buildBar() *fyne.Container {
+	screens := Screens()
+	tabs := n.buttonsFor(screens[:barScreens], func(to kit.Action) *kit.Button {
+		return kit.NewTab(to.Name, to.Icon, kit.Destination, to.Do)
+	})
+	var overflow []kit.Action
+	for _, screen := range screens[barScreens:] {
+		overflow = append(overflow, n.goTo(screen))
+	}
+	n.more = kit.NewTab("More", kit.IconMore, kit.Destination, func() { n.w.stage.ShowMenu(n.more, overflow) })
+	tabs = append(tabs, n.more)
+
+	return kit.Stack(newGlass(), kit.Column(0, kit.Divider(), kit.Pad(4, 4, kit.Grid(0, 1, tabs...))))
+}
+
+func (n *navigation) buildRail() *fyne.Container {
+	buttons := n.buttonsFor(Screens(), func(to kit.Action) *kit.Button {
+		button := kit.NewIconButton(to.Name, to.Icon, to.Do)
+		button.SetFace(to.Name, to.Icon, kit.Destination)
+		return button
+	})
+	head := kit.Pad(8, 8, kit.Column(12, kit.Centre(kit.NewLogo(36)), kit.Column(4, buttons...)))
+	return sidePanel(canvas.NewRectangle(kit.Colors.Bar), head, kit.Stack())
+}
+
+func (n *navigation) buildSidebar() *fyne.Container {
+	buttons := n.buttonsFor(Screens(), func(to kit.Action) *kit.Button {
+		return kit.NewListItem(to.Name, to.Icon, kit.Destination, kit.Navigation, to.Do)
+	})
+	names := kit.Column(0, n.nodeName, kit.NewParagraph(appName, kit.Caption))
+	brand := kit.Row(12, kit.NewLogo(52), kit.Grow(names))
+	head := kit.Pad(20, 24, kit.Column(28, brand, kit.Column(8, buttons...)))
+	foot := kit.Pad(20, 20, kit.Inset(kit.Column(2, n.health, n.load)))
+	return sidePanel(newGlass(), head, foot)
+}
+
+// newGlass makes a background that the backdrop shows through.
+func newGlass() fyne.CanvasObject { return canvas.NewRectangle(kit.Colors.Bar.Alpha(72)) }
+
 // sidePanel keeps foot at the bottom while there is room for it under head.
-func sidePanel(glass fyne.CanvasObject, head, foot *fyne.Container) *fyne.Container {
-	edge, scroller := kit.Divider(), kit.NewScroller(head)
+func sidePanel(background fyne.CanvasObject, head, foot *fyne.Container) *fyne.Container {
+	edge := kit.Divider()
+	scroller := kit.NewScroller(head)
 	return kit.Custom(func(size fyne.Size) {
-		below := kit.HeightFor(foot, size.Width)
-		if kit.SetVisible(foot, kit.HeightFor(head, size.Width)+below <= size.Height); !foot.Visible() {
-			below = 0
+		footHeight := kit.HeightFor(foot, size.Width)
+		footFits := kit.HeightFor(head, size.Width)+footHeight <= size.Height
+		kit.SetVisible(foot, footFits)
+		if !footFits {
+			footHeight = 0
 		}
-		glass.Resize(size)
+		background.Resize(size)
 		kit.Place(edge, size.Width-1, 0, 1, size.Height)
-		kit.Place(scroller, 0, 0, size.Width, size.Height-below)
-		kit.Place(foot, 0, size.Height-below, size.Width, below)
-	}, glass, edge, scroller, foot)
+		kit.Place(scroller, 0, 0, size.Width, size.Height-footHeight)
+		kit.Place(foot, 0, size.Height-footHeight, size.Width, footHeight)
+	}, background, edge, scroller, foot)
 }
 
 func (n *navigation) update() {
@@ -135,14 +173,20 @@ func (n *navigation) update() {
 	if n.more != nil {
 		n.more.SetSelected(slices.Index(Screens(), n.w.screen) >= barScreens)
 	}
+
 	s := &n.w.state
 	n.nodeName.SetText(cmp.Or(s.node.Name, "Archipelago"))
-	health, tone, load := "Connecting…", kit.Neutral, "Looking for your sessions"
-	if s.err != nil {
-		health, tone, load = "Helper unreachable", kit.Danger, "Sessions keep running"
-	} else if s.loaded {
-		health, tone, load = "Ready", kit.Success, fmt.Sprintf("%d of %d sessions live", len(s.live()), s.node.SessionLimit)
+	switch {
+	case s.err != nil:
+		n.showHealth("Helper unreachable", kit.Danger, "Sessions keep running")
+	case s.loaded:
+		n.showHealth("Ready", kit.Success, fmt.Sprintf("%d of %d sessions live", len(s.live()), s.node.SessionLimit))
+	default:
+		n.showHealth("Connecting…", kit.Neutral, "Looking for your sessions")
 	}
+}
+
+func (n *navigation) showHealth(health string, tone kit.Tone, load string) {
 	n.health.SetText(health)
 	n.health.SetColor(tone.Text())
 	n.load.SetText(load)

@@ -38,19 +38,27 @@ type scrollingPage struct {
 // newScrollingPage makes a page. Its action, beside the title, may be nil.
 func newScrollingPage(w *window, title string, action fyne.CanvasObject, body ...fyne.CanvasObject) scrollingPage {
 	p := scrollingPage{
-		w: w, subtitle: kit.NewParagraph("", kit.Body), trouble: kit.NewAlert(), placard: kit.NewPlacard(), body: kit.Column(16, body...),
+		w:         w,
+		subtitle:  kit.NewParagraph("", kit.Body),
+		trouble:   kit.NewAlert(),
+		placard:   kit.NewPlacard(),
+		body:      kit.Column(16, body...),
+		attention: newAttentionButton(w, false),
+	}
+	var demoLabel string
+	if w.options.Demo {
+		demoLabel = "Demo data"
 	}
 	demo := kit.NewBadge()
-	if demo.Set("", kit.Info); w.options.Demo {
-		demo.Set("Demo data", kit.Info)
-	}
+	demo.Set(demoLabel, kit.Info)
+
 	heading := kit.Column(2, kit.Tagged(12, kit.NewLabel(title, kit.PageTitle), demo.View), p.subtitle)
-	p.attention = newAttentionButton(w, false)
 	actions := kit.Grid(8, 0, p.attention.Button)
 	if action != nil {
 		actions.Add(action)
 	}
 	heading = kit.Beside(12, 170, heading, actions)
+
 	p.placard.View.Hide()
 	content := kit.Measure(pageWidth, kit.Column(16, kit.Pad(2, 4, heading), p.trouble.View, p.placard.View, p.body))
 	p.scroller = kit.NewScroller(kit.Gutter(content))
@@ -74,8 +82,8 @@ func (p *scrollingPage) showState(empty bool) bool {
 	case s.loaded:
 		p.trouble.Set(s.settings.ConfigProblem, kit.Warning)
 	case s.err != nil:
-		p.placard.Set(kit.IconAlert, kit.Danger, "The helper cannot be reached", kit.Sentence(s.err),
-			kit.Action{Name: "Try again", Icon: kit.IconReopen, Kind: kit.Primary, Do: p.w.reload})
+		retry := kit.Action{Name: "Try again", Icon: kit.IconReopen, Kind: kit.Primary, Do: p.w.reload}
+		p.placard.Set(kit.IconAlert, kit.Danger, "The helper cannot be reached", kit.Sentence(s.err), retry)
 	default:
 		p.placard.Set(kit.IconSessions, kit.Neutral, "Loading…", "Looking for your sessions.", kit.Action{})
 	}

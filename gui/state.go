@@ -11,10 +11,7 @@ import (
 	"archipelago-terminal/helper/wire"
 )
 
-// callTimeout bounds every request, so that no screen waits for ever.
-const callTimeout = 30 * time.Second
-
-// state is the helper's last answer. When a later request fails, it stays, beside the error.
+// state is the helper's last answer. If a later request fails, the answer is kept and err is set.
 type state struct {
 	asked    time.Time
 	loaded   bool
@@ -22,7 +19,7 @@ type state struct {
 	node     wire.Node
 	settings wire.Settings
 	steps    []wire.Step
-	runs     wire.RunList // The open ones.
+	runs     wire.RunList // It lists the open runs, and counts the finished ones.
 	backup   wire.Backup
 	disk     wire.Disk
 	err      error
@@ -69,14 +66,17 @@ func (s *state) live() (live []wire.Session) {
 	return live
 }
 
-// watch follows the helper. Only a screen that shows usage has it sampled.
+// watch follows the helper's changes. With usage, the helper also measures the sessions' CPU and memory.
 func (w *window) watch(usage bool) {
 	if w.watching && usage == w.watchingUsage {
 		return
 	}
 	w.stopWatching()
 	ctx, cancel := context.WithCancel(context.Background())
-	w.stopWatching, w.watching, w.watchingUsage = cancel, true, usage
+	w.stopWatching = cancel
+	w.watching = true
+	w.watchingUsage = usage
+
 	go func() {
 		for event := range w.client.Watch(ctx, client.WatchOptions{Usage: usage}) {
 			next := state{asked: time.Now(), err: event.Err}
@@ -92,13 +92,15 @@ func (w *window) watch(usage bool) {
 	}()
 }
 
-// reload asks again at once, which also starts a helper that was stopped. Answers already on their way are dropped.
+// reload asks again at once, which also starts a helper that was stopped.
+// Answers that are already on their way are dropped.
 func (w *window) reload() {
 	w.state.asked = time.Now()
-	request(func(ctx context.Context) (state, error) { return fetchState(ctx, w.client), nil },
-		func(next state, _ error) { w.apply(next) })
+	fetch := func(ctx context.Context) (state, error) { return fetchState(ctx, w.client), nil }
+	request(fetch, func(next state, _ error) { w.apply(next) })
 }
 
+// apply shows an answer, unless a later one has overtaken it. Behind the lock only its comfort settings apply.
 func (w *window) apply(next state) {
 	if next.asked.Before(w.state.asked) {
 		return
@@ -123,53 +125,4 @@ func (w *window) apply(next state) {
 	}
 	w.navigation.update()
 	w.front.update()
-}
-
-// request runs ask off the UI goroutine, and then answered on it.
-func request[T any](ask func(context.Context) (T, error), answered func(T, error)) {
-	go func() {
-		ctx, cancel := context.WithTimeout(context.Background(), callTimeout)
-		defer cancel()
-		result, err := ask(ctx)
-		fyne.Do(func() { answered(result, err) })
-	}()
-}
-
-// command is request for a call with no result.
-func command(do func(context.Context) error, done func(error)) {
-	request(func(ctx context.Context) (struct{}, error) { return struct{}{}, do(ctx) },
-		func(_ struct{}, err error) { done(err) })
-}
-
-// refresher keeps one request in flight at most.
-type refresher struct{ asking, stale bool }
-
-// refresh is request for what is asked at every change. If it was called meanwhile, it calls again when answered.
-func refresh[T any](r *refresher, again func(), ask func(context.Context) (T, error), answered func(T, error)) {
-	if r.stale = r.asking; r.asking {
-		return
-	}
-	r.asking = true
-	request(ask, func(result T, err error) {
-		r.asking = false
-		if answered(result, err); r.stale {
-			again()
-		}
-	})
-}
-
-// every repeats something on the UI goroutine, for what the helper does not announce.
-func every(pause time.Duration, do func()) (stop func()) {
-	ctx, stop := context.WithCancel(context.Background())
-	go func() {
-		for tick := time.Tick(pause); ; {
-			select {
-			case <-tick:
-				fyne.Do(do)
-			case <-ctx.Done():
-				return
-			}
-		}
-	}()
-	return stop
 }
