@@ -88,40 +88,10 @@ func TestADeliveryGoesThroughSevenPhasesByPointer(t *testing.T) {
 	}
 }
 
-func TestRunScreensFitEverySize(t *testing.T) {
-	withEachTextSize(t, func(d *desk, percent int) {
-		d.openDemo("--size", "1440x900", "--screen", "settings")
-		d.chooseTextSize(percent)
-		d.Tap("Runs")
-		d.See("Engineering awaits your decision")
-		d.Tap("1 finished run")
-		d.fits("runs", "Landed on main")
-		d.Tap("New run")
-		d.fits("new-run", "Demo agent")
-		d.Tap("Everything in it")
-		d.fits("scope", "README.md")
-		d.Key("Escape", "Escape")
-		d.Tap("Show the next high tide")
-		d.fits("run", "What was tried")
-		for _, view := range [][2]string{{"Design phase", "The table has 700 rows"}, {"Plan", "Serves C2"}, {"Changes", "as planned"}, {"Activity", "the evidence take"}} {
-			d.Tap(view[0])
-			d.Pan(image.Pt(270, 800), -400)
-			d.fits(view[0], view[1])
-		}
-		d.Tap("All runs")
-		d.Tap("Add the tides of other harbours, with a way to choose one and remember it between visits")
-		d.Tap("Answer…")
-		d.fits("resume", "In turn: demo")
-		d.Type("this coast\n")
-		d.See("Landed on main")
-	})
-}
-
 func TestARunHoldsItsPlaceAsItsLedgerGrows(t *testing.T) {
 	d := newDesk(t)
 	d.open("--screen", "runs", "--size", "800x480")
-	d.fits("no-runs", "No runs yet")
-	d.Resize(image.Pt(800, 480))
+	d.See("No runs yet")
 	d.home.Write("play.sh", scripted.Agent)
 	d.home.Write(d.home.ArchyHome+"/config/agents.toml", `[[agent]]
 name = "a"

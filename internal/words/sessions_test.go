@@ -20,6 +20,7 @@ func TestASessionsStateIsWordedForEachFrontEnd(t *testing.T) {
 	detached := Badge{"Detached", Info}
 	ended := Badge{"Ended", Neutral}
 	interrupted := Badge{"Interrupted", Warning}
+	paused := Badge{"Paused", Warning}
 	needsYou := Badge{"Needs you", Warning}
 
 	for _, c := range []struct {
@@ -32,9 +33,7 @@ func TestASessionsStateIsWordedForEachFrontEnd(t *testing.T) {
 		},
 		{
 			wire.Session{State: wire.Detached, Command: "make", Paused: true},
-			wording{
-				Badge{"Paused", Warning}, detached, "Waiting for room on the disk", "make", "detached (paused)", "make",
-			},
+			wording{paused, detached, "Waiting for room on the disk", "make", "detached (paused)", "make"},
 		},
 		{
 			wire.Session{State: wire.Detached, Command: "node", Agent: codex(wire.Working)},

@@ -1,0 +1,202 @@
+package gui
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync/atomic"
+	"testing"
+
+	"archipelago-terminal/gui/guitest"
+	"archipelago-terminal/helper/wire"
+)
+
+// everyScreen runs a test on each screen of the table, at each text size. The test brings the
+// screen into one state, which must then fit every size.
+func everyScreen(t *testing.T, test func(*guitest.Window, Screen)) {
+	guitest.AtEachTextSize(t, func(t *testing.T) {
+		for _, screen := range Screens() {
+			guitest.Run(t, string(screen), func(w *guitest.Window) {
+				test(w, screen)
+				w.Fits()
+			})
+		}
+	})
+}
+
+// expected holds the text that a screen shows in one state, where that is not the usual text.
+type expected map[Screen]string
+
+func (e expected) or(usual string, screen Screen) string {
+	if text, differs := e[screen]; differs {
+		return text
+	}
+	return usual
+}
+
+// Help needs neither service, so it shows this in every state.
+const helpText = "Resume from anywhere"
+
+var errAway = wire.Errorf(wire.Unavailable, "The service was stopped.")
+
+func TestEveryScreenWhileLoading(t *testing.T) {
+	texts := expected{Terminal: "Connecting", Help: helpText}
+	everyScreen(t, func(w *guitest.Window, screen Screen) {
+		d := newDesk(w)
+		d.interceptWith(func(ctx context.Context, _ string) error {
+			<-ctx.Done()
+			return ctx.Err()
+		})
+		d.open(screen)
+		d.See(texts.or("Loading…", screen))
+	})
+}
+
+func TestEveryScreenWhileTheServicesAreUnreachable(t *testing.T) {
+	texts := expected{
+		Terminal: "The terminal could not open",
+		Tablet:   "The owner service cannot be reached",
+		System:   "The owner service cannot be reached",
+	}
+	everyScreen(t, func(w *guitest.Window, screen Screen) {
+		d := newDesk(w)
+		d.interceptWith(func(context.Context, string) error { return errAway })
+		d.open(screen)
+		if screen == Help {
+			d.See(helpText)
+			return
+		}
+		d.See(texts.or("The helper cannot be reached", screen), errAway.Error(), "Try again")
+	})
+}
+
+func TestEveryScreenWhenEmpty(t *testing.T) {
+	texts := expected{
+		Home:     "Open a terminal",
+		Sessions: "No sessions yet",
+		Runs:     "No runs yet",
+		Apps:     "No apps yet",
+		Usage:    "use is unknown",
+		Tablet:   "Turn on",
+		Backup:   "No backup yet",
+		Setup:    "0 of 1 steps done",
+	}
+	everyScreen(t, func(w *guitest.Window, screen Screen) {
+		d := newEmptyDesk(w)
+		d.open(screen)
+		d.See(texts.or(screen.spec().label, screen))
+		d.SeeNo("Loading…", "The fake has no answer")
+	})
+}
+
+var populatedTexts = expected{
+	Home:     "Resume “blog”",
+	Terminal: "Open on another screen",
+	Sessions: "2 live, 2 interrupted, 1 ended",
+	Runs:     "Design awaits your decision",
+	Apps:     "Did not pass",
+	Usage:    "Codex has used 68 %",
+	Tablet:   "Safari on iPad",
+	Setup:    "1 of 4 steps done, 1 skipped, 1 failed",
+	System:   "Sessions may not change",
+	Backup:   "Last good backup 3 h ago",
+	Settings: "Text size",
+	Help:     helpText,
+}
+
+func TestEveryScreenWhenPopulated(t *testing.T) {
+	everyScreen(t, func(w *guitest.Window, screen Screen) {
+		d := newDesk(w)
+		d.open(screen)
+		d.See(populatedTexts.or(screen.spec().label, screen))
+		d.SeeNo("Loading…", "The fake has no answer")
+	})
+}
+
+func TestEveryScreenKeepsItsContentWhenTheHelperGoesAway(t *testing.T) {
+	worksWithoutHelper := []Screen{Terminal, Tablet, System, Help}
+	everyScreen(t, func(w *guitest.Window, screen Screen) {
+		d := newDesk(w)
+		d.open(screen)
+		d.helper.Away(errAway)
+		d.See(populatedTexts.or(screen.spec().label, screen))
+		if !slices.Contains(worksWithoutHelper, screen) {
+			d.See("What you see may be out of date")
+		}
+	})
+}
+
+func TestEveryScreenSaysWhyItsOwnRequestFailed(t *testing.T) {
+	sharedState := []string{"List", "Node", "Settings", "Setup", "Runs", "Backup", "Disk"}
+	refusal := wire.Errorf(wire.Storage, "The disk is full. Free some room, and try again.")
+	everyScreen(t, func(w *guitest.Window, screen Screen) {
+		d := newDesk(w)
+		var refused atomic.Bool
+		d.interceptWith(func(_ context.Context, method string) error {
+			if slices.Contains(sharedState, method) {
+				return nil
+			}
+			refused.Store(true)
+			return refusal
+		})
+		d.open(screen)
+		if refused.Load() {
+			d.See(refusal.Error())
+		} else {
+			d.See(populatedTexts.or(screen.spec().label, screen))
+		}
+	})
+}
+
+func TestTheNavigationReachesEveryScreenAndEscapeLeadsHome(t *testing.T) {
+	guitest.Run(t, "sidebar", func(w *guitest.Window) {
+		d := newDesk(w)
+		d.open(Home)
+		for _, screen := range Screens() {
+			d.window.show(Help) // None of its controls shares a name with a screen.
+			d.Tap(screen.spec().label)
+			d.wantScreen(screen)
+
+			d.Escape()
+			if screen == Terminal {
+				d.wantScreen(Terminal)
+			} else {
+				d.wantScreen(Home)
+			}
+		}
+	})
+}
+
+func TestEscapeFirstLeavesADetail(t *testing.T) {
+	details := map[Screen]string{Runs: heldGoal, Apps: "Tide table", Setup: "Git identity"}
+	for screen, detail := range details {
+		guitest.Run(t, string(screen), func(w *guitest.Window) {
+			d := newDesk(w)
+			d.open(screen)
+			d.Tap(detail)
+			d.Escape()
+			d.wantScreen(screen)
+			d.Escape()
+			d.wantScreen(Home)
+		})
+	}
+}
+
+func TestTryAgainLoadsTheScreen(t *testing.T) {
+	guitest.Run(t, "sessions", func(w *guitest.Window) {
+		d := newDesk(w)
+		d.helper.Fail("Node", errors.New("the database is damaged"))
+		d.open(Sessions)
+		d.See("The database is damaged")
+		d.helper.Answer("Node", guitest.Node())
+		d.Tap("Try again")
+		d.See(populatedTexts[Sessions])
+	})
+}
+
+func (d *desk) wantScreen(want Screen) {
+	d.T.Helper()
+	if d.window.screen != want {
+		d.T.Errorf("the screen is %q, want %q", d.window.screen, want)
+	}
+}
