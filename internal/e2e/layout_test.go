@@ -73,8 +73,9 @@ func TestTheDemoShowsItsWorkAndTakesALargerTextSize(t *testing.T) {
 
 func TestRefreshesMoveNeitherScrollFocusNorSelection(t *testing.T) {
 	d := newDesk(t)
+	const ticker = "echo pick me; while sleep 0.05; do printf '\\r%s' $((++n)); done"
 	for i := range 6 {
-		d.create(wire.NewSession{Name: fmt.Sprint("job ", i), Program: []string{"bash", "-c", "echo pick me; while sleep 0.05; do printf '\\r%s' $((++n)); done"}})
+		d.create(wire.NewSession{Name: fmt.Sprint("job ", i), Program: []string{"bash", "-c", ticker}})
 	}
 	refresh := func(name string) {
 		d.must(d.helper().Rename(t.Context(), d.sessions()[0].ID, name))
