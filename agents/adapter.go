@@ -1,13 +1,8 @@
 package agents
 
 import (
-	"cmp"
-	"os"
-	"path/filepath"
-	"strings"
+	"context"
 	"time"
-
-	"github.com/google/renameio/v2"
 
 	"archipelago-terminal/helper/wire"
 	"archipelago-terminal/internal/paths"
@@ -16,77 +11,56 @@ import (
 // Adapter is all that the product knows of one agent's command line.
 type Adapter interface {
 	Describe() Description
-	// Arguments returns ours for a launch. The owner's follow them.
+
+	// Arguments returns the arguments that we add to a launch.
 	Arguments(Launch) []string
-	// Present says what a running agent's own files show: the conversations that it has open, and perhaps its state.
+	// SessionCommand returns the whole command line for a session, around the given arguments.
+	SessionCommand(program, localModel string, args []string) []string
+	// PromptRoute says how this copy of the agent takes a first prompt.
+	PromptRoute(dirs paths.Dirs, program string) PromptRoute
+
+	// HoldsSignIn reports whether a config folder's files show that the agent can work.
+	// If not, the agent may still have a key from elsewhere, which only SignedOut can tell.
+	HoldsSignIn(home string) bool
+	// SignedOut asks the program whether the account that env selects is signed out. It uses
+	// no network. An agent that gives no clear answer does not count as signed out.
+	SignedOut(ctx context.Context, program, home string, env []string) bool
+
+	// Present reads a running agent's own files for its open conversations, and perhaps its state.
 	Present(home string, pids []int) (conversations []string, state Signal)
 	// Count reads the figures in one line of a log. It reports whether the line was well formed.
 	Count(line []byte, context *LogContext, found *Findings) bool
 	// Tell reads the words in one line of a log.
 	Tell(line []byte, story *Story)
-	// Unattended returns the arguments for work with no terminal, around the owner's flags. The prompt is also on standard input.
+
+	// Unattended returns the arguments for work with no terminal, around the owner's flags.
+	// The prompt is also on standard input.
 	Unattended(l Launch, flags []string) []string
 	// Narrate reads one line of what such work prints, and returns it in words.
 	Narrate(line []byte, report *Report) string
 }
 
-// Description is an agent's fixed facts.
-type Description struct {
-	Name, Title, Program string
-	// HomeVariable names its config folder, which is otherwise HomeFolder in the account's home. One without has a single login.
-	HomeVariable, HomeFolder string
-	LogFolders               []string // Within the config folder.
-	StateFolder              string   // Where Present looks, if a change there is news.
-	Shared                   []string // The settings and skills that a named login takes from the default one.
-	Bulk                     []string // A line that has one of these near its start holds no figures.
-	SignIn                   []string
-	Errands                  []string // Its commands that hold no conversation.
-}
+// PromptRoute is a way for a first prompt to reach an agent.
+type PromptRoute int
 
-// DefaultHome returns the config folder that the agent would use if we were to start it now.
-func (d Description) DefaultHome() string {
-	if d.HomeVariable == "" {
-		return d.Name // No folder, but it still names the login.
-	}
-	home, _ := os.UserHomeDir()
-	folder, _ := filepath.Abs(cmp.Or(os.Getenv(d.HomeVariable), filepath.Join(home, d.HomeFolder)))
-	return folder
-}
+const (
+	// PromptInArguments leaves it to Arguments, which gets both the prompt and its file.
+	PromptInArguments PromptRoute = iota
+	// PromptOnInput suits an agent that reads standard input first, and then the terminal.
+	PromptOnInput
+	// PromptTyped has it pasted into the pane once the agent says that it is ready.
+	PromptTyped
+	// PromptByPointer gives the agent a short prompt that tells it to read the file.
+	PromptByPointer
+)
 
-// Enter readies the login in a config folder, and returns the variables that select it.
-func (d Description) Enter(dirs paths.Dirs, home string) map[string]string {
-	if home == d.DefaultHome() {
-		return nil
-	} else if strings.HasPrefix(home, dirs.Accounts()+"/") {
-		d.share(home)
-	}
-	return map[string]string{d.HomeVariable: home}
-}
-
-// share gives a named login the default one's settings afresh, and links to its skills. What cannot be shared is done without.
-func (d Description) share(home string) {
-	for _, name := range d.Shared {
-		from, to := filepath.Join(d.DefaultHome(), name), filepath.Join(home, name)
-		source, err := os.Stat(from)
-		if err != nil {
-			continue
-		} else if source.IsDir() {
-			_ = os.Symlink(from, to)
-		} else if copied, err := os.Lstat(to); err != nil || source.ModTime().After(copied.ModTime()) { // Else the login's own is the newer word.
-			if settings, err := os.ReadFile(from); err == nil {
-				_ = renameio.WriteFile(to, settings, 0o600)
-			}
-		}
-	}
-}
-
-// Launch is what we ask of an agent. With neither Resume nor Prompt, the owner typed it.
+// Launch is what we ask of an agent. With neither Resume nor Prompt, the owner typed its name.
 type Launch struct {
 	Home, Dir      string
 	Resume, Prompt string
 	PromptFile     string // It holds Prompt.
 	Hook           string // The shell command for its hooks, if the owner has agreed to them.
-	Trust          bool   // Answer its question about Dir, unless it has an answer.
+	Trust          bool   // Tell the agent to trust Dir, unless the owner has answered that already.
 	Log            string // A file for its diagnostics.
 
 	// The rest is for unattended work.
@@ -95,7 +69,7 @@ type Launch struct {
 	Writable []string // What else they may write, beside Dir.
 }
 
-// Signal is a state, and when the agent gave it.
+// Signal is a state that an agent has reported, and when it did so.
 type Signal struct {
 	Attention wire.Attention `json:"attention"`
 	Detail    string         `json:"detail"`

@@ -11,7 +11,8 @@ import (
 )
 
 func TestStatusesAreFoundHoweverOutputIsSplit(t *testing.T) {
-	const output = "state=error \x1b]7501;state=working:app=codex\x1b\\text\x1b]7501;state=clear\a\x1b]7501;state=blocked:kind=permission\a"
+	const output = "state=error \x1b]7501;state=working:app=codex\x1b\\text" +
+		"\x1b]7501;state=clear\a\x1b]7501;state=blocked:kind=permission\a"
 	for size := 1; size <= len(output); size++ {
 		var got []wire.Attention
 		scanner := StatusScanner{Found: func(s Signal) { got = append(got, s.Attention) }}
@@ -26,7 +27,8 @@ func TestStatusesAreFoundHoweverOutputIsSplit(t *testing.T) {
 
 func TestScrubRemovesSecretsAndLeavesWords(t *testing.T) {
 	for _, secret := range []string{
-		"sk-fake-0123456789", "ghp_0123456789abcdef", "Authorization: Bearer abc0123456789", `API_KEY="a 0123456789"`, "password: 0123456789",
+		"sk-fake-0123456789", "ghp_0123456789abcdef", "Authorization: Bearer abc0123456789",
+		`API_KEY="a 0123456789"`, "password: 0123456789",
 		"https://me:0123456789@host", "-----BEGIN OPENSSH PRIVATE KEY-----\n0123456789", "nsec10123456789",
 	} {
 		if got := Scrub("use " + secret); strings.Contains(got, "0123456789") {
@@ -41,7 +43,8 @@ func TestScrubRemovesSecretsAndLeavesWords(t *testing.T) {
 func TestTrustNeverReplacesAnAnswer(t *testing.T) {
 	home := t.TempDir()
 	answers := map[string]string{
-		"config.toml": "[projects.'/no']\ntrust_level = 'untrusted'\n", ".claude.json": `{"big":12345678901234567890,"projects":{"/no":{"hasTrustDialogAccepted":false}}}`,
+		"config.toml":  "[projects.'/no']\ntrust_level = 'untrusted'\n",
+		".claude.json": `{"big":12345678901234567890,"projects":{"/no":{"hasTrustDialogAccepted":false}}}`,
 	}
 	for name, text := range answers {
 		if err := os.WriteFile(filepath.Join(home, name), []byte(text), 0o600); err != nil {
@@ -57,7 +60,8 @@ func TestTrustNeverReplacesAnAnswer(t *testing.T) {
 	if codex, claude := trust("/no"); codex != nil || claude != answers[".claude.json"] {
 		t.Errorf("a refusal became %q and %s", codex, claude)
 	}
-	if codex, claude := trust("/new"); len(codex) != 2 || strings.Count(claude, "hasTrust") != 2 || !strings.Contains(claude, "12345678901234567890") {
+	codex, claude := trust("/new")
+	if len(codex) != 2 || strings.Count(claude, "hasTrust") != 2 || !strings.Contains(claude, "12345678901234567890") {
 		t.Errorf("a new folder gave %q and %s", codex, claude)
 	}
 }

@@ -42,7 +42,7 @@ func (c *LogContext) readClaudeLine(found *Findings, line jsonline.Value) bool {
 	at := stampOf(line)
 	if model.Text() == "<synthetic>" {
 		if claudeIsLimited(gjson.Parse(line.Raw())) {
-			found.walled(at, line.Get("quotaLimits").Get("resetsAt").Int())
+			found.refused(at, line.Get("quotaLimits").Get("resetsAt").Int())
 		}
 		return true
 	}

@@ -2,7 +2,6 @@
 package agents
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -35,8 +34,8 @@ type Codex struct {
 // FindCodex returns the owner's own Codex, or else the pinned one.
 func FindCodex(dirs paths.Dirs) Codex { return Codex{Path: payload.Find(dirs, CodexName)} }
 
-// Command returns the command line for a session. Codex's shared daemon would outlive End, give
-// every pane the first one's environment, and update itself; so it is left out, as is the offer to update.
+// Command returns the command line for a session. It turns off Codex's offer to update, and its shared
+// daemon, which would outlive the session, give every pane the first one's environment, and update itself.
 func (c Codex) Command(args ...string) []string {
 	argv := []string{c.Path, "-c", "check_for_update_on_startup=false"}
 	if !slices.Contains(args, "--no-daemon") { // Codex refuses it twice.
@@ -59,15 +58,20 @@ func codexHome() string { return codexDescription.DefaultHome() }
 func (c Codex) Status(ctx context.Context) wire.Agent {
 	status := wire.Agent{State: wire.AgentMissing, Path: c.Path}
 	provider, needsSignIn := configuredProvider(filepath.Join(codexHome(), "config.toml"))
-	if status.Provider = provider; c.Path == "" {
+	status.Provider = provider
+	if c.Path == "" {
 		return status
 	}
+
 	var err error
-	if status.Version, err = c.version(ctx); err == nil {
+	status.Version, err = c.version(ctx)
+	if err == nil {
 		status.State, status.Detail, err = c.signIn(ctx)
 	}
 	if err == nil && c.LocalModel != "" {
-		status.State, status.Detail, status.Provider = wire.AgentReady, "Using "+c.LocalModel, "Ollama at "+ollamaAddress().Host
+		status.State = wire.AgentReady
+		status.Detail = "Using " + c.LocalModel
+		status.Provider = "Ollama at " + ollamaAddress().Host
 		_, err = OllamaModel(ctx, c.LocalModel)
 	} else if err == nil && !needsSignIn {
 		status.State, status.Detail = wire.AgentReady, "Its provider needs no sign-in"
@@ -107,12 +111,16 @@ func (c Codex) signIn(ctx context.Context) (state wire.AgentState, detail string
 	cmd := child.Command(ctx, c.Path, "login", "status")
 	cmd.Env = login.Environ()
 	output, err := cmd.CombinedOutput()
-	switch said := string(output); {
+	said := string(output)
+	switch {
 	case err != nil && strings.Contains(said, "Not logged in"):
 		return wire.AgentSignIn, "", nil
 	case err != nil:
-		return wire.AgentBroken, "", errors.New(cmp.Or(child.LastLine(said), err.Error()))
-	case strings.Contains(said, "API key"): // Not its words, which show part of the key.
+		if reason := child.LastLine(said); reason != "" {
+			return wire.AgentBroken, "", errors.New(reason)
+		}
+		return wire.AgentBroken, "", err
+	case strings.Contains(said, "API key"): // We do not repeat what Codex said, which shows part of the key.
 		return wire.AgentReady, "Signed in with an API key, which the first request checks", nil
 	case strings.Contains(said, "ChatGPT"):
 		return wire.AgentReady, "Signed in with ChatGPT", nil
@@ -134,9 +142,13 @@ func configuredProvider(file string) (name string, needsSignIn bool) {
 	if toml.Unmarshal([]byte(strings.TrimPrefix(string(text), "\uFEFF")), &config) != nil {
 		return "The provider in Codex's config.toml", true
 	}
-	name, base, needsSignIn := config.Provider, config.Providers[config.Provider].BaseURL, config.Providers[config.Provider].SignIn
+	name = config.Provider
+	base := config.Providers[name].BaseURL
+	needsSignIn = config.Providers[name].SignIn
 	if name == "" || name == "openai" {
-		name, base, needsSignIn = "OpenAI", config.BaseURL, true
+		name = "OpenAI"
+		base = config.BaseURL
+		needsSignIn = true
 	}
 	if address, err := url.Parse(base); err == nil && address.Host != "" {
 		name += " at " + address.Host

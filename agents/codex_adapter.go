@@ -1,22 +1,39 @@
 package agents
 
 import (
-	"cmp"
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/pelletier/go-toml/v2"
+
+	"archipelago-terminal/internal/paths"
+	"archipelago-terminal/setup/payload"
 )
 
 type codexAdapter struct{}
 
 var codexDescription = Description{
-	Name: CodexName, Title: "Codex", Program: CodexName, HomeVariable: "CODEX_HOME", HomeFolder: ".codex",
-	LogFolders: []string{"sessions", "archived_sessions"}, Shared: []string{"config.toml", "AGENTS.md", "hooks.json", "skills"},
-	Bulk:   []string{`"response_item"`, `"item_completed"`, `"world_state"`, `"compacted"`, `"thread_settings_applied"`, `"task_started"`},
-	SignIn: []string{"login", "--device-auth"}, Errands: []string{"login", "logout", "mcp", "completion", "doctor", "features", "help", "--help", "--version"},
+	Name:         CodexName,
+	Title:        "Codex",
+	Program:      CodexName,
+	Offered:      true,
+	LocalModels:  true,
+	HomeVariable: "CODEX_HOME",
+	HomeFolder:   ".codex",
+	LogFolders:   []string{"sessions", "archived_sessions"},
+	Shared:       []string{"config.toml", "AGENTS.md", "hooks.json", "skills"},
+	Bulk: []string{
+		`"response_item"`, `"item_completed"`, `"world_state"`, `"compacted"`,
+		`"thread_settings_applied"`, `"task_started"`,
+	},
+	SignIn:       []string{"login", "--device-auth"},
+	Errands:      []string{"login", "logout", "mcp", "completion", "doctor", "features", "help", "--help", "--version"},
+	UserSkills:   ".agents/skills",
+	SystemSkills: "/etc/codex/skills",
 }
 
 func (codexAdapter) Describe() Description { return codexDescription }
@@ -25,9 +42,10 @@ func (codexAdapter) Describe() Description { return codexDescription }
 var CodexHooks = []string{"UserPromptSubmit", "PermissionRequest", "Stop"}
 
 func (codexAdapter) Arguments(l Launch) (args []string) {
-	for _, event := range CodexHooks {
-		if l.Hook != "" {
-			args = append(args, "-c", fmt.Sprintf(`hooks.%s=[{hooks=[{type="command",command=%q,timeout=5}]}]`, event, l.Hook))
+	if l.Hook != "" {
+		for _, event := range CodexHooks {
+			hook := fmt.Sprintf(`hooks.%s=[{hooks=[{type="command",command=%q,timeout=5}]}]`, event, l.Hook)
+			args = append(args, "-c", hook)
 		}
 	}
 	if l.Trust && !codexKnows(l.Home, l.Dir) {
@@ -36,17 +54,43 @@ func (codexAdapter) Arguments(l Launch) (args []string) {
 	if l.Resume != "" {
 		// Without --cd, Codex offers the folder in its log first, which a restored home may not have.
 		return append(args, "resume", "--cd", l.Dir, l.Resume)
-	} else if l.Prompt != "" {
+	}
+	if l.Prompt != "" {
 		return append(args, "--", l.Prompt)
 	}
 	return args
 }
 
-// codexKnows reports whether Codex has an answer for a folder or one above it. A file that cannot be read may hold a refusal.
+func (codexAdapter) SessionCommand(program, localModel string, args []string) []string {
+	return Codex{Path: program, LocalModel: localModel}.Command(args...)
+}
+
+// versionPatience is how long Codex may take to print its version.
+const versionPatience = 20 * time.Second
+
+// PromptRoute has the prompt typed, unless this Codex is too old to say when it is ready for that.
+func (codexAdapter) PromptRoute(dirs paths.Dirs, program string) PromptRoute {
+	if payload.Holds(dirs, program) {
+		return PromptTyped
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), versionPatience)
+	defer cancel()
+	codex := Codex{Path: program}
+	if codex.ReportsReadiness(ctx) {
+		return PromptTyped
+	}
+	return PromptByPointer
+}
+
+// codexKnows reports whether the owner has told Codex whether to trust a folder, or one above it.
+// A config file that cannot be read may hold a refusal, so it counts as an answer.
 func codexKnows(home, dir string) bool {
-	var config struct{ Projects map[string]any }
 	text, err := os.ReadFile(filepath.Join(home, "config.toml"))
-	if !os.IsNotExist(err) && cmp.Or(err, toml.Unmarshal(text, &config)) != nil {
+	if err != nil {
+		return !os.IsNotExist(err)
+	}
+	var config struct{ Projects map[string]any }
+	if err := toml.Unmarshal(text, &config); err != nil {
 		return true
 	}
 	for ; config.Projects[dir] == nil; dir = filepath.Dir(dir) {
@@ -57,12 +101,13 @@ func codexKnows(home, dir string) bool {
 	return true
 }
 
-// Present goes by the lock that Codex holds on each conversation that it writes.
+// Present finds the conversations by the lock file that Codex holds open for each.
 func (codexAdapter) Present(_ string, pids []int) (conversations []string, _ Signal) {
 	for _, pid := range pids {
 		descriptors, _ := filepath.Glob(fmt.Sprintf("/proc/%d/fd/*", pid))
 		for _, descriptor := range descriptors {
-			if file, _ := os.Readlink(descriptor); filepath.Base(filepath.Dir(file)) == "thread-writer-locks" {
+			file, _ := os.Readlink(descriptor)
+			if filepath.Base(filepath.Dir(file)) == "thread-writer-locks" {
 				conversations = append(conversations, strings.TrimSuffix(filepath.Base(file), ".lock"))
 			}
 		}

@@ -57,7 +57,7 @@ func (codexAdapter) Count(raw []byte, c *LogContext, found *Findings) bool {
 	})
 }
 
-// readCodexMeta believes the first. A later one is an ancestor's, in copied history.
+// readCodexMeta uses only the first such line. A later one comes from the copied history of an ancestor.
 func (c *LogContext) readCodexMeta(at time.Time, meta jsonline.Value) {
 	id, forkedFrom := copyText(meta.Get("id")), copyText(meta.Get("forked_from_id"))
 	if c.Thread == "" {
@@ -101,7 +101,7 @@ func (c *LogContext) readCodexEvent(found *Findings, at time.Time, event jsonlin
 	switch event.Get("type").Text() {
 	case "task_complete":
 		if event.Get("error").IsObject() && codexIsLimited(gjson.Parse(event.Raw())) && !c.looksCopied(at) {
-			found.walled(at, c.FullestReset)
+			found.refused(at, c.FullestReset)
 		}
 	case "token_count":
 		c.extendBurst(at)

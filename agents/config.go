@@ -20,13 +20,15 @@ type Config struct {
 	Prices   map[string]wire.Price // By model.
 }
 
-// PlainName is what an agent or a login may be called.
+// PlainName matches what an agent or a named account may be called.
 var PlainName = regexp.MustCompile(`^[a-z][a-z0-9_-]{0,31}$`)
 
 // Adapter returns the agent of that name, or nil.
 func (c Config) Adapter(name string) Adapter {
-	if i := slices.IndexFunc(c.Adapters, func(a Adapter) bool { return a.Describe().Name == name }); i >= 0 {
-		return c.Adapters[i]
+	for _, adapter := range c.Adapters {
+		if adapter.Describe().Name == name {
+			return adapter
+		}
 	}
 	return nil
 }
@@ -37,7 +39,11 @@ func Named(dirs paths.Dirs, name string) (Adapter, error) {
 	if adapter := known.Adapter(name); adapter != nil {
 		return adapter, nil
 	}
-	return nil, cmp.Or(problem, wire.Errorf(wire.NotFound, "There is no agent %q. `archy account list` shows them, and %s can describe another.", name, dirs.AgentsFile()))
+	if problem != nil {
+		return nil, problem
+	}
+	return nil, wire.Errorf(wire.NotFound, "There is no agent %q. "+
+		"`archy account list` shows them, and %s can describe another.", name, dirs.AgentsFile())
 }
 
 // LoadConfig returns the agents and prices that are in force. While the owner's file has a mistake they
@@ -50,7 +56,7 @@ func LoadConfig(dirs paths.Dirs) (Config, error) {
 func ReadConfig(path string) (Config, error) { return tomlfile.Read(path, parseConfig) }
 
 func parseConfig(text []byte) (Config, error) {
-	config := Config{Adapters: []Adapter{codexAdapter{}, claudeAdapter{}}}
+	config := Config{Adapters: builtIn()}
 	var file struct {
 		Agent []*Custom
 		Price map[string]wire.Price
@@ -125,13 +131,22 @@ func (c *Custom) Arguments(l Launch) []string {
 	return args
 }
 
+// SessionCommand implements Adapter.
+func (*Custom) SessionCommand(program, _ string, args []string) []string {
+	return append([]string{program}, args...)
+}
+
+// PromptRoute implements Adapter. The agent's entry chooses between {prompt} and {prompt_file}.
+func (*Custom) PromptRoute(paths.Dirs, string) PromptRoute { return PromptInArguments }
+
 // Present implements Adapter.
 func (*Custom) Present(string, []int) ([]string, Signal) { return nil, Signal{} }
 
 // Count implements Adapter.
 func (*Custom) Count([]byte, *LogContext, *Findings) bool { return true }
 
-// Tell implements Adapter, for the diagnostics in {log}. The screen is never matched, so talk of quotas is no limit.
+// Tell implements Adapter, for the diagnostics in {log}. The screen is never searched, so an agent
+// that merely talks about quotas is not taken to be at its usage limit.
 func (c *Custom) Tell(line []byte, s *Story) {
 	if slices.ContainsFunc(c.limits, func(limit *regexp.Regexp) bool { return limit.Match(line) }) {
 		s.limited(time.Now())

@@ -27,16 +27,17 @@ type Findings struct {
 	WantFormerIDs bool
 
 	Responses []Response
-	Windows   []wire.Window // Among them any wall, as the family Wall.
+	Windows   []wire.Window // A usage limit is among them, as the family UsageLimit.
 	// FormerIDs are what version 1 of the usage database called these lines' responses.
 	FormerIDs []string
 }
 
-// Wall is the family of a reading that says until when the vendor refuses. An answer after it ends it.
-const Wall = "wall"
+// UsageLimit is the family of a reading that says until when the vendor refuses an account.
+// A later answer from the vendor ends it. The value is stored, so it must not change.
+const UsageLimit = "wall"
 
-// usualWall is how long a limit is taken to last if nothing says.
-const usualWall = 5 * time.Hour
+// usualLimit is how long a limit is taken to last if nothing says.
+const usualLimit = 5 * time.Hour
 
 // Past these a figure is damage. One such would overflow every sum, or make a report that JSON cannot hold.
 const (
@@ -108,22 +109,23 @@ func (f *Findings) answered(r Response) bool {
 		previous.Tokens, previous.CacheWriteHour = r.Tokens, r.CacheWriteHour
 	}
 	if r.AncestorAt.IsZero() {
-		f.read(wire.Window{Limit: Wall, ResetsAt: r.At, ObservedAt: r.At})
+		f.read(wire.Window{Limit: UsageLimit, ResetsAt: r.At, ObservedAt: r.At})
 	}
 	return true
 }
 
-func (f *Findings) walled(at time.Time, reset int64) {
-	wall := WallFrom(at)
+// refused notes a usage limit. The reset is in Unix seconds, and is ignored if it makes no sense.
+func (f *Findings) refused(at time.Time, reset int64) {
+	limit := UsageLimitFrom(at)
 	if reset > at.Unix() && reset < at.Add(maxReset).Unix() {
-		wall.ResetsAt = time.Unix(reset, 0)
+		limit.ResetsAt = time.Unix(reset, 0)
 	}
-	f.read(wall)
+	f.read(limit)
 }
 
-// WallFrom returns a wall whose end the vendor has not given.
-func WallFrom(at time.Time) wire.Window {
-	return wire.Window{Limit: Wall, ResetsAt: at.Add(usualWall), ObservedAt: at}
+// UsageLimitFrom returns a usage limit whose end the vendor has not given.
+func UsageLimitFrom(at time.Time) wire.Window {
+	return wire.Window{Limit: UsageLimit, ResetsAt: at.Add(usualLimit), ObservedAt: at}
 }
 
 // read keeps the newest reading of each window that makes sense.

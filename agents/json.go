@@ -51,7 +51,8 @@ func timeOf(stamp gjson.Result) time.Time {
 	return at
 }
 
-// pick returns an object's members in the order of their names. It passes over the object once, where each Get would again.
+// pick returns the named members of an object, in the order given. It reads the object once,
+// where a Get for each name would read it again and again.
 func pick(object gjson.Result, names ...string) (members [5]gjson.Result) {
 	missing := len(names)
 	if object.IsObject() {

@@ -20,10 +20,12 @@ type LineReader struct {
 	long   []byte
 }
 
-// Read passes each line to take, except blank ones and those with a mark of bulk near their start. It returns the bytes
-// that it has finished with, and the lines that were not JSON or that take refused. A last line that has no end is
-// finished with only if take accepts it, since it may be half written.
-func (l *LineReader) Read(from io.Reader, bulk []string, take func(line []byte) bool) (read int64, unreadable int, err error) {
+// Read passes each line to take, except blank ones and those with one of the bulk marks near their start.
+// It returns how many bytes it has finished with, and how many lines were not JSON or were refused by take.
+// A last line with no line end may be half written, so it is finished with only if take accepts it.
+func (l *LineReader) Read(
+	from io.Reader, bulk []string, take func(line []byte) bool,
+) (read int64, unreadable int, err error) {
 	if l.reader == nil {
 		l.reader = bufio.NewReaderSize(from, 256<<10)
 	}
@@ -35,29 +37,41 @@ func (l *LineReader) Read(from io.Reader, bulk []string, take func(line []byte) 
 	for err == nil {
 		var line []byte
 		line, err = l.reader.ReadSlice('\n')
-		size, head := len(line), line[:min(len(line), headBytes)]
+		size := len(line)
+		head := line[:min(size, headBytes)]
 		skip := hasMark(head, bulk, &initials)
 		if errors.Is(err, bufio.ErrBufferFull) {
 			l.long = l.long[:0]
-			for more := true; more; size += len(line) {
+			for {
 				if !skip && size <= maxLine {
 					l.long = append(l.long, line...)
 				}
-				if more = errors.Is(err, bufio.ErrBufferFull); !more {
+				if !errors.Is(err, bufio.ErrBufferFull) {
 					break
 				}
 				line, err = l.reader.ReadSlice('\n')
+				size += len(line)
 			}
 			if !skip {
 				line = l.long
 			}
 		}
+
 		line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\uFEFF")))
-		whole := len(line) == 0 || skip && line[len(line)-1] == '}' || !skip && size <= maxLine && take(line)
+		var whole bool
+		switch {
+		case len(line) == 0:
+			whole = true
+		case skip:
+			whole = line[len(line)-1] == '}'
+		case size <= maxLine:
+			whole = take(line)
+		}
 		if err != nil && (!whole || skip) {
 			break
 		}
-		if read += int64(size); !whole {
+		read += int64(size)
+		if !whole {
 			unreadable++
 		}
 	}

@@ -28,7 +28,8 @@ func OllamaModel(ctx context.Context, wanted string) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
 	defer cancel()
 	var tags struct{ Models []struct{ Name string } }
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, ollamaAddress().JoinPath("api", "tags").String(), nil)
+	address := ollamaAddress().JoinPath("api", "tags")
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address.String(), nil)
 	if err != nil {
 		return "", err
 	}
@@ -38,13 +39,18 @@ func OllamaModel(ctx context.Context, wanted string) (string, error) {
 		err = json.NewDecoder(io.LimitReader(response.Body, 1<<20)).Decode(&tags)
 	}
 	if err != nil {
-		return "", wire.Errorf(wire.Unavailable, "Ollama does not answer at %s. Install or start it (on a node, from the dashboard's apps) and try again.", request.Host)
+		return "", wire.Errorf(wire.Unavailable, "Ollama does not answer at %s. "+
+			"Install or start it (on a node, from the dashboard's apps) and try again.", request.Host)
 	}
+
 	var names []string
 	for _, model := range tags.Models {
-		if names = append(names, model.Name); wanted == "" || model.Name == wanted || model.Name == wanted+":latest" {
+		if wanted == "" || model.Name == wanted || model.Name == wanted+":latest" {
 			return model.Name, nil
 		}
+		names = append(names, model.Name)
 	}
-	return "", wire.Errorf(wire.NotFound, "Ollama has no model %s; it has %s. Pull one that can use tools, and try again.", cmp.Or(wanted, "yet"), cmp.Or(strings.Join(names, ", "), "none"))
+	present := cmp.Or(strings.Join(names, ", "), "none")
+	return "", wire.Errorf(wire.NotFound, "Ollama has no model %s; it has %s. "+
+		"Pull one that can use tools, and try again.", cmp.Or(wanted, "yet"), present)
 }

@@ -34,7 +34,8 @@ func (s *StatusScanner) Write(output []byte) (int, error) {
 			rest = rest[start:]
 			break
 		}
-		if rest = body; end >= 0 {
+		rest = body
+		if end >= 0 {
 			s.report(string(body[:end]))
 		}
 	}
@@ -42,12 +43,17 @@ func (s *StatusScanner) Write(output []byte) (int, error) {
 	return len(output), nil
 }
 
+var statusSignals = map[string]Signal{
+	"working": {Attention: wire.Working},
+	"done":    {Attention: wire.Finished},
+	"idle":    {Attention: wire.Finished},
+	"blocked": {Attention: wire.NeedsYou, Detail: "It asks a question"},
+	"error":   {Attention: wire.Errored},
+}
+
 func (s *StatusScanner) report(status string) {
 	state, _, _ := strings.Cut(status, ":")
-	signal, known := map[string]Signal{
-		"working": {Attention: wire.Working}, "done": {Attention: wire.Finished}, "idle": {Attention: wire.Finished},
-		"blocked": {Attention: wire.NeedsYou, Detail: "It asks a question"}, "error": {Attention: wire.Errored},
-	}[state]
+	signal, known := statusSignals[state]
 	if known {
 		signal.At = time.Now()
 		s.Found(signal)

@@ -24,8 +24,9 @@ type Story struct {
 }
 
 func (s *Story) said(who, text string) {
-	// Scrubbed before it is cut, which could leave half of a secret unrecognised.
-	if text = fmt.Sprintf("%.*s", messageRunes, Scrub(strings.TrimSpace(text))); text == "" {
+	// We scrub before we cut, because half of a secret might not be recognised.
+	text = fmt.Sprintf("%.*s", messageRunes, Scrub(strings.TrimSpace(text)))
+	if text == "" {
 		return
 	}
 	if who == "Owner" && s.Task == "" {
@@ -44,9 +45,11 @@ func (s *Story) edited(path string) {
 }
 
 func (s *Story) turn(attention wire.Attention, detail string, at time.Time) {
-	s.Turn, s.AtLimit = Signal{attention, detail, at}, false
+	s.Turn = Signal{attention, detail, at}
+	s.AtLimit = false
 }
 
 func (s *Story) limited(at time.Time) {
-	s.Turn, s.AtLimit = Signal{wire.NeedsYou, "At its limit", at}, true
+	s.Turn = Signal{wire.NeedsYou, "At its limit", at}
+	s.AtLimit = true
 }

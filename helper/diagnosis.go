@@ -23,7 +23,7 @@ func (s *service) DiagnosisReport(sender dbus.Sender, text string) (string, *dbu
 			return nil, err
 		}
 		if request.Findings == nil {
-			request.Findings = doctor.Account(context.Background(), s.dirs, s.sessions.Codex())
+			request.Findings = doctor.Account(context.Background(), s.dirs, s.roster.Codex())
 		}
 		system := machine.Describe()
 		now := time.Now().Format(time.DateTime)
@@ -73,6 +73,6 @@ func (s *service) StartDiagnosis(sender dbus.Sender, text string) (string, *dbus
 			return nil, err
 		}
 		agent := wire.NewAgent{Prompt: prompt, Cols: request.Cols, Rows: request.Rows}
-		return s.sessions.StartAgent(actor, agent, wire.Account{})
+		return s.roster.StartAgent(actor, agent, wire.Account{})
 	})
 }

@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"archipelago-terminal/agents"
 	"archipelago-terminal/agents/roster"
 	"archipelago-terminal/api/bus"
 	"archipelago-terminal/apps/workshop"
@@ -117,7 +118,9 @@ func (s *service) open(ctx context.Context, program string) error {
 		Changed:  s.changed,
 		Wake:     s.runsWake,
 	})
-	s.workshop = &workshop.Workshop{Life: ctx, Dirs: s.dirs, Store: s.store, Sessions: s.sessions, Changed: s.changed}
+	s.workshop = &workshop.Workshop{
+		Life: ctx, Dirs: s.dirs, Store: s.store, Sessions: s.sessions, Roster: s.roster, Changed: s.changed,
+	}
 	s.openReserve(ctx)
 	s.backup.Schedule()
 	go func() {
@@ -133,10 +136,11 @@ func (s *service) open(ctx context.Context, program string) error {
 func (s *service) openSessions(ctx context.Context, program string) error {
 	var err error
 	s.sessions, err = sessions.Open(ctx, sessions.Options{
-		Dirs:    s.dirs,
-		Store:   s.store,
-		Program: program,
-		Changed: s.changed,
+		Dirs:         s.dirs,
+		Store:        s.store,
+		Program:      program,
+		Changed:      s.changed,
+		AgentCommand: func() []string { return s.roster.AgentCommand() },
 	})
 	if err != nil {
 		return err
@@ -157,6 +161,7 @@ func (s *service) openSessions(ctx context.Context, program string) error {
 		Dirs:        s.dirs,
 		Store:       s.store,
 		Sessions:    s.sessions,
+		Roster:      s.roster,
 		Changed:     s.changed,
 		Explain:     explain,
 		Keyboard:    s.keyboardLayout,
@@ -175,7 +180,8 @@ func (s *service) adoptProfile() {
 		log.Printf("reading the profile: %v", profile.Problem)
 	}
 	unix.Umask(profile.Umask)
-	for _, name := range []string{"CODEX_HOME", "CLAUDE_CONFIG_DIR"} {
+	for _, agent := range agents.BuiltIn() {
+		name := agent.HomeVariable
 		value := profile.Getenv(name)
 		if value == os.Getenv(name) {
 			continue

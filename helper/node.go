@@ -29,7 +29,7 @@ func (s *service) Node(sender dbus.Sender) (string, *dbus.Error) {
 			Backend:         machine.Kind().Node,
 			SessionLimit:    file.Limits.Sessions,
 			Editor:          programName(s.sessions.Editor()),
-			Agent:           s.sessions.AgentName(),
+			Agent:           s.roster.AgentName(),
 			MemoryAvailable: memory("MemAvailable"),
 			MemoryTotal:     memory("MemTotal"),
 		}

@@ -59,7 +59,7 @@ func (s *service) AgentStatus(sender dbus.Sender) (string, *dbus.Error) {
 	return s.report(sender, func(sessions.Actor) (any, error) {
 		ctx, cancel := context.WithTimeout(context.Background(), 20*time.Second)
 		defer cancel()
-		return s.sessions.Codex().Status(ctx), nil
+		return s.roster.Codex().Status(ctx), nil
 	})
 }
 
@@ -73,12 +73,12 @@ func (s *service) StartAgent(sender dbus.Sender, text string) (string, *dbus.Err
 		if err != nil && request.Account != "" {
 			return nil, err
 		}
-		return s.sessions.StartAgent(actor, request, account)
+		return s.roster.StartAgent(actor, request, account)
 	})
 }
 
 func (s *service) Diagnose(sender dbus.Sender) (string, *dbus.Error) {
 	return s.report(sender, func(sessions.Actor) (any, error) {
-		return doctor.Account(context.Background(), s.dirs, s.sessions.Codex()), nil
+		return doctor.Account(context.Background(), s.dirs, s.roster.Codex()), nil
 	})
 }

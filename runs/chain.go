@@ -67,7 +67,7 @@ func (e *Engine) parseEntry(entry string) (account wire.Account, name, model str
 
 // usualChain is the chosen agent, followed by the others only if the owner lets work switch by itself.
 func (e *Engine) usualChain() []string {
-	chosen := cmp.Or(e.Sessions.AgentName(), agents.CodexName)
+	chosen := cmp.Or(e.Roster.AgentName(), agents.DefaultName)
 	names := []string{chosen}
 	if !e.Roster.Consents()[wire.AutoSwitch] {
 		return names

@@ -153,7 +153,7 @@ func (e *Engine) command(agent string, launch agents.Launch) (d agents.Descripti
 		return d, nil, err
 	}
 	d = adapter.Describe()
-	configured := e.Sessions.Configured(agent)
+	configured := e.Roster.Configured(agent)
 	flags := configured.Flags
 	if configured.LocalModel != "" {
 		flags = append(agents.LocalFlags(configured.LocalModel), flags...)

@@ -44,7 +44,7 @@ func (e *Engine) tend(r *run, a wire.Attempt, stop bool) (over bool, _ error) {
 		ended.Outcome = wire.Vanished
 		ended.Detail = fmt.Sprintf("Its process %d could not be killed. Resume once that has ended.", pid)
 	}
-	if ended.Outcome == wire.AtLimit && e.Roster.Wall(a.Account) != nil {
+	if ended.Outcome == wire.AtLimit && e.Roster.NoteUsageLimit(a.Account) != nil {
 		ended.Outcome = wire.Unsuccessful // With no wall, the same account would be chosen for ever.
 	}
 	// The stray is stored first, so that no crash can let the attempt count without it.

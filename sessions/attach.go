@@ -30,8 +30,8 @@ const (
 	takenSuffix    = ".taken"
 )
 
-// attachment is a tmux client that we started. Its file in the scope's folder is named after the process
-// and receives tmux's parting words, so the outcome needs neither the database nor the same helper.
+// attachment is a tmux client that we started. It has a file in the scope's folder, named after its process,
+// which receives its exit message. So the outcome can be read without the database, and by a later helper.
 type attachment struct {
 	proc.ID
 	path string
@@ -55,7 +55,7 @@ func attachmentFile(dir string, client proc.ID) string {
 }
 
 // holders returns the clients that can type in a session: those that tmux lists, and ours that are
-// still connecting. One whose terminal has hung up is no holder, even before it has noticed.
+// still connecting. A client whose terminal has hung up does not count, even if it has yet to notice.
 func holders(r store.Session, snapshot tmux.Snapshot) (found []proc.ID) {
 	consider := func(p proc.Process, alive bool) {
 		if alive && p.HasTTY && !slices.Contains(found, p.ID) {
@@ -100,28 +100,31 @@ func (m *Manager) Attach(actor Actor, ref string, request wire.Attach, tty *os.F
 func (m *Manager) vacate(r store.Session, takeover bool) (action string, err error) {
 	snapshot, err := m.snapshot(r)
 	if err != nil {
-		if m.awaitExit(scopeOf(r).Server); !m.alive(r) {
+		m.awaitExit(scopeOf(r).Server)
+		if !m.alive(r) {
 			return "", errOver(r)
 		}
 		return "", err
 	}
 	held := holders(r, snapshot)
 	if !takeover && len(held) > 0 {
-		m.awaitExit(held[0]) // A window that was closed a moment ago.
-		if held = holders(r, snapshot); len(held) > 0 {
-			return "", wire.Errorf(wire.InUse, "The session %q is open somewhere else. Take it over to continue here.", r.Name)
+		m.awaitExit(held[0]) // It may be a window that was closed a moment ago.
+		held = holders(r, snapshot)
+		if len(held) > 0 {
+			return "", wire.Errorf(wire.InUse, "The session %q is open somewhere else. "+
+				"Take it over to continue here.", r.Name)
 		}
 	}
 	action = "attach"
 	for _, client := range held {
-		// Marked first, so that the loser never mistakes this for a lost connection and comes back.
+		// We mark the takeover first, so that the displaced client does not think it lost its connection and reconnect.
 		file := attachmentFile(r.ScopeDir, client)
 		_ = os.Rename(file, file+takenSuffix)
 		action = "takeover"
 	}
 	ours := attachments(r.ScopeDir)
 	for i, a := range ours {
-		// Killed rather than waited for: a stalled client lingers.
+		// We kill the client, because one that has stalled would not exit by itself.
 		a.Signal(unix.SIGKILL)
 		if i < len(ours)-keptAttachments {
 			_ = os.Remove(a.path)
@@ -150,7 +153,7 @@ func (m *Manager) startClient(r store.Session, request wire.Attach, tty *os.File
 	}
 	cmd := daemon.Command(r.ScopeUnit, append(slices.Clone(m.clientEnv), "TERM="+term, "COLORTERM="), argv...)
 	cmd.Dir, cmd.Stdin, cmd.SysProcAttr.Setctty = r.ScopeDir, tty, true
-	// tmux draws on its standard input, and prints only its parting words. A full disk costs just those.
+	// tmux draws on its standard input, and prints only its exit message. On a full disk, only that is lost.
 	farewell := filepath.Join(r.ScopeDir, "client.new")
 	_ = os.Remove(farewell)
 	if file, err := os.OpenFile(farewell, os.O_WRONLY|os.O_CREATE, 0o600); err == nil {

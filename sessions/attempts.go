@@ -9,26 +9,35 @@ import (
 	"archipelago-terminal/internal/proc"
 )
 
-// attempt is the kind of session that a run's supervisor has. It can be attached to by its id, and is in no list.
+// attempt is the kind of session that holds a run's supervisor. It is in no list, but can be attached to by its id.
 const attempt = "attempt"
 
-// RunAttempt starts the supervisor of a job in a session with this id, unless that has been done, and reports whether it is over.
+// RunAttempt starts the supervisor of a job in a session with this id, unless that has been done.
+// It reports whether the session is over.
 func (m *Manager) RunAttempt(id, name, workspace, job string) (over bool, err error) {
 	m.lifecycle.Lock()
 	defer m.lifecycle.Unlock()
 	r, found := m.record(id)
 	if !found {
 		r = m.newRecord()
-		r.ID, r.Kind, r.Pending, r.Name, r.Workspace, r.Layout = id, attempt, store.Create, name, workspace, string(wire.LayoutShell)
+		r.ID = id
+		r.Kind = attempt
+		r.Pending = store.Create
+		r.Name = name
+		r.Workspace = workspace
+		r.Layout = string(wire.LayoutShell)
+
 		supervisor := []string{m.Program, "helper", "enter", m.Program, "helper", "attempt", job}
-		if r, err = m.start(m.self, r, [][]string{supervisor}, 0, 0); err != nil {
+		r, err = m.start(m.self, r, [][]string{supervisor}, 0, 0)
+		if err != nil {
 			return true, err
 		}
 	}
 	return m.settle(r).State != store.Live, nil
 }
 
-// StopAttempt ends every process of an attempt, and returns when they have gone. Its record stays, so that it is never started again.
+// StopAttempt ends every process of an attempt, and returns when they have gone.
+// Its record stays, so that it is never started again.
 func (m *Manager) StopAttempt(id string) {
 	if _, found := m.record(id); found {
 		if err := m.End(m.self, id, "", true); err != nil {
@@ -44,7 +53,7 @@ func (m *Manager) ForgetAttempt(id string) {
 	}
 }
 
-// SweepAttempts ends and forgets every attempt but some.
+// SweepAttempts ends and forgets every attempt whose id is not in keep.
 func (m *Manager) SweepAttempts(keep []string) {
 	for _, r := range m.all() {
 		if r.Kind == attempt && !slices.Contains(keep, r.ID) {
@@ -60,17 +69,10 @@ func (m *Manager) InAttempt(pid int) bool {
 	return slices.ContainsFunc(m.all(), func(r store.Session) bool {
 		if r.Kind != attempt || !m.alive(r) {
 			return false
-		} else if table == nil {
+		}
+		if table == nil {
 			table = proc.All()
 		}
 		return slices.ContainsFunc(scopeOf(r).Members(table), func(p proc.Process) bool { return p.PID == pid })
 	})
-}
-
-// Configured returns the program, flags and model that the owner has set for an agent.
-func (m *Manager) Configured(agent string) wire.Launch {
-	if chosen := m.chooseAgent(nil).launch; chosen.Agent == agent {
-		return chosen
-	}
-	return m.chooseAgent([]string{agent}).launch
 }

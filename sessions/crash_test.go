@@ -81,7 +81,8 @@ func (s *storm) step(name string, call func()) {
 		return
 	}
 	helper := s.process(s.status().PID)
-	timer := time.AfterFunc(time.Duration(s.random.Float64()*float64(s.took[name])), func() { helper.Signal(unix.SIGKILL) })
+	delay := time.Duration(s.random.Float64() * float64(s.took[name]))
+	timer := time.AfterFunc(delay, func() { helper.Signal(unix.SIGKILL) })
 	call() // The client starts another helper, and repeats the request.
 	if !timer.Stop() {
 		s.midCall[name]++
@@ -90,7 +91,8 @@ func (s *storm) step(name string, call func()) {
 }
 
 func (s *storm) createOnce(name string) *tracked {
-	request := wire.NewSession{RequestID: name, Name: name, Dir: s.home.Dir, Program: []string{"sh", "-c", scribe, name}}
+	program := []string{"sh", "-c", scribe, name}
+	request := wire.NewSession{RequestID: name, Name: name, Dir: s.home.Dir, Program: program}
 	session := new(tracked)
 	s.step("create", func() { session.Session = s.create(request) })
 	s.equal("the session of a repeated request", s.create(request).ID, session.ID)
@@ -103,7 +105,8 @@ func (s *storm) typeLine(session *tracked) {
 	line := fmt.Sprintln("line", s.random.Int())
 	session.writer.Type(line)
 	session.typed += line
-	s.becomes("what "+session.Name+" received", func() any { return read(s.path(session.Name + ".typed")) }, session.typed)
+	received := func() any { return read(s.path(session.Name + ".typed")) }
+	s.becomes("what "+session.Name+" received", received, session.typed)
 }
 
 func (s *storm) takeOver(session *tracked) {
@@ -136,7 +139,8 @@ func (s *storm) endOnce(i int) {
 func (s *storm) agrees() error {
 	states, pids, wantPIDs := map[string]wire.State{}, map[string]int{}, map[string]int{}
 	for _, session := range s.list() {
-		if states[session.ID] = session.State; session.PID != nil {
+		states[session.ID] = session.State
+		if session.PID != nil {
 			pids[session.ID] = *session.PID
 		}
 	}
@@ -144,7 +148,8 @@ func (s *storm) agrees() error {
 		wantPIDs[session.ID] = *session.PID
 	}
 	n := len(s.live)
-	running, wantRunning := map[string]int{}, map[string]int{"archy": 1 + 2*n, "dbus-daemon": 1, "tmux": 2 * n, "cat": n, "sleep": n}
+	running := map[string]int{}
+	wantRunning := map[string]int{"archy": 1 + 2*n, "dbus-daemon": 1, "tmux": 2 * n, "cat": n, "sleep": n}
 	maps.DeleteFunc(wantRunning, func(_ string, count int) bool { return count == 0 })
 	for _, p := range s.home.Processes() {
 		name, _, _ := strings.Cut(p.Name, ":")
@@ -152,5 +157,7 @@ func (s *storm) agrees() error {
 	}
 	folders, _ := os.ReadDir(s.dirs.Scopes())
 	folders = slices.DeleteFunc(folders, func(entry os.DirEntry) bool { return !entry.IsDir() })
-	return differs("states, pids, processes and scopes", []any{states, pids, running, len(folders)}, []any{s.made, wantPIDs, wantRunning, n})
+	got := []any{states, pids, running, len(folders)}
+	want := []any{s.made, wantPIDs, wantRunning, n}
+	return differs("states, pids, processes and scopes", got, want)
 }

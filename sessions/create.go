@@ -26,6 +26,11 @@ func (m *Manager) Create(actor Actor, request wire.NewSession) (wire.Session, er
 	return m.createAndAwait(actor, request, programCalm)
 }
 
+// CreateForAgent is Create for a program that pauses as it starts, and so is watched for longer.
+func (m *Manager) CreateForAgent(actor Actor, request wire.NewSession) (wire.Session, error) {
+	return m.createAndAwait(actor, request, agentCalm)
+}
+
 func (m *Manager) createAndAwait(actor Actor, request wire.NewSession, calm time.Duration) (wire.Session, error) {
 	r, err := m.create(actor, request)
 	if err != nil {
@@ -44,15 +49,23 @@ func (m *Manager) createAndAwait(actor Actor, request wire.NewSession, calm time
 func (m *Manager) create(actor Actor, request wire.NewSession) (store.Session, error) {
 	m.lifecycle.Lock()
 	defer m.lifecycle.Unlock()
-	if made, err := m.repeated(store.Create, request.RequestID); err != nil || made != "" {
-		r, found := m.record(made)
-		if err == nil && !found {
-			err = wire.Errorf(wire.Conflict, "The request %q already made a session, which has been forgotten. Use a new request id.", request.RequestID)
-		}
-		return r, err
+	made, err := m.repeated(store.Create, request.RequestID)
+	if err != nil {
+		return store.Session{}, err
 	}
+	if made != "" {
+		r, found := m.record(made)
+		if !found {
+			return r, wire.Errorf(wire.Conflict, "The request %q already made a session, which has been forgotten. "+
+				"Use a new request id.", request.RequestID)
+		}
+		return r, nil
+	}
+
 	r := m.newRecord()
-	r.Pending, r.Name, r.Layout = store.Create, request.Name, string(cmp.Or(request.Layout, wire.LayoutShell))
+	r.Pending = store.Create
+	r.Name = request.Name
+	r.Layout = string(cmp.Or(request.Layout, wire.LayoutShell))
 	if err := m.checkRoom(); err != nil {
 		return r, err
 	}
@@ -61,8 +74,8 @@ func (m *Manager) create(actor Actor, request wire.NewSession) (store.Session, e
 			return r, err
 		}
 	}
-	var err error
-	if r.Workspace, err = m.chooseWorkspace(request.Dir); err != nil {
+	r.Workspace, err = m.chooseWorkspace(request.Dir)
+	if err != nil {
 		return r, err
 	}
 	programs, err := m.programs(wire.Layout(r.Layout), request.Program, r.Workspace)
@@ -72,7 +85,8 @@ func (m *Manager) create(actor Actor, request wire.NewSession) (store.Session, e
 	if r.Name == "" {
 		r.Name = m.freeName(nameFor(r.Workspace), r.ID)
 	}
-	return m.start(actor, r, programs, request.Cols, request.Rows, store.PutRequest(store.Create, request.RequestID, r.ID), actor.Entry("create", r.ID))
+	remembered := store.PutRequest(store.Create, request.RequestID, r.ID)
+	return m.start(actor, r, programs, request.Cols, request.Rows, remembered, actor.Entry("create", r.ID))
 }
 
 // Reopen starts a fresh shell in a session that is over. A dir other than "" becomes its workspace.
@@ -90,14 +104,20 @@ func (m *Manager) reopen(actor Actor, ref, dir string, program []string) (wire.S
 		} else {
 			r.Workspace, err = m.chooseWorkspace(dir)
 		}
-		if err := cmp.Or(err, m.checkRoom()); err != nil {
+		if err != nil {
+			return err
+		}
+		if err := m.checkRoom(); err != nil {
 			return err
 		}
 		if m.checkName(r.Name, r.ID) != nil {
 			r.Name = m.freeName(r.Name, r.ID)
 		}
-		// Reopening counts as use, so that this is the session to resume next.
-		ref, r.Pending, r.Layout, r.LastAttachedAt = r.ID, store.Reopen, string(wire.LayoutShell), new(now())
+
+		ref = r.ID
+		r.Pending = store.Reopen
+		r.Layout = string(wire.LayoutShell)
+		r.LastAttachedAt = new(now()) // Reopening counts as use, so that this is the session to resume next.
 		_, err = m.start(actor, r, [][]string{program}, 0, 0, actor.Entry("reopen", r.ID))
 		return err
 	})
@@ -107,8 +127,10 @@ func (m *Manager) reopen(actor Actor, ref, dir string, program []string) (wire.S
 	return m.Get(ref)
 }
 
-// start stores the intention, and only then starts anything.
-func (m *Manager) start(actor Actor, r store.Session, programs [][]string, cols, rows int, with ...store.Change) (store.Session, error) {
+// start stores the record before it starts anything, so that a crash in between can be recovered.
+func (m *Manager) start(
+	actor Actor, r store.Session, programs [][]string, cols, rows int, with ...store.Change,
+) (store.Session, error) {
 	if err := fence.Check(); err != nil {
 		return r, err
 	}
@@ -117,13 +139,17 @@ func (m *Manager) start(actor Actor, r store.Session, programs [][]string, cols,
 		return r, err
 	}
 	// Each start has a folder of its own, so nothing left by an earlier one can be mistaken for it.
-	r.BootID, r.ScopeDir = m.bootID, filepath.Join(m.Dirs.Scopes(), NewID())
-	r.ScopeUnit, r.ScopePID, r.TmuxPID = scope.Unit(r.ScopeDir), 0, 0
+	r.ScopeDir = filepath.Join(m.Dirs.Scopes(), NewID())
+	r.ScopeUnit = scope.Unit(r.ScopeDir)
+	r.BootID = m.bootID
+	r.ScopePID, r.TmuxPID = 0, 0
 	if err := m.save(r, with...); err != nil {
 		return r, err
 	}
 	m.screens.remove(r.ID)
-	cols, rows = min(max(cmp.Or(cols, defaultCols), minCols), maxCols), min(max(cmp.Or(rows, defaultRows), minRows), maxRows)
+
+	cols = min(max(cmp.Or(cols, defaultCols), minCols), maxCols)
+	rows = min(max(cmp.Or(rows, defaultRows), minRows), maxRows)
 	limits := m.config().Limits
 	started, err := scope.Start(scope.Request{
 		Label: labelOf(r), Dir: r.ScopeDir, Unit: r.ScopeUnit, Cols: cols, Rows: rows, Programs: programs,
@@ -140,7 +166,14 @@ func (m *Manager) start(actor Actor, r store.Session, programs [][]string, cols,
 }
 
 func labelOf(r store.Session) scope.Label {
-	return scope.Label{Session: r.ID, Name: r.Name, Workspace: r.Workspace, Layout: r.Layout, BootID: r.BootID, CreatedAt: r.CreatedAt}
+	return scope.Label{
+		Session:   r.ID,
+		Name:      r.Name,
+		Workspace: r.Workspace,
+		Layout:    r.Layout,
+		BootID:    r.BootID,
+		CreatedAt: r.CreatedAt,
+	}
 }
 
 func (m *Manager) newRecord() store.Session {
@@ -174,7 +207,8 @@ func (m *Manager) checkRoom() error {
 		}
 	}
 	if limit := m.config().Limits.Sessions; live >= limit {
-		return wire.Errorf(wire.Limit, "The limit of %d live sessions has been reached. End one, or raise `sessions` under [limits] in %s.", limit, m.Dirs.ConfigFile())
+		return wire.Errorf(wire.Limit, "The limit of %d live sessions has been reached. "+
+			"End one, or raise `sessions` under [limits] in %s.", limit, m.Dirs.ConfigFile())
 	}
 	_, err := tmux.Find()
 	return err

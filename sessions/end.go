@@ -11,22 +11,27 @@ func (m *Manager) End(actor Actor, ref, requestID string, force bool) error {
 	m.lifecycle.Lock()
 	defer m.lifecycle.Unlock()
 	r, findErr := m.find(ref)
-	switch ended, err := m.repeated(store.End, requestID); {
+	ended, err := m.repeated(store.End, requestID)
+	switch {
 	case err != nil:
 		return err
 	case ended != "" && findErr == nil && ended != r.ID && ref != r.Name:
-		return wire.Errorf(wire.Conflict, "The request %q already ended another session. Use a new request id.", requestID)
+		return wire.Errorf(wire.Conflict, "The request %q already ended another session. "+
+			"Use a new request id.", requestID)
 	case ended != "":
 		return nil // Even if the session has been reopened since, or its name reused.
 	case findErr != nil:
 		return findErr
 	}
-	if r = m.settle(r); r.State != store.Live {
+
+	r = m.settle(r)
+	if r.State != store.Live {
 		return m.Store.Apply(store.PutRequest(store.End, requestID, r.ID))
 	}
 	if !force {
 		if view := m.describe(r, proc.All()); view.Busy {
-			return wire.Errorf(wire.Busy, "Something is still running in %q. Ending the session stops it, and unsaved work is lost.", r.Name)
+			return wire.Errorf(wire.Busy, "Something is still running in %q. "+
+				"Ending the session stops it, and unsaved work is lost.", r.Name)
 		}
 	}
 	if r.Kind == interactive {

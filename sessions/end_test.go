@@ -26,7 +26,8 @@ func TestEndRemovesEscapedProcessesAndNothingElse(t *testing.T) {
 		r.untouched(doomed)
 		r.ok(r.client.End(r.Context(), doomed.ID, "", true))
 
-		r.equal("escaped, shell and spared alive", []bool{escaped.Alive(), shell.Alive(), spared.Alive()}, []bool{false, false, true})
+		alive := []bool{escaped.Alive(), shell.Alive(), spared.Alive()}
+		r.equal("escaped, shell and spared alive", alive, []bool{false, false, true})
 		r.equal("state", r.get(doomed.ID).State, wire.Ended)
 		r.equal("the session's file", read(r.path("Work/notes")), "kept\n")
 		r.untouched(other)
@@ -96,7 +97,8 @@ func TestALateRepeatOfEndSparesTheReopenedSession(t *testing.T) {
 
 func TestARebootInterruptsAndRerunsNothing(t *testing.T) {
 	onBothTmuxes(t, func(r *rig) {
-		request := wire.NewSession{RequestID: "deploy", Program: []string{"sh", "-c", "echo $$ >>~/runs; exec sleep 1000"}}
+		program := []string{"sh", "-c", "echo $$ >>~/runs; exec sleep 1000"}
+		request := wire.NewSession{RequestID: "deploy", Program: program}
 		s := r.create(request)
 		r.processIn("runs")
 		r.home.KillAll()
@@ -104,7 +106,8 @@ func TestARebootInterruptsAndRerunsNothing(t *testing.T) {
 		r.client = r.home.Client()
 
 		after := r.create(request)
-		r.equal("id, state, pid and exit code", []any{after.ID, after.State, after.PID, after.ExitCode}, []any{s.ID, wire.Interrupted, (*int)(nil), (*int)(nil)})
+		got := []any{after.ID, after.State, after.PID, after.ExitCode}
+		r.equal("id, state, pid and exit code", got, []any{s.ID, wire.Interrupted, (*int)(nil), (*int)(nil)})
 		_, err := r.client.Capture(r.Context(), s.ID)
 		r.refused(err, wire.Conflict)
 

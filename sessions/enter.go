@@ -12,7 +12,7 @@ import (
 	"archipelago-terminal/internal/paths"
 )
 
-// Enter runs in a pane, and becomes a program in the environment of a login. It returns only if that cannot be run.
+// Enter runs in a pane, and executes a program in a login's environment. It returns only if that fails.
 func Enter(argv []string) error {
 	return runAfterProfile(argv, func(program string, argv []string) error {
 		return syscall.Exec(program, argv, os.Environ())

@@ -39,18 +39,20 @@ func (m *Manager) environment(actor Actor, r store.Session) []string {
 	return slices.Concat(bare.Env, login.Desktop(actor.PID), own, m.launchers())
 }
 
-// launchers sends a typed agent through `archy launch`, which adds our flags. Links do that while they
-// are first on PATH. Most profiles change PATH, so the variables returned give Bash a function as well.
+// launchers makes an agent's name, typed in a shell, run `archy launch`, which adds our flags. It puts
+// links in a folder that is first on PATH. Most profiles change PATH, so it also returns variables
+// that define a Bash function for each agent.
 func (m *Manager) launchers() []string {
 	var functions []string
 	known, _ := agents.LoadConfig(m.Dirs)
 	for _, adapter := range known.Adapters {
-		name := adapter.Describe().Name
-		if name == agents.ClaudeName && payload.FindOn(login.BarePath(), m.Dirs, name) == "" {
-			continue // Scripts would take the launcher for the agent itself.
+		described := adapter.Describe()
+		name := described.Name
+		builtIn := agents.IsBuiltIn(name)
+		if builtIn && !described.Offered && payload.FindOn(login.BarePath(), m.Dirs, name) == "" {
+			continue // A script would find the launcher, and think that the agent is installed.
 		}
-		_, custom := adapter.(*agents.Custom)
-		if !custom && os.MkdirAll(m.Dirs.Launchers(), 0o700) == nil {
+		if builtIn && os.MkdirAll(m.Dirs.Launchers(), 0o700) == nil {
 			_ = renameio.Symlink(m.Program, filepath.Join(m.Dirs.Launchers(), name)) // The function works without it.
 		}
 		function := fmt.Sprintf(`BASH_FUNC_%s%%%%=() { "$%s" launch %[1]s "$@"; }`, name, scope.ProgramVariable)

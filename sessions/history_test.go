@@ -49,7 +49,8 @@ func TestHistoryHasAMemoryCeiling(t *testing.T) {
 	history := r.history(s.ID, "done")
 	var bytes int
 	_, err := fmt.Sscan(r.ask(s.ID, "display-message", "-p", "#{history_bytes}"), &bytes)
-	if r.ok(err); bytes > 1<<20 || history.Scrolled < 300 {
+	r.ok(err)
+	if bytes > 1<<20 || history.Scrolled < 300 {
 		r.Errorf("%d rows of history take %d bytes", history.Scrolled, bytes)
 	}
 }
@@ -74,15 +75,24 @@ func TestStyledPagesStayPutWhileOutputContinues(t *testing.T) {
 		r.history(s.ID, "599")
 		page, err := r.client.StyledRows(r.Context(), s.ID, "", before.Scrolled, 100, 3)
 		r.ok(err)
-		r.equal("rows", strings.Fields(strings.NewReplacer("\x1b[31m", "", "\x1b[39m", "").Replace(page)), []string{"100", "101", "102"})
+		uncoloured := strings.NewReplacer("\x1b[31m", "", "\x1b[39m", "").Replace(page)
+		r.equal("rows", strings.Fields(uncoloured), []string{"100", "101", "102"})
 		r.equal("red", strings.HasPrefix(page, "\x1b[31m"), true)
 	})
 }
 
 func TestWrappedLinesAreJoined(t *testing.T) {
 	onBothTmuxes(t, func(r *rig) {
-		lines := []string{strings.Repeat("word ", 40) + "end", strings.Repeat("x", 80), "", "a" + strings.Repeat("島", 60), strings.Repeat("y", 79) + "   z", "done"}
-		s := r.create(wire.NewSession{Program: append([]string{"sh", "-c", `printf '%s\n' "$@"; exec cat`, "sh"}, lines...)})
+		lines := []string{
+			strings.Repeat("word ", 40) + "end",
+			strings.Repeat("x", 80),
+			"",
+			"a" + strings.Repeat("島", 60),
+			strings.Repeat("y", 79) + "   z",
+			"done",
+		}
+		program := append([]string{"sh", "-c", `printf '%s\n' "$@"; exec cat`, "sh"}, lines...)
+		s := r.create(wire.NewSession{Program: program})
 		r.equal("text", r.history(s.ID, "done").Text(), strings.Join(lines, "\n"))
 	})
 }
@@ -90,7 +100,8 @@ func TestWrappedLinesAreJoined(t *testing.T) {
 func TestTheAlternateScreenComesAfterAllThePrimaryOne(t *testing.T) {
 	onBothTmuxes(t, func(r *rig) {
 		history := r.history(r.run(`seq 100; printf '\033[?1049h\033[Heditor'; exec cat`).ID, "editor")
-		r.equal("alternate and text", []any{history.Pane.Alternate, history.Text()}, []any{true, numbers(1, 100) + "\neditor"})
+		r.equal("alternate", history.Pane.Alternate, true)
+		r.equal("text", history.Text(), numbers(1, 100)+"\neditor")
 	})
 }
 
@@ -133,5 +144,6 @@ func TestATranscriptStopsAtItsLimit(t *testing.T) {
 	transcript := r.get(s.ID).Recording
 	r.ask(s.ID, "send-keys", "Enter")
 	r.history(s.ID, "done")
-	r.becomes("size and recording", func() any { return []any{len(read(transcript)), r.get(s.ID).Recording} }, []any{1 << 20, ""})
+	state := func() any { return []any{len(read(transcript)), r.get(s.ID).Recording} }
+	r.becomes("size and recording", state, []any{1 << 20, ""})
 }

@@ -116,8 +116,8 @@ func (l lastScreens) remove(id string) {
 
 func (l lastScreens) removeAllBut(records []store.Session) {
 	for _, file := range l.newestFirst() {
-		known := slices.ContainsFunc(records, func(r store.Session) bool { return screenName(r.ID) == filepath.Base(file) })
-		if !known {
+		ownsIt := func(r store.Session) bool { return screenName(r.ID) == filepath.Base(file) }
+		if !slices.ContainsFunc(records, ownsIt) {
 			_ = os.Remove(file) // The next start tries again.
 		}
 	}

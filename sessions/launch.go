@@ -1,7 +1,6 @@
 package sessions
 
 import (
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,11 +10,6 @@ import (
 	"archipelago-terminal/internal/proc"
 	"archipelago-terminal/sessions/internal/scope"
 )
-
-func (m *Manager) launcher(l wire.Launch) []string {
-	request, _ := json.Marshal(l) // It holds only strings.
-	return []string{m.Program, "launch", string(request)}
-}
 
 // StatusFile is where, in a session's folder, the tap keeps the last status that a pane's agent gave.
 func StatusFile(pane string) string { return "status-" + strings.TrimPrefix(pane, "%") }
@@ -34,19 +28,22 @@ func (m *Manager) Name(id string) string {
 	return r.Name
 }
 
-// WatchPane taps a pane's output for status sequences, for as long as a process lives. A transcript's tap does that too.
+// WatchPane taps a pane's output for status sequences, for as long as a process lives.
+// A pane that is being recorded has a tap already, which does that too.
 func (m *Manager) WatchPane(id, pane string, pid int) error {
 	r, _ := m.record(id)
-	return m.server(r).Watch(pane, fmt.Sprintf(`exec "$%s" helper watch "#{pane_id}" %d`, scope.ProgramVariable, pid), pid)
+	tap := fmt.Sprintf(`exec "$%s" helper watch "#{pane_id}" %d`, scope.ProgramVariable, pid)
+	return m.server(r).Watch(pane, tap, pid)
 }
 
-// LaunchBeside starts an agent in a new pane of a live session, below the given one or the active one.
-func (m *Manager) LaunchBeside(actor Actor, action, id, pane string, l wire.Launch) error {
+// StartBeside runs a command in a new pane of a live session, below the given pane or the active one.
+// The action names this in the audit trail.
+func (m *Manager) StartBeside(actor Actor, action, id, pane string, command []string) error {
 	return m.change(id, func(r store.Session) error {
 		if r.State != store.Live {
 			return errOver(r)
 		}
-		if err := m.server(r).Split(pane, m.hosted(m.launcher(l))); err != nil {
+		if err := m.server(r).Split(pane, m.hosted(command)); err != nil {
 			return err
 		}
 		m.note(r, actor.Entry(action, r.ID))
@@ -54,9 +51,9 @@ func (m *Manager) LaunchBeside(actor Actor, action, id, pane string, l wire.Laun
 	})
 }
 
-// ReopenWith is Reopen with an agent in place of the shell.
-func (m *Manager) ReopenWith(actor Actor, id string, l wire.Launch) (wire.Session, error) {
-	return m.reopen(actor, id, "", m.hosted(m.launcher(l)))
+// ReopenWith is Reopen with a command in place of the shell.
+func (m *Manager) ReopenWith(actor Actor, id string, command []string) (wire.Session, error) {
+	return m.reopen(actor, id, "", m.hosted(command))
 }
 
 // PaneProcess is a process that runs in a pane.

@@ -1,5 +1,5 @@
-// Package sessions runs the life of persistent terminal sessions. The process table and tmux
-// are the truth about what is alive; records say what was meant, and are mended to agree.
+// Package sessions starts, follows and ends persistent terminal sessions. The process table and tmux
+// decide what is alive, and the stored records are corrected to agree with them.
 // The process that holds a Manager may be killed at any instant.
 package sessions
 
@@ -45,6 +45,8 @@ type Options struct {
 	Store   *store.Store
 	Program string // The archy binary, which supervises scopes and writes transcripts.
 	Changed func() // Called after any change to what List returns. It must not block.
+	// AgentCommand returns what the agent layout starts, or nil if no agent is installed.
+	AgentCommand func() []string
 }
 
 // Manager is safe for concurrent use.
@@ -57,7 +59,7 @@ type Manager struct {
 	screens      lastScreens
 	meter        meter
 
-	// lifecycle is held through every change, so changes happen one at a time. Readers do without.
+	// lifecycle is held through every change, so changes happen one at a time. Readers do not take it.
 	lifecycle sync.Mutex
 
 	mu       sync.Mutex // Covers the fields below.
@@ -107,7 +109,7 @@ func firstLine(path string) string {
 	return strings.TrimSpace(string(text))
 }
 
-// config returns the owner's file, or the defaults while it is broken. Settings reports the problem.
+// config returns the owner's settings, or the last good ones while the file has a mistake.
 func (m *Manager) config() config.Config {
 	loaded, _ := config.Load(m.Dirs)
 	return loaded
@@ -160,7 +162,8 @@ func (m *Manager) save(r store.Session, with ...store.Change) error {
 	return nil
 }
 
-// note records what has already happened, which stays true on a full disk. It reports whether that was stored.
+// note records what has already happened. If that cannot be stored, as on a full disk, it is
+// still kept in memory. It reports whether it was stored.
 func (m *Manager) note(r store.Session, with ...store.Change) bool {
 	err := m.save(r, with...)
 	if err != nil {
@@ -183,17 +186,20 @@ func (m *Manager) find(ref string) (store.Session, error) {
 		var ids []string
 		for _, r := range records {
 			if matches(r) {
-				found, ids = r, append(ids, r.ID)
+				found = r
+				ids = append(ids, r.ID)
 			}
 		}
 		if len(ids) == 1 {
 			return found, nil
 		}
 		if len(ids) > 1 {
-			return found, wire.Errorf(wire.Conflict, "%q matches more than one session (%s). Use one of those ids.", ref, strings.Join(ids, ", "))
+			return found, wire.Errorf(wire.Conflict, "%q matches more than one session (%s). "+
+				"Use one of those ids.", ref, strings.Join(ids, ", "))
 		}
 	}
-	return store.Session{}, wire.Errorf(wire.NotFound, "There is no session %q. `archy session list` shows them all.", ref)
+	return store.Session{}, wire.Errorf(wire.NotFound, "There is no session %q. "+
+		"`archy session list` shows them all.", ref)
 }
 
 // change runs apply on an up-to-date record, with no other change in progress.
@@ -208,7 +214,8 @@ func (m *Manager) change(ref string, apply func(store.Session) error) error {
 }
 
 func errOver(r store.Session) error {
-	return wire.Errorf(wire.Conflict, "The session %q is no longer running. Reopen it for a fresh shell in its workspace.", r.Name)
+	return wire.Errorf(wire.Conflict, "The session %q is no longer running. "+
+		"Reopen it for a fresh shell in its workspace.", r.Name)
 }
 
 func scopeOf(r store.Session) scope.Scope {
@@ -224,7 +231,7 @@ func (m *Manager) alive(r store.Session) bool {
 	return r.State == store.Live && r.BootID == m.bootID && scopeOf(r).Server.Alive()
 }
 
-// server returns the way to a live session's tmux.
+// server returns a handle on a live session's tmux server.
 func (m *Manager) server(r store.Session) tmux.Server {
 	scopeOf(r).RestoreSocket()
 	return tmux.Server{Dir: r.ScopeDir, Env: m.clientEnv, Refusal: refusal(r)}

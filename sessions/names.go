@@ -50,15 +50,18 @@ func unprintable(r rune) bool {
 
 // checkName says why the session id may not have this name.
 func (m *Manager) checkName(name, id string) error {
+	hasIt := func(r store.Session) bool { return r.Name == name && r.ID != id && r.State == store.Live }
 	switch {
 	case strings.ContainsFunc(name, unprintable):
-		return wire.Errorf(wire.Invalid, "A name cannot contain control characters, such as a tab, a line break or an escape. Remove them and try again.")
+		return wire.Errorf(wire.Invalid, "A name cannot contain control characters, "+
+			"such as a tab, a line break or an escape. Remove them and try again.")
 	case strings.TrimSpace(name) == "":
 		return wire.Errorf(wire.Invalid, "A name cannot be blank.")
 	case utf8.RuneCountInString(name) > maxNameLength:
 		return wire.Errorf(wire.Invalid, "A name may have at most %d characters.", maxNameLength)
-	case slices.ContainsFunc(m.all(), func(r store.Session) bool { return r.Name == name && r.ID != id && r.State == store.Live }):
-		return wire.Errorf(wire.Conflict, "A running session is already called %q. Resume that one, or choose another name.", name)
+	case slices.ContainsFunc(m.all(), hasIt):
+		return wire.Errorf(wire.Conflict, "A running session is already called %q. "+
+			"Resume that one, or choose another name.", name)
 	}
 	return nil
 }

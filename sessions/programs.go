@@ -12,6 +12,15 @@ import (
 // maxCommandBytes leaves room for our own words in the 16 KiB that tmux accepts.
 const maxCommandBytes = 14 << 10
 
+// EditorSetting holds the editor that the owner chose in setup. One that config.toml names comes first.
+const EditorSetting = "editor"
+
+// setting returns a stored setting, or "" if it is not set or cannot be read.
+func (m *Manager) setting(name string) string {
+	value, _ := m.Store.Setting(name)
+	return value
+}
+
 // Editor returns the command that layouts start as the editor, or nil if none is installed.
 func (m *Manager) Editor() []string {
 	profile := login.Current()
@@ -53,13 +62,15 @@ func (m *Manager) programs(layout wire.Layout, program []string, workspace strin
 	case wire.LayoutEditor:
 		panes = [][]string{m.Editor()}
 	case wire.LayoutAgent:
-		panes = [][]string{m.Editor(), m.agentProgram(m.chooseAgent(nil))}
+		panes = [][]string{m.Editor(), m.AgentCommand()}
 	default:
 		return nil, wire.Errorf(wire.Invalid, "%q is not a layout. Use shell, editor or agent.", layout)
 	}
-	for i, role := range []string{"editor", "agent"}[:len(panes)] {
-		if panes[i] == nil {
-			return nil, wire.Errorf(wire.NotFound, "No %s is installed. Install one, or name it as `%[1]s` under [layout] in %s.", role, m.Dirs.ConfigFile())
+	roles := []string{"editor", "agent"}
+	for i, command := range panes {
+		if command == nil {
+			return nil, wire.Errorf(wire.NotFound, "No %s is installed. "+
+				"Install one, or name it as `%[1]s` under [layout] in %s.", roles[i], m.Dirs.ConfigFile())
 		}
 	}
 	panes = append(panes, program)
@@ -70,7 +81,8 @@ func (m *Manager) programs(layout wire.Layout, program []string, workspace strin
 		}
 		path := locate(argv[0], workspace)
 		if path == "" {
-			return nil, wire.Errorf(wire.NotFound, "The program %q was not found, or may not be run. Install it, or give its path in full or from the workspace.", argv[0])
+			return nil, wire.Errorf(wire.NotFound, "The program %q was not found, or may not be run. "+
+				"Install it, or give its path in full or from the workspace.", argv[0])
 		}
 		// A name on PATH stays as typed, which is how the program sees itself.
 		if strings.Contains(argv[0], "/") {
@@ -80,7 +92,8 @@ func (m *Manager) programs(layout wire.Layout, program []string, workspace strin
 		size += len(strings.Join(panes[i], "   "))
 	}
 	if size > maxCommandBytes {
-		return nil, wire.Errorf(wire.Invalid, "The command is over %d KiB, more than tmux accepts. Put it in a script, and run that.", maxCommandBytes>>10)
+		return nil, wire.Errorf(wire.Invalid, "The command is over %d KiB, more than tmux accepts. "+
+			"Put it in a script, and run that.", maxCommandBytes>>10)
 	}
 	return panes, nil
 }

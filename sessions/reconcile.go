@@ -27,7 +27,10 @@ func (m *Manager) recoverAll() {
 		}
 		if starting(r) {
 			m.recoverStart(r)
-		} else if r = m.settle(r); r.State == store.Live {
+			continue
+		}
+		r = m.settle(r)
+		if r.State == store.Live {
 			m.followSession(r)
 			go m.upgrade(r)
 		}
@@ -114,7 +117,8 @@ func (m *Manager) undoStart(r store.Session) {
 		m.note(r, m.self.Entry("start-failed", r.ID))
 		return
 	}
-	if err := m.Store.Apply(store.Delete(r.ID), store.DeleteRequests(r.ID), m.self.Entry("start-failed", r.ID)); err != nil {
+	entry := m.self.Entry("start-failed", r.ID)
+	if err := m.Store.Apply(store.Delete(r.ID), store.DeleteRequests(r.ID), entry); err != nil {
 		log.Printf("session %s: %v", r.ID, err)
 	}
 	m.drop(r.ID)
@@ -151,7 +155,7 @@ func (m *Manager) settle(r store.Session) store.Session {
 	if r.State != store.Live || (r.Pending == "" && m.alive(r)) {
 		return r
 	}
-	// The pids of another boot belong to strangers, and when that boot ended is unknown.
+	// After a reboot the stored pids may belong to other processes, and we do not know when the session ended.
 	if r.BootID == m.bootID {
 		scopeOf(r).Stop()
 		r.EndedAt = new(now())

@@ -23,7 +23,8 @@ func TestSessionsAreFoundAgainWithoutTheDatabase(t *testing.T) {
 	}
 	r.untouched(s)
 	found := r.get("blog")
-	r.equal("id, workspace and creation", []any{found.ID, found.Workspace, found.CreatedAt}, []any{s.ID, s.Workspace, s.CreatedAt})
+	got := []any{found.ID, found.Workspace, found.CreatedAt}
+	r.equal("id, workspace and creation", got, []any{s.ID, s.Workspace, s.CreatedAt})
 }
 
 func TestAHalfMadeSessionThatStartedIsKept(t *testing.T) {
@@ -83,7 +84,8 @@ func TestAReusedPidIsNeitherTrustedNorKilled(t *testing.T) {
 	cmd := exec.Command("sleep", "1000")
 	testrig.Start(t, cmd, syscall.SIGKILL)
 	stranger := r.process(cmd.Process.Pid)
-	r.database().MustExec("UPDATE sessions SET scope_pid = ?1, tmux_pid = ?1, scope_start = ?2, tmux_start = ?2", stranger.PID, stranger.Start-1)
+	const reusePID = "UPDATE sessions SET scope_pid = ?1, tmux_pid = ?1, scope_start = ?2, tmux_start = ?2"
+	r.database().MustExec(reusePID, stranger.PID, stranger.Start-1)
 	r.equal("state and alive", []any{r.get(s.ID).State, stranger.Alive()}, []any{wire.Interrupted, true})
 }
 
@@ -129,7 +131,8 @@ func TestAPaneThatTmuxMissedTheExitOfStillCloses(t *testing.T) {
 	s, v := r.shell()
 	r.killHelper()
 	// Closing its terminal just before it exits sends the signal while tmux 3.3 is not listening.
-	v.Type("for n in 1 2 3 4 5 6; do tmux split-window -d sh -c 'trap \"\" HUP; sleep 0.05; exec <&- >&- 2>&-; sleep 0.001'; " +
+	v.Type("for n in 1 2 3 4 5 6; do " +
+		"tmux split-window -d sh -c 'trap \"\" HUP; sleep 0.05; exec <&- >&- 2>&-; sleep 0.001'; " +
 		"while [ $(tmux display -p '#{window_panes}') = 2 ]; do sleep 0.02; done; done; exit 3\n")
 	r.closesAs(v, wire.SessionOver)
 	r.equal("status", r.get(s.ID).ExitCode, new(3))
@@ -139,7 +142,8 @@ func TestRecordsSayWhoseTheyAre(t *testing.T) {
 	r := newRig(t)
 	r.run("")
 	var complete int
-	r.ok(r.database().Get(&complete, "SELECT count(*) FROM sessions WHERE schema_version = ? AND owner != '' AND node != '' AND boot_id || char(10) = ?",
-		store.SchemaVersion, read("/proc/sys/kernel/random/boot_id")))
+	const query = "SELECT count(*) FROM sessions " +
+		"WHERE schema_version = ? AND owner != '' AND node != '' AND boot_id || char(10) = ?"
+	r.ok(r.database().Get(&complete, query, store.SchemaVersion, read("/proc/sys/kernel/random/boot_id")))
 	r.equal("complete records", complete, 1)
 }

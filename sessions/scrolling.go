@@ -21,6 +21,6 @@ func holdsAgent(pane tmux.Pane) bool {
 	if _, running := proc.Read(pane.AgentPID); running {
 		return true
 	}
-	program := foreground(pane.PID) // An agent that was started by its path is not known to the launcher.
-	return program == agents.CodexName || program == agents.ClaudeName
+	// An agent that was started by its path has not passed through the launcher.
+	return agents.IsBuiltIn(foreground(pane.PID))
 }

@@ -28,7 +28,8 @@ const (
 func (m *Manager) awaitPrograms(r store.Session) {
 	poll.Until(profileWait, func() bool {
 		table := proc.All()
-		return !slices.ContainsFunc(table, func(p proc.Process) bool { return p.Parent == r.TmuxPID && m.isStarting(p, table) })
+		starting := func(p proc.Process) bool { return p.Parent == r.TmuxPID && m.isStarting(p, table) }
+		return !slices.ContainsFunc(table, starting)
 	})
 }
 

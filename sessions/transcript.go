@@ -70,7 +70,8 @@ func (m *Manager) startRecording(actor Actor, r store.Session) error {
 		return err
 	}
 	defer m.Changed()
-	tap := fmt.Sprintf(`exec "$%s" helper tap %d "#{pane_id}"`, scope.ProgramVariable, int64(m.config().Limits.TranscriptMB)<<20)
+	limit := int64(m.config().Limits.TranscriptMB) << 20
+	tap := fmt.Sprintf(`exec "$%s" helper tap %d "#{pane_id}"`, scope.ProgramVariable, limit)
 	return m.server(r).Record(tap)
 }
 

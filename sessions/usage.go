@@ -78,7 +78,8 @@ func (m *Manager) Sample() bool {
 
 // Measure takes a moment to learn the CPU use of the live sessions, unless it is known.
 func (m *Manager) Measure() {
-	if slices.ContainsFunc(m.all(), func(r store.Session) bool { return m.alive(r) && m.meter.percent(r.ScopeDir) == nil }) {
+	unmeasured := func(r store.Session) bool { return m.alive(r) && m.meter.percent(r.ScopeDir) == nil }
+	if slices.ContainsFunc(m.all(), unmeasured) {
 		m.Sample()
 		time.Sleep(shortSample)
 		m.Sample()

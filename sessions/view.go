@@ -36,7 +36,10 @@ func (m *Manager) List() []wire.Session {
 	}
 	group.Wait()
 	slices.SortStableFunc(views, func(a, b wire.Session) int {
-		return cmp.Or(trueFirst(a.Pinned, b.Pinned), trueFirst(a.State.Live(), b.State.Live()), b.LastUsed().Compare(a.LastUsed()))
+		pinnedFirst := trueFirst(a.Pinned, b.Pinned)
+		liveFirst := trueFirst(a.State.Live(), b.State.Live())
+		recentFirst := b.LastUsed().Compare(a.LastUsed())
+		return cmp.Or(pinnedFirst, liveFirst, recentFirst)
 	})
 	return views
 }
@@ -172,7 +175,11 @@ func (m *Manager) Status() wire.Status {
 		}
 		return wire.ScopeSubreaper
 	}
-	status := wire.Status{ScopeKind: kind(daemon.Systemd()), Scopes: []wire.Scope{}, Warnings: append([]string{}, scope.Warnings()...)}
+	status := wire.Status{
+		ScopeKind: kind(daemon.Systemd()),
+		Scopes:    []wire.Scope{},
+		Warnings:  append([]string{}, scope.Warnings()...),
+	}
 	for _, r := range m.all() {
 		if m.alive(r) {
 			status.Scopes = append(status.Scopes, wire.Scope{

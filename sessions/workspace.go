@@ -1,7 +1,6 @@
 package sessions
 
 import (
-	"cmp"
 	"errors"
 	"io/fs"
 	"os"
@@ -33,12 +32,17 @@ func Home() string {
 
 // DefaultWorkspace returns where sessions start unless told otherwise. It may not exist.
 func (m *Manager) DefaultWorkspace() string {
-	return cmp.Or(m.setting(chosenWorkspaceSetting), filepath.Join(Home(), "Work"))
+	if chosen := m.setting(chosenWorkspaceSetting); chosen != "" {
+		return chosen
+	}
+	return filepath.Join(Home(), "Work")
 }
 
-// SetDefaultWorkspace chooses that folder. It makes one that is absent, unless that is a workspace that has gone missing.
+// SetDefaultWorkspace chooses where sessions start. It creates a folder that is absent, unless a
+// session has used it before: that one has gone missing, perhaps with its disk.
 func (m *Manager) SetDefaultWorkspace(dir string) error {
-	if dir = expandHome(dir); filepath.Clean(dir) == m.DefaultWorkspace() {
+	dir = ExpandHome(dir)
+	if filepath.Clean(dir) == m.DefaultWorkspace() {
 		_, err := m.chooseWorkspace("")
 		return err
 	}
@@ -46,18 +50,23 @@ func (m *Manager) SetDefaultWorkspace(dir string) error {
 	if wire.KindOf(err) == wire.NotFound {
 		if m.everUsed(dir) {
 			return errMissing(dir)
-		} else if err := os.MkdirAll(dir, 0o755); err != nil {
-			return wire.Errorf(wire.Failed, "The folder %q could not be made (%v). Choose another, such as ~/Work.", dir, errors.Unwrap(err))
+		}
+		if err := os.MkdirAll(dir, 0o755); err != nil {
+			return wire.Errorf(wire.Failed, "The folder %q could not be made (%v). "+
+				"Choose another, such as ~/Work.", dir, errors.Unwrap(err))
 		}
 		workspace, err = RealFolder(dir)
 	}
 	if err != nil {
 		return err
 	}
-	return m.Store.Apply(store.PutSetting(chosenWorkspaceSetting, workspace), store.PutSetting(workspaceSetting, workspace))
+	return m.Store.Apply(
+		store.PutSetting(chosenWorkspaceSetting, workspace),
+		store.PutSetting(workspaceSetting, workspace))
 }
 
-func expandHome(path string) string {
+// ExpandHome replaces a leading ~ with the account's home folder.
+func ExpandHome(path string) string {
 	if path == "~" || strings.HasPrefix(path, "~/") {
 		return Home() + path[1:]
 	}
@@ -66,7 +75,8 @@ func expandHome(path string) string {
 
 // RealFolder returns the real path of a folder that this account can enter. The path is absolute or starts with ~.
 func RealFolder(path string) (string, error) {
-	if path = expandHome(path); !filepath.IsAbs(path) {
+	path = ExpandHome(path)
+	if !filepath.IsAbs(path) {
 		return "", wire.Errorf(wire.Invalid, "%q is not a full path. Start it with / or ~/.", path)
 	}
 	resolved, err := filepath.EvalSymlinks(path)
@@ -75,7 +85,8 @@ func RealFolder(path string) (string, error) {
 	}
 	switch {
 	case err == nil && !utf8.ValidString(resolved):
-		return "", wire.Errorf(wire.Invalid, "The folder %q has a name that is not UTF-8. Rename it, or choose another.", resolved)
+		return "", wire.Errorf(wire.Invalid, "The folder %q has a name that is not UTF-8. "+
+			"Rename it, or choose another.", resolved)
 	case err == nil:
 		return resolved, nil
 	case errors.Is(err, fs.ErrNotExist):
@@ -101,7 +112,8 @@ func checkWorkspace(r store.Session) error {
 }
 
 func errMissing(workspace string) error {
-	return wire.Errorf(wire.WorkspaceMissing, "The workspace %q is missing, and was not recreated. Mount or restore it, or choose another folder.", workspace)
+	return wire.Errorf(wire.WorkspaceMissing, "The workspace %q is missing, and was not recreated. "+
+		"Mount or restore it, or choose another folder.", workspace)
 }
 
 // chooseWorkspace resolves dir. For "" it gives the default workspace, which it creates only the first time.
@@ -135,5 +147,6 @@ func (m *Manager) chooseWorkspace(dir string) (string, error) {
 func (m *Manager) everUsed(dir string) bool {
 	parent, _ := filepath.EvalSymlinks(filepath.Dir(dir))
 	prefix := filepath.Join(parent, filepath.Base(dir)) + "/"
-	return slices.ContainsFunc(m.all(), func(r store.Session) bool { return strings.HasPrefix(r.Workspace+"/", prefix) })
+	isInside := func(r store.Session) bool { return strings.HasPrefix(r.Workspace+"/", prefix) }
+	return slices.ContainsFunc(m.all(), isInside)
 }

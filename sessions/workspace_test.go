@@ -35,18 +35,27 @@ func TestTheDefaultWorkspaceIsRecordedByItsRealPath(t *testing.T) {
 
 func TestAwkwardFoldersAndArgumentsArriveAsTyped(t *testing.T) {
 	onBothTmuxes(t, func(r *rig) {
-		awkward := []string{`it's "quoted"`, "ends;", `ends\;`, "#(touch ran)", "#{pane_id} ## #S", "$(touch ran) `touch ran`", "-rf", " two  spaces ", "🏝️ 島", "~", "%d {a,b}"}
+		awkward := []string{
+			`it's "quoted"`, "ends;", `ends\;`, "#(touch ran)", "#{pane_id} ## #S", "$(touch ran) `touch ran`",
+			"-rf", " two  spaces ", "🏝️ 島", "~", "%d {a,b}",
+		}
 		for _, word := range awkward {
 			dir := r.path(word)
 			r.ok(os.Mkdir(dir, 0o700))
-			s := r.create(wire.NewSession{Name: word, Dir: dir, Program: []string{"sh", "-c", `printf '%s|' "$@" >args; exec cat`, "sh", word, "", ";"}})
+			program := []string{"sh", "-c", `printf '%s|' "$@" >args; exec cat`, "sh", word, "", ";"}
+			s := r.create(wire.NewSession{Name: word, Dir: dir, Program: program})
 			r.equal("name and workspace", []string{s.Name, s.Workspace}, []string{word, dir})
 			r.becomes("arguments", func() any { return read(dir + "/args") }, word+"||;|")
 			r.ok(r.client.ChangePanes(r.Context(), s.ID, wire.PaneSplitRight, ""))
 			for pid := range strings.FieldsSeq(r.ask(s.ID, "list-panes", "-F", "#{pane_pid}")) {
-				r.becomes("a pane's folder", func() any { cwd, _ := os.Readlink("/proc/" + pid + "/cwd"); return cwd }, dir)
+				folder := func() any {
+					cwd, _ := os.Readlink("/proc/" + pid + "/cwd")
+					return cwd
+				}
+				r.becomes("a pane's folder", folder, dir)
 			}
-			r.equal("something ran", exists(dir+"/ran") || exists(r.path("ran")) || exists(fmt.Sprintf("/proc/%d/cwd/ran", r.scope(s.ID).PID)), false)
+			inScope := fmt.Sprintf("/proc/%d/cwd/ran", r.scope(s.ID).PID)
+			r.equal("something ran", exists(dir+"/ran") || exists(r.path("ran")) || exists(inScope), false)
 			r.ok(r.client.End(r.Context(), s.ID, "", true))
 		}
 	})
@@ -78,7 +87,8 @@ func TestLayouts(t *testing.T) {
 			wire.LayoutAgent:  "tail 1\nsleep 0\nbash 0\n",
 		} {
 			s := r.create(wire.NewSession{Layout: layout})
-			r.becomes(fmt.Sprint("panes of ", layout), func() any { return r.ask(s.ID, "list-panes", "-F", "#{pane_current_command} #{pane_active}") }, want)
+			panes := func() any { return r.ask(s.ID, "list-panes", "-F", "#{pane_current_command} #{pane_active}") }
+			r.becomes(fmt.Sprint("panes of ", layout), panes, want)
 		}
 		r.write(r.dirs.ConfigFile(), "[layout]\neditor = 'no-such-editor'\n")
 		_, err := r.client.Create(r.Context(), wire.NewSession{Layout: wire.LayoutEditor})
@@ -95,7 +105,11 @@ func TestPanesSplitSwitchZoomAndClose(t *testing.T) {
 			r.ok(err)
 			var text string
 			for _, p := range panes {
-				text += fmt.Sprintf("%dx%d%s ", p.Cols, p.Rows, map[bool]string{true: "*"}[p.Active])
+				text += fmt.Sprintf("%dx%d", p.Cols, p.Rows)
+				if p.Active {
+					text += "*"
+				}
+				text += " "
 			}
 			return text
 		}

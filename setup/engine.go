@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync"
 
+	"archipelago-terminal/agents/roster"
 	"archipelago-terminal/helper/store"
 	"archipelago-terminal/helper/wire"
 	"archipelago-terminal/internal/paths"
@@ -23,6 +24,7 @@ type Options struct {
 	Dirs     paths.Dirs
 	Store    *store.Store
 	Sessions *sessions.Manager
+	Roster   *roster.Roster
 	Changed  func()                  // It must not block.
 	Explain  func(error) *wire.Error // Puts any failure in words for the owner.
 	// Keyboard and SetKeyboard are the on-screen keyboard's layout, which is all that a preview may change.

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"archipelago-terminal/agents/roster"
 	"archipelago-terminal/helper/store"
 	"archipelago-terminal/helper/wire"
 	"archipelago-terminal/sessions"
@@ -48,7 +49,7 @@ func (e *Engine) Reset(actor sessions.Actor, mode wire.ResetMode) (wire.Reset, e
 
 func (e *Engine) takeStock() backup {
 	b := backup{Settings: map[string]string{}, Includers: e.profile().Includers(), Profile: e.profile().Written()}
-	names := []string{sessions.EditorSetting, sessions.AgentSetting, sessions.LocalModelSetting}
+	names := []string{sessions.EditorSetting, roster.AgentSetting, roster.LocalModelSetting}
 	for _, s := range steps {
 		names = append(names, recordSetting(s.id))
 	}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"archipelago-terminal/agents"
+	"archipelago-terminal/agents/roster"
 	"archipelago-terminal/helper/store"
 	"archipelago-terminal/helper/wire"
 	"archipelago-terminal/sessions"
@@ -17,7 +18,7 @@ import (
 var codexStep = step{
 	id: "codex", title: "Codex sign-in", summary: "A coding agent, ready to work in your sessions.", waitsForOwner: true,
 	describe: func(e *Engine, ctx context.Context, form *wire.Form) (err error) {
-		status := e.Sessions.Codex().Status(ctx)
+		status := e.Roster.Codex().Status(ctx)
 		form.Action = "Sign in"
 		form.Facts = []wire.Fact{{Label: strings.TrimSpace("Codex " + status.Version), Value: strings.TrimSuffix(status.State.Words()+". "+status.Detail, ". ")}}
 		form.Note = status.Provider + " receives your prompts, and the files and output that Codex reads. " +
@@ -51,11 +52,11 @@ var codexStep = step{
 				return "", err
 			}
 		}
-		status := e.Sessions.Codex().Status(r.ctx)
-		return "Codex " + status.Version + " is ready. " + status.Detail + ".", sessions.AgentObstacle(status)
+		status := e.Roster.Codex().Status(r.ctx)
+		return "Codex " + status.Version + " is ready. " + status.Detail + ".", roster.CodexObstacle(status)
 	},
 	holds: func(e *Engine, ctx context.Context) error {
-		return sessions.AgentObstacle(e.Sessions.Codex().Status(ctx))
+		return roster.CodexObstacle(e.Roster.Codex().Status(ctx))
 	},
 }
 
@@ -65,7 +66,7 @@ func (e *Engine) signIn(r *run) error {
 		return err
 	}
 	var localModel string
-	switch codex := e.Sessions.Codex(); r.answers["method"] {
+	switch codex := e.Roster.Codex(); r.answers["method"] {
 	case "device":
 		err = codex.SignInByDevice(r.ctx, r.report)
 	case "browser":
@@ -78,7 +79,7 @@ func (e *Engine) signIn(r *run) error {
 	if err != nil {
 		return err
 	}
-	return e.Store.Apply(store.PutSetting(sessions.LocalModelSetting, localModel))
+	return e.Store.Apply(store.PutSetting(roster.LocalModelSetting, localModel))
 }
 
 // settling is how long an agent must stay up. One that cannot start exits sooner.
@@ -87,7 +88,7 @@ const settling = 1500 * time.Millisecond
 var taskStep = step{
 	id: "task", title: "A first task", summary: "Give the agent something to do.",
 	describe: func(e *Engine, ctx context.Context, form *wire.Form) error {
-		if status := e.Sessions.Codex().Status(ctx); status.State != wire.AgentReady && e.config().Agent == nil {
+		if status := e.Roster.Codex().Status(ctx); status.State != wire.AgentReady && e.config().Agent == nil {
 			form.Facts = []wire.Fact{{Label: "Codex", Value: status.State.Words() + ". It needs the step “Codex sign-in” first."}}
 		}
 		task := wire.Field{Name: "task", Label: "Task", Kind: wire.ChoiceField, Required: true}
@@ -101,7 +102,7 @@ var taskStep = step{
 		// An agent that config.toml names is the owner's choice already.
 		if e.config().Agent == nil && sessions.Installed("claude") {
 			form.Fields = append(form.Fields, wire.Field{
-				Name: "agent", Label: "Agent", Kind: wire.ChoiceField, Value: cmp.Or(e.setting(sessions.AgentSetting), agents.CodexName),
+				Name: "agent", Label: "Agent", Kind: wire.ChoiceField, Value: cmp.Or(e.setting(roster.AgentSetting), agents.CodexName),
 				Options: []wire.Option{{Value: agents.CodexName, Title: "Codex"}, {Value: "claude", Title: "Claude Code", Detail: "Sends your work to Anthropic"}},
 			})
 		}
@@ -115,7 +116,7 @@ var taskStep = step{
 			}
 		}
 		r.report(wire.Progress{What: "Starting the agent"})
-		session, err := e.Sessions.StartAgent(r.actor, request, wire.Account{})
+		session, err := e.Roster.StartAgent(r.actor, request, wire.Account{})
 		if err != nil {
 			return "", err
 		}
@@ -125,6 +126,6 @@ var taskStep = step{
 				"Type its name in a terminal to see why.")
 		}
 		r.session = session.ID
-		return "The agent was started in the session “" + session.Name + "”.", e.Store.Apply(store.PutSetting(sessions.AgentSetting, cmp.Or(request.Agent, e.setting(sessions.AgentSetting))))
+		return "The agent was started in the session “" + session.Name + "”.", e.Store.Apply(store.PutSetting(roster.AgentSetting, cmp.Or(request.Agent, e.setting(roster.AgentSetting))))
 	},
 }

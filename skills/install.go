@@ -37,16 +37,15 @@ type place struct {
 
 // For returns this account's shelf.
 func For(dirs paths.Dirs) Shelf {
-	home, _ := os.UserHomeDir()
-	known, _ := agents.LoadConfig(dirs) // The built-in agents are there whatever the file says.
-	own := func(agent string) string {
-		return filepath.Join(known.Adapter(agent).Describe().DefaultHome(), "skills")
+	shelf := Shelf{root: filepath.Join(dirs.Data, "skills")}
+	for _, agent := range agents.BuiltIn() {
+		folder, rivals := agent.SkillFolders()
+		_, err := os.Stat(folder)
+		if agent.Offered || err == nil || payload.Find(dirs, agent.Program) != "" {
+			shelf.places = append(shelf.places, place{agent.Name, folder, rivals})
+		}
 	}
-	s := Shelf{filepath.Join(dirs.Data, "skills"), []place{{agents.CodexName, filepath.Join(home, ".agents", "skills"), []string{own(agents.CodexName), "/etc/codex/skills"}}}}
-	if _, err := os.Stat(own(agents.ClaudeName)); err == nil || payload.Find(dirs, agents.ClaudeName) != "" {
-		s.places = append(s.places, place{agents.ClaudeName, own(agents.ClaudeName), nil})
-	}
-	return s
+	return shelf
 }
 
 func (s Shelf) declinedMark() string { return filepath.Join(s.root, "declined") }

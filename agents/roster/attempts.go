@@ -1,15 +1,15 @@
 package roster
 
 import (
-	"cmp"
 	"time"
 
 	"archipelago-terminal/agents"
 	"archipelago-terminal/helper/wire"
 )
 
-// Wall notes that an account has just been refused. The reset in its log counts, if there is one.
-func (r *Roster) Wall(id string) error {
+// NoteUsageLimit records that the vendor has just refused an account.
+// If the account's log gives the time of the reset, that is used.
+func (r *Roster) NoteUsageLimit(id string) error {
 	account, err := r.Account(id)
 	if err != nil {
 		return nil // It has been removed, so nothing will choose it.
@@ -17,13 +17,16 @@ func (r *Roster) Wall(id string) error {
 	r.index.Rescan(account.Home)
 	accounts, err := r.Accounts()
 	if accountOf(accounts, account.Home).WallUntil == nil {
-		err = cmp.Or(err, r.index.Observe(account.Home, agents.WallFrom(time.Now())))
+		observeErr := r.index.Observe(account.Home, agents.UsageLimitFrom(time.Now()))
+		if err == nil {
+			err = observeErr
+		}
 	}
 	r.Refresh()
 	return err
 }
 
-// Spent returns the tokens of those of some conversations that have a log.
+// Spent returns the tokens that each conversation has used. One that has no log is left out.
 func (r *Roster) Spent(conversations []string) map[string]wire.Spending {
 	_, _ = r.Accounts() // If the logs cannot be read, what was counted before still stands.
 	return r.index.Conversations(conversations)

@@ -18,42 +18,54 @@ import (
 	"archipelago-terminal/sessions"
 )
 
-// look brings a run up to date with its process, its log, and the files in which it gives its state.
-func (r *Roster) look(run *run, adapter agents.Adapter) {
-	if run.over = !run.Process.Alive(); run.over {
-		run.story = agents.Story{}
+// look reads an agent's state afresh from its process, its log and its status files.
+func (r *Roster) look(agent *agentProcess, adapter agents.Adapter) {
+	agent.over = !agent.Process.Alive()
+	if agent.over {
+		agent.story = agents.Story{}
 		return
 	}
+
 	described := adapter.Describe()
 	if described.StateFolder != "" && r.watcher != nil {
-		if r.watcher.Add(filepath.Join(run.Home, described.StateFolder)) != nil && time.Since(run.Began) < time.Minute {
-			time.AfterFunc(time.Second, r.Refresh) // It is still starting.
+		err := r.watcher.Add(filepath.Join(agent.Home, described.StateFolder))
+		if err != nil && time.Since(agent.Began) < time.Minute {
+			time.AfterFunc(time.Second, r.Refresh) // The agent is still starting, and has yet to make the folder.
 		}
 	}
-	open, own := adapter.Present(run.Home, family(run.Process.PID))
-	conversation, log := r.index.LogOf(run.Home, open...)
-	if run.Conversation = cmp.Or(conversation, run.Conversation); described.LogFolders == nil {
-		log = filepath.Join(run.Scope, wire.AgentLog(run.Process.PID))
-	}
-	if log != "" && log != run.log {
-		run.log, run.readTo, run.story = log, 0, agents.Story{}
-	}
-	run.readStory(adapter)
 
+	open, own := adapter.Present(agent.Home, family(agent.Process.PID))
+	conversation, log := r.index.LogOf(agent.Home, open...)
+	agent.Conversation = cmp.Or(conversation, agent.Conversation)
+	if described.LogFolders == nil {
+		log = filepath.Join(agent.Scope, wire.AgentLog(agent.Process.PID))
+	}
+	if log != "" && log != agent.log {
+		agent.log = log
+		agent.readTo = 0
+		agent.story = agents.Story{}
+	}
+	agent.readStory(adapter)
+	agent.updateSignal(own)
+}
+
+// updateSignal takes the newest of the agent's signals. Own is the one in the agent's own state file.
+func (agent *agentProcess) updateSignal(own agents.Signal) {
 	var sequence agents.Signal
-	stored, _ := os.ReadFile(filepath.Join(run.Scope, sessions.StatusFile(run.Pane)))
+	stored, _ := os.ReadFile(filepath.Join(agent.Scope, sessions.StatusFile(agent.Pane)))
 	_ = json.Unmarshal(stored, &sequence) // An agent that sends none has no file.
-	run.signal = agents.Signal{Attention: wire.UnknownAttention, At: run.Began}
-	for _, signal := range []agents.Signal{run.story.Turn, own, run.Hook, sequence} {
-		if signal.Attention != "" && signal.At.After(run.signal.At) {
-			run.signal = signal
+	agent.signal = agents.Signal{Attention: wire.UnknownAttention, At: agent.Began}
+	for _, signal := range []agents.Signal{agent.story.Turn, own, agent.Hook, sequence} {
+		if signal.Attention != "" && signal.At.After(agent.signal.At) {
+			agent.signal = signal
 		}
 	}
 	// An agent goes idle after a failure too, and only its log says why.
-	turn := run.story.Turn
-	failed := turn.At.After(run.Began) && (turn.Attention == wire.Errored || run.story.AtLimit)
-	if run.atLimit = failed && run.story.AtLimit; failed {
-		run.signal = turn
+	turn := agent.story.Turn
+	failed := turn.At.After(agent.Began) && (turn.Attention == wire.Errored || agent.story.AtLimit)
+	agent.atLimit = failed && agent.story.AtLimit
+	if failed {
+		agent.signal = turn
 	}
 }
 
@@ -68,82 +80,98 @@ func family(pid int) []int {
 	return pids
 }
 
-func (run *run) readStory(adapter agents.Adapter) {
-	file, err := os.Open(run.log)
+func (agent *agentProcess) readStory(adapter agents.Adapter) {
+	file, err := os.Open(agent.log)
 	if err != nil {
 		return
 	}
 	defer file.Close()
 	described := adapter.Describe()
-	read, _, _ := new(agents.LineReader).Read(io.NewSectionReader(file, run.readTo, 1<<62), []string{`"response_item"`}, func(line []byte) bool {
+	take := func(line []byte) bool {
 		whole := described.LogFolders == nil || json.Valid(line)
 		if whole {
-			adapter.Tell(line, &run.story)
+			adapter.Tell(line, &agent.story)
 		}
 		return whole
-	})
-	run.readTo += read
+	}
+	unread := io.NewSectionReader(file, agent.readTo, 1<<62)
+	read, _, _ := new(agents.LineReader).Read(unread, []string{`"response_item"`}, take)
+	agent.readTo += read
 }
 
-// current returns the run that stands for a session: the live one that most wants the owner, or else the last that had a conversation.
-func (r *Roster) current(session string) (chosen *run) {
-	rank := func(run *run) int {
-		if run.over {
-			return min(len(run.Conversation), 1)
+// byUrgency lists the states from the one that least needs the owner to the one that most does.
+var byUrgency = []wire.Attention{wire.Finished, wire.Working, wire.Errored, wire.NeedsYou}
+
+// current returns the agent that stands for a session. That is the live one that most needs
+// the owner, or else the last one that had a conversation.
+func (r *Roster) current(session string) (chosen *agentProcess) {
+	rank := func(agent *agentProcess) int {
+		if agent.over {
+			return min(len(agent.Conversation), 1)
 		}
-		return 3 + slices.Index([]wire.Attention{wire.Finished, wire.Working, wire.Errored, wire.NeedsYou}, run.signal.Attention)
+		return 3 + slices.Index(byUrgency, agent.signal.Attention)
 	}
-	for _, run := range r.runs {
-		if run.Session == session && (chosen == nil || rank(run) >= rank(chosen)) {
-			chosen = run
+	for _, agent := range r.processes {
+		if agent.Session == session && (chosen == nil || rank(agent) >= rank(chosen)) {
+			chosen = agent
 		}
 	}
 	return chosen
 }
 
+// publish stores what Of returns for each session.
 func (r *Roster) publish(accounts []wire.Account) {
 	config, _ := r.config()
-	for _, run := range r.runs {
-		adapter := config.Adapter(run.Agent)
-		if r.current(run.Session) != run || adapter == nil {
-			continue
-		} else if run.over && run.Conversation == "" {
-			r.views.Delete(run.Session)
+	for _, agent := range r.processes {
+		adapter := config.Adapter(agent.Agent)
+		if r.current(agent.Session) != agent || adapter == nil {
 			continue
 		}
-		account := accountOf(accounts, run.Home)
+		if agent.over && agent.Conversation == "" {
+			r.views.Delete(agent.Session)
+			continue
+		}
+		account := accountOf(accounts, agent.Home)
 		view := &wire.SessionAgent{
-			Title: adapter.Describe().Title, Account: cmp.Or(account.ID, run.Agent), Running: !run.over,
-			Attention: wire.UnknownAttention, Conversation: run.Conversation, Note: run.Note,
+			Title: adapter.Describe().Title, Account: cmp.Or(account.ID, agent.Agent), Running: !agent.over,
+			Attention: wire.UnknownAttention, Conversation: agent.Conversation, Note: agent.Note,
 		}
-		if !run.over {
-			view.Attention, view.Detail, view.AtLimit = cmp.Or(run.signal.Attention, wire.UnknownAttention), run.signal.Detail, run.atLimit
+		if !agent.over {
+			view.Attention = cmp.Or(agent.signal.Attention, wire.UnknownAttention)
+			view.Detail = agent.signal.Detail
+			view.AtLimit = agent.atLimit
 			view.Next = r.next(account, accounts, r.knownSignedOut).ID
-			if view.Next == "" && run.atLimit {
+			if view.Next == "" && agent.atLimit {
 				view.NextAt = firstReset(accounts)
 			}
-			view.Warning = cmp.Or(r.overlap(run), nearlySpent(account))
+			view.Warning = r.overlap(agent)
+			if view.Warning == "" {
+				view.Warning = allowanceWarning(account)
+			}
 		}
-		r.views.Store(run.Session, view)
+		r.views.Store(agent.Session, view)
 	}
 }
 
-func nearlySpent(account wire.Account) string {
-	if w, _ := account.Fullest(); w.Percent >= wire.WarningPercent && account.WallUntil == nil {
+// allowanceWarning returns a warning if an account is near its usage limit, and otherwise "".
+func allowanceWarning(account wire.Account) string {
+	w, _ := account.Fullest()
+	if w.Percent >= wire.WarningPercent && account.WallUntil == nil {
 		return fmt.Sprintf("%s has used %.0f %% of its %s allowance.", account.Title, w.Percent, words.WindowName(w))
 	}
 	return ""
 }
 
 // overlap names a file that another live agent has edited too.
-func (r *Roster) overlap(run *run) string {
-	for _, other := range r.runs {
-		if other == run || other.over {
+func (r *Roster) overlap(agent *agentProcess) string {
+	for _, other := range r.processes {
+		if other == agent || other.over {
 			continue
 		}
-		for _, file := range slices.Sorted(maps.Keys(run.story.Edited)) {
+		for _, file := range slices.Sorted(maps.Keys(agent.story.Edited)) {
 			if other.story.Edited[file] {
-				return fmt.Sprintf("The agent in “%s” has also edited %s.", r.Sessions.Name(other.Session), words.LogLine(words.Path(file, sessions.Home())))
+				shown := words.LogLine(words.Path(file, sessions.Home()))
+				return fmt.Sprintf("The agent in “%s” has also edited %s.", r.Sessions.Name(other.Session), shown)
 			}
 		}
 	}

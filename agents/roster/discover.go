@@ -15,8 +15,8 @@ import (
 	"archipelago-terminal/internal/proc"
 )
 
-// An agent that passes through `archy launch` announces itself. One that a shell finds elsewhere on PATH, or that
-// is typed by its full path or through npx, is found here, whenever a pane says that its front program has changed.
+// An agent that passes through `archy launch` announces itself. This file finds the others, such as one
+// started by its full path or through npx. It looks whenever a pane's foreground program changes.
 
 // discoveryPause lets a wrapper start the agent itself, and bounds how often the process table is read.
 const discoveryPause = 100 * time.Millisecond
@@ -33,7 +33,7 @@ func (r *Roster) keepDiscovering() {
 	}
 	defer watcher.Close()
 	for {
-		// Repeated, since the runtime folder may have been deleted. A read-only one has no news.
+		// The folders are made each time, because they may have been deleted. If that fails, there is nothing to watch.
 		_ = os.Mkdir(r.Dirs.Runtime, 0o700)
 		_ = os.Mkdir(r.Dirs.Scopes(), 0o700)
 		_ = watcher.Add(r.Dirs.Scopes())
@@ -88,7 +88,7 @@ func isConversation(args []string, agent agents.Description) bool {
 func (r *Roster) knows(process proc.ID) bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return slices.ContainsFunc(r.runs, func(run *run) bool { return run.Process == process })
+	return slices.ContainsFunc(r.processes, func(agent *agentProcess) bool { return agent.Process == process })
 }
 
 // homeOf returns the config folder that a running agent uses.

@@ -1,8 +1,8 @@
 package roster
 
 import (
-	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"log"
 	"os"
@@ -14,8 +14,8 @@ import (
 
 	"archipelago-terminal/agents"
 	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/internal/barepty"
 	"archipelago-terminal/sessions"
-	"archipelago-terminal/terminal/screen"
 )
 
 // warnedSetting holds, for each account, the window that it was last warned of.
@@ -30,54 +30,93 @@ func firstReset(accounts []wire.Account) (first *time.Time) {
 	return first
 }
 
-// react warns once of a window that is nearly spent, and at a limit writes the note and switches if it may.
-func (r *Roster) react(run *run, accounts []wire.Account) {
-	account, self := accountOf(accounts, run.Home), sessions.Actor{Account: sessions.AccountName(os.Getuid()), Program: "helper"}
-	window, _ := account.Fullest()
-	occasion := fmt.Sprint(window.Limit, window.Minutes, window.ResetsAt.Round(10*time.Minute).Unix())
+// react does what an agent's usage calls for: a warning near the usage limit, and a handoff at it.
+func (r *Roster) react(agent *agentProcess, accounts []wire.Account) {
+	if agent.over {
+		return
+	}
 	var err error
-	switch {
-	case run.over:
-	case run.atLimit:
-		if occasion = run.story.Turn.At.String(); run.Noted != occasion {
-			run.Noted, err = occasion, r.writeNote(run, "it reached its limit")
-			if run.Conversation == "" { // A custom agent's limit is in no log that the index reads.
-				err = cmp.Or(err, r.index.Observe(run.Home, agents.WallFrom(run.story.Turn.At)))
-				r.Refresh()
-			}
-		}
-		if to := r.next(account, accounts, r.SignedOut); err == nil && to.ID != "" && r.Consents()[wire.AutoSwitch] {
-			err = r.switchTo(self, run, to)
-		}
-	case nearlySpent(account) != "" && readMap[string](r, warnedSetting)[run.Home] != occasion:
-		err = cmp.Or(putInMap(r, warnedSetting, run.Home, occasion, self.Entry("usage-warning", run.Session)), r.writeNote(run, "its allowance is nearly spent"))
+	if agent.atLimit {
+		err = r.reactToLimit(agent, accounts)
+	} else {
+		err = r.warnOnce(agent, accountOf(accounts, agent.Home))
 	}
 	if err != nil {
 		log.Printf("preparing a handoff: %v", err)
 	}
 }
 
-// Handoff writes the note, stops a session's agent, and starts an account's in its place. With no id, the next one's.
-func (r *Roster) Handoff(actor sessions.Actor, ref, id string) error {
-	session, err := r.Sessions.Get(ref)
-	accounts, accountsErr := r.Accounts()
-	if err := cmp.Or(err, accountsErr); err != nil {
+// helperActor is who the audit trail names for what nobody asked for.
+func helperActor() sessions.Actor {
+	return sessions.Actor{Account: sessions.AccountName(os.Getuid()), Program: "helper"}
+}
+
+// reactToLimit writes the note once for each usage limit, and hands off if the owner has allowed that.
+func (r *Roster) reactToLimit(agent *agentProcess, accounts []wire.Account) error {
+	var err error
+	if occasion := agent.story.Turn.At.String(); agent.Noted != occasion {
+		agent.Noted = occasion
+		err = r.writeNote(agent, "it reached its limit")
+		// A custom agent's limit is in no log that the index reads. It counts even if the note failed.
+		if agent.Conversation == "" {
+			limit := agents.UsageLimitFrom(agent.story.Turn.At)
+			err = errors.Join(err, r.index.Observe(agent.Home, limit))
+			r.Refresh()
+		}
+	}
+
+	// This also learns who is signed out, which the session's view needs even without a handoff.
+	to := r.next(accountOf(accounts, agent.Home), accounts, r.SignedOut)
+	if err != nil || to.ID == "" || !r.Consents()[wire.AutoSwitch] {
 		return err
 	}
+	return r.switchTo(helperActor(), agent, to)
+}
+
+// warnOnce records a warning and writes the note, once for each window that is nearly used up.
+func (r *Roster) warnOnce(agent *agentProcess, account wire.Account) error {
+	if allowanceWarning(account) == "" {
+		return nil
+	}
+	window, _ := account.Fullest()
+	occasion := fmt.Sprint(window.Limit, window.Minutes, window.ResetsAt.Round(10*time.Minute).Unix())
+	if readMap[string](r, warnedSetting)[agent.Home] == occasion {
+		return nil
+	}
+
+	// The note is worth having even if the warning cannot be stored.
+	entry := helperActor().Entry("usage-warning", agent.Session)
+	storeErr := putInMap(r, warnedSetting, agent.Home, occasion, entry)
+	noteErr := r.writeNote(agent, "its allowance is nearly spent")
+	return errors.Join(storeErr, noteErr)
+}
+
+// Handoff writes the note, stops a session's agent, and starts the account id in its place.
+// If id is "", it takes the next account that can work.
+func (r *Roster) Handoff(actor sessions.Actor, ref, id string) error {
+	session, err := r.Sessions.Get(ref)
+	if err != nil {
+		return err
+	}
+	accounts, err := r.Accounts()
+	if err != nil {
+		return err
+	}
+
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	run := r.current(session.ID)
-	if run == nil || run.over {
+	agent := r.current(session.ID)
+	if agent == nil || agent.over {
 		return wire.Errorf(wire.Conflict, "No agent is running in %q, so there is nothing to hand off.", session.Name)
 	}
 	r.signIns.Clear() // The owner may have just signed in or out.
 	var to wire.Account
 	if id == "" {
-		to = r.next(accountOf(accounts, run.Home), accounts, r.SignedOut)
+		to = r.next(accountOf(accounts, agent.Home), accounts, r.SignedOut)
 	} else if i := slices.IndexFunc(accounts, func(a wire.Account) bool { return a.ID == id }); i >= 0 {
 		to = accounts[i]
 	} else {
-		return wire.Errorf(wire.NotFound, "There is no account %q. `archy account list` shows them.", id)
+		return errNoAccount(id)
 	}
 	switch {
 	case to.ID == "":
@@ -91,71 +130,91 @@ func (r *Roster) Handoff(actor sessions.Actor, ref, id string) error {
 		return wire.Errorf(wire.Conflict, "%s is signed out. Run `archy account login %s` first.", to.Title, to.ID)
 	}
 	reason := "the owner asked for a handoff"
-	if run.atLimit {
+	if agent.atLimit {
 		reason = "it reached its limit"
 	}
-	if err := r.writeNote(run, reason); err != nil {
+	if err := r.writeNote(agent, reason); err != nil {
 		return err
 	}
-	return r.switchTo(actor, run, to)
+	return r.switchTo(actor, agent, to)
 }
 
-// switchTo opens the next agent's pane first, so that the session never lacks one and a failure stops nothing.
-func (r *Roster) switchTo(actor sessions.Actor, run *run, to wire.Account) error {
-	launch := wire.Launch{Agent: to.Agent, Home: to.Home, Dir: run.Dir, PromptFile: run.Note, Handoff: true}
-	if err := r.Sessions.LaunchBeside(actor, "handoff", run.Session, run.Pane, launch); err != nil {
+// switchTo opens the next agent's pane before it stops this agent. So the session always has
+// a pane, and a failure stops nothing.
+func (r *Roster) switchTo(actor sessions.Actor, agent *agentProcess, to wire.Account) error {
+	launch := wire.Launch{Agent: to.Agent, Home: to.Home, Dir: agent.Dir, PromptFile: agent.Note, Handoff: true}
+	if err := r.Sessions.StartBeside(actor, "handoff", agent.Session, agent.Pane, r.launcher(launch)); err != nil {
 		return err
 	}
-	run.over = true
-	run.restoreTerminal()
-	run.Process.Signal(unix.SIGTERM)
+	agent.over = true
+	agent.restoreTerminal()
+	agent.Process.Signal(unix.SIGTERM)
 	go func() {
 		ctx, cancel := context.WithTimeout(r.ctx, 3*time.Second)
 		defer cancel()
-		if run.Process.Wait(ctx) != nil {
-			run.Process.Signal(unix.SIGKILL)
+		if agent.Process.Wait(ctx) != nil {
+			agent.Process.Signal(unix.SIGKILL)
 		}
 	}()
 	r.Refresh()
 	return nil
 }
 
-// restoreTerminal undoes an agent's modes for the shell that it was typed into, since one that is stopped does not.
-func (run *run) restoreTerminal() {
-	tty, err := os.OpenFile(fmt.Sprintf("/proc/%d/fd/1", run.Process.PID), os.O_WRONLY|unix.O_NOCTTY|unix.O_NONBLOCK, 0)
+// restoreTerminal resets the terminal's modes for the shell that started the agent.
+// An agent that is stopped by a signal does not do so itself.
+func (agent *agentProcess) restoreTerminal() {
+	output := fmt.Sprintf("/proc/%d/fd/1", agent.Process.PID)
+	tty, err := os.OpenFile(output, os.O_WRONLY|unix.O_NOCTTY|unix.O_NONBLOCK, 0)
 	if err != nil {
 		return
 	}
 	defer tty.Close()
-	if run.Process.Alive() && term.IsTerminal(int(tty.Fd())) {
-		_, _ = tty.WriteString(screen.RestoreModes) // The pane may be closing.
+	if agent.Process.Alive() && term.IsTerminal(int(tty.Fd())) {
+		_, _ = tty.WriteString(barepty.RestoreModes) // The pane may be closing.
 	}
 }
 
-// Resume continues a session's last conversation by its id, where it ran. It sends no prompt, and never starts a blank one.
+// Resume continues a session's last conversation, in the folder where it ran.
+// It sends no prompt, and never starts a blank conversation instead.
 func (r *Roster) Resume(actor sessions.Actor, ref string) (wire.Session, error) {
 	session, err := r.Sessions.Get(ref)
-	if _, accountsErr := r.Accounts(); cmp.Or(err, accountsErr) != nil {
-		return session, cmp.Or(err, accountsErr)
+	if err != nil {
+		return session, err
 	}
+	if _, err := r.Accounts(); err != nil {
+		return session, err
+	}
+
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	run := r.current(session.ID)
-	switch {
-	case run == nil || run.Conversation == "":
-		return session, wire.Errorf(wire.NotFound, "The session %q has had no conversation. `archy agent` starts one.", session.Name)
-	case session.State.Live() && !run.over && run.Process.Alive():
-		return session, wire.Errorf(wire.Conflict, "The conversation in %q is still running. Resume the session instead.", session.Name)
+	agent := r.current(session.ID)
+	if err := r.checkResumable(session, agent); err != nil {
+		return session, err
 	}
-	if _, log := r.index.LogOf(run.Home, run.Conversation); log == "" {
-		return session, wire.Errorf(wire.NotFound, "The log of the conversation %s is gone from %s, so nothing was started. Restore it, or start a new one.", run.Conversation, run.Home)
-	}
-	if _, err := sessions.RealFolder(run.Dir); err != nil {
-		return session, wire.Errorf(wire.WorkspaceMissing, "The conversation ran in %q, which is missing. Mount or restore it.", run.Dir)
-	}
-	launch := wire.Launch{Agent: run.Agent, Home: run.Home, Dir: run.Dir, Resume: run.Conversation}
+	command := r.launcher(wire.Launch{Agent: agent.Agent, Home: agent.Home, Dir: agent.Dir, Resume: agent.Conversation})
 	if session.State.Live() {
-		return session, r.Sessions.LaunchBeside(actor, "resume-conversation", session.ID, "", launch)
+		return session, r.Sessions.StartBeside(actor, "resume-conversation", session.ID, "", command)
 	}
-	return r.Sessions.ReopenWith(actor, session.ID, launch)
+	return r.Sessions.ReopenWith(actor, session.ID, command)
+}
+
+// checkResumable says why an agent's conversation cannot be resumed. The agent may be nil.
+func (r *Roster) checkResumable(session wire.Session, agent *agentProcess) error {
+	if agent == nil || agent.Conversation == "" {
+		return wire.Errorf(wire.NotFound, "The session %q has had no conversation. "+
+			"`archy agent` starts one.", session.Name)
+	}
+	if session.State.Live() && !agent.over && agent.Process.Alive() {
+		return wire.Errorf(wire.Conflict, "The conversation in %q is still running. "+
+			"Resume the session instead.", session.Name)
+	}
+	if _, log := r.index.LogOf(agent.Home, agent.Conversation); log == "" {
+		return wire.Errorf(wire.NotFound, "The log of the conversation %s is gone from %s, so nothing was started. "+
+			"Restore it, or start a new one.", agent.Conversation, agent.Home)
+	}
+	if _, err := sessions.RealFolder(agent.Dir); err != nil {
+		return wire.Errorf(wire.WorkspaceMissing, "The conversation ran in %q, which is missing. "+
+			"Mount or restore it.", agent.Dir)
+	}
+	return nil
 }

@@ -10,17 +10,17 @@ import (
 	"archipelago-terminal/setup/payload"
 )
 
-// signInLife is how long an agent's word on its sign-in is believed. A sign-in
+// signInLife is how long we believe what an agent said about its sign-in. A sign-in
 // that it stores in its config folder is seen at once.
 const signInLife = time.Minute
 
-// signIn is what an agent last said of one login.
+// signIn is what an agent last said about one account.
 type signIn struct {
 	out bool
 	at  time.Time
 }
 
-// next chooses where work goes from an account: the same agent's other logins if the owner
+// next chooses where work goes from an account: the same agent's other accounts if the owner
 // allows that, and then other agents. It skips those that cannot work, by the test signedOut.
 func (r *Roster) next(from wire.Account, accounts []wire.Account, signedOut func(wire.Account) bool) wire.Account {
 	var sameAgent, others []wire.Account
@@ -43,18 +43,20 @@ func (r *Roster) next(from wire.Account, accounts []wire.Account, signedOut func
 
 // SignedOut reports whether an account would ask for a sign-in instead of working. It may run the agent to ask.
 func (r *Roster) SignedOut(account wire.Account) bool {
-	d, doubtful := r.doubtSignIn(account)
+	adapter, doubtful := r.doubtSignIn(account)
 	if !doubtful {
 		return false
 	}
 	if last := r.lastSignIn(account); time.Since(last.at) < signInLife {
 		return last.out
 	}
+
+	d := adapter.Describe()
 	env := slices.Clone(login.Environ())
 	for name, value := range d.Enter(r.Dirs, account.Home) {
 		env = append(env, name+"="+value)
 	}
-	out := d.SignedOut(r.ctx, payload.Find(r.Dirs, d.Program), account.Home, env)
+	out := adapter.SignedOut(r.ctx, payload.Find(r.Dirs, d.Program), account.Home, env)
 	r.signIns.Store(account.Home, signIn{out, time.Now()})
 	return out
 }
@@ -75,15 +77,14 @@ func (r *Roster) lastSignIn(account wire.Account) signIn {
 }
 
 // doubtSignIn reports whether an account needs a sign-in that its config folder does not show.
-func (r *Roster) doubtSignIn(account wire.Account) (agents.Description, bool) {
+func (r *Roster) doubtSignIn(account wire.Account) (agents.Adapter, bool) {
 	config, _ := r.config()
 	adapter := config.Adapter(account.Agent)
 	if adapter == nil || !account.Installed {
-		return agents.Description{}, false
+		return nil, false
 	}
-	if account.Agent == agents.CodexName && r.Sessions.Codex().LocalModel != "" {
-		return agents.Description{}, false
+	if adapter.Describe().LocalModels && r.setting(LocalModelSetting) != "" {
+		return nil, false
 	}
-	d := adapter.Describe()
-	return d, !d.HoldsSignIn(account.Home)
+	return adapter, !adapter.HoldsSignIn(account.Home)
 }

@@ -52,33 +52,46 @@ func (r *Roster) notePath(session string) string {
 	return filepath.Join(r.Dirs.State, "handoffs", session+".md")
 }
 
-// writeNote replaces the session's note.
-func (r *Roster) writeNote(run *run, reason string) error {
+// writeNote replaces the session's handoff note.
+func (r *Roster) writeNote(agent *agentProcess, reason string) error {
+	note := agents.Scrub(r.composeNote(agent, reason))
+	note = strings.ReplaceAll(note, "\x00", "")
+
+	path := r.notePath(agent.Session)
+	folder := filepath.Dir(path)
+	if err := os.MkdirAll(folder, 0o700); err != nil {
+		return err
+	}
+	if err := renameio.WriteFile(path, []byte(note), 0o600, renameio.WithTempDir(folder)); err != nil {
+		return err
+	}
+	agent.Note = path
+	return nil
+}
+
+func (r *Roster) composeNote(agent *agentProcess, reason string) string {
 	ctx, cancel := context.WithTimeout(r.ctx, gitPatience)
 	defer cancel()
 	git := func(args ...string) string {
-		output, err := child.Output(child.Command(ctx, append([]string{"git", "--no-optional-locks", "-c", "core.fsmonitor=false", "-C", run.Dir}, args...)...))
+		argv := []string{"git", "--no-optional-locks", "-c", "core.fsmonitor=false", "-C", agent.Dir}
+		output, err := child.Output(child.Command(ctx, append(argv, args...)...))
 		if err != nil {
 			return "Unknown: Git could not say."
 		}
 		return list(strings.Split(output, "\n"))
 	}
+
+	task := cmp.Or(agent.story.Task, "Unknown: its log does not say. Ask the owner.")
+	messages := cmp.Or(strings.Join(agent.story.Messages, "\n\n"), "Unknown.")
+	edited := list(slices.Sorted(maps.Keys(agent.story.Edited)))
+	status := git("status", "--short")
+	diff := git("diff", "--no-ext-diff", "--stat", "HEAD")
+	commits := git("log", "--oneline", "-5")
 	ending := "Its last turn did not finish, so its last edit may be half made."
-	if run.story.Turn.Attention == wire.Finished {
+	if agent.story.Turn.Attention == wire.Finished {
 		ending = "Its last turn finished."
 	}
-	note := fmt.Sprintf(noteForm, run.Agent, reason, run.Dir,
-		cmp.Or(run.story.Task, "Unknown: its log does not say. Ask the owner."), cmp.Or(strings.Join(run.story.Messages, "\n\n"), "Unknown."),
-		list(slices.Sorted(maps.Keys(run.story.Edited))), git("status", "--short"), git("diff", "--no-ext-diff", "--stat", "HEAD"), git("log", "--oneline", "-5"), ending)
-	path := r.notePath(run.Session)
-	err := os.MkdirAll(filepath.Dir(path), 0o700)
-	if err == nil {
-		err = renameio.WriteFile(path, []byte(strings.ReplaceAll(agents.Scrub(note), "\x00", "")), 0o600, renameio.WithTempDir(filepath.Dir(path)))
-	}
-	if err == nil {
-		run.Note = path
-	}
-	return err
+	return fmt.Sprintf(noteForm, agent.Agent, reason, agent.Dir, task, messages, edited, status, diff, commits, ending)
 }
 
 func list(lines []string) string {

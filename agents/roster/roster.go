@@ -1,5 +1,5 @@
-// Package roster follows the coding agents in sessions: what each wants of the
-// owner, which conversation it runs, and where its work goes at a limit.
+// Package roster chooses and starts the agents in sessions, and then follows them: what each wants
+// of the owner, which conversation it has, and where its work goes at a usage limit.
 package roster
 
 import (
@@ -23,9 +23,10 @@ import (
 )
 
 const (
-	runsSetting = "agent_runs"
-	// keptRuns is for each session. Older ones only name conversations in reports.
-	keptRuns = 50
+	// processesSetting holds every agentProcess, as JSON.
+	processesSetting = "agent_runs"
+	// keptProcesses is how many are kept for each session. Old ones only name conversations in reports.
+	keptProcesses = 50
 )
 
 // Options are what a Roster needs.
@@ -37,8 +38,8 @@ type Options struct {
 	HookFired func()
 }
 
-// run is one agent process, and what is stored of it.
-type run struct {
+// agentProcess is one agent that runs in a pane, or once did. Its exported fields are stored.
+type agentProcess struct {
 	Session      string        `json:"session"`
 	Pane         string        `json:"pane"`
 	Agent        string        `json:"agent"`
@@ -68,25 +69,28 @@ type Roster struct {
 	wake  chan struct{}
 	timer *time.Timer
 
-	mu      sync.Mutex // Covers the fields below, and is held while agents are looked at or switched.
-	runs    []*run     // Oldest first.
-	saved   string
-	watcher *fsnotify.Watcher
+	mu        sync.Mutex      // Covers the fields below, and is held while agents are looked at or switched.
+	processes []*agentProcess // Oldest first.
+	saved     string
+	watcher   *fsnotify.Watcher
 
 	signIns sync.Map // A signIn by config folder.
 	views   sync.Map // A *wire.SessionAgent by session, so that listing never waits.
 }
 
-// Open loads the runs, and follows them until ctx is done.
+// Open loads the stored agents, and follows them until ctx is done.
 func Open(ctx context.Context, options Options) (*Roster, error) {
 	r := &Roster{Options: options, ctx: ctx, wake: make(chan struct{}, 1)}
-	r.index, r.timer = usage.New(options.Dirs.UsageDatabase(), r.Refresh), time.AfterFunc(0, r.Refresh)
+	r.index = usage.New(options.Dirs.UsageDatabase(), r.Refresh)
+	r.timer = time.AfterFunc(0, r.Refresh)
+
 	var err error
-	if r.saved, err = r.Store.Setting(runsSetting); err == nil && r.saved != "" {
-		err = json.Unmarshal([]byte(r.saved), &r.runs)
+	r.saved, err = r.Store.Setting(processesSetting)
+	if err == nil && r.saved != "" {
+		err = json.Unmarshal([]byte(r.saved), &r.processes)
 	}
-	for _, run := range r.runs {
-		r.follow(run)
+	for _, agent := range r.processes {
+		r.follow(agent)
 	}
 	r.publish(nil)
 	context.AfterFunc(ctx, r.index.Close)
@@ -118,13 +122,14 @@ func (r *Roster) Of(session string) *wire.SessionAgent {
 	return agent
 }
 
-// follow asks to hear of a run's exit, and of the files in which its state shows.
-func (r *Roster) follow(run *run) {
-	if run.over = r.Sessions.Folder(run.Session) != run.Scope || !run.Process.Alive(); run.over {
+// follow arranges a Refresh for when an agent exits, or one of its status files changes.
+func (r *Roster) follow(agent *agentProcess) {
+	agent.over = r.Sessions.Folder(agent.Session) != agent.Scope || !agent.Process.Alive()
+	if agent.over {
 		return
 	}
 	go func() {
-		_ = run.Process.Wait(r.ctx)
+		_ = agent.Process.Wait(r.ctx)
 		r.Refresh()
 	}()
 	if r.watcher == nil {
@@ -146,12 +151,15 @@ func (r *Roster) follow(run *run) {
 			}
 		}()
 	}
-	_ = r.watcher.Add(run.Scope) // It is gone only if the session is.
+	_ = r.watcher.Add(agent.Scope) // It is gone only if the session is.
 }
 
 var hookSignals = map[string]agents.Signal{
-	"UserPromptSubmit": {Attention: wire.Working}, "PostToolUse": {Attention: wire.Working}, "Stop": {Attention: wire.Finished},
-	"PermissionRequest": {Attention: wire.NeedsYou, Detail: "It asks for permission"}, "StopFailure": {Attention: wire.Errored, Detail: "Its last request failed"},
+	"UserPromptSubmit":  {Attention: wire.Working},
+	"PostToolUse":       {Attention: wire.Working},
+	"Stop":              {Attention: wire.Finished},
+	"PermissionRequest": {Attention: wire.NeedsYou, Detail: "It asks for permission"},
+	"StopFailure":       {Attention: wire.Errored, Detail: "Its last request failed"},
 }
 
 // Hear takes an event from a pane, and answers with the owner's consents, which a launch needs.
@@ -160,14 +168,19 @@ func (r *Roster) Hear(event wire.AgentEvent) (wire.Consents, error) {
 	if event.Name == "Launch" {
 		return r.Consents(), r.launched(event)
 	}
-	r.mu.Lock()
+
+	signal, isHook := hookSignals[event.Name]
 	var home string
-	for _, run := range r.runs {
-		if signal, known := hookSignals[event.Name]; !run.over && run.Session == event.Session && run.Pane == event.Pane {
-			if home, signal.At = run.Home, time.Now(); known {
-				run.Hook = signal
-				defer r.HookFired()
-			}
+	r.mu.Lock()
+	for _, agent := range r.processes {
+		if agent.over || agent.Session != event.Session || agent.Pane != event.Pane {
+			continue
+		}
+		home = agent.Home
+		if isHook {
+			signal.At = time.Now()
+			agent.Hook = signal
+			defer r.HookFired() // It runs once the lock is released.
 		}
 	}
 	r.mu.Unlock()
@@ -177,6 +190,7 @@ func (r *Roster) Hear(event wire.AgentEvent) (wire.Consents, error) {
 	return nil, nil
 }
 
+// launched starts to follow an agent that has just begun.
 func (r *Roster) launched(event wire.AgentEvent) error {
 	process, alive := proc.Read(event.PID)
 	scope := r.Sessions.Folder(event.Session)
@@ -186,17 +200,30 @@ func (r *Roster) launched(event wire.AgentEvent) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	inSession := 0
-	for i, other := range slices.Backward(r.runs) {
+	for i, other := range slices.Backward(r.processes) {
 		if other.Session != event.Session {
 			continue
-		} else if other.Pane == event.Pane && !other.over && other.Process.Alive() {
-			return nil // One agent has started another, which is its own affair.
-		} else if inSession++; inSession >= keptRuns && other.over {
-			r.runs = slices.Delete(r.runs, i, i+1)
+		}
+		if other.Pane == event.Pane && !other.over && other.Process.Alive() {
+			return nil // One agent has started another. We follow only the first.
+		}
+		inSession++
+		if inSession >= keptProcesses && other.over {
+			r.processes = slices.Delete(r.processes, i, i+1)
 		}
 	}
-	started := &run{Session: event.Session, Pane: event.Pane, Agent: event.Agent, Home: event.Home, Dir: event.Dir, Process: process.ID, Scope: scope, Began: time.Now()}
-	r.runs = append(r.runs, started)
+
+	started := &agentProcess{
+		Session: event.Session,
+		Pane:    event.Pane,
+		Agent:   event.Agent,
+		Home:    event.Home,
+		Dir:     event.Dir,
+		Process: process.ID,
+		Scope:   scope,
+		Began:   time.Now(),
+	}
+	r.processes = append(r.processes, started)
 	r.follow(started)
 	if event.Home != "" && event.Agent != "" {
 		r.remember(event.Agent, event.Home)
@@ -213,28 +240,38 @@ func (r *Roster) survey() {
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.runs = slices.DeleteFunc(r.runs, func(run *run) bool {
-		forgotten := r.Sessions.Name(run.Session) == ""
+	r.processes = slices.DeleteFunc(r.processes, func(agent *agentProcess) bool {
+		forgotten := r.Sessions.Name(agent.Session) == ""
 		if forgotten {
-			r.views.Delete(run.Session)
-			_ = os.Remove(r.notePath(run.Session)) // Most have none.
+			r.views.Delete(agent.Session)
+			_ = os.Remove(r.notePath(agent.Session)) // Most have none.
 		}
 		return forgotten
 	})
-	for _, run := range r.runs {
-		if adapter := config.Adapter(run.Agent); !run.over && adapter != nil {
-			r.look(run, adapter)
-			r.react(run, accounts)
+	for _, agent := range r.processes {
+		if adapter := config.Adapter(agent.Agent); !agent.over && adapter != nil {
+			r.look(agent, adapter)
+			r.react(agent, accounts)
 		}
 	}
-	if text, _ := json.Marshal(r.runs); string(text) != r.saved && r.runs != nil && r.Store.Apply(store.PutSetting(runsSetting, string(text))) == nil {
-		r.saved = string(text)
-	}
+	r.save()
 	r.publish(accounts)
-	// A wall lifts with no event.
+
+	// Nothing tells us when a usage limit ends, so we set a timer.
 	r.timer.Stop()
 	if lifts := firstReset(accounts); lifts != nil {
 		r.timer.Reset(time.Until(*lifts) + time.Second)
 	}
 	r.Changed()
+}
+
+// save stores the agents if they have changed. If that fails, the next survey tries again.
+func (r *Roster) save() {
+	text, _ := json.Marshal(r.processes) // They hold only plain values.
+	if r.processes == nil || string(text) == r.saved {
+		return
+	}
+	if err := r.Store.Apply(store.PutSetting(processesSetting, string(text))); err == nil {
+		r.saved = string(text)
+	}
 }

@@ -71,7 +71,8 @@ func answered(a wire.SessionAgent) bool { return a.Attention == wire.Finished &&
 // typeIn attaches just long enough to type, once the screen shows some text.
 func (d *desk) typeIn(id, when, keys, then string) {
 	d.t.Helper()
-	attachment, err := d.client.Attach(d.t.Context(), id, client.AttachOptions{Cols: 80, Rows: 24, Term: "xterm-256color", Takeover: true})
+	options := client.AttachOptions{Cols: 80, Rows: 24, Term: "xterm-256color", Takeover: true}
+	attachment, err := d.client.Attach(d.t.Context(), id, options)
 	d.must(err)
 	defer attachment.Close()
 	viewer := testrig.NewViewer(d.t, attachment)
@@ -88,7 +89,8 @@ func (d *desk) heard(texts ...string) {
 func TestStatesChangeWhileDetachedForATypedAgent(t *testing.T) {
 	d := newDesk(t)
 	release := d.model.Hold()
-	session, err := d.client.Create(t.Context(), wire.NewSession{Program: []string{"bash", "-lic", "codex -a on-request 'please escalate'; exec bash"}})
+	program := []string{"bash", "-lic", "codex -a on-request 'please escalate'; exec bash"}
+	session, err := d.client.Create(t.Context(), wire.NewSession{Program: program})
 	d.must(err)
 	d.await(session.ID, is(wire.Working))
 	gateway := d.ServeWeb("127.0.0.1:0", "")
@@ -159,7 +161,8 @@ func TestTheRightConversationResumesAfterAReboot(t *testing.T) {
 		return a.Running && answered(a) && a.Conversation == apples.Conversation
 	})
 	d.typeIn(first, "about apples", "", testrig.ModelAnswer)
-	if screen := d.Archy("session", "capture", first); strings.Contains(screen, "pears") || d.model.Requests() != asked {
+	screen := d.Archy("session", "capture", first)
+	if strings.Contains(screen, "pears") || d.model.Requests() != asked {
 		t.Errorf("after %d more requests it shows\n%s", d.model.Requests()-asked, screen)
 	}
 
@@ -176,7 +179,8 @@ func TestTheHooksStepIsDoneOnlyOnceARealHookFires(t *testing.T) {
 		form, _ := d.client.StepForm(t.Context(), "hooks")
 		return form.State
 	}
-	if d.Archy("setup", "run", "hooks", "hooks=yes"); state() != wire.StepPending {
+	d.Archy("setup", "run", "hooks", "hooks=yes")
+	if state() != wire.StepPending {
 		t.Fatalf("before any hook the step is %s", state())
 	}
 	id := d.start("hello")
@@ -206,8 +210,11 @@ func TestTwoAgentsInOneFileAreWarned(t *testing.T) {
 
 func TestAnAgentFromTheConfigFileHasUnknownUsageAndALimit(t *testing.T) {
 	d := newDesk(t)
-	d.Write(".local/bin/other", "#!/bin/sh\necho out of quota; read -r _; echo sent; echo \"$3: RESOURCE_EXHAUSTED\" >>\"$2\"; exec sleep 600\n")
-	d.Write(filepath.Join(d.ArchyHome, "config", "agents.toml"), "\uFEFF[[agent]]\r\nname = 'other'\r\ncommand = ['other', '--log', '{log}']\r\nlimit_patterns = ['EXHAUSTED|quota']\r\n")
+	d.Write(".local/bin/other", "#!/bin/sh\necho out of quota; read -r _; echo sent; "+
+		"echo \"$3: RESOURCE_EXHAUSTED\" >>\"$2\"; exec sleep 600\n")
+	const entry = "\uFEFF[[agent]]\r\nname = 'other'\r\ncommand = ['other', '--log', '{log}']\r\n" +
+		"limit_patterns = ['EXHAUSTED|quota']\r\n"
+	d.Write(filepath.Join(d.ArchyHome, "config", "agents.toml"), entry)
 	session, err := d.client.StartAgent(t.Context(), wire.NewAgent{Agent: "other", Prompt: "go"})
 	d.must(err)
 	d.await(session.ID, func(a wire.SessionAgent) bool { return a.Running && a.Attention == wire.UnknownAttention })

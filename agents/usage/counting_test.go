@@ -243,7 +243,7 @@ func TestAnAnswerStampedAheadHidesNoLimit(t *testing.T) {
 	if l.codexAccount().WallUntil != nil {
 		t.Error("an answer was taken for a limit")
 	}
-	l.must(l.index.Observe(l.dir+"/codex", agents.WallFrom(time.Now())))
+	l.must(l.index.Observe(l.dir+"/codex", agents.UsageLimitFrom(time.Now())))
 	if l.codexAccount().WallUntil == nil {
 		t.Error("the limit was ignored")
 	}

@@ -22,7 +22,7 @@ import (
 // settle gathers a burst of writes into one reading.
 const settle = 150 * time.Millisecond
 
-// Home is one login's config folder.
+// Home is one account's config folder.
 type Home struct {
 	Path    string
 	Adapter agents.Adapter
@@ -87,8 +87,9 @@ func (x *Index) open() error {
 		x.readings[windowOf(reading)] = reading
 	}
 	x.add(state.Sums)
-	// Without a watcher every home is blind, and is walked each time that it is asked for.
-	if x.watcher, err = fsnotify.NewWatcher(); err == nil {
+	// Without a watcher, every config folder is walked each time that it is asked for.
+	x.watcher, err = fsnotify.NewWatcher()
+	if err == nil {
 		go x.follow()
 	}
 	return nil
@@ -164,7 +165,8 @@ func (x *Index) Sync(homes []Home) error {
 	}
 	x.pending.Range(func(path, _ any) bool {
 		x.pending.Delete(path)
-		if paths = append(paths, path.(string)); path == everything {
+		paths = append(paths, path.(string))
+		if path == everything {
 			paths = slices.AppendSeq(paths, maps.Keys(x.roots))
 		}
 		return true
@@ -182,7 +184,7 @@ func (x *Index) Sync(homes []Home) error {
 	if err != nil {
 		x.pending.Store(everything, true)
 	}
-	// Not for a mere look: whoever hears of it syncs again, and a lasting fault would never let that rest.
+	// Only news is announced. A listener syncs again, so announcing a lasting fault would loop for ever.
 	if x.advanced {
 		x.advanced = false
 		x.changed()
@@ -190,7 +192,7 @@ func (x *Index) Sync(homes []Home) error {
 	return err
 }
 
-// stale watches the folders under some paths, and returns the logs there that differ from what was read.
+// stale watches the folders under the paths, and returns the logs there that changed since they were read.
 func (x *Index) stale(paths []string) []*job {
 	found := map[string]*job{}
 	for _, path := range paths {
@@ -259,7 +261,7 @@ func (x *Index) LogOf(home string, conversations ...string) (conversation, path 
 	return conversation, path
 }
 
-// Rescan has the next Sync look at a login's logs, without waiting to hear that they changed.
+// Rescan has the next Sync look at an account's logs, without waiting to hear that they changed.
 func (x *Index) Rescan(home string) {
 	x.mu.Lock()
 	defer x.mu.Unlock()

@@ -15,7 +15,7 @@ import (
 // clockSlack is how far ahead a stamp may be before its clock is called wrong.
 const clockSlack = time.Minute
 
-// window names an allowance of a login.
+// window names an allowance of an account.
 type window struct {
 	home, family string
 	minutes      int
@@ -26,7 +26,7 @@ type readings map[window]store.Reading
 
 func windowOf(r store.Reading) window { return window{r.Home, r.Family, r.Minutes} }
 
-// offer takes those of a login's readings that are better than the ones held.
+// offer takes those of an account's readings that are better than the ones held.
 // written is when their log was last written, which no true stamp is after.
 func (held readings) offer(home string, windows []wire.Window, written time.Time) {
 	horizon := time.Now().Add(clockSlack)
@@ -51,14 +51,14 @@ func replaces(r, old store.Reading, horizon int64) bool {
 	ahead, oldAhead := r.ObservedAt > horizon, old.ObservedAt > horizon
 	switch {
 	case oldAhead && !ahead:
-		return r.ResetsAt > horizon || r.Family == agents.Wall && r.ObservedAt > horizon-recentMilliseconds
+		return r.ResetsAt > horizon || r.Family == agents.UsageLimit && r.ObservedAt > horizon-recentMilliseconds
 	case ahead && !oldAhead:
 		return old.ResetsAt < horizon || r.Percent > old.Percent
 	}
 	return r.ObservedAt >= old.ObservedAt
 }
 
-// recentMilliseconds is how new an answer must be to end a wall whose own time is unknown.
+// recentMilliseconds is how new an answer must be to end a usage limit whose own time is unknown.
 const recentMilliseconds = 10 * 60 * 1000
 
 // changedFrom returns the readings that differ from those of before.
@@ -104,10 +104,10 @@ func (x *Index) Allowances(accounts []wire.Account, now time.Time) error {
 	for _, r := range slices.SortedFunc(maps.Values(x.readings), byName) {
 		i := slices.IndexFunc(accounts, func(a wire.Account) bool { return a.Home == r.Home })
 		reset := time.UnixMilli(r.ResetsAt).UTC()
-		isAnswer := r.Family == agents.Wall && r.ResetsAt <= r.ObservedAt
+		isAnswer := r.Family == agents.UsageLimit && r.ResetsAt <= r.ObservedAt
 		switch {
 		case i < 0 || isAnswer || !reset.After(now):
-		case r.Family == agents.Wall:
+		case r.Family == agents.UsageLimit:
 			accounts[i].WallUntil = &reset
 		default:
 			accounts[i].Windows = append(accounts[i].Windows, wire.Window{

@@ -88,7 +88,7 @@ func (x *Index) coverage() map[string]wire.Coverage {
 	return coverage
 }
 
-// Conversations returns the tokens of those of some conversations that have a log, with their subagents'.
+// Conversations returns the tokens of each conversation and its subagents. One with no log is left out.
 func (x *Index) Conversations(ids []string) map[string]wire.Spending {
 	x.mu.Lock()
 	defer x.mu.Unlock()

@@ -2,7 +2,6 @@ package usage
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"math/rand/v2"
@@ -53,12 +52,20 @@ func (l *logs) must(err error) {
 }
 
 func (l *logs) write(name string, text []byte) {
-	l.must(cmp.Or(os.MkdirAll(filepath.Dir(filepath.Join(l.dir, name)), 0o700), os.WriteFile(filepath.Join(l.dir, name), text, 0o600)))
+	path := filepath.Join(l.dir, name)
+	l.must(os.MkdirAll(filepath.Dir(path), 0o700))
+	l.must(os.WriteFile(path, text, 0o600))
 }
 
 func (l *logs) generate(conversations int) wire.Tokens {
 	truth, err := fakelogs.History{
-		Codex: l.dir + "/codex", Claude: l.dir + "/claude", Workspaces: []string{"/a", "/b"}, Conversations: conversations, Days: 40, End: time.Now(), Bulk: 300,
+		Codex:         l.dir + "/codex",
+		Claude:        l.dir + "/claude",
+		Workspaces:    []string{"/a", "/b"},
+		Conversations: conversations,
+		Days:          40,
+		End:           time.Now(),
+		Bulk:          300,
 	}.Write()
 	l.must(err)
 	return truth
@@ -67,7 +74,8 @@ func (l *logs) generate(conversations int) wire.Tokens {
 func (l *logs) report() (usage wire.Usage) {
 	l.t.Helper()
 	config, _ := agents.ReadConfig("")
-	l.must(l.index.Sync([]Home{{l.dir + "/codex", config.Adapter("codex")}, {l.dir + "/claude", config.Adapter("claude")}}))
+	homes := []Home{{l.dir + "/codex", config.Adapter("codex")}, {l.dir + "/claude", config.Adapter("claude")}}
+	l.must(l.index.Sync(homes))
 	l.must(l.index.Report(&usage, time.Unix(0, 0).UTC(), prices.Book{}, nil))
 	return usage
 }
@@ -88,7 +96,8 @@ func TestTotalsOfRealLogsAreTheTrueOnes(t *testing.T) {
 	if err != nil {
 		t.Skip("the agents' real logs are not beside the checkout")
 	}
-	rows := regexp.MustCompile("(?m)^\\| `([^`/]+jsonl)` \\|[^|]+\\| \\d+ \\|(.*)").FindAllStringSubmatch(string(truths), -1)
+	tableRow := regexp.MustCompile("(?m)^\\| `([^`/]+jsonl)` \\|[^|]+\\| \\d+ \\|(.*)")
+	rows := tableRow.FindAllStringSubmatch(string(truths), -1)
 	if len(rows) != 22 {
 		t.Fatalf("found the totals of %d logs", len(rows))
 	}
@@ -98,13 +107,16 @@ func TestTotalsOfRealLogsAreTheTrueOnes(t *testing.T) {
 		// A fork is listed after its parent, so each log must add just its own row.
 		for _, row := range rows {
 			var own wire.Tokens
-			_, _ = fmt.Sscan(strings.ReplaceAll(row[2], "|", ""), &own.Input, &own.CachedInput, &own.CacheWrite, &own.Output, &own.Reasoning)
+			counts := strings.ReplaceAll(row[2], "|", "")
+			_, _ = fmt.Sscan(counts, &own.Input, &own.CachedInput, &own.CacheWrite, &own.Output, &own.Reasoning)
 			name := "codex/sessions/2026/12/25/" + row[1]
 			if !strings.HasPrefix(row[1], "rollout") {
-				name, own.Input = "claude/projects/-home-dev-proj/"+row[1], own.Input+own.CachedInput+own.CacheWrite
+				name = "claude/projects/-home-dev-proj/" + row[1]
+				own.Input += own.CachedInput + own.CacheWrite
 			}
 			text, err := os.ReadFile(filepath.Join(samples, name))
-			if l.must(err); format != "today's" {
+			l.must(err)
+			if format != "today's" {
 				text = records.ReplaceAll(text, nil)
 			}
 			own.Total = own.Input + own.Output
@@ -127,7 +139,8 @@ func TestTotalsEqualCcusages(t *testing.T) {
 				TotalTokens int64
 			}
 		}
-		l.must(cmp.Or(err, json.Unmarshal(output, &report)))
+		l.must(err)
+		l.must(json.Unmarshal(output, &report))
 		for _, day := range report.Daily {
 			theirs[day.Date] += day.TotalTokens
 		}
@@ -136,7 +149,8 @@ func TestTotalsEqualCcusages(t *testing.T) {
 	l.must(l.index.Report(&usage, time.Unix(0, 0).UTC(), prices.Book{}, nil))
 	for _, day := range usage.Days {
 		if theirs[day.Date] != day.Total || len(theirs) != len(usage.Days) {
-			t.Errorf("on %s we have %d of %d days, and ccusage %d of %d", day.Date, day.Total, len(usage.Days), theirs[day.Date], len(theirs))
+			t.Errorf("on %s we have %d of %d days, and ccusage %d of %d",
+				day.Date, day.Total, len(usage.Days), theirs[day.Date], len(theirs))
 		}
 	}
 }
@@ -166,7 +180,8 @@ func TestNoMishapLosesHistoryOrCountsTwice(t *testing.T) {
 	for i, path := range slices.Concat(codex, claude) {
 		name := strings.TrimPrefix(path, source.dir)
 		text, _ := os.ReadFile(path)
-		switch l.must(os.Remove(l.dir + name)); {
+		l.must(os.Remove(l.dir + name))
+		switch {
 		case i%4 == 0 && i < len(codex):
 			l.write("codex/archived_sessions/"+filepath.Base(name), text)
 		case i%4 == 1:
@@ -179,19 +194,26 @@ func TestNoMishapLosesHistoryOrCountsTwice(t *testing.T) {
 	l.reaches(truth, wire.Measured)
 
 	// A line that is corrupt, or far too long, costs only itself.
-	late := `{"timestamp":"2026-01-01T00:00:00Z","type":"token_usage_record","payload":{"response_id":"late","usage":{"input_tokens":5,"output_tokens":2}}}`
-	l.write("codex/sessions/new/rollout-x.jsonl", []byte(late[:90]+"\n\x00\xff\n"+strings.Repeat("x", 20<<20)+"\n"+late+"\n"))
+	late := `{"timestamp":"2026-01-01T00:00:00Z","type":"token_usage_record",` +
+		`"payload":{"response_id":"late","usage":{"input_tokens":5,"output_tokens":2}}}`
+	damaged := late[:90] + "\n\x00\xff\n" + strings.Repeat("x", 20<<20) + "\n"
+	l.write("codex/sessions/new/rollout-x.jsonl", []byte(damaged+late+"\n"))
 	truth.Add(wire.Tokens{Input: 5, Output: 2, Total: 7})
 	l.reaches(truth, wire.Partial)
-	if stored, _ := exec.Command("sh", "-c", `cat "$0"/usage.db*`, l.dir).Output(); len(stored) == 0 || bytes.Contains(stored, []byte("build(")) {
+	stored, _ := exec.Command("sh", "-c", `cat "$0"/usage.db*`, l.dir).Output()
+	if len(stored) == 0 || bytes.Contains(stored, []byte("build(")) {
 		t.Error("the database is empty, or holds a conversation's text")
 	}
 }
 
 func TestDaysAreLocalAndAnUnpricedModelIsNotFree(t *testing.T) {
 	l := newLogs(t)
-	line := `{"message":{"id":%q,"model":%q,"usage":{"input_tokens":1000000,"output_tokens":%d}},"timestamp":"2026-03-01T18:20:00Z"}` + "\n"
-	l.write("claude/projects/p/a.jsonl", fmt.Appendf(nil, line+line+line, "a", "claude-haiku-4-5-20251001", 1, "a", "claude-haiku-4-5-20251001", 200000, "b", "new", 0))
+	line := `{"message":{"id":%q,"model":%q,"usage":{"input_tokens":1000000,"output_tokens":%d}},` +
+		`"timestamp":"2026-03-01T18:20:00Z"}` + "\n"
+	log := fmt.Appendf(nil, line, "a", "claude-haiku-4-5-20251001", 1)
+	log = fmt.Appendf(log, line, "a", "claude-haiku-4-5-20251001", 200000)
+	log = fmt.Appendf(log, line, "b", "new", 0)
+	l.write("claude/projects/p/a.jsonl", log)
 	l.report()
 	var usage wire.Usage
 	l.must(l.index.Report(&usage, time.Unix(0, 0).In(time.FixedZone("Kathmandu", 5*3600+45*60)), prices.Book{}, nil))
@@ -208,7 +230,8 @@ func TestADamagedDatabaseIsReportedKeptAndAnnouncesNothing(t *testing.T) {
 	l.index.changed = func() { t.Error("a failure was announced as a change") }
 	config, _ := agents.ReadConfig("")
 	err := l.index.Sync([]Home{{l.dir + "/codex", config.Adapter("codex")}})
-	if left, _ := os.ReadFile(l.dir + "/usage.db"); err == nil || !strings.Contains(err.Error(), "corrupt") || !bytes.Equal(left, damage) {
+	left, _ := os.ReadFile(l.dir + "/usage.db")
+	if err == nil || !strings.Contains(err.Error(), "corrupt") || !bytes.Equal(left, damage) {
 		t.Errorf("got %v, and %d bytes are left", err, len(left))
 	}
 }

@@ -97,7 +97,7 @@ func (w *Workshop) Contribute(actor sessions.Actor, request wire.Contribution) (
 	if err := cmp.Or(w.Store.Apply(store.PutSetting(checkoutSetting, checkout), actor.Entry("contribute", "")), skills.For(w.Dirs).Offer()); err != nil {
 		return result, err
 	}
-	result.Session, err = w.Sessions.StartAgent(actor, wire.NewAgent{Dir: worktree, Prompt: skills.ContributePrompt(request.Topic), Cols: request.Cols, Rows: request.Rows}, wire.Account{})
+	result.Session, err = w.Roster.StartAgent(actor, wire.NewAgent{Dir: worktree, Prompt: skills.ContributePrompt(request.Topic), Cols: request.Cols, Rows: request.Rows}, wire.Account{})
 	if kind := wire.KindOf(err); kind == wire.NotFound || kind == wire.Conflict {
 		return wire.Contributing{Needs: "codex", Because: err.Error()}, nil
 	}

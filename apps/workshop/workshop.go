@@ -14,6 +14,7 @@ import (
 	"sync"
 	"time"
 
+	"archipelago-terminal/agents/roster"
 	"archipelago-terminal/apps"
 	"archipelago-terminal/helper/store"
 	"archipelago-terminal/helper/wire"
@@ -37,6 +38,7 @@ type Workshop struct {
 	Dirs     paths.Dirs
 	Store    *store.Store
 	Sessions *sessions.Manager
+	Roster   *roster.Roster
 	Changed  func()
 
 	mu sync.Mutex // Makes changes take turns.

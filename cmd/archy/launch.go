@@ -93,7 +93,7 @@ func (a *app) launch(request wire.Launch, typed []string) error {
 		return err
 	}
 	if request.PromptFile != "" {
-		if err := givePrompt(request, program, &l); err != nil {
+		if err := givePrompt(request, adapter.PromptRoute(dirs, program), &l); err != nil {
 			return err
 		}
 	}
@@ -111,10 +111,7 @@ func (a *app) launch(request wire.Launch, typed []string) error {
 	}
 	// The owner's configured flags come before a prompt, and whatever they typed comes last.
 	args := slices.Concat(request.Flags, adapter.Arguments(l), typed)
-	argv := append([]string{program}, args...)
-	if d.Name == agents.CodexName {
-		argv = agents.Codex{Path: program, LocalModel: request.LocalModel}.Command(args...)
-	}
+	argv := adapter.SessionCommand(program, request.LocalModel, args)
 	return syscall.Exec(program, argv, os.Environ())
 }
 

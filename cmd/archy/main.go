@@ -33,7 +33,7 @@ type app struct {
 
 func main() {
 	a := &app{client: client.New(client.Options{}), owner: client.NewOwner(client.Options{})}
-	if name := filepath.Base(os.Args[0]); name == agents.CodexName || name == agents.ClaudeName {
+	if name := filepath.Base(os.Args[0]); agents.IsBuiltIn(name) {
 		fail(a.launch(wire.Launch{Agent: name}, os.Args[1:]))
 	}
 	root := group("archy", "Persistent terminal sessions on this machine", a.sessionCommand(), a.helperCommand(), a.ownerCommand(), a.auditCommand(), a.configCommand(), a.debugCommand())

@@ -1,11 +1,9 @@
 package main
 
 import (
-	"context"
 	"os"
 	"path/filepath"
 	"strings"
-	"time"
 	"unicode"
 	"unsafe"
 
@@ -14,29 +12,25 @@ import (
 	"archipelago-terminal/agents"
 	"archipelago-terminal/helper/wire"
 	"archipelago-terminal/internal/paths"
-	"archipelago-terminal/setup/payload"
 )
 
 // Every account on a machine can read every command line, so a first prompt reaches its agent another way.
 
-const versionPatience = 20 * time.Second
-
 // givePrompt arranges for the agent that this process is about to become to get the request's prompt.
-func givePrompt(request wire.Launch, program string, l *agents.Launch) error {
+func givePrompt(request wire.Launch, route agents.PromptRoute, l *agents.Launch) error {
 	text, err := os.ReadFile(request.PromptFile)
 	if err != nil {
 		return err
 	}
-	switch {
-	case request.Agent == agents.ClaudeName:
+	switch route {
+	case agents.PromptOnInput:
 		err = putOnStandardInput(text)
-	case request.Agent == agents.CodexName && canBeTypedTo(program):
+	case agents.PromptTyped:
 		err = leaveToBeTyped(string(text))
-	case request.Agent == agents.CodexName:
+	case agents.PromptByPointer:
 		l.Prompt = "Your task is in the file " + request.PromptFile + ". Read it, and do what it asks."
 		return nil
-	default:
-		// Its entry in agents.toml chooses between the two.
+	case agents.PromptInArguments:
 		l.Prompt, l.PromptFile = string(text), request.PromptFile
 		return nil
 	}
@@ -56,15 +50,6 @@ func putOnStandardInput(text []byte) error {
 		return err
 	}
 	return unix.Dup3(fd, unix.Stdin, 0)
-}
-
-func canBeTypedTo(codex string) bool {
-	if payload.Holds(paths.Resolve(""), codex) {
-		return true
-	}
-	ctx, cancel := context.WithTimeout(context.Background(), versionPatience)
-	defer cancel()
-	return agents.Codex{Path: codex}.ReportsReadiness(ctx)
 }
 
 // leaveToBeTyped gives a prompt to the pane's tap, which pastes it once Codex is past its opening questions.

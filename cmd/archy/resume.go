@@ -14,7 +14,7 @@ import (
 
 	"archipelago-terminal/helper/client"
 	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/terminal/screen"
+	"archipelago-terminal/internal/barepty"
 )
 
 const detachHint = "Ctrl+B, then D, detaches and leaves it running."
@@ -130,7 +130,7 @@ func relay(attachment *client.Attachment, signals <-chan os.Signal) (told bool, 
 	go func() {
 		defer close(drawn)
 		if n, _ := io.Copy(os.Stdout, attachment); n > 0 {
-			fmt.Print(screen.RestoreModes)
+			fmt.Print(barepty.RestoreModes)
 		}
 	}()
 	for {

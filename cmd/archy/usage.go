@@ -15,6 +15,7 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
+	"archipelago-terminal/agents"
 	"archipelago-terminal/helper/wire"
 	"archipelago-terminal/internal/words"
 )
@@ -22,9 +23,10 @@ import (
 // callersUsageRequest asks for a report in this process's time zone, with the config folders that it names.
 func callersUsageRequest() wire.UsageRequest {
 	request := wire.UsageRequest{Zone: strings.TrimPrefix(os.Getenv("TZ"), ":"), Homes: map[string]string{}}
-	for agent, variable := range map[string]string{"codex": "CODEX_HOME", "claude": "CLAUDE_CONFIG_DIR"} {
-		if home, err := filepath.Abs(os.Getenv(variable)); err == nil && os.Getenv(variable) != "" {
-			request.Homes[agent] = home
+	for _, agent := range agents.BuiltIn() {
+		named := os.Getenv(agent.HomeVariable)
+		if home, err := filepath.Abs(named); err == nil && named != "" {
+			request.Homes[agent.Name] = home
 		}
 	}
 	return request

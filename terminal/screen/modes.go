@@ -231,7 +231,3 @@ func (s *Screen) softReset() {
 	s.resetMargins()
 	s.cursor, s.saved = cursor{place: s.place}, savedCursor{}
 }
-
-// RestoreModes undoes what a full-screen program sets, for one that had no chance to: mouse, paste,
-// focus and key reporting, hidden cursor, colours, margins and the alternate screen.
-const RestoreModes = "\x1b[?1000l\x1b[?1002l\x1b[?1003l\x1b[?1006l\x1b[?2004l\x1b[?1004l\x1b[>4m\x1b[?1l\x1b>\x1b[?25h\x1b[m\x1b[r\x1b[?1049l"

@@ -26,12 +26,19 @@ const (
 // daemons that a pane happened to start: the helper with its bus, other scopes and their attachments.
 func (s Scope) Members(table []proc.Process) (members []proc.Process) {
 	supervised := s.Supervisor.Alive()
+	isRoot := func(p proc.Process) bool {
+		if supervised {
+			return p.Parent == s.Supervisor.PID
+		}
+		// Without a supervisor, orphans go to another parent, and only their environment says whose they are.
+		return p.ID == s.Server || p.Getenv(tmux.ScopeVariable) == s.Dir
+	}
+
 	children := make(map[int][]proc.Process)
 	var next []proc.Process
 	for _, p := range table {
 		children[p.Parent] = append(children[p.Parent], p)
-		// Without a supervisor orphans scatter, and only their environment says whose they are.
-		if supervised && p.Parent == s.Supervisor.PID || !supervised && (p.ID == s.Server || p.Getenv(tmux.ScopeVariable) == s.Dir) {
+		if isRoot(p) {
 			next = append(next, p)
 		}
 	}
@@ -56,10 +63,10 @@ func (s Scope) left(p proc.Process) bool {
 	return err == nil && !strings.Contains(string(groups), "/"+s.Unit+"/")
 }
 
-// sweep asks every member to exit, and kills those that outstay their grace.
+// sweep asks every member to exit, and kills those that are left after the grace period.
 func (s Scope) sweep() {
 	began := time.Now()
-	// The server goes first, so that the last screen is the owner's and not a burst of farewells.
+	// The server is stopped first, so that the last screen does not fill with the programs' exit messages.
 	s.Server.Signal(unix.SIGTERM)
 	s.Server.Signal(unix.SIGCONT)
 	ctx, cancel := context.WithTimeout(context.Background(), serverGrace)

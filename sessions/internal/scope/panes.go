@@ -44,7 +44,7 @@ func (s Scope) followPanes(followed *sync.Map) {
 	go s.remindServer() // Of any that have exited already.
 }
 
-// remindServer signals more than once, since the server is deaf for as long as utempter runs.
+// remindServer signals more than once, because the server misses signals for as long as utempter runs.
 func (s Scope) remindServer() {
 	for pause := 20 * time.Millisecond; pause < 2*time.Second; pause *= 3 {
 		time.Sleep(pause)

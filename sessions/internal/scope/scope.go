@@ -127,7 +127,7 @@ func exists(dir, name string) bool {
 	return err == nil
 }
 
-// supervisors finds the scope's supervisor before it has said who it is.
+// supervisors finds the scope's supervisor in the process table, before it has written its manifest.
 func (s Scope) supervisors() (found []proc.ID) {
 	for _, p := range proc.All() {
 		if p.Getenv(tmux.ScopeVariable) == s.Dir && p.Getenv(daemon.Marker) != "" {
@@ -147,8 +147,10 @@ func await(dir string, gone <-chan struct{}) (manifest Manifest, err error) {
 			return exists(dir, manifestFile)
 		}
 	})
-	if err = readJSON(filepath.Join(dir, manifestFile), &manifest); errors.Is(err, fs.ErrNotExist) {
-		err = wire.Errorf(wire.Failed, "The session did not start. The machine may be overloaded, or %s out of space. Try again.", filepath.Dir(dir))
+	err = readJSON(filepath.Join(dir, manifestFile), &manifest)
+	if errors.Is(err, fs.ErrNotExist) {
+		err = wire.Errorf(wire.Failed, "The session did not start. "+
+			"The machine may be overloaded, or %s out of space. Try again.", filepath.Dir(dir))
 	} else if err == nil && manifest.Failure != "" {
 		err = wire.Errorf(wire.Failed, "The session could not be started. %s", manifest.Failure)
 	}

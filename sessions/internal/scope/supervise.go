@@ -63,7 +63,8 @@ func Supervise() error {
 
 	for {
 		if status, exited := reap(s.Server.PID); exited {
-			// A server that left of its own accord was closed by its owner; one that we are told to stop may be a shutdown.
+			// A server that exited by itself was closed by its owner. If we were
+			// told to stop, the machine may be shutting down instead.
 			if _, noted := tmux.ExitStatus("."); !noted && status == 0 && len(signals) == 0 {
 				return os.WriteFile(tmux.ExitFile, nil, 0o600)
 			}
@@ -106,8 +107,10 @@ func (s *Scope) open(request Request) error {
 	if agent := os.Getenv("SSH_AUTH_SOCK"); agent != "" {
 		_ = os.Symlink(agent, AgentLink)
 	}
-	env := slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, daemon.Marker+"=") })
-	server := exec.Command(program, "-D", "-u", "-f", tmux.ConfigFile, "-S", paths.Socket(s.Dir, tmux.SocketName, os.Getpid()))
+	isMarker := func(entry string) bool { return strings.HasPrefix(entry, daemon.Marker+"=") }
+	env := slices.DeleteFunc(os.Environ(), isMarker)
+	socket := paths.Socket(s.Dir, tmux.SocketName, os.Getpid())
+	server := exec.Command(program, "-D", "-u", "-f", tmux.ConfigFile, "-S", socket)
 	server.Env = append(slices.Clone(env),
 		"SSH_AUTH_SOCK="+paths.Socket(s.Dir, AgentLink, os.Getpid()),
 		// Given a bus, a tmux built for systemd moves panes to units that stop at the first OOM kill.
@@ -118,13 +121,15 @@ func (s *Scope) open(request Request) error {
 	started, _ := proc.Read(server.Process.Pid)
 	s.Server = started.ID
 	if !awaitSocket(s.Dir, s.Server, startTimeout*3/4) {
-		return fmt.Errorf("%s did not open its socket in time; it may be older than 3.3, or the machine overloaded", program)
+		return fmt.Errorf("%s did not open its socket in time; "+
+			"it may be older than 3.3, or the machine overloaded", program)
 	}
 	restoreBus := tmux.Command{"set-environment", "-gu", busVariable}
 	if bus := os.Getenv(busVariable); bus != "" {
 		restoreBus = tmux.Command{"set-environment", "-g", busVariable, bus}
 	}
-	commands := slices.Concat([]tmux.Command{restoreBus}, s.announcePanes(), tmux.Open(request.Cols, request.Rows, request.Programs))
+	openPanes := tmux.Open(request.Cols, request.Rows, request.Programs)
+	commands := slices.Concat([]tmux.Command{restoreBus}, s.announcePanes(), openPanes)
 	_, err := tmux.Server{Dir: s.Dir, Env: env, Program: program}.Run(commands...)
 	if _, exited := tmux.ExitStatus(s.Dir); exited {
 		return nil // The program was so quick that the server left before it answered.

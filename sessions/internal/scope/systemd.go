@@ -87,7 +87,8 @@ func systemd(env []string, argv ...string) error {
 	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
 	cmd.Env = env
 	if output, err := cmd.CombinedOutput(); err != nil {
-		return wire.Errorf(wire.Failed, "%s failed (%v): %s. Check `systemctl --user status`.", argv[0], err, strings.TrimRight(string(output), ".\n"))
+		said := strings.TrimRight(string(output), ".\n")
+		return wire.Errorf(wire.Failed, "%s failed (%v): %s. Check `systemctl --user status`.", argv[0], err, said)
 	}
 	return nil
 }
@@ -102,15 +103,17 @@ func Warnings() (warnings []string) {
 		return nil
 	}
 	if daemon.Systemd() && !exists("/var/lib/systemd/linger", account.Username) {
-		warnings = append(warnings, "Sessions stop when this account's last login ends. To keep them running, run `loginctl enable-linger`.")
+		warnings = append(warnings, "Sessions stop when this account's last login ends. "+
+			"To keep them running, run `loginctl enable-linger`.")
 	}
 	if err := fence.Check(); err != nil {
 		warnings = append(warnings, err.Error())
 	}
 	var disk unix.Statfs_t
 	if accounts.Shared() && unix.Statfs(account.HomeDir, &disk) == nil && disk.Bavail*100 < disk.Blocks*lowSpace {
-		warnings = append(warnings, fmt.Sprintf("Only %s is free on the disk that holds the workspaces. Delete what you no longer need in %s.",
-			humanize.IBytes(disk.Bavail*uint64(disk.Frsize)), account.HomeDir))
+		free := humanize.IBytes(disk.Bavail * uint64(disk.Frsize))
+		warnings = append(warnings, fmt.Sprintf("Only %s is free on the disk that holds the workspaces. "+
+			"Delete what you no longer need in %s.", free, account.HomeDir))
 	}
 	return warnings
 }

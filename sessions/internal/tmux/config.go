@@ -71,7 +71,10 @@ func HasTerminfo(name string) bool {
 	if name == "" || strings.ContainsRune(name, '/') {
 		return false
 	}
-	dirs := []string{os.Getenv("TERMINFO"), filepath.Join(os.Getenv("HOME"), ".terminfo"), "/etc/terminfo", "/lib/terminfo", "/usr/share/terminfo"}
+	dirs := []string{
+		os.Getenv("TERMINFO"), filepath.Join(os.Getenv("HOME"), ".terminfo"),
+		"/etc/terminfo", "/lib/terminfo", "/usr/share/terminfo",
+	}
 	for _, dir := range append(dirs, filepath.SplitList(os.Getenv("TERMINFO_DIRS"))...) {
 		if _, err := os.Stat(filepath.Join(dir, name[:1], name)); dir != "" && err == nil {
 			return true

@@ -21,7 +21,8 @@ func (s Server) capture(pane string, flagSets ...[]string) (Pane, []string, erro
 	divider := rand.Text()
 	commands := []Command{slices.Concat([]string{"display-message", "-p"}, selected, []string{paneFormat})}
 	for _, flags := range flagSets {
-		commands = append(commands, Command{"display-message", "-p", divider}, slices.Concat([]string{"capture-pane", "-p"}, selected, flags))
+		capture := slices.Concat([]string{"capture-pane", "-p"}, selected, flags)
+		commands = append(commands, Command{"display-message", "-p", divider}, capture)
 	}
 	output, err := s.Run(commands...)
 	if err != nil {
@@ -70,7 +71,8 @@ func (s Server) historyFrom(pane, start string) (wire.History, error) {
 		// tmux puts the alternate screen straight after the history, and keeps the primary one apart.
 		rows = slices.Insert(rows, scrolled, markWraps(parts[2], parts[3])...)
 	}
-	return wire.History{Pane: described.Pane, Rows: rows, Scrolled: scrolled, Screen: strings.TrimSuffix(parts[4], "\n")}, nil
+	screen := strings.TrimSuffix(parts[4], "\n")
+	return wire.History{Pane: described.Pane, Rows: rows, Scrolled: scrolled, Screen: screen}, nil
 }
 
 // markWraps walks a capture of rows beside a capture of joined lines: a row is wrapped
@@ -93,7 +95,8 @@ func markWraps(split, joined string) []wire.HistoryRow {
 			lastInked = len(rows)
 		} else if !ended {
 			// An empty row cannot wrap, so it was the last text that wrapped, onto an empty row.
-			if ended = true; lastInked >= 0 {
+			ended = true
+			if lastInked >= 0 {
 				rows[lastInked].Wrapped = true
 			}
 		}
@@ -131,17 +134,21 @@ func expandTabs(row string) string {
 	return text.String()
 }
 
-// StyledRows captures, with escape sequences, rows of a History that had scrolled rows of history.
+// StyledRows captures some rows of an earlier History, with their escape sequences.
+// Scrolled is how many rows of history the pane had at that time.
 func (s Server) StyledRows(pane string, scrolled, first, count int) (string, error) {
-	if count = min(count, scrolled-first); count <= 0 {
+	count = min(count, scrolled-first)
+	if count <= 0 {
 		return "", nil
 	}
-	// tmux counts back from the screen, so each guess at the output since is checked by the capture itself.
+	// tmux numbers rows back from the screen, and new output moves them. So we guess how far they
+	// have moved, and the capture itself tells us whether the guess was right.
 	const guesses = 3
 	var rows string
 	for moved, n := 0, 0; n < guesses; n++ {
 		top := first - scrolled - moved
-		now, parts, err := s.capture(pane, []string{"-N", "-e", "-S", strconv.Itoa(top), "-E", strconv.Itoa(top + count - 1)})
+		flags := []string{"-N", "-e", "-S", strconv.Itoa(top), "-E", strconv.Itoa(top + count - 1)}
+		now, parts, err := s.capture(pane, flags)
 		if err != nil {
 			return "", err
 		}

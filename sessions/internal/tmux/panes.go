@@ -1,7 +1,6 @@
 package tmux
 
 import (
-	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -40,8 +39,9 @@ type Pane struct {
 }
 
 // paneFormat holds only numbers, so nothing that a program sets can confuse parsePane.
-const paneFormat = "#{pane_id} #{pane_left} #{pane_top} #{pane_width} #{pane_height} #{pane_active} #{window_zoomed_flag} " +
-	"#{alternate_on} #{pane_pid} #{window_active} #{pane_dead} #{&&:#{pane_pipe},#{==:#{@watching},}} #{?@agent,#{@agent},0} #{history_size} #{history_limit} " +
+const paneFormat = "#{pane_id} #{pane_left} #{pane_top} #{pane_width} #{pane_height} " +
+	"#{pane_active} #{window_zoomed_flag} #{alternate_on} #{pane_pid} #{window_active} #{pane_dead} " +
+	"#{&&:#{pane_pipe},#{==:#{@watching},}} #{?@agent,#{@agent},0} #{history_size} #{history_limit} " +
 	"#{mouse_any_flag} #{keypad_cursor_flag}"
 
 func parsePane(line string) (p Pane, err error) {
@@ -144,7 +144,8 @@ func (s Server) ChangePanes(action wire.PaneAction, pane string) error {
 		}
 		command = append(Command{"select-pane", "-Z"}, selected...)
 	default:
-		return wire.Errorf(wire.Invalid, "%q is not a pane action. Use split-right, split-down, next, zoom or select.", action)
+		return wire.Errorf(wire.Invalid, "%q is not a pane action. "+
+			"Use split-right, split-down, next, zoom or select.", action)
 	}
 	_, err := s.Run(command)
 	return err
@@ -186,17 +187,22 @@ func (s Server) Record(tap string) error {
 	return err
 }
 
-// Watch pipes a pane to a tap for an agent's status, unless a transcript has its one pipe.
+// Watch pipes a pane to a tap that reads an agent's status. A pane has only one pipe, so a transcript's is kept.
 func (s Server) Watch(pane, tap string, pid int) error {
 	snapshot, err := s.Snapshot()
 	panes := slices.Concat(snapshot.Panes, snapshot.Others)
 	i := slices.IndexFunc(panes, func(p Pane) bool { return p.ID == pane })
 	if i < 0 {
-		return cmp.Or(err, errNoPane)
+		if err != nil {
+			return err
+		}
+		return errNoPane
 	}
 	commands := []Command{{"set", "-p", "-t", pane, "@agent", strconv.Itoa(pid)}}
 	if !panes[i].Piped {
-		commands = append(commands, Command{"set", "-p", "-t", pane, "@watching", "1"}, Command{"pipe-pane", "-t", pane, tap})
+		commands = append(commands,
+			Command{"set", "-p", "-t", pane, "@watching", "1"},
+			Command{"pipe-pane", "-t", pane, tap})
 	}
 	_, err = s.Run(commands...)
 	return err

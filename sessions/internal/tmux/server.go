@@ -43,7 +43,8 @@ type Command []string
 func Find() (string, error) {
 	path, err := exec.LookPath("tmux")
 	if err != nil {
-		return "", wire.Errorf(wire.Unavailable, "tmux is not installed, and sessions need it. Install it (on Debian: sudo apt install tmux) and try again.")
+		return "", wire.Errorf(wire.Unavailable, "tmux is not installed, and sessions need it. "+
+			"Install it (on Debian: sudo apt install tmux) and try again.")
 	}
 	return path, nil
 }
@@ -111,7 +112,8 @@ func (s Server) Run(commands ...Command) (string, error) {
 // stops reading at a feature it does not know, so the newest comes last.
 const (
 	WindowTerm     = "xterm-256color"
-	windowFeatures = "256,RGB,usstyle,sync,extkeys,cstyle,ccolour,focus,title,clipboard,strikethrough,overline,margins,bpaste,hyperlinks"
+	windowFeatures = "256,RGB,usstyle,sync,extkeys,cstyle,ccolour,focus,title,clipboard," +
+		"strikethrough,overline,margins,bpaste,hyperlinks"
 	// On leaving, tmux would wipe the screen and switch back from the alternate one.
 	keepLastScreen = WindowTerm + `:rmcup@:clear=\E[H`
 	overrideSlot   = "terminal-overrides[90]"
