@@ -56,7 +56,8 @@ func ranking(shares []wire.Share, total int64, name func(string) *kit.Label) (ro
 }
 
 func cacheShare(t wire.Tokens) []fyne.CanvasObject {
-	parts, legend := []int64{t.CachedInput, t.CacheWrite, t.Input - t.CachedInput - t.CacheWrite}, kit.Grid(8, 190)
+	parts := []int64{t.CachedInput, t.CacheWrite, t.Input - t.CachedInput - t.CacheWrite}
+	legend := kit.Grid(8, 190)
 	colors := []assets.Color{seriesColors[2], seriesColors[1], seriesColors[0]}
 	var shares []float32
 	for i, name := range []string{"Read from the cache", "Written to it", "Uncached"} {

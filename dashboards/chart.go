@@ -140,9 +140,11 @@ func (c *chart) layout(size fyne.Size) {
 		put(canvas.NewRectangle(kit.Colors.Divider), left, y, size.Width-left-4, 1)
 		put(kit.NewLabel(words.Tokens(line*int64(step)), axisStyle), 4, y-textHeight/2, left-4, textHeight)
 	}
-	every, gap := int(math.Ceil(nameWidth*1.3/float64(pitch))), max(pitch/8, 0.5)
+	every := int(math.Ceil(nameWidth * 1.3 / float64(pitch)))
+	gap := max(pitch/8, 0.5)
 	for i, column := range c.columns {
-		x, below := left+pitch*float32(i), int64(0)
+		x := left + pitch*float32(i)
+		below := int64(0)
 		for s, value := range column.values {
 			if value > 0 {
 				tall := max(height(below+value)-height(below), 1)

@@ -13,11 +13,13 @@ const linesAtOnce = 120
 
 // paged shows the first of many items, and more at each tap, since every one costs time in each frame.
 func paged(gap float32, count, atOnce int, build func(from, to int) []fyne.CanvasObject) fyne.CanvasObject {
-	items, shown := kit.Column(gap), 0
+	items := kit.Column(gap)
+	shown := 0
 	more := kit.NewButton("Show more", kit.IconDown, kit.Standard, nil)
 	more.OnTap = func() {
 		next := min(shown+atOnce, count)
-		items.Objects, shown = append(items.Objects, build(shown, next)...), next
+		items.Objects = append(items.Objects, build(shown, next)...)
+		shown = next
 		items.Refresh()
 		kit.SetVisible(more, shown < count)
 	}

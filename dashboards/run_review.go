@@ -44,7 +44,9 @@ func (r *review) view() fyne.CanvasObject { return r.root }
 
 func (r *review) show(run wire.Run, _ bool) {
 	c, found := newest(run, func(c wire.Checkpoint) bool { return r.phase == "" || c.Phase == r.phase })
-	r.showing, r.digest, r.pending = cmp.Or(c.Phase, r.phase), c.Digest, run.Awaits(c)
+	r.showing = cmp.Or(c.Phase, r.phase)
+	r.digest = c.Digest
+	r.pending = run.Awaits(c)
 	r.lands = run.LandsAfter(c.Phase)
 	// If the owner sent this phase back before, show their reason, so that they can check the fix.
 	refused, _ := newest(run, func(old wire.Checkpoint) bool {
@@ -80,7 +82,8 @@ func (r *review) offer() {
 }
 
 func (r *review) summarise(c wire.Checkpoint, earlier *wire.Decision) []fyne.CanvasObject {
-	state, tone := words.Decision(c), kit.Neutral
+	state := words.Decision(c)
+	tone := kit.Neutral
 	if r.pending {
 		state, tone = "Needs you", kit.Warning
 	} else if c.Decision != nil && c.Decision.Ruling == wire.Approved && !c.Stale {

@@ -58,7 +58,8 @@ func (u *Usage) Show(usage wire.Usage, home string) {
 	if reflect.DeepEqual(usage, u.shown) && now.Sub(u.shownAt) < time.Minute/2 {
 		return
 	}
-	u.shown, u.shownAt = usage, now
+	u.shown = usage
+	u.shownAt = now
 	fill := func(holder *fyne.Container, objects ...fyne.CanvasObject) {
 		holder.Objects = objects
 		holder.Refresh()

@@ -66,7 +66,8 @@ func (f *answerForm) entry(w *window, field wire.Field, submit func()) fyne.Canv
 }
 
 func (f *answerForm) options(field wire.Field) fyne.CanvasObject {
-	tiles, refresh := kit.Grid(8, 200), []func(){}
+	tiles := kit.Grid(8, 200)
+	refresh := []func(){}
 	if suggested := field.Suggested(); suggested != "" {
 		f.choices[field.Name] = strings.Split(suggested, ",")
 	}

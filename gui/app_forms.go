@@ -15,7 +15,8 @@ import (
 
 // askNewApp makes an app from a name and a description, and sets the agent to work on it.
 func (w *window) askNewApp() {
-	name, description := kit.NewField("The app's name"), kit.NewArea("What should it do?")
+	name := kit.NewField("The app's name")
+	description := kit.NewArea("What should it do?")
 	starter := "vue"
 	var starters *kit.Choice[string]
 	options := []kit.Option[string]{{Name: "Vue", Value: "vue"}, {Name: "Plain", Value: "plain"}}
@@ -83,7 +84,8 @@ func (w *window) askNode(back Screen, command ...string) {
 func (w *window) askContribution() { w.askContributionFrom(wire.Contribution{}) }
 
 func (w *window) askContributionFrom(typed wire.Contribution) {
-	topic, checkout := kit.NewField("What do you want to change?"), kit.NewField("Found or cloned for you")
+	topic := kit.NewField("What do you want to change?")
+	checkout := kit.NewField("Found or cloned for you")
 	topic.SetText(typed.Topic)
 	checkout.SetText(typed.Checkout)
 	browse := kit.NewIconButton("Browse", kit.IconFolder, func() {

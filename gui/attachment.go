@@ -73,7 +73,8 @@ func (p *terminalPage) open(find func(context.Context) (wire.Session, error)) {
 	if p.w.locked() {
 		return // The answer to a request from before the lock.
 	}
-	p.session, p.whenOver = wire.Session{}, nil
+	p.session = wire.Session{}
+	p.whenOver = nil
 	ctx := p.begin()
 	p.console.Reset()
 	p.console.Terminal.Show()

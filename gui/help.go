@@ -91,7 +91,8 @@ func (p *helpPage) commandRow(command catalog.Command) fyne.CanvasObject {
 }
 
 func (p *helpPage) explain(command catalog.Command) {
-	obstacle, effects := kit.NewAlert(), kit.Column(12)
+	obstacle := kit.NewAlert()
+	effects := kit.Column(12)
 	if node := p.w.state.node; p.w.state.loaded {
 		obstacle.Set(command.Obstacle(catalog.Machine{Installed: node.Installed, Node: node.Backend}), kit.Warning)
 	}

@@ -47,7 +47,8 @@ func (l *lock) apply(state wire.Lock, err error) {
 		if state.Keyboard != l.state.Keyboard {
 			l.useKeyboard(state.Keyboard)
 		}
-		l.state, l.known = state, true
+		l.state = state
+		l.known = true
 	}
 	l.page.update()
 	switch {

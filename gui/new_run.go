@@ -25,7 +25,8 @@ type runForm struct {
 func (w *window) askNewRun() {
 	// The form keeps one request id, so that trying again after a lost reply starts no second run.
 	f := &runForm{w: w, wanted: wire.NewRun{RequestID: rand.Text()}, commands: newRunCommands(), advice: kit.NewAlert()}
-	goal, agents := kit.NewArea("What should be done?"), newAgentChoice(w, wire.Charter{})
+	goal := kit.NewArea("What should be done?")
+	agents := newAgentChoice(w, wire.Charter{})
 	f.folder = kit.NewPicker("Choose a folder", kit.IconFolder, func() {
 		w.pickFolder("Choose a folder", f.wanted.Dir, "", f.choose)
 	})

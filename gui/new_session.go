@@ -12,7 +12,8 @@ import (
 
 // askNewSession opens the form for a new session.
 func (w *window) askNewSession() {
-	name, folder := kit.NewField("Named after its folder"), kit.NewField("Workspace folder")
+	name := kit.NewField("Named after its folder")
+	folder := kit.NewField("Workspace folder")
 	usual := w.shortPath(w.state.node.Workspace)
 	folder.SetText(usual)
 	browse := kit.NewButton("Browse", kit.IconFolder, kit.Standard, func() {
@@ -77,7 +78,8 @@ func newLayoutChoice(node wire.Node) *layoutChoice {
 		},
 	}
 	c := new(layoutChoice)
-	tabs, detail := kit.Grid(8, 1), kit.NewParagraph("", kit.Caption)
+	tabs := kit.Grid(8, 1)
+	detail := kit.NewParagraph("", kit.Caption)
 	var lacking string
 	if node.Editor == "" {
 		lacking = " The other layouts need an editor: install nano or Neovim."

@@ -72,7 +72,8 @@ func newChainEntry(account, model string) *chainEntry {
 }
 
 func newAgentChoice(w *window, present wire.Charter) *agentChoice {
-	buttons, models := kit.Column(8), kit.Column(8)
+	buttons := kit.Column(8)
+	models := kit.Column(8)
 	c := &agentChoice{order: kit.NewListing("", kit.Caption)}
 	c.view = kit.Labelled("Agents", kit.Column(8, buttons, models, c.order))
 	for i, account := range present.Agents {

@@ -138,7 +138,8 @@ func (w *window) applyComfort(comfort wire.Comfort) {
 }
 
 func (l *lock) askPassphrase() {
-	first, again := kit.NewSecretField("New passphrase"), kit.NewSecretField("The same again")
+	first := kit.NewSecretField("New passphrase")
+	again := kit.NewSecretField("The same again")
 	advice := kit.NewParagraph("At least 8 characters. A few plain words are easiest to type by finger.", kit.Body)
 	body := []fyne.CanvasObject{advice, first, again}
 	form := l.w.showForm("Passphrase", "Save", first, body, func(done func(error)) {

@@ -100,7 +100,8 @@ func (p *setupPage) openStep(id string) {
 		p.errand, id = nil, ""
 		defer back()
 	}
-	p.open, p.stage.Objects = nil, nil
+	p.open = nil
+	p.stage.Objects = nil
 	if id != "" {
 		p.open = newStepView(p, id)
 		p.stage.Objects = []fyne.CanvasObject{kit.Measure(860, p.open.view)}

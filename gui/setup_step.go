@@ -141,8 +141,10 @@ func (v *stepView) start() {
 		v.load()
 		return
 	}
-	form, answers := v.form, v.answers.values()
-	v.asked, v.refusal = true, nil
+	form := v.form
+	answers := v.answers.values()
+	v.asked = true
+	v.refusal = nil
 	v.show(v.step)
 	signedIn(v.w, func(ctx context.Context) (string, error) {
 		return v.w.client.StartStep(ctx, v.w.options.Owner, form, answers)
@@ -222,7 +224,8 @@ func (p *progressView) show(progress *wire.Progress) {
 		p.meter.SetProgress(float32(progress.Done) / float32(progress.Total))
 	}
 	if link := progress.Link; link != p.link {
-		p.link, p.extra.Objects = link, nil
+		p.link = link
+		p.extra.Objects = nil
 		if code, err := kit.NewQRCode(link); err == nil && link != "" && len(link) < longestScannedLink {
 			p.extra.Objects = []fyne.CanvasObject{code, kit.NewParagraph(link, kit.Code).Centred()}
 		}

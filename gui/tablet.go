@@ -84,7 +84,8 @@ func (p *tabletPage) enter() {
 func (p *tabletPage) leave() {
 	p.stop()
 	p.withdrawCode(p.code)
-	p.code, p.known = "", false
+	p.code = ""
+	p.known = false
 }
 
 func (p *tabletPage) ask(ctx context.Context, verb string, subject ...string) (wire.Gateway, error) {
@@ -133,7 +134,8 @@ func (p *tabletPage) reload() {
 
 func (p *tabletPage) show(status wire.Gateway) {
 	if status.Pairing != nil && status.Pairing.Code != p.code {
-		p.code, p.picture.Objects = status.Pairing.Code, nil
+		p.code = status.Pairing.Code
+		p.picture.Objects = nil
 		if picture, err := kit.NewQRCode(status.Pairing.URL); err == nil {
 			p.picture.Add(picture)
 		}
@@ -155,7 +157,8 @@ func (p *tabletPage) show(status wire.Gateway) {
 	if !p.known || !reflect.DeepEqual(status.Devices, p.status.Devices) {
 		p.listDevices(status.Devices)
 	}
-	p.status, p.known = status, true
+	p.status = status
+	p.known = true
 }
 
 func (p *tabletPage) listDevices(devices []wire.Device) {

@@ -74,7 +74,12 @@ func newToolbar(p *terminalPage) *toolbar {
 func toolsOf(p *terminalPage) []*tool {
 	w, c := p.w, p.console
 	// A tool that was used by keyboard returns the focus to the terminal, where its effect is.
-	then := func(do func()) func() { return func() { c.Focus(); do() } }
+	then := func(do func()) func() {
+		return func() {
+			c.Focus()
+			do()
+		}
+	}
 	panes := func(action wire.PaneAction) func() { return then(func() { p.changePanes(action) }) }
 	add := func(group, rank int, connected bool, name string, icon kit.Icon, do func()) *tool {
 		return &tool{Action: kit.Action{Name: name, Icon: icon, Do: do}, rank: rank, group: group, connected: connected}

@@ -39,7 +39,8 @@ func (c *Console) OpenSearch() {
 	s := c.search
 	if s.field == nil {
 		s.field = kit.NewField("Search history")
-		s.field.OnChanged, s.field.OnKey = c.Terminal.Search, s.typedKey
+		s.field.OnChanged = c.Terminal.Search
+		s.field.OnKey = s.typedKey
 		s.slot.Add(s.field)
 	}
 	c.show(s.view, true)

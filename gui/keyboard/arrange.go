@@ -43,7 +43,9 @@ func (k *Keyboard) Fit(window fyne.Size) float32 {
 
 func (k *Keyboard) build() {
 	focused := kit.Find(k.view, k.stage.Focused()) != nil
-	k.built, k.rows, k.view.Objects = k.shape, nil, []fyne.CanvasObject{k.glass, k.edge}
+	k.built = k.shape
+	k.rows = nil
+	k.view.Objects = []fyne.CanvasObject{k.glass, k.edge}
 	add := func(names []string, characters map[string]*kit.Button) {
 		var keys []placed
 		for _, name := range names {
@@ -54,7 +56,8 @@ func (k *Keyboard) build() {
 			if made[name] == nil {
 				made[name] = k.newButton(name)
 			}
-			keys, k.view.Objects = append(keys, placed{made[name], name}), append(k.view.Objects, made[name])
+			keys = append(keys, placed{made[name], name})
+			k.view.Objects = append(k.view.Objects, made[name])
 		}
 		k.rows = append(k.rows, keys)
 	}
@@ -77,8 +80,10 @@ func (k *Keyboard) build() {
 func (k *Keyboard) place(size fyne.Size) {
 	k.glass.Resize(size)
 	kit.Place(k.edge, 0, 0, size.Width, 1)
-	width, height := min(size.Width-2*margin, widest), (size.Height-2*margin)/float32(len(k.rows))
-	strip, columns := len(k.built.stripKeys()), 0
+	width := min(size.Width-2*margin, widest)
+	height := (size.Height - 2*margin) / float32(len(k.rows))
+	strip := len(k.built.stripKeys())
+	columns := 0
 	for _, keys := range k.rows[strip:] {
 		columns = max(columns, len(keys))
 	}
@@ -102,7 +107,9 @@ func (k *Keyboard) place(size fyne.Size) {
 // keyWidths shares a row's width. With no columns given, all keys are alike.
 func keyWidths(keys []placed, width float32, columns int) []float32 {
 	unit := width / float32(max(columns, len(keys)))
-	widths, shares, total := make([]float32, len(keys)), make([]float32, len(keys)), float32(0)
+	widths := make([]float32, len(keys))
+	shares := make([]float32, len(keys))
+	total := float32(0)
 	for i, key := range keys {
 		if key.name == keySpace {
 			shares[i] = 6

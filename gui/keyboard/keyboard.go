@@ -64,7 +64,8 @@ func (k *Keyboard) View() fyne.CanvasObject { return k.view }
 // Follow implements kit.Keyboard.
 func (k *Keyboard) Follow(target fyne.Focusable) {
 	if target != k.target {
-		k.target, k.shape.page = target, letters
+		k.target = target
+		k.shape.page = letters
 		_, k.shape.strip = target.(terminal)
 		k.Release()
 		k.show(k.view.Visible() || k.Automatic && !k.away)

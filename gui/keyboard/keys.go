@@ -97,7 +97,8 @@ func (k *Keyboard) act(what key) {
 		what.command(k)
 		k.stage.Arrange()
 	case what.modifier != 0:
-		k.latched, k.locked = k.latched^what.modifier, k.locked&^what.modifier
+		k.latched = k.latched ^ what.modifier
+		k.locked = k.locked &^ what.modifier
 	default:
 		sent := what.sends
 		sent.Mods |= k.latched
@@ -123,7 +124,8 @@ func (k *Keyboard) whileHeld(what key, held func() bool, after time.Duration) {
 				k.act(what)
 				k.whileHeld(what, held, repeatTime)
 			default:
-				k.latched, k.locked = k.latched|what.modifier, k.locked|what.modifier
+				k.latched = k.latched | what.modifier
+				k.locked = k.locked | what.modifier
 				k.showModifiers()
 			}
 		})

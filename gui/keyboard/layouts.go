@@ -119,7 +119,8 @@ func (s shape) stripKeys() [][]string {
 	if !s.strip {
 		return nil
 	}
-	keys, count := data.Strip.keys(), s.columns*s.stripRows-1
+	keys := data.Strip.keys()
+	count := s.columns*s.stripRows - 1
 	// The last page repeats earlier keys, so that every page is full and the keyboard keeps its
 	// height.
 	first := min(s.stripPage%((len(keys)+count-1)/count)*count, len(keys)-count)

@@ -36,8 +36,10 @@ func NewBackdrop() *canvas.Raster {
 
 func paintDusk(width, height int) *image.RGBA {
 	picture := image.NewRGBA(image.Rect(0, 0, width, height))
-	sky, glow := channels(Colors.Backdrop), channels(Colors.BackdropGlow)
-	warmth, peaks := make([]float32, width), make([][]float32, width)
+	sky := channels(Colors.Backdrop)
+	glow := channels(Colors.BackdropGlow)
+	warmth := make([]float32, width)
+	peaks := make([][]float32, width)
 	for x := range width {
 		across := float64(x) / float64(width)
 		warmth[x] = float32(0.25 + 0.75*bell((across-0.76)/0.34))
@@ -47,7 +49,9 @@ func paintDusk(width, height int) *image.RGBA {
 	}
 	for y := range height {
 		above := horizon*float64(height) - float64(y)
-		reach, light, mirror := 0.36, float32(0.85+0.35*float64(y)/float64(height)), float32(1)
+		reach := 0.36
+		light := float32(0.85 + 0.35*float64(y)/float64(height))
+		mirror := float32(1)
 		if above < 0 { // The sea is a darker, shorter mirror of the sky.
 			above, reach, light, mirror = -above*1.5, 0.20, 0.86, 0.5
 		}

@@ -114,7 +114,8 @@ func NewKey(name, face string, icon Icon, kind Kind) *Button {
 		}
 		return Centre(label)
 	})
-	b.name, b.gap = name, 2
+	b.name = name
+	b.gap = 2
 	return b
 }
 
@@ -123,7 +124,8 @@ func newFaced(
 	face func(glyph, label fyne.CanvasObject) fyne.CanvasObject,
 ) *Button {
 	b := NewTile(name, kind, nil, onTap)
-	b.icon, b.label = icon, NewParagraph(name, style)
+	b.icon = icon
+	b.label = NewParagraph(name, style)
 	b.glyph = &canvas.Image{Resource: icon.resource(Colors.Control)}
 	b.glyph.SetMinSize(fyne.NewSquareSize(20))
 	b.glyph.Hidden = icon == NoIcon
@@ -138,7 +140,9 @@ func (b *Button) Name() string { return b.name }
 // SetFace changes the name, icon and kind.
 func (b *Button) SetFace(name string, icon Icon, kind Kind) {
 	if name != b.name || icon != b.icon || kind != b.kind {
-		b.name, b.icon, b.kind = name, icon, kind
+		b.name = name
+		b.icon = icon
+		b.kind = kind
 		if b.label != nil && kind != Held {
 			b.label.SetText(name)
 			SetVisible(b.glyph, icon != NoIcon)
@@ -205,7 +209,10 @@ func (b *Button) restyle() {
 		fill.A, border.A, text = fill.A/2, border.A/2, Colors.Faint
 	}
 	s := b.surface
-	s.FillColor, s.StrokeColor, s.StrokeWidth, s.CornerRadius = fill, border, 1, Radii.Button
+	s.FillColor = fill
+	s.StrokeColor = border
+	s.StrokeWidth = 1
+	s.CornerRadius = Radii.Button
 	switch b.kind {
 	case Tile:
 		s.CornerRadius = Radii.Card
@@ -214,7 +221,8 @@ func (b *Button) restyle() {
 	default:
 	}
 	if b.focused {
-		s.StrokeColor, s.StrokeWidth = Colors.Accent, 2
+		s.StrokeColor = Colors.Accent
+		s.StrokeWidth = 2
 	}
 	s.Hidden = fill.A == 0 && border.A == 0 && !b.focused // Software OpenGL pays for clear pixels too.
 	if b.label != nil {

@@ -26,7 +26,8 @@ func NewField(placeholder string) *Field {
 // NewArea makes a field of several lines.
 func NewArea(placeholder string) *Field {
 	f := NewField(placeholder)
-	f.MultiLine, f.Wrapping = true, fyne.TextWrapWord
+	f.MultiLine = true
+	f.Wrapping = fyne.TextWrapWord
 	return f
 }
 

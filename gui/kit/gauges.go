@@ -27,7 +27,8 @@ func NewMeter() *Meter {
 // SetProgress shows how much of a task is done, from 0 to 1. Unlike Set, it does not change colour as
 // the bar fills.
 func (m *Meter) SetProgress(done float32) {
-	m.used, m.bar.FillColor = done, Colors.Accent
+	m.used = done
+	m.bar.FillColor = Colors.Accent
 	if done == 0 {
 		m.bar.FillColor = nil
 	}

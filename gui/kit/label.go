@@ -110,7 +110,9 @@ func (l *Label) SetColor(c assets.Color) {
 // naturalWidth measures afresh, and forgets the fitted lines, only if text or size has changed.
 func (l *Label) naturalWidth() float32 {
 	if l.fitted == nil || len(l.fitted) > 8 || l.points != l.style.points() {
-		l.fitted, l.points, l.natural = map[float32][]string{}, l.style.points(), 0
+		l.fitted = map[float32][]string{}
+		l.points = l.style.points()
+		l.natural = 0
 		for line := range strings.SplitSeq(l.text, "\n") {
 			l.natural = max(l.natural, l.style.width(line))
 		}
@@ -162,7 +164,8 @@ func (r *labelRenderer) MinSize() fyne.Size {
 func (r *labelRenderer) Layout(size fyne.Size) {
 	l := r.label
 	if lines := l.lines(size.Width); !slices.Equal(lines, r.shown) {
-		r.shown, r.objects = lines, nil
+		r.shown = lines
+		r.objects = nil
 		for _, line := range lines {
 			r.objects = append(r.objects, l.style.line(line))
 		}

@@ -19,7 +19,8 @@ type Layer struct {
 
 // open shows a layer, and focuses the given control, which may be nil.
 func (s *Stage) open(layer *Layer, focus fyne.Focusable) *Layer {
-	layer.stage, layer.restore = s, s.window.Canvas().Focused()
+	layer.stage = s
+	layer.restore = s.window.Canvas().Focused()
 	if s.sealed {
 		return layer
 	}

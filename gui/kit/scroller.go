@@ -102,7 +102,8 @@ func (s *Scroller) DragEnd() {
 		flung = s
 		s.glide.Release()
 	}
-	s.panning, s.wander = false, 0
+	s.panning = false
+	s.wander = 0
 }
 
 func (s *Scroller) children() []fyne.CanvasObject   { return []fyne.CanvasObject{s.content} }

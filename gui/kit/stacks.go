@@ -50,7 +50,9 @@ type row float32
 
 func (gap row) arrange(objects []fyne.CanvasObject, size fyne.Size) (needed float32, boxes []box) {
 	boxes = make([]box, len(objects))
-	spare, flex, grows := size.Width+float32(gap), -1, false
+	spare := size.Width + float32(gap)
+	flex := -1
+	grows := false
 	for i, object := range objects {
 		if f, ok := arrangerOf(object).(flexible); ok {
 			flex, grows = i, f.grows
@@ -68,7 +70,8 @@ func (gap row) arrange(objects []fyne.CanvasObject, size fyne.Size) (needed floa
 		b := &boxes[i]
 		b.size.Height = HeightFor(object, b.size.Width)
 		b.at = fyne.NewPos(x, (size.Height-b.size.Height)/2)
-		x, needed = x+b.size.Width+float32(gap), max(needed, b.size.Height)
+		x = x + b.size.Width + float32(gap)
+		needed = max(needed, b.size.Height)
 	}
 	return needed, boxes
 }

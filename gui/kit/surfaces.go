@@ -67,7 +67,10 @@ func tint(s *canvas.Rectangle, tone Tone, radius float32) {
 		fill = hue.Alpha(7)
 	}
 	if s.FillColor != fill {
-		s.FillColor, s.StrokeColor, s.StrokeWidth, s.CornerRadius = fill, hue.Alpha(16), 1, radius
+		s.FillColor = fill
+		s.StrokeColor = hue.Alpha(16)
+		s.StrokeWidth = 1
+		s.CornerRadius = radius
 		s.Refresh()
 	}
 }

@@ -65,7 +65,8 @@ func (v *View) DragEnd() {
 	if !v.panning {
 		v.Tapped(&fyne.PointEvent{Position: v.at})
 	}
-	v.panning, v.wander = false, 0
+	v.panning = false
+	v.wander = 0
 }
 
 // Scrolled implements fyne.Scrollable.

@@ -60,7 +60,8 @@ func (v *View) Veil(hidden bool) { kit.SetVisible(v.picture, !hidden) }
 func (v *View) zoom() float32 { return min(max(v.Size().Width, 1)/v.pageWidth, 1) }
 
 func (v *View) fit() {
-	size, zoom := v.Size(), v.zoom()
+	size := v.Size()
+	zoom := v.zoom()
 	kit.Place(v.picture, float32(int(size.Width-v.pageWidth*zoom)/2), 0, v.pageWidth*zoom, size.Height)
 	wanted := wire.ViewInput{
 		Kind:  "size",
@@ -100,7 +101,8 @@ func (v *View) Follow(ctx context.Context, conn io.ReadWriteCloser, live func())
 		}
 	}()
 	fyne.DoAndWait(func() {
-		v.inputs, v.sent = inputs, wire.ViewInput{}
+		v.inputs = inputs
+		v.sent = wire.ViewInput{}
 		v.fit()
 	})
 	lines := bufio.NewScanner(conn)
