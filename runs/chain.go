@@ -28,7 +28,7 @@ func (e *Engine) chain(entries []string) (names, models []string, _ error) {
 		if err != nil {
 			return nil, nil, err
 		}
-		if _, _, err := e.command(account.Agent, agents.Launch{Model: model}); err != nil {
+		if _, err := e.command(account.Agent, agents.Launch{Model: model}); err != nil {
 			return nil, nil, err
 		}
 		anyInstalled = anyInstalled || account.Installed

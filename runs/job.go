@@ -96,7 +96,7 @@ func (e *Engine) brief(r *run, job *attempt.Job, a wire.Attempt, account wire.Ac
 	if job.Sandbox != nil {
 		launch.Writable = job.Sandbox.Writable
 	}
-	_, job.Argv, err = e.command(account.Agent, launch)
+	job.Argv, err = e.command(account.Agent, launch)
 	return err
 }
 
@@ -147,28 +147,28 @@ func (e *Engine) confineAgent(r *run, job *attempt.Job, adapter agents.Adapter, 
 }
 
 // command returns an agent's command line, with the owner's configured flags, unless one of them lifts its guards.
-func (e *Engine) command(agent string, launch agents.Launch) (d agents.Description, argv []string, _ error) {
+func (e *Engine) command(agent string, launch agents.Launch) ([]string, error) {
 	adapter, err := agents.Named(e.Dirs, agent)
 	if err != nil {
-		return d, nil, err
+		return nil, err
 	}
-	d = adapter.Describe()
+	d := adapter.Describe()
 	configured := e.Roster.Configured(agent)
 	flags := configured.Flags
 	if configured.LocalModel != "" {
 		flags = append(agents.LocalFlags(configured.LocalModel), flags...)
 	}
 	if flag := agents.Bypass(adapter.Unattended(agents.Launch{}, flags)); flag != "" {
-		return d, nil, wire.Errorf(wire.Invalid, "%s is configured with %s, which lifts its guards, "+
+		return nil, wire.Errorf(wire.Invalid, "%s is configured with %s, which lifts its guards, "+
 			"and a run works unwatched. Remove that flag, or use another agent.", d.Title, flag)
 	}
 	if custom, described := adapter.(*agents.Custom); described && launch.Model != "" && !custom.TakesModel() {
-		return d, nil, wire.Errorf(wire.Invalid, "%s has no {model} in its command in %s, so it cannot be given %s. "+
+		return nil, wire.Errorf(wire.Invalid, "%s has no {model} in its command in %s, so it cannot be given %s. "+
 			"Add that, or name the agent without a model.", d.Title, e.Dirs.AgentsFile(), launch.Model)
 	}
 	program := cmp.Or(configured.Program, d.Program)
 	if found := payload.Find(e.Dirs, program); found != "" {
 		program = found
 	}
-	return d, append([]string{program}, adapter.Unattended(launch, flags)...), nil
+	return append([]string{program}, adapter.Unattended(launch, flags)...), nil
 }
