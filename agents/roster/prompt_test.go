@@ -1,6 +1,7 @@
 package roster_test
 
 import (
+	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -102,19 +103,23 @@ func TestAClaudeThatNvmInstalledIsFollowed(t *testing.T) {
 func TestARenameDuringAHandoffStays(t *testing.T) {
 	d := newDesk(t)
 	d.InstallClaude()
-	// This tmux renames the session in the middle of the split that opens the next agent's pane.
+	// This tmux pauses in the split that opens the next agent's pane.
 	d.Write("slow/tmux", `#!/bin/sh
-case "$*" in *split-window*launch*)
-  (archy session rename Work renamed && touch ~/renamed) >/dev/null 2>&1 &
-  for try in 1 2 3 4 5 6 7 8 9 10; do [ -e ~/renamed ] || sleep 0.1; done
-esac
+case "$*" in *"split-window -v"*launch*) touch ~/splitting; sleep 1; esac
 exec `+testrig.Need(t, "tmux")+` "$@"`)
 	d.PrependPath(filepath.Join(d.Dir, "slow"))
 	d.client = d.Client()
 	id := d.start("hello")
 	d.await(id, answered)
-	d.must(d.client.Handoff(t.Context(), id, "claude"))
-	testrig.Eventually(t, func() error { return exec.Command("test", "-e", d.Dir+"/renamed").Run() })
+
+	handedOff := make(chan error)
+	go func() { handedOff <- d.client.Handoff(t.Context(), id, "claude") }()
+	testrig.Eventually(t, func() error {
+		_, err := os.Stat(filepath.Join(d.Dir, "splitting"))
+		return err
+	})
+	d.must(d.client.Rename(t.Context(), id, "renamed"))
+	d.must(<-handedOff)
 	if session, err := d.client.Session(t.Context(), id); err != nil || session.Name != "renamed" {
 		t.Errorf("the session is called %q (%v)", session.Name, err)
 	}
