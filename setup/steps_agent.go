@@ -16,20 +16,28 @@ import (
 )
 
 var codexStep = step{
-	id: "codex", title: "Codex sign-in", summary: "A coding agent, ready to work in your sessions.", waitsForOwner: true,
+	id: "codex", title: "Codex sign-in", summary: "A coding agent, ready to work in your sessions.",
+	waitsForOwner: true,
 	describe: func(e *Engine, ctx context.Context, form *wire.Form) (err error) {
 		status := e.Roster.Codex().Status(ctx)
 		form.Action = "Sign in"
-		form.Facts = []wire.Fact{{Label: strings.TrimSpace("Codex " + status.Version), Value: strings.TrimSuffix(status.State.Words()+". "+status.Detail, ". ")}}
+		state := strings.TrimSuffix(status.State.Words()+". "+status.Detail, ". ")
+		form.Facts = []wire.Fact{{Label: strings.TrimSpace("Codex " + status.Version), Value: state}}
 		form.Note = status.Provider + " receives your prompts, and the files and output that Codex reads. " +
 			"Codex keeps the sign-in; we keep none."
-		method := wire.Field{Name: "method", Label: "How to sign in", Kind: wire.ChoiceField, Required: true, Options: []wire.Option{
-			{Value: "device", Title: "With your phone", Detail: "A QR code. " +
-				"First allow device sign-in in ChatGPT's settings"},
-			{Value: "browser", Title: "In a browser", Detail: "Needs one on this machine"},
-			{Value: "key", Title: "With an API key", Detail: "Billed by use"},
-			{Value: "ollama", Title: "Use Ollama instead", Detail: "A model on this machine, so nothing leaves it"},
-		}}
+		method := wire.Field{
+			Name:     "method",
+			Label:    "How to sign in",
+			Kind:     wire.ChoiceField,
+			Required: true,
+			Options: []wire.Option{
+				{Value: "device", Title: "With your phone", Detail: "A QR code. " +
+					"First allow device sign-in in ChatGPT's settings"},
+				{Value: "browser", Title: "In a browser", Detail: "Needs one on this machine"},
+				{Value: "key", Title: "With an API key", Detail: "Billed by use"},
+				{Value: "ollama", Title: "Use Ollama instead", Detail: "A model on this machine, so nothing leaves it"},
+			},
+		}
 		switch status.State {
 		case wire.AgentReady:
 			form.Action, method.Value = "Continue", "keep"
@@ -37,12 +45,18 @@ var codexStep = step{
 		case wire.AgentMissing:
 			var offer string
 			offer, err = e.offer(agents.CodexName)
-			form.Action, form.Facts = "Install and sign in", append(form.Facts, wire.Fact{Label: "This will be downloaded", Value: offer})
+			form.Action = "Install and sign in"
+			form.Facts = append(form.Facts, wire.Fact{Label: "This will be downloaded", Value: offer})
 		}
 		form.Fields = []wire.Field{
 			method,
 			{Name: "key", Label: "API key", Kind: wire.SecretField, Required: true, When: [2]string{"method", "key"}},
-			{Name: "model", Label: "Model (blank for the first that Ollama has)", Kind: wire.TextField, When: [2]string{"method", "ollama"}},
+			{
+				Name:  "model",
+				Label: "Model (blank for the first that Ollama has)",
+				Kind:  wire.TextField,
+				When:  [2]string{"method", "ollama"},
+			},
 		}
 		return err
 	},
@@ -89,21 +103,31 @@ var taskStep = step{
 	id: "task", title: "A first task", summary: "Give the agent something to do.",
 	describe: func(e *Engine, ctx context.Context, form *wire.Form) error {
 		if status := e.Roster.Codex().Status(ctx); status.State != wire.AgentReady && e.config().Agent == nil {
-			form.Facts = []wire.Fact{{Label: "Codex", Value: status.State.Words() + ". It needs the step “Codex sign-in” first."}}
+			state := status.State.Words() + ". It needs the step “Codex sign-in” first."
+			form.Facts = []wire.Fact{{Label: "Codex", Value: state}}
 		}
 		task := wire.Field{Name: "task", Label: "Task", Kind: wire.ChoiceField, Required: true}
 		for _, starter := range catalog.Starters {
-			task.Options = append(task.Options, wire.Option{Value: starter.Name, Title: starter.Title, Detail: starter.Prompt})
+			option := wire.Option{Value: starter.Name, Title: starter.Title, Detail: starter.Prompt}
+			task.Options = append(task.Options, option)
 		}
 		task.Options = append(task.Options, wire.Option{Value: "own", Title: "Something else"})
 		form.Action, form.Note = "Start", "It opens in a new session in "+short(e.Sessions.DefaultWorkspace())+". "+
 			"The agent may first ask whether you trust that folder."
-		form.Fields = []wire.Field{task, {Name: "prompt", Label: "What should it do?", Kind: wire.TextField, Required: true, When: [2]string{"task", "own"}}}
+		prompt := wire.Field{
+			Name: "prompt", Label: "What should it do?", Kind: wire.TextField,
+			Required: true, When: [2]string{"task", "own"},
+		}
+		form.Fields = []wire.Field{task, prompt}
 		// An agent that config.toml names is the owner's choice already.
 		if e.config().Agent == nil && sessions.Installed("claude") {
 			form.Fields = append(form.Fields, wire.Field{
-				Name: "agent", Label: "Agent", Kind: wire.ChoiceField, Value: cmp.Or(e.setting(roster.AgentSetting), agents.CodexName),
-				Options: []wire.Option{{Value: agents.CodexName, Title: "Codex"}, {Value: "claude", Title: "Claude Code", Detail: "Sends your work to Anthropic"}},
+				Name: "agent", Label: "Agent", Kind: wire.ChoiceField,
+				Value: cmp.Or(e.setting(roster.AgentSetting), agents.CodexName),
+				Options: []wire.Option{
+					{Value: agents.CodexName, Title: "Codex"},
+					{Value: agents.ClaudeName, Title: "Claude Code", Detail: "Sends your work to Anthropic"},
+				},
 			})
 		}
 		return nil
@@ -126,6 +150,8 @@ var taskStep = step{
 				"Type its name in a terminal to see why.")
 		}
 		r.session = session.ID
-		return "The agent was started in the session “" + session.Name + "”.", e.Store.Apply(store.PutSetting(roster.AgentSetting, cmp.Or(request.Agent, e.setting(roster.AgentSetting))))
+		chosen := cmp.Or(request.Agent, e.setting(roster.AgentSetting))
+		detail := "The agent was started in the session “" + session.Name + "”."
+		return detail, e.Store.Apply(store.PutSetting(roster.AgentSetting, chosen))
 	},
 }

@@ -76,21 +76,31 @@ func (s Shelf) intact() bool {
 // Status says what each agent finds.
 func (s Shelf) Status() wire.Skills {
 	_, version := bundle()
-	status := wire.Skills{Version: version, Archipelago: release, Manifest: manifest.Revision, Kit: webkit.Version(), Declined: exists(s.declinedMark())}
+	status := wire.Skills{
+		Version: version, Archipelago: release, Manifest: manifest.Revision, Kit: webkit.Version(),
+		Declined: exists(s.declinedMark()),
+	}
 	intact := s.intact()
 	for _, at := range s.places {
 		for _, name := range Names {
 			link := wire.SkillLink{Skill: name, Agent: at.agent, Path: filepath.Join(at.folder, name)}
 			link.Version = s.ours(link.Path)
-			switch rival := slices.IndexFunc(at.rivals, func(folder string) bool { return exists(filepath.Join(folder, name)) }); {
+			rival := slices.IndexFunc(at.rivals, func(folder string) bool {
+				return exists(filepath.Join(folder, name))
+			})
+			switch {
 			case rival >= 0:
 				link.State, link.Version, link.Path = override, "", filepath.Join(at.rivals[rival], name)
+			case link.Version == "" && exists(link.Path):
+				link.State = override
 			case link.Version == "":
-				link.State = map[bool]string{true: override, false: missing}[exists(link.Path)]
+				link.State = missing
 			case link.Version != version:
 				link.State = mismatch
+			case intact:
+				link.State = current
 			default:
-				link.State = map[bool]string{true: current, false: modified}[intact]
+				link.State = modified
 			}
 			status.Links = append(status.Links, link)
 		}
@@ -125,7 +135,9 @@ func (s Shelf) Refresh() error {
 func (s Shelf) link(states ...string) error {
 	files, version := bundle()
 	folder := filepath.Join(s.root, version)
-	links := slices.DeleteFunc(s.Status().Links, func(l wire.SkillLink) bool { return !slices.Contains(states, l.State) })
+	links := slices.DeleteFunc(s.Status().Links, func(l wire.SkillLink) bool {
+		return !slices.Contains(states, l.State)
+	})
 	if slices.Contains(states, modified) && exists(folder) && !s.intact() {
 		// Somebody's edits are kept, beside it.
 		aside, err := os.MkdirTemp(s.root, version+"-edited-")
@@ -139,7 +151,10 @@ func (s Shelf) link(states ...string) error {
 		}
 	}
 	for _, l := range links {
-		if err := errors.Join(os.MkdirAll(filepath.Dir(l.Path), 0o755), renameio.Symlink(filepath.Join(folder, l.Skill), l.Path)); err != nil {
+		if err := os.MkdirAll(filepath.Dir(l.Path), 0o755); err != nil {
+			return err
+		}
+		if err := renameio.Symlink(filepath.Join(folder, l.Skill), l.Path); err != nil {
 			return err
 		}
 	}
@@ -153,7 +168,10 @@ func makeReadOnly(dir string) error {
 		if err != nil {
 			return err
 		}
-		return os.Chmod(path, map[bool]fs.FileMode{true: 0o555, false: 0o444}[entry.IsDir()])
+		if entry.IsDir() {
+			return os.Chmod(path, 0o555)
+		}
+		return os.Chmod(path, 0o444)
 	})
 }
 
@@ -170,5 +188,10 @@ func (s Shelf) unlink(chosen func(place, string) bool) (err error) {
 
 // Remove takes our links away, and records that the owner does not want them.
 func (s Shelf) Remove() error {
-	return errors.Join(os.MkdirAll(s.root, 0o755), os.WriteFile(s.declinedMark(), nil, 0o600), s.unlink(func(place, string) bool { return true }))
+	// The links go even if the owner's no cannot be recorded.
+	recorded := os.MkdirAll(s.root, 0o755)
+	if recorded == nil {
+		recorded = os.WriteFile(s.declinedMark(), nil, 0o600)
+	}
+	return errors.Join(recorded, s.unlink(func(place, string) bool { return true }))
 }

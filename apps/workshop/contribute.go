@@ -61,7 +61,8 @@ func (w *Workshop) findCheckout(named string) (string, error) {
 	return "", nil
 }
 
-// Contribute opens the agent in a worktree of Archipelago's source, or starts the clone that this needs. It publishes nothing.
+// Contribute opens the agent in a worktree of Archipelago's source, or starts the clone that this
+// needs. It publishes nothing.
 func (w *Workshop) Contribute(actor sessions.Actor, request wire.Contribution) (result wire.Contributing, _ error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
@@ -76,7 +77,8 @@ func (w *Workshop) Contribute(actor sessions.Actor, request wire.Contribution) (
 	if err != nil {
 		return result, err
 	} else if checkout == "" && payload.Find(w.Dirs, "ngit") == "" {
-		return wire.Contributing{Needs: "tools", Because: "Cloning needs ngit, which setup's step “Shell and tools” can download."}, nil
+		const because = "Cloning needs ngit, which setup's step “Shell and tools” can download."
+		return wire.Contributing{Needs: "tools", Because: because}, nil
 	} else if checkout == "" && cloning {
 		return wire.Contributing{Cloning: true, Session: clone}, nil
 	} else if checkout == "" {
@@ -89,15 +91,22 @@ func (w *Workshop) Contribute(actor sessions.Actor, request wire.Contribution) (
 	}
 	worktree := filepath.Join(w.Sessions.DefaultWorkspace(), "archy-"+slug)
 	if !isCheckout(worktree) {
-		if _, err := apps.Git(w.Life, checkout, "worktree", "add", "--no-track", "-b", "pr/"+slug, "--", worktree); err != nil {
+		add := []string{"worktree", "add", "--no-track", "-b", "pr/" + slug, "--", worktree}
+		if _, err := apps.Git(w.Life, checkout, add...); err != nil {
 			return result, wire.Errorf(wire.Conflict, "The worktree could not be made (%v). "+
 				"Describe the change in other words.", err)
 		}
 	}
-	if err := cmp.Or(w.Store.Apply(store.PutSetting(checkoutSetting, checkout), actor.Entry("contribute", "")), skills.For(w.Dirs).Offer()); err != nil {
+	if err := w.Store.Apply(store.PutSetting(checkoutSetting, checkout), actor.Entry("contribute", "")); err != nil {
 		return result, err
 	}
-	result.Session, err = w.Roster.StartAgent(actor, wire.NewAgent{Dir: worktree, Prompt: skills.ContributePrompt(request.Topic), Cols: request.Cols, Rows: request.Rows}, wire.Account{})
+	if err := skills.For(w.Dirs).Offer(); err != nil {
+		return result, err
+	}
+	agent := wire.NewAgent{
+		Dir: worktree, Prompt: skills.ContributePrompt(request.Topic), Cols: request.Cols, Rows: request.Rows,
+	}
+	result.Session, err = w.Roster.StartAgent(actor, agent, wire.Account{})
 	if kind := wire.KindOf(err); kind == wire.NotFound || kind == wire.Conflict {
 		return wire.Contributing{Needs: "codex", Because: err.Error()}, nil
 	}
@@ -111,7 +120,10 @@ func (w *Workshop) startClone(actor sessions.Actor, request wire.Contribution) (
 			"Check the network and try again, or name a checkout.", cmp.Or(string(why), "it was stopped"))
 	}
 	_ = os.Remove(cloneLog(w.Dirs))
-	return w.Sessions.Create(actor, wire.NewSession{Name: cloneSession, Program: []string{w.Sessions.Program, "helper", "clone"}, Cols: request.Cols, Rows: request.Rows})
+	return w.Sessions.Create(actor, wire.NewSession{
+		Name: cloneSession, Program: []string{w.Sessions.Program, "helper", "clone"},
+		Cols: request.Cols, Rows: request.Rows,
+	})
 }
 
 // Clone fetches Archipelago's source into ./archy, which appears only once it is whole. It runs in a session.
@@ -119,7 +131,8 @@ func Clone(dirs paths.Dirs) (err error) {
 	var said strings.Builder
 	defer func() {
 		if err != nil {
-			_ = os.WriteFile(cloneLog(dirs), []byte(cmp.Or(child.LastLine(strings.ReplaceAll(said.String(), "\r", "\n")), err.Error())), 0o600)
+			lastWords := child.LastLine(strings.ReplaceAll(said.String(), "\r", "\n"))
+			_ = os.WriteFile(cloneLog(dirs), []byte(cmp.Or(lastWords, err.Error())), 0o600)
 		}
 	}()
 	if _, err := os.Lstat("archy"); err == nil {

@@ -1,4 +1,5 @@
-// Package workshop is the helper's side of building apps: it knows which there are, and starts their checks and previews.
+// Package workshop is the helper's side of building apps: it knows which there are, and starts
+// their checks and previews.
 package workshop
 
 import (
@@ -26,7 +27,8 @@ import (
 	"archipelago-terminal/skills"
 )
 
-// appsSetting lists the apps that have been made or previewed, wherever they are. One whose folder is away may come back, so it stays.
+// appsSetting lists the apps that have been made or previewed, wherever they are. An app whose
+// folder is missing stays in it, since the folder may come back.
 const appsSetting = "apps"
 
 // startPatience is how long a check or preview has to say that it has begun.
@@ -67,7 +69,8 @@ func (w *Workshop) List() wire.AppProjects {
 		}
 	}
 	for _, dir := range dirs {
-		if p, err := apps.Open(dir); err == nil && !slices.ContainsFunc(list.Apps, func(a wire.AppProject) bool { return a.Dir == p.Dir }) {
+		p, err := apps.Open(dir)
+		if err == nil && !slices.ContainsFunc(list.Apps, func(a wire.AppProject) bool { return a.Dir == p.Dir }) {
 			list.Apps = append(list.Apps, w.describe(p))
 		}
 	}
@@ -83,7 +86,10 @@ func (w *Workshop) List() wire.AppProjects {
 
 func (w *Workshop) describe(p *apps.Project) wire.AppProject {
 	m := p.Manifest
-	return wire.AppProject{Dir: p.Dir, ID: m.ID, Name: cmp.Or(m.Name, filepath.Base(p.Dir)), Description: m.Description, Check: p.LastCheck(w.Life), Preview: w.preview(p)}
+	return wire.AppProject{
+		Dir: p.Dir, ID: m.ID, Name: cmp.Or(m.Name, filepath.Base(p.Dir)), Description: m.Description,
+		Check: p.LastCheck(w.Life), Preview: w.preview(p),
+	}
 }
 
 // Open reads the app in a folder that a client names.
@@ -110,7 +116,10 @@ func (w *Workshop) New(actor sessions.Actor, request wire.NewApp) (_ wire.AppPro
 	defer w.mu.Unlock()
 	if request.Parent == "" {
 		request.Parent = w.Sessions.DefaultWorkspace()
-	} else if request.Parent, err = sessions.RealFolder(request.Parent); err != nil {
+	} else {
+		request.Parent, err = sessions.RealFolder(request.Parent)
+	}
+	if err != nil {
 		return wire.AppProject{}, err
 	}
 	p, err := apps.New(w.Life, request)
@@ -149,7 +158,9 @@ func (w *Workshop) preview(p *apps.Project) *wire.AppPreview {
 	if note == nil {
 		return nil
 	}
-	if s, err := w.Sessions.Get(note.Session); (err != nil || !s.State.Live() || !s.Busy || s.Workspace != p.Dir) && note.State != wire.PreviewFailed {
+	s, err := w.Sessions.Get(note.Session)
+	serving := err == nil && s.State.Live() && s.Busy && s.Workspace == p.Dir
+	if !serving && note.State != wire.PreviewFailed {
 		note.State = wire.PreviewStopped
 		// It may have failed since the note was read.
 		if last := p.LastPreview(); last != nil && last.Session == note.Session && last.State == wire.PreviewFailed {
@@ -197,7 +208,8 @@ func (w *Workshop) clear(actor sessions.Actor, id, dir string, live bool) error 
 }
 
 func (w *Workshop) startPreview(actor sessions.Actor, p *apps.Project) error {
-	s, err := w.Sessions.Create(actor, wire.NewSession{Dir: p.Dir, Program: []string{w.Sessions.Program, "helper", "preview", p.Dir}})
+	program := []string{w.Sessions.Program, "helper", "preview", p.Dir}
+	s, err := w.Sessions.Create(actor, wire.NewSession{Dir: p.Dir, Program: program})
 	if err != nil {
 		return err
 	}

@@ -65,7 +65,8 @@ func (a *app) paneCommands() []*cobra.Command {
 
 // tell passes an event to the helper. An agent works just as well if that fails.
 func (a *app) tell(event wire.AgentEvent, patience time.Duration) wire.Consents {
-	if event.Session, event.Pane = os.Getenv(wire.SessionVariable), os.Getenv("TMUX_PANE"); event.Session == "" {
+	event.Session, event.Pane = os.Getenv(wire.SessionVariable), os.Getenv("TMUX_PANE")
+	if event.Session == "" {
 		return nil
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), patience)
@@ -84,9 +85,11 @@ func (a *app) launch(request wire.Launch, typed []string) error {
 	d := adapter.Describe()
 	program := payload.Find(dirs, cmp.Or(request.Program, d.Program))
 	if program == "" {
-		return wire.Errorf(wire.NotFound, "%s is not installed. `archy setup` offers Codex; other agents go on PATH or in ~/.local/bin.", d.Title)
+		return wire.Errorf(wire.NotFound, "%s is not installed. "+
+			"`archy setup` offers Codex; other agents go on PATH or in ~/.local/bin.", d.Title)
 	} else if len(typed) > 0 && typed[0] == "update" && payload.Holds(dirs, program) {
-		return wire.Errorf(wire.Conflict, "This Codex is pinned, and is updated with Archipelago Terminal. One that you put in ~/.local/bin comes before it.")
+		return wire.Errorf(wire.Conflict, "This Codex is pinned, and is updated with Archipelago Terminal. "+
+			"One that you put in ~/.local/bin comes before it.")
 	}
 	l, err := prepare(request, d, dirs)
 	if err != nil {
@@ -103,7 +106,8 @@ func (a *app) launch(request wire.Launch, typed []string) error {
 		if request.PromptFile != "" {
 			patience = promptPatience
 		}
-		consents := a.tell(wire.AgentEvent{Name: "Launch", Agent: d.Name, Home: l.Home, Dir: l.Dir, PID: os.Getpid()}, patience)
+		launched := wire.AgentEvent{Name: "Launch", Agent: d.Name, Home: l.Home, Dir: l.Dir, PID: os.Getpid()}
+		consents := a.tell(launched, patience)
 		l.Trust = consents[wire.Trust] && request.Handoff
 		if consents[wire.Hooks] && !slices.Contains(typed, "--settings") {
 			l.Hook = hookCommand

@@ -36,15 +36,20 @@ func main() {
 	if name := filepath.Base(os.Args[0]); agents.IsBuiltIn(name) {
 		fail(a.launch(wire.Launch{Agent: name}, os.Args[1:]))
 	}
-	root := group("archy", "Persistent terminal sessions on this machine", a.sessionCommand(), a.helperCommand(), a.ownerCommand(), a.auditCommand(), a.configCommand(), a.debugCommand())
+	root := group("archy", "Persistent terminal sessions on this machine")
+	root.AddCommand(a.sessionCommand(), a.helperCommand(), a.ownerCommand())
+	root.AddCommand(a.auditCommand(), a.configCommand(), a.debugCommand())
 	root.AddCommand(a.kioskCommand(), a.welcomeCommand(), manualCommand(), a.commandsCommand())
-	root.AddCommand(a.setupCommand(), a.devCommand(), a.agentCommand(), a.payloadCommand(), a.systemCommand(), a.doctorCommand())
-	root.AddCommand(append(a.paneCommands(), a.usageCommand(), a.accountCommand(), a.priceCommand(), a.runCommand())...)
+	root.AddCommand(a.setupCommand(), a.devCommand(), a.payloadCommand(), a.systemCommand(), a.doctorCommand())
+	root.AddCommand(a.agentCommand(), a.usageCommand(), a.accountCommand(), a.priceCommand(), a.runCommand())
+	root.AddCommand(a.paneCommands()...)
 	root.AddCommand(a.appCommand(), a.skillsCommand(), a.contributeCommand(), a.webCommand())
 	root.AddCommand(a.backupCommand(), a.diskCommand(), a.diagnoseCommand())
 	root.InitDefaultCompletionCmd()
 	describeFromCatalog(root)
-	root.Long = root.Short + ".\n\nNew here? `archy setup` prepares the machine, `archy session new` starts a\nsession, and `archy session resume` opens it."
+	root.Long = root.Short + ".\n\n" +
+		"New here? `archy setup` prepares the machine, `archy session new` starts a\n" +
+		"session, and `archy session resume` opens it."
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "print JSON")
 	root.Version = words.Version()

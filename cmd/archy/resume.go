@@ -43,7 +43,8 @@ func (a *app) sessionToResume(ctx context.Context, args []string) (wire.Session,
 	sessions, err := a.client.Sessions(ctx)
 	recent, found := wire.MostRecent(sessions)
 	if err == nil && !found {
-		err = wire.Errorf(wire.NotFound, "No session is running. Start one with `archy session new`, or reopen one from `archy session list`.")
+		err = wire.Errorf(wire.NotFound, "No session is running. "+
+			"Start one with `archy session new`, or reopen one from `archy session list`.")
 	}
 	return recent, err
 }
@@ -51,32 +52,39 @@ func (a *app) sessionToResume(ctx context.Context, args []string) (wire.Session,
 func (a *app) resume(ctx context.Context, s wire.Session, takeover bool) error {
 	switch {
 	case s.HasLastScreen:
-		return wire.Errorf(wire.Conflict, "The session %q has ended. `archy session capture %s` shows its last screen, "+
+		return wire.Errorf(wire.Conflict, "The session %q has ended. "+
+			"`archy session capture %s` shows its last screen, "+
 			"and `archy session reopen %[2]s` starts a fresh shell in its workspace.", s.Name, s.ID)
 	case !s.State.Live():
-		return wire.Errorf(wire.Conflict, "The session %q is %s. `archy session reopen %s` starts a fresh shell in its workspace.", s.Name, s.State, s.ID)
+		return wire.Errorf(wire.Conflict, "The session %q is %s. "+
+			"`archy session reopen %s` starts a fresh shell in its workspace.", s.Name, s.State, s.ID)
 	case os.Getenv(wire.SessionVariable) == s.ID:
 		return wire.Errorf(wire.Conflict, "This terminal is already inside %q.", s.Name)
 	case !onTerminal():
-		return wire.Errorf(wire.Invalid, "Resuming needs a terminal. Over SSH add -t; in a script use `archy session capture`.")
+		return wire.Errorf(wire.Invalid, "Resuming needs a terminal. "+
+			"Over SSH add -t; in a script use `archy session capture`.")
 	}
 	fmt.Fprintf(os.Stderr, "Resuming %q.\n%s\n", s.Name, detachHint)
 	outcome, err := a.stayAttached(ctx, s.ID, takeover)
 	switch {
 	case wire.KindOf(err) == wire.InUse:
-		return wire.Errorf(wire.InUse, "The session %q is open somewhere else. Add --takeover to continue here.", s.Name)
+		return wire.Errorf(wire.InUse, "The session %q is open somewhere else. "+
+			"Add --takeover to continue here.", s.Name)
 	case err != nil:
 		return err
 	case outcome == wire.TakenOver:
-		fmt.Fprintf(os.Stderr, "Another terminal took over %q. `archy session resume %s --takeover` takes it back.\n", s.Name, s.ID)
+		fmt.Fprintf(os.Stderr, "Another terminal took over %q. "+
+			"`archy session resume %s --takeover` takes it back.\n", s.Name, s.ID)
 	case outcome == wire.DetachedByUser:
 		fmt.Fprintf(os.Stderr, "Detached from %q, which keeps running.\n", s.Name)
 	case outcome == wire.Lost:
-		return wire.Errorf(wire.Failed, "The connection to %q keeps closing. The session is still running; try again.", s.Name)
+		return wire.Errorf(wire.Failed, "The connection to %q keeps closing. "+
+			"The session is still running; try again.", s.Name)
 	default:
 		over, _ := a.client.Session(ctx, s.ID) // It may have been forgotten already.
 		if over.State == wire.Interrupted {
-			return wire.Errorf(wire.Failed, "The session %q was interrupted. `archy session reopen %s` starts a fresh shell in its workspace.", s.Name, s.ID)
+			return wire.Errorf(wire.Failed, "The session %q was interrupted. "+
+				"`archy session reopen %s` starts a fresh shell in its workspace.", s.Name, s.ID)
 		}
 		status := ""
 		if over.ExitCode != nil {
@@ -152,7 +160,10 @@ func relay(attachment *client.Attachment, signals <-chan os.Signal) (told bool, 
 // so that it never takes a key that was meant for whatever comes after the attachment.
 func forwardKeys(attachment io.Writer, closed *os.File) {
 	defer closed.Close()
-	sources := []unix.PollFd{{Fd: int32(closed.Fd()), Events: unix.POLLIN}, {Fd: int32(os.Stdin.Fd()), Events: unix.POLLIN}}
+	sources := []unix.PollFd{
+		{Fd: int32(closed.Fd()), Events: unix.POLLIN},
+		{Fd: int32(os.Stdin.Fd()), Events: unix.POLLIN},
+	}
 	keys := make([]byte, 32<<10)
 	for {
 		if _, err := unix.Poll(sources, -1); err != nil {

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"encoding/csv"
 	"fmt"
@@ -36,7 +35,8 @@ func (a *app) usageCommand() *cobra.Command {
 	request := callersUsageRequest()
 	cmd := &cobra.Command{Use: "usage", Args: cobra.NoArgs}
 	cmd.Flags().StringVar(&request.Range, "range", "all", "day, week, month or all")
-	by, asCSV := cmd.Flags().String("by", "day", "the table's rows: day, model, workspace or session"), cmd.Flags().Bool("csv", false, "print the table as CSV")
+	by := cmd.Flags().String("by", "day", "the table's rows: day, model, workspace or session")
+	asCSV := cmd.Flags().Bool("csv", false, "print the table as CSV")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		usage, err := a.client.Usage(cmd.Context(), request)
 		if err != nil {
@@ -46,14 +46,18 @@ func (a *app) usageCommand() *cobra.Command {
 		for _, day := range usage.Days {
 			days = append(days, wire.Share{Name: day.Date, Tokens: day.Tokens})
 		}
-		shares, known := map[string][]wire.Share{"day": days, "model": usage.Models, "workspace": usage.Workspaces, "session": usage.Sessions}[*by]
+		tables := map[string][]wire.Share{
+			"day": days, "model": usage.Models, "workspace": usage.Workspaces, "session": usage.Sessions,
+		}
+		shares, known := tables[*by]
 		switch {
 		case !known:
 			return wire.Errorf(wire.Invalid, "%q is not a way to group. Use day, model, workspace or session.", *by)
 		case *asCSV && a.json:
 			return wire.Errorf(wire.Invalid, "Choose one of --csv and --json.")
 		case *asCSV:
-			return csv.NewWriter(os.Stdout).WriteAll(tokenRows(*by, shares, func(n int64) string { return strconv.FormatInt(n, 10) }, inertCell))
+			inFull := func(n int64) string { return strconv.FormatInt(n, 10) }
+			return csv.NewWriter(os.Stdout).WriteAll(tokenRows(*by, shares, inFull, inertCell))
 		case usage.Problem != "":
 			fmt.Fprintln(os.Stderr, "archy:", usage.Problem)
 		}
@@ -76,7 +80,11 @@ func inertCell(name string) string {
 func tokenRows(heading string, shares []wire.Share, number func(int64) string, name func(string) string) [][]string {
 	rows := [][]string{{heading, "input", "cached_input", "cache_write", "output", "reasoning", "total"}}
 	for _, s := range shares {
-		rows = append(rows, []string{name(s.Name), number(s.Input), number(s.CachedInput), number(s.CacheWrite), number(s.Output), number(s.Reasoning), number(s.Total)})
+		row := []string{name(s.Name)}
+		for _, count := range []int64{s.Input, s.CachedInput, s.CacheWrite, s.Output, s.Reasoning, s.Total} {
+			row = append(row, number(count))
+		}
+		rows = append(rows, row)
 	}
 	return rows
 }
@@ -87,7 +95,9 @@ func usageText(usage wire.Usage, by string, shares []wire.Share) string {
 		return strings.Join(append(parts, words.Coverage(usage.Coverage)+"."), "\n\n")
 	}
 	home, _ := os.UserHomeDir()
-	rows := tokenRows(by, append(shares, wire.Share{Name: "Total", Tokens: usage.Totals}), words.Tokens, func(name string) string { return shorten(words.Path(name, home), 28, 27) })
+	shortName := func(name string) string { return shorten(words.Path(name, home), 28, 27) }
+	total := wire.Share{Name: "Total", Tokens: usage.Totals}
+	rows := tokenRows(by, append(shares, total), words.Tokens, shortName)
 	rows[0] = []string{strings.ToUpper(by), "INPUT", "CACHED", "STORED", "OUTPUT", "THOUGHT", "TOTAL"}
 	cost, caveat := words.Cost(usage)
 	notes := fmt.Sprintf("%s tokens. INPUT includes what was read from the cache and stored in it, "+
@@ -118,13 +128,19 @@ func accountTable(accounts []wire.Account) string {
 			rows = append(rows, []string{account.ID, unknown, unknown, "Signed out."})
 		}
 		if account.WallUntil != nil {
-			rows = append(rows, []string{account.ID, unknown, unknown, "At its limit for " + words.Until(*account.WallUntil, now) + "."})
+			wait := words.Until(*account.WallUntil, now)
+			rows = append(rows, []string{account.ID, unknown, unknown, "At its limit for " + wait + "."})
 		}
 		for _, w := range account.Windows {
-			rows = append(rows, []string{account.ID, words.WindowName(w), fmt.Sprintf("%.0f%%", w.Percent), words.Pace(w, now)})
+			used := fmt.Sprintf("%.0f%%", w.Percent)
+			rows = append(rows, []string{account.ID, words.WindowName(w), used, words.Pace(w, now)})
 		}
 		if rows[len(rows)-1][0] != account.ID {
-			rows = append(rows, []string{account.ID, unknown, unknown, map[bool]string{true: "No reading.", false: "Not installed."}[account.Installed]})
+			why := "Not installed."
+			if account.Installed {
+				why = "No reading."
+			}
+			rows = append(rows, []string{account.ID, unknown, unknown, why})
 		}
 	}
 	return wrapped(rows)
@@ -146,30 +162,50 @@ func (a *app) accountCommand() *cobra.Command {
 	remove.RunE = func(cmd *cobra.Command, args []string) error {
 		usage, err := a.client.Usage(cmd.Context(), wire.UsageRequest{})
 		// The helper explains an id that is no named login.
-		named := err == nil && strings.Contains(args[0], "/") && slices.ContainsFunc(usage.Accounts, func(a wire.Account) bool { return a.ID == args[0] })
 		if err != nil {
 			return err
-		} else if named && !*yes && !confirm("This deletes the sign-in and conversations of "+plain(args[0])+". Remove it?") {
-			return wire.Errorf(wire.Conflict, "The account is kept. Add --yes to delete its sign-in and conversations without being asked.")
+		}
+		exists := slices.ContainsFunc(usage.Accounts, func(a wire.Account) bool { return a.ID == args[0] })
+		named := exists && strings.Contains(args[0], "/")
+		question := "This deletes the sign-in and conversations of " + plain(args[0]) + ". Remove it?"
+		if named && !*yes && !confirm(question) {
+			return wire.Errorf(wire.Conflict, "The account is kept. "+
+				"Add --yes to delete its sign-in and conversations without being asked.")
 		}
 		return list(cmd, a.client.RemoveAccount(cmd.Context(), args[0]))
 	}
-	return group("account", "Keep several logins of an agent", remove,
-		&cobra.Command{Use: "list", Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error { return list(cmd, nil) }},
-		&cobra.Command{Use: "add AGENT/NAME", Args: cobra.ExactArgs(1), RunE: func(cmd *cobra.Command, args []string) error {
-			err := list(cmd, a.client.AddAccount(cmd.Context(), args[0]))
-			if err == nil && !a.json {
-				fmt.Printf("\nNext, sign it in: archy account login %s\n", args[0])
-			}
-			return err
-		}},
-		&cobra.Command{Use: "login ACCOUNT", Args: cobra.ExactArgs(1), RunE: func(cmd *cobra.Command, args []string) error {
-			session, err := a.client.StartAgent(cmd.Context(), wire.NewAgent{Account: args[0], SignIn: true})
-			if err != nil {
+	return group(
+		"account",
+		"Keep several logins of an agent",
+		remove,
+		&cobra.Command{
+			Use:  "list",
+			Args: cobra.NoArgs,
+			RunE: func(cmd *cobra.Command, _ []string) error { return list(cmd, nil) },
+		},
+		&cobra.Command{
+			Use:  "add AGENT/NAME",
+			Args: cobra.ExactArgs(1),
+			RunE: func(cmd *cobra.Command, args []string) error {
+				err := list(cmd, a.client.AddAccount(cmd.Context(), args[0]))
+				if err == nil && !a.json {
+					fmt.Printf("\nNext, sign it in: archy account login %s\n", args[0])
+				}
 				return err
-			}
-			return a.enter(cmd.Context(), session.ID)
-		}})
+			},
+		},
+		&cobra.Command{
+			Use:  "login ACCOUNT",
+			Args: cobra.ExactArgs(1),
+			RunE: func(cmd *cobra.Command, args []string) error {
+				session, err := a.client.StartAgent(cmd.Context(), wire.NewAgent{Account: args[0], SignIn: true})
+				if err != nil {
+					return err
+				}
+				return a.enter(cmd.Context(), session.ID)
+			},
+		},
+	)
 }
 
 // attentionCommands belong under `agent`.
@@ -179,7 +215,8 @@ func (a *app) attentionCommands() []*cobra.Command {
 		return a.show(ctx, s.ID, a.client.Handoff(ctx, s.ID, to))
 	})
 	handoff.Flags().StringVar(&to, "to", "", "the `ACCOUNT` that takes over (default: the next available)")
-	return []*cobra.Command{handoff,
+	return []*cobra.Command{
+		handoff,
 		a.onSession("resume ID", func(ctx context.Context, s wire.Session) error {
 			if _, err := a.client.ResumeConversation(ctx, s.ID); err != nil {
 				return err
@@ -191,9 +228,16 @@ func (a *app) attentionCommands() []*cobra.Command {
 			if i := slices.IndexFunc(sessions, wire.Session.NeedsOwner); i >= 0 {
 				return a.enter(cmd.Context(), sessions[i].ID)
 			}
-			return cmp.Or(err, wire.Errorf(wire.NotFound, "No agent needs you."))
+			if err != nil {
+				return err
+			}
+			return wire.Errorf(wire.NotFound, "No agent needs you.")
 		}},
-		{Use: "consent [QUESTION yes|no]", Args: cobra.MaximumNArgs(2), RunE: func(cmd *cobra.Command, args []string) error { return a.consent(cmd.Context(), args) }},
+		{
+			Use:  "consent [QUESTION yes|no]",
+			Args: cobra.MaximumNArgs(2),
+			RunE: func(cmd *cobra.Command, args []string) error { return a.consent(cmd.Context(), args) },
+		},
 	}
 }
 
@@ -212,7 +256,13 @@ func (a *app) consent(ctx context.Context, args []string) error {
 	rows := [][]string{{"QUESTION", "ANSWER", ""}}
 	for _, q := range wire.Questions {
 		yes, answered := settings.Consents[q.Value]
-		rows = append(rows, []string{q.Value, map[[2]bool]string{{true, true}: "yes", {false, true}: "no", {}: "not asked"}[[2]bool{yes, answered}], q.Title + ". " + q.Detail})
+		answer := "not asked"
+		if yes {
+			answer = "yes"
+		} else if answered {
+			answer = "no"
+		}
+		rows = append(rows, []string{q.Value, answer, q.Title + ". " + q.Detail})
 	}
 	return a.print(settings.Consents, wrapped(rows))
 }

@@ -96,7 +96,8 @@ func TestARunHoldsItsPlaceAsItsLedgerGrows(t *testing.T) {
 	d.home.Write(d.home.ArchyHome+"/config/agents.toml", `[[agent]]
 name = "a"
 command = ["sh", "-c", "sh ~/play.sh .archy-run/design"]`)
-	id := d.home.Run("start", "--dir", d.home.Repository("tides", scripted.Project), "--route", "design", "--agent", "a", "--unconfined", "A goal").ID
+	project := d.home.Repository("tides", scripted.Project)
+	id := d.home.Run("start", "--dir", project, "--route", "design", "--agent", "a", "--unconfined", "A goal").ID
 	d.Tap("1 needs you")
 	d.Tap("See the checkpoint")
 	d.See("No cache")
