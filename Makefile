@@ -4,7 +4,7 @@ GO ?= go
 PREFIX ?= $(HOME)/.local
 LINT := .tools/bin/golangci-lint
 
-.PHONY: run page build test quick lint race fuzz soak bench install deb vmtest clean
+.PHONY: run page build test quick fmt lint race fuzz soak bench install deb vmtest clean
 
 run: build
 	@scripts/install-tools run
@@ -29,6 +29,10 @@ quick: lint
 	@scripts/install-tools test
 	$(GO) test -short -count 1 -timeout 10m -parallel 3 ./...
 
+fmt:
+	@scripts/install-tools lint
+	$(LINT) fmt ./...
+
 lint: page
 	@scripts/install-tools lint
 	web/page/node_modules/.bin/tsc --project web/page
@@ -45,11 +49,11 @@ fuzz:
 
 soak: page
 	@scripts/install-tools test
-	GOFLAGS=-tags=soak,inspect $(GO) test -count 1 -timeout 0 -v ./internal/soak $(ARGS)
+	GOFLAGS=-tags=soak,inspect $(GO) test -count 1 -timeout 0 -v ./test/soak $(ARGS)
 
 bench: page
 	@scripts/install-tools bench
-	PATH="$$PATH:$(CURDIR)/.tools/starship/bin:$(CURDIR)/.tools/ttyd/bin" $(GO) test -tags bench -run TestBench -timeout 90m -count 1 -p 1 -v ./internal/bench ./runs/... $(ARGS)
+	PATH="$$PATH:$(CURDIR)/.tools/starship/bin:$(CURDIR)/.tools/ttyd/bin" $(GO) test -tags bench -run TestBench -timeout 90m -count 1 -p 1 -v ./test/bench ./runs/... $(ARGS)
 
 # Both programs carry all their files, so the checkout may go afterwards.
 install: build
@@ -65,7 +69,7 @@ deb: build
 
 vmtest: page
 	@scripts/install-tools vmtest
-	$(GO) test -tags vm -timeout 3h -count 1 -v ./internal/vmtest $(ARGS)
+	$(GO) test -tags vm -timeout 3h -count 1 -v ./test/vmtest $(ARGS)
 
 clean:
 	rm -rf bin dist web/page/built/main.*

@@ -11,12 +11,12 @@ import (
 	"os/signal"
 	"syscall"
 
+	"archipelago-terminal/api/client"
 	"archipelago-terminal/gui"
-	"archipelago-terminal/helper/client"
-	"archipelago-terminal/internal/config"
-	"archipelago-terminal/internal/demo"
-	"archipelago-terminal/internal/locale"
-	"archipelago-terminal/internal/paths"
+	"archipelago-terminal/gui/demo"
+	"archipelago-terminal/internal/display/locale"
+	"archipelago-terminal/internal/files/config"
+	"archipelago-terminal/internal/files/paths"
 	"archipelago-terminal/kiosk/display"
 )
 

@@ -4,8 +4,8 @@ import (
 	"context"
 	"time"
 
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/paths"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/files/paths"
 )
 
 // Adapter is all that the product knows of one agent's command line.

@@ -11,8 +11,8 @@ import (
 	"github.com/google/renameio/v2"
 	"github.com/tidwall/gjson"
 
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/paths"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/files/paths"
 )
 
 // ClaudeName is Claude Code's program.

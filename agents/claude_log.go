@@ -5,7 +5,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/wire"
 )
 
 // claudeIsLimited tells a spent allowance from a passing 429, which has no quota beside it.

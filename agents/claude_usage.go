@@ -7,7 +7,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"archipelago-terminal/agents/internal/jsonline"
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/wire"
 )
 
 // shortestUniqueID is below the length of any vendor's message ids. Some relays give every answer one short id.

@@ -14,10 +14,10 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/child"
-	"archipelago-terminal/internal/login"
-	"archipelago-terminal/internal/paths"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/files/paths"
+	"archipelago-terminal/internal/process/child"
+	"archipelago-terminal/internal/process/login"
 	"archipelago-terminal/setup/payload"
 )
 

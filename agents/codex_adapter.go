@@ -10,7 +10,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
-	"archipelago-terminal/internal/paths"
+	"archipelago-terminal/internal/files/paths"
 	"archipelago-terminal/setup/payload"
 )
 

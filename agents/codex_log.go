@@ -3,7 +3,7 @@ package agents
 import (
 	"github.com/tidwall/gjson"
 
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/wire"
 )
 
 func codexIsLimited(payload gjson.Result) bool {

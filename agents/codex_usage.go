@@ -10,7 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"archipelago-terminal/agents/internal/jsonline"
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/wire"
 )
 
 const (

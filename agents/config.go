@@ -9,9 +9,9 @@ import (
 	"strings"
 	"time"
 
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/paths"
-	"archipelago-terminal/internal/tomlfile"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/files/paths"
+	"archipelago-terminal/internal/files/tomlfile"
 )
 
 // Config is agents.toml, with what is built in.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/google/renameio/v2"
 
-	"archipelago-terminal/internal/paths"
+	"archipelago-terminal/internal/files/paths"
 )
 
 // Description holds the facts about an agent that never change.

@@ -5,7 +5,7 @@ import (
 	"hash/fnv"
 	"time"
 
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/wire"
 )
 
 // LogContext is what a log's earlier lines have said that its later ones need.

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/wire"
 )
 
 // stamped begins a line of a log.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"archipelago-terminal/internal/child"
+	"archipelago-terminal/internal/process/child"
 )
 
 // signInPatience is how long an agent may take to say whether it is signed in.

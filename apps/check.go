@@ -14,9 +14,9 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"archipelago-terminal/api/wire"
 	"archipelago-terminal/apps/design"
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/loopback"
+	"archipelago-terminal/internal/platform/loopback"
 )
 
 const checkNote, checkLock = "check.json", "check.lock"

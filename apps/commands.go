@@ -16,11 +16,11 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"github.com/gofrs/flock"
 
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/child"
-	"archipelago-terminal/internal/login"
-	"archipelago-terminal/internal/loopback"
-	"archipelago-terminal/internal/tree"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/files/tree"
+	"archipelago-terminal/internal/platform/loopback"
+	"archipelago-terminal/internal/process/child"
+	"archipelago-terminal/internal/process/login"
 )
 
 const (

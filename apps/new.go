@@ -15,10 +15,10 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"archipelago-terminal/api/wire"
 	"archipelago-terminal/apps/manifest"
 	"archipelago-terminal/assets/starters"
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/child"
+	"archipelago-terminal/internal/process/child"
 )
 
 const (

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/loopback"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/platform/loopback"
 )
 
 const previewNote = "preview.json"

@@ -15,10 +15,10 @@ import (
 
 	"github.com/google/renameio/v2"
 
+	"archipelago-terminal/api/wire"
 	"archipelago-terminal/apps/design"
 	"archipelago-terminal/apps/manifest"
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/tomlfile"
+	"archipelago-terminal/internal/files/tomlfile"
 )
 
 const (

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"time"
 
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/tree"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/files/tree"
 )
 
 // maxBundleBytes bounds an app's source. The starters have under 2 MB.

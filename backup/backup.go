@@ -13,9 +13,9 @@ import (
 	"sync"
 	"time"
 
-	"archipelago-terminal/helper/store"
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/paths"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/files/paths"
+	"archipelago-terminal/internal/store"
 )
 
 // keptJobs is how many jobs can still be asked for their result.

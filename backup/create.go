@@ -15,9 +15,9 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/accounts"
-	"archipelago-terminal/internal/words"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/api/words"
+	"archipelago-terminal/internal/platform/accounts"
 )
 
 // thinningPause is the time between removals of old snapshots, which rewrite part of the repository.

@@ -13,8 +13,8 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/child"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/process/child"
 )
 
 // diskFolder is the repository's name on a removable disk.

@@ -15,9 +15,9 @@ import (
 	"testing"
 	"time"
 
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/proc"
-	"archipelago-terminal/internal/testrig"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/process/proc"
+	"archipelago-terminal/test/testrig"
 )
 
 // killMidway starts a backup, kills restic or the helper while files are being read, and returns what the client says.

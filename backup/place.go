@@ -13,7 +13,7 @@ import (
 
 	"github.com/google/renameio/v2"
 
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/wire"
 )
 
 // placer moves staged files into the home. It judges each again, since sessions have kept

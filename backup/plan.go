@@ -11,8 +11,8 @@ import (
 	"slices"
 	"strings"
 
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/words"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/api/words"
 )
 
 // namedFiles is how many of each kind a plan names.

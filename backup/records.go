@@ -7,8 +7,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"archipelago-terminal/helper/store"
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/store"
 )
 
 // The names of the databases' copies in a snapshot.

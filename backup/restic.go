@@ -14,8 +14,8 @@ import (
 	"github.com/tidwall/gjson"
 	"golang.org/x/sys/unix"
 
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/child"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/process/child"
 )
 
 const (

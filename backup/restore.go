@@ -11,9 +11,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/tree"
-	"archipelago-terminal/internal/words"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/api/words"
+	"archipelago-terminal/internal/files/tree"
 )
 
 // maxIncludes bounds restic's command line, and the patterns that it tries on every file.

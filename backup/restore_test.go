@@ -9,10 +9,10 @@ import (
 	"testing"
 	"time"
 
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/fakelogs"
-	"archipelago-terminal/internal/scripted"
-	"archipelago-terminal/internal/testrig"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/madeup/fakelogs"
+	"archipelago-terminal/internal/madeup/scripted"
+	"archipelago-terminal/test/testrig"
 )
 
 const signIn = `{"auth_mode":"apikey","OPENAI_API_KEY":"first"}`

@@ -6,8 +6,8 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/accounts"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/platform/accounts"
 )
 
 const (

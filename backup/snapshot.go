@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/wire"
 )
 
 // ourTag marks our snapshots, in a repository that may hold others.

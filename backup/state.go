@@ -11,7 +11,7 @@ import (
 
 	"github.com/google/renameio/v2"
 
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/wire"
 )
 
 // state is what outlives the helper. It is a file of its own, so that no copy of the database

@@ -7,9 +7,9 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
 
+	"archipelago-terminal/api/words"
 	"archipelago-terminal/assets"
 	"archipelago-terminal/gui/kit"
-	"archipelago-terminal/internal/words"
 )
 
 const (

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/wire"
 )
 
 // mostColumns is what a phone can show. A longer history is drawn several days to a bar.

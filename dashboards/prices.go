@@ -3,9 +3,9 @@ package dashboards
 import (
 	"fyne.io/fyne/v2"
 
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/api/words"
 	"archipelago-terminal/gui/kit"
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/words"
 )
 
 // priceList has a tile for each model. A model keeps its tile between reports, and so keeps the focus.

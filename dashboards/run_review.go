@@ -6,9 +6,9 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/api/words"
 	"archipelago-terminal/gui/kit"
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/words"
 )
 
 // review is a checkpoint: its checks, the decision, and its evidence.

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"archipelago-terminal/internal/testrig"
+	"archipelago-terminal/test/testrig"
 )
 
 var (

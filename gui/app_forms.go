@@ -6,10 +6,10 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"archipelago-terminal/api/wire"
 	"archipelago-terminal/gui/kit"
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/accounts"
-	"archipelago-terminal/internal/machine"
+	"archipelago-terminal/internal/platform/accounts"
+	"archipelago-terminal/internal/platform/machine"
 	"archipelago-terminal/skills"
 )
 

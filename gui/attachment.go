@@ -6,9 +6,9 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"archipelago-terminal/api/client"
+	"archipelago-terminal/api/wire"
 	"archipelago-terminal/gui/kit"
-	"archipelago-terminal/helper/client"
-	"archipelago-terminal/helper/wire"
 	"archipelago-terminal/terminal/screen"
 )
 

@@ -4,10 +4,10 @@ import (
 	"context"
 	"fmt"
 
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/api/words"
 	"archipelago-terminal/gui/console"
 	"archipelago-terminal/gui/kit"
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/words"
 )
 
 // announce drops input that was held, and says why the screen is not live.

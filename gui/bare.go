@@ -5,9 +5,9 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"archipelago-terminal/api/wire"
 	"archipelago-terminal/gui/console"
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/barepty"
+	"archipelago-terminal/internal/process/barepty"
 )
 
 // bareScrollback is how many lines the terminal keeps when tmux does not keep them.

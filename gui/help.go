@@ -3,8 +3,8 @@ package gui
 import (
 	"fyne.io/fyne/v2"
 
+	"archipelago-terminal/api/catalog"
 	"archipelago-terminal/gui/kit"
-	"archipelago-terminal/setup/catalog"
 )
 
 // Help is the screen of keys, gestures and commands.

@@ -11,7 +11,7 @@ import (
 
 	"archipelago-terminal/gui/inspector"
 	"archipelago-terminal/gui/kit"
-	"archipelago-terminal/internal/inspect"
+	"archipelago-terminal/internal/display/inspect"
 )
 
 // serveInspection lets a test read the window. It gives away the screen's

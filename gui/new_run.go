@@ -8,8 +8,8 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"archipelago-terminal/api/wire"
 	"archipelago-terminal/gui/kit"
-	"archipelago-terminal/helper/wire"
 )
 
 // runForm gathers what a run needs, by touch alone if need be.

@@ -5,9 +5,9 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"archipelago-terminal/api/client"
+	"archipelago-terminal/api/wire"
 	"archipelago-terminal/gui/kit"
-	"archipelago-terminal/helper/client"
-	"archipelago-terminal/helper/wire"
 )
 
 // signedIn is like request, for a call that may need the node's password. If it does, signedIn asks

@@ -3,7 +3,7 @@ package gui
 import (
 	"fyne.io/fyne/v2"
 
-	"archipelago-terminal/helper/client"
+	"archipelago-terminal/api/client"
 	"archipelago-terminal/kiosk/display"
 )
 

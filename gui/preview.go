@@ -8,9 +8,9 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
 
+	"archipelago-terminal/api/wire"
 	"archipelago-terminal/gui/kit"
 	"archipelago-terminal/gui/webview"
-	"archipelago-terminal/helper/wire"
 )
 
 // preview is the screen that shows a live app.

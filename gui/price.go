@@ -6,8 +6,8 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"archipelago-terminal/api/wire"
 	"archipelago-terminal/gui/kit"
-	"archipelago-terminal/helper/wire"
 )
 
 // askPrice lets the owner enter a model's price, change it, or remove the one that they entered.

@@ -8,8 +8,8 @@ import (
 
 	"archipelago-terminal/gui/console"
 	"archipelago-terminal/gui/kit"
-	"archipelago-terminal/internal/accounts"
-	"archipelago-terminal/internal/barepty"
+	"archipelago-terminal/internal/platform/accounts"
+	"archipelago-terminal/internal/process/barepty"
 )
 
 // private is the screen of a program that runs outside the sessions.

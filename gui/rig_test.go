@@ -6,10 +6,10 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"archipelago-terminal/api/client"
+	"archipelago-terminal/api/client/clienttest"
+	"archipelago-terminal/api/wire"
 	"archipelago-terminal/gui/guitest"
-	"archipelago-terminal/helper/client"
-	"archipelago-terminal/helper/client/clienttest"
-	"archipelago-terminal/helper/wire"
 )
 
 // desk is the window on a fake helper and a fake owner service.

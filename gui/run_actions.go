@@ -8,8 +8,8 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"archipelago-terminal/api/wire"
 	"archipelago-terminal/gui/kit"
-	"archipelago-terminal/helper/wire"
 )
 
 // actions returns a run's menu. Actions that cannot be undone come last, after a divider.

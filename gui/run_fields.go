@@ -7,8 +7,8 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"archipelago-terminal/api/wire"
 	"archipelago-terminal/gui/kit"
-	"archipelago-terminal/helper/wire"
 )
 
 // runCommands are the fields of a form that say what a run executes, and where.

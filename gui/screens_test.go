@@ -7,8 +7,8 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"archipelago-terminal/api/wire"
 	"archipelago-terminal/gui/guitest"
-	"archipelago-terminal/helper/wire"
 )
 
 // everyScreen runs a test on each screen of the table, at each text size. The test brings the

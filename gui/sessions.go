@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
+	"archipelago-terminal/api/wire"
 	"archipelago-terminal/gui/kit"
-	"archipelago-terminal/helper/wire"
 )
 
 // Sessions is the screen that lists the sessions.

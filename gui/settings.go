@@ -7,10 +7,10 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"archipelago-terminal/api/wire"
 	"archipelago-terminal/gui/keyboard"
 	"archipelago-terminal/gui/kit"
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/glide"
+	"archipelago-terminal/internal/display/glide"
 )
 
 // Settings is the screen of the window's own settings.

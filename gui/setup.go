@@ -8,8 +8,8 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"archipelago-terminal/api/wire"
 	"archipelago-terminal/gui/kit"
-	"archipelago-terminal/helper/wire"
 )
 
 // Setup is the screen of the setup wizard.

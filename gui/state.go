@@ -7,8 +7,8 @@ import (
 
 	"fyne.io/fyne/v2"
 
-	"archipelago-terminal/helper/client"
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/client"
+	"archipelago-terminal/api/wire"
 )
 
 // state is the helper's last answer. If a later request fails, the answer is kept and err is set.

@@ -7,11 +7,11 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"archipelago-terminal/api/catalog"
+	"archipelago-terminal/api/client"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/api/words"
 	"archipelago-terminal/gui/kit"
-	"archipelago-terminal/helper/client"
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/words"
-	"archipelago-terminal/setup/catalog"
 )
 
 // System is the screen of the machine's settings.

@@ -7,9 +7,9 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/api/words"
 	"archipelago-terminal/gui/kit"
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/words"
 )
 
 // confirm asks before an operation.

@@ -9,10 +9,10 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"archipelago-terminal/api/client"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/api/words"
 	"archipelago-terminal/gui/kit"
-	"archipelago-terminal/helper/client"
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/words"
 )
 
 // Tablet is the screen that pairs a browser.

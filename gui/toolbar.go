@@ -7,9 +7,9 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
 
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/api/words"
 	"archipelago-terminal/gui/kit"
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/words"
 )
 
 // The room kept for the session's name before tools move into the menu, and the most that it takes.

@@ -8,9 +8,9 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"archipelago-terminal/api/wire"
 	"archipelago-terminal/dashboards"
 	"archipelago-terminal/gui/kit"
-	"archipelago-terminal/helper/wire"
 )
 
 // Usage is the screen of the agents' usage and limits.

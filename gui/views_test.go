@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"archipelago-terminal/api/wire"
 	"archipelago-terminal/gui/guitest"
-	"archipelago-terminal/helper/wire"
 )
 
 // view is a dialog, menu or detail that some taps lead to.

@@ -3,9 +3,9 @@ package gui
 import (
 	"time"
 
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/api/words"
 	"archipelago-terminal/gui/kit"
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/words"
 )
 
 var tones = map[words.Tone]kit.Tone{

@@ -6,8 +6,8 @@ import (
 
 	"github.com/godbus/dbus/v5"
 
+	"archipelago-terminal/api/wire"
 	"archipelago-terminal/apps/workshop"
-	"archipelago-terminal/helper/wire"
 	"archipelago-terminal/sessions"
 	"archipelago-terminal/skills"
 )

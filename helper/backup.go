@@ -6,8 +6,8 @@ import (
 
 	"github.com/godbus/dbus/v5"
 
+	"archipelago-terminal/api/wire"
 	"archipelago-terminal/backup"
-	"archipelago-terminal/helper/wire"
 	"archipelago-terminal/runs"
 	"archipelago-terminal/sessions"
 )

@@ -7,9 +7,9 @@ import (
 
 	"github.com/godbus/dbus/v5"
 
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/machine"
-	"archipelago-terminal/internal/words"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/api/words"
+	"archipelago-terminal/internal/platform/machine"
 	"archipelago-terminal/sessions"
 	"archipelago-terminal/setup/diagnosis"
 	"archipelago-terminal/setup/doctor"

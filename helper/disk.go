@@ -5,7 +5,7 @@ import (
 
 	"github.com/godbus/dbus/v5"
 
-	"archipelago-terminal/internal/machine"
+	"archipelago-terminal/internal/platform/machine"
 	"archipelago-terminal/sessions"
 	"archipelago-terminal/sessions/reserve"
 )

@@ -5,8 +5,8 @@ import (
 	"path/filepath"
 	"testing"
 
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/testrig"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/test/testrig"
 )
 
 func TestFoldersAreListedAndMade(t *testing.T) {

@@ -12,8 +12,8 @@ import (
 	"github.com/godbus/dbus/v5/introspect"
 	"github.com/google/go-cmp/cmp"
 
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/testrig"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/test/testrig"
 )
 
 func signatures(methods []introspect.Method) map[string][]string {

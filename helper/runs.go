@@ -3,7 +3,7 @@ package helper
 import (
 	"github.com/godbus/dbus/v5"
 
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/wire"
 	"archipelago-terminal/runs"
 	"archipelago-terminal/sessions"
 )

@@ -7,7 +7,7 @@ import (
 	"github.com/godbus/dbus/v5"
 	"golang.org/x/term"
 
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/wire"
 	"archipelago-terminal/sessions"
 )
 

@@ -7,9 +7,9 @@ import (
 	"github.com/godbus/dbus/v5"
 
 	"archipelago-terminal/agents"
-	"archipelago-terminal/helper/store"
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/config"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/files/config"
+	"archipelago-terminal/internal/store"
 	"archipelago-terminal/sessions"
 	"archipelago-terminal/setup/payload"
 )

@@ -5,9 +5,9 @@ import (
 	"os"
 	"testing"
 
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/paths"
-	"archipelago-terminal/internal/testrig"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/files/paths"
+	"archipelago-terminal/test/testrig"
 )
 
 func TestChoicesOutliveTheHelperAndOverrideTheFile(t *testing.T) {

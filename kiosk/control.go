@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/wire"
 	"archipelago-terminal/kiosk/internal/vt"
 )
 

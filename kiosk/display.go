@@ -17,7 +17,7 @@ import (
 	"github.com/jezek/xgb/xproto"
 	"golang.org/x/sys/unix"
 
-	"archipelago-terminal/internal/xconn"
+	"archipelago-terminal/internal/display/xconn"
 	"archipelago-terminal/kiosk/internal/vt"
 )
 

@@ -10,10 +10,10 @@ import (
 	"syscall"
 	"testing"
 
-	"archipelago-terminal/helper/client"
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/accounts"
-	"archipelago-terminal/internal/testrig"
+	"archipelago-terminal/api/client"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/platform/accounts"
+	"archipelago-terminal/test/testrig"
 )
 
 // programVariable tells the test, run again in namespaces of its own, where archy is.

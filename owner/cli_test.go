@@ -7,7 +7,7 @@ import (
 
 	"github.com/creack/pty"
 
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/wire"
 )
 
 func TestABadPassphraseIsRefusedUnquoted(t *testing.T) {

@@ -10,8 +10,8 @@ import (
 	"syscall"
 	"testing"
 
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/testrig"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/test/testrig"
 )
 
 func TestTheDashboardPasswordUnlocksAndLockingSignsOut(t *testing.T) {

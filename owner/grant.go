@@ -5,8 +5,8 @@ import (
 	"strconv"
 	"time"
 
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/owner/node"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/platform/node"
 )
 
 // grant is the owner's permission for sessions to change the system. It is held

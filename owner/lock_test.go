@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/wire"
 )
 
 func TestAnUnclaimedMachineOpensToNothing(t *testing.T) {

@@ -6,8 +6,8 @@ import (
 	"reflect"
 	"time"
 
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/machine"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/platform/machine"
 )
 
 const (

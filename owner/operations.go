@@ -13,13 +13,13 @@ import (
 	"github.com/godbus/dbus/v5"
 
 	"archipelago-terminal/api/bus"
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/accounts"
-	"archipelago-terminal/internal/machine"
-	"archipelago-terminal/internal/proc"
-	"archipelago-terminal/owner/node"
+	"archipelago-terminal/api/catalog"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/platform/accounts"
+	"archipelago-terminal/internal/platform/machine"
+	"archipelago-terminal/internal/platform/node"
+	"archipelago-terminal/internal/process/proc"
 	"archipelago-terminal/owner/system"
-	"archipelago-terminal/setup/catalog"
 )
 
 // operations is the object behind wire.SystemInterface, the only one that sessions can call.

@@ -12,11 +12,11 @@ import (
 	"github.com/godbus/dbus/v5"
 
 	"archipelago-terminal/api/bus"
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/accounts"
-	"archipelago-terminal/internal/paths"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/files/paths"
+	"archipelago-terminal/internal/platform/accounts"
+	"archipelago-terminal/internal/platform/node"
 	"archipelago-terminal/owner/gateway"
-	"archipelago-terminal/owner/node"
 )
 
 // Run serves until ctx is done, its bus goes away, or a preview's clients can no longer find it. It calls

@@ -5,8 +5,8 @@ import (
 	"log"
 	"time"
 
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/owner/node"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/platform/node"
 )
 
 // The node tells nobody that its password has changed, but it ends its sessions when that happens.

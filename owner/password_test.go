@@ -3,9 +3,9 @@ package owner_test
 import (
 	"testing"
 
-	"archipelago-terminal/helper/client"
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/testrig"
+	"archipelago-terminal/api/client"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/test/testrig"
 )
 
 func TestANewPasswordLocksWhatTheOldOneUnlocked(t *testing.T) {

@@ -10,10 +10,10 @@ import (
 	"github.com/godbus/dbus/v5"
 
 	"archipelago-terminal/api/bus"
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/accounts"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/platform/accounts"
+	"archipelago-terminal/internal/platform/node"
 	"archipelago-terminal/owner/gateway"
-	"archipelago-terminal/owner/node"
 )
 
 //go:embed interface.xml

@@ -8,8 +8,8 @@ import (
 
 	"github.com/godbus/dbus/v5"
 
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/paths"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/files/paths"
 	"archipelago-terminal/owner/system"
 )
 

@@ -8,8 +8,8 @@ import (
 	"testing"
 	"time"
 
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/testrig"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/test/testrig"
 )
 
 var browser = netip.MustParseAddr("192.0.2.7")

@@ -9,7 +9,7 @@ import (
 
 	"github.com/google/renameio/v2"
 
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/wire"
 )
 
 // stateVersion rises only when an older program would misread the file.

@@ -6,8 +6,8 @@ import (
 
 	"github.com/godbus/dbus/v5"
 
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/owner/node"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/platform/node"
 )
 
 // visit is what the service knows of one connection. Locking replaces it with a new one, so a

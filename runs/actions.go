@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/wire"
 	"archipelago-terminal/runs/event"
 	"archipelago-terminal/runs/ledger"
 	"archipelago-terminal/sessions"

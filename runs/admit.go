@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"strings"
 
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/config"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/files/config"
 	"archipelago-terminal/runs/event"
 	"archipelago-terminal/runs/ledger"
 )

@@ -10,9 +10,9 @@ import (
 	"time"
 
 	"archipelago-terminal/internal/git"
-	"archipelago-terminal/internal/testrig"
 	"archipelago-terminal/runs/event"
 	"archipelago-terminal/runs/ledger"
+	"archipelago-terminal/test/testrig"
 )
 
 // TestBenchAudit is here because the audit is no command of its own.

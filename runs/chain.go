@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"archipelago-terminal/agents"
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/wire"
 )
 
 const maxChain = 16

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/testrig"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/test/testrig"
 )
 
 func withCodex(t *testing.T) (*rig, *testrig.Model) {

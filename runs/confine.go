@@ -8,9 +8,9 @@ import (
 	"path/filepath"
 	"time"
 
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/config"
-	"archipelago-terminal/internal/tree"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/files/config"
+	"archipelago-terminal/internal/files/tree"
 	"archipelago-terminal/runs/sandbox"
 	"archipelago-terminal/setup/payload"
 )

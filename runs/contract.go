@@ -10,7 +10,7 @@ import (
 	"text/template"
 
 	"archipelago-terminal/agents"
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/wire"
 	"archipelago-terminal/runs/attempt"
 	"archipelago-terminal/runs/ledger"
 )

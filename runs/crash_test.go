@@ -13,9 +13,9 @@ import (
 
 	"github.com/jmoiron/sqlx"
 
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/proc"
-	"archipelago-terminal/internal/testrig"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/process/proc"
+	"archipelago-terminal/test/testrig"
 )
 
 // deadlyGit kills the helper at each command that it has not yet been killed at, told apart by the ledger's length

@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/wire"
 )
 
 const (

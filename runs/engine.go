@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"archipelago-terminal/agents/roster"
-	"archipelago-terminal/helper/store"
-	"archipelago-terminal/internal/paths"
+	"archipelago-terminal/internal/files/paths"
+	"archipelago-terminal/internal/store"
 	"archipelago-terminal/sessions"
 )
 

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"testing"
 
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/testrig"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/test/testrig"
 )
 
 // agentsRig has both real agents, and starts runs as an owner does who makes no setting.

@@ -11,7 +11,7 @@ import (
 
 	"github.com/google/renameio/v2"
 
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/wire"
 	"archipelago-terminal/internal/git"
 	"archipelago-terminal/runs/event"
 	"archipelago-terminal/runs/ledger"

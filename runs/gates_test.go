@@ -7,9 +7,9 @@ import (
 	"strings"
 	"testing"
 
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/scripted"
-	"archipelago-terminal/internal/testrig"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/madeup/scripted"
+	"archipelago-terminal/test/testrig"
 )
 
 func TestEditingSealedEvidenceOrSourceVoidsTheApproval(t *testing.T) {

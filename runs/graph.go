@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/wire"
 	"archipelago-terminal/internal/git"
 	"archipelago-terminal/runs/attempt"
 	"archipelago-terminal/runs/internal/imports"

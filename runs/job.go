@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"archipelago-terminal/agents"
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/wire"
 	"archipelago-terminal/runs/attempt"
 	"archipelago-terminal/runs/ledger"
 	"archipelago-terminal/runs/sandbox"

@@ -7,7 +7,7 @@ import (
 	"path"
 	"strings"
 
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/wire"
 	"archipelago-terminal/internal/git"
 	"archipelago-terminal/runs/attempt"
 	"archipelago-terminal/runs/event"

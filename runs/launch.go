@@ -5,7 +5,7 @@ import (
 	"os"
 	"time"
 
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/wire"
 	"archipelago-terminal/runs/attempt"
 	"archipelago-terminal/runs/event"
 	"archipelago-terminal/runs/ledger"

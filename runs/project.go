@@ -4,7 +4,7 @@ import (
 	"os"
 	"unicode/utf8"
 
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/wire"
 	"archipelago-terminal/internal/git"
 	"archipelago-terminal/sessions"
 )

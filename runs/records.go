@@ -6,8 +6,8 @@ import (
 	"path/filepath"
 	"time"
 
-	"archipelago-terminal/helper/store"
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/store"
 	"archipelago-terminal/runs/event"
 	"archipelago-terminal/runs/ledger"
 )

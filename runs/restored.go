@@ -3,7 +3,7 @@ package runs
 import (
 	"log"
 
-	"archipelago-terminal/helper/store"
+	"archipelago-terminal/internal/store"
 	"archipelago-terminal/runs/event"
 )
 

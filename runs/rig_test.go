@@ -11,9 +11,9 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/scripted"
-	"archipelago-terminal/internal/testrig"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/madeup/scripted"
+	"archipelago-terminal/test/testrig"
 )
 
 // rig is a home with a repository, and agents of agents.toml that are shell scripts.

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/testrig"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/test/testrig"
 )
 
 func (r *rig) filesOnTrunk() string { return r.Git(r.repo, "ls-tree", "-r", "--name-only", "main") }

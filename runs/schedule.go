@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"archipelago-terminal/agents"
-	"archipelago-terminal/helper/store"
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/store"
 	"archipelago-terminal/runs/event"
 	"archipelago-terminal/runs/ledger"
 )

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/wire"
 	"archipelago-terminal/internal/git"
 	"archipelago-terminal/runs/attempt"
 	"archipelago-terminal/runs/event"

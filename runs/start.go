@@ -8,9 +8,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"archipelago-terminal/helper/store"
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/wire"
 	"archipelago-terminal/internal/git"
+	"archipelago-terminal/internal/store"
 	"archipelago-terminal/runs/attempt"
 	"archipelago-terminal/runs/event"
 	"archipelago-terminal/runs/ledger"

@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/wire"
 	"archipelago-terminal/internal/git"
 	"archipelago-terminal/runs/event"
 	"archipelago-terminal/runs/ledger"

@@ -10,8 +10,8 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/child"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/process/child"
 )
 
 // A rule gives a command for a folder that has a file, if the file matches the pattern.

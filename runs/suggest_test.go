@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"testing"
 
-	"archipelago-terminal/internal/testrig"
+	"archipelago-terminal/test/testrig"
 )
 
 func TestEachKindOfProjectHasItsCommands(t *testing.T) {

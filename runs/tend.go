@@ -5,9 +5,9 @@ import (
 	"log"
 
 	"archipelago-terminal/agents"
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/daemon"
-	"archipelago-terminal/internal/proc"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/process/daemon"
+	"archipelago-terminal/internal/process/proc"
 	"archipelago-terminal/runs/attempt"
 	"archipelago-terminal/runs/event"
 )

@@ -4,7 +4,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/wire"
 	"archipelago-terminal/internal/git"
 	"archipelago-terminal/runs/event"
 	"archipelago-terminal/runs/ledger"

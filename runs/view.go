@@ -8,7 +8,7 @@ import (
 	"slices"
 	"time"
 
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/wire"
 	"archipelago-terminal/internal/git"
 	"archipelago-terminal/runs/event"
 )

@@ -12,10 +12,10 @@ import (
 	"github.com/google/renameio/v2"
 	"golang.org/x/sys/unix"
 
-	"archipelago-terminal/helper/store"
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/daemon"
-	"archipelago-terminal/internal/proc"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/process/daemon"
+	"archipelago-terminal/internal/process/proc"
+	"archipelago-terminal/internal/store"
 	"archipelago-terminal/sessions/internal/scope"
 	"archipelago-terminal/sessions/internal/tmux"
 )

@@ -4,9 +4,9 @@ import (
 	"log"
 	"slices"
 
-	"archipelago-terminal/helper/store"
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/proc"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/process/proc"
+	"archipelago-terminal/internal/store"
 )
 
 // attempt is the kind of session that holds a run's supervisor. It is in no list, but can be attached to by its id.

@@ -7,9 +7,9 @@ import (
 	"path/filepath"
 	"time"
 
-	"archipelago-terminal/helper/store"
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/fence"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/platform/fence"
+	"archipelago-terminal/internal/store"
 	"archipelago-terminal/sessions/internal/scope"
 	"archipelago-terminal/sessions/internal/tmux"
 )

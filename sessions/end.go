@@ -1,9 +1,9 @@
 package sessions
 
 import (
-	"archipelago-terminal/helper/store"
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/proc"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/process/proc"
+	"archipelago-terminal/internal/store"
 )
 
 // End stops every process of a session. Without force it refuses while something is running.

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"testing"
 
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/wire"
 	"archipelago-terminal/sessions"
 )
 

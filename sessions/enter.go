@@ -7,9 +7,9 @@ import (
 	"os/exec"
 	"syscall"
 
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/login"
-	"archipelago-terminal/internal/paths"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/files/paths"
+	"archipelago-terminal/internal/process/login"
 )
 
 // Enter runs in a pane, and executes a program in a login's environment. It returns only if that fails.

@@ -10,9 +10,9 @@ import (
 	"github.com/google/renameio/v2"
 
 	"archipelago-terminal/agents"
-	"archipelago-terminal/helper/store"
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/login"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/process/login"
+	"archipelago-terminal/internal/store"
 	"archipelago-terminal/sessions/internal/scope"
 	"archipelago-terminal/sessions/internal/tmux"
 	"archipelago-terminal/setup/payload"

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/testrig"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/test/testrig"
 )
 
 // history waits until a session's text ends with last.

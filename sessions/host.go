@@ -14,7 +14,7 @@ import (
 	"golang.org/x/sys/unix"
 	"golang.org/x/term"
 
-	"archipelago-terminal/internal/proc"
+	"archipelago-terminal/internal/process/proc"
 	"archipelago-terminal/sessions/internal/tmux"
 )
 

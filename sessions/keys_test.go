@@ -8,10 +8,10 @@ import (
 	"testing"
 	"unicode"
 
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/testrig"
+	"archipelago-terminal/api/wire"
 	"archipelago-terminal/terminal/input"
 	"archipelago-terminal/terminal/screen"
+	"archipelago-terminal/test/testrig"
 )
 
 func onEveryTmux(t *testing.T, test func(*rig)) {

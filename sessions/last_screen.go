@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"archipelago-terminal/helper/store"
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/paths"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/files/paths"
+	"archipelago-terminal/internal/store"
 	"archipelago-terminal/sessions/internal/tmux"
 )
 

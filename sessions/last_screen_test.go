@@ -6,7 +6,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/wire"
 )
 
 func TestASessionThatExitsWhileTheHelperIsAwayKeepsItsLastScreen(t *testing.T) {

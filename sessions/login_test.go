@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/wire"
 )
 
 // startHelperFrom starts the helper from a shell that has run a script first.

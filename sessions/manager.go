@@ -16,12 +16,12 @@ import (
 	"sync"
 	"time"
 
-	"archipelago-terminal/helper/store"
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/config"
-	"archipelago-terminal/internal/login"
-	"archipelago-terminal/internal/paths"
-	"archipelago-terminal/internal/proc"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/files/config"
+	"archipelago-terminal/internal/files/paths"
+	"archipelago-terminal/internal/process/login"
+	"archipelago-terminal/internal/process/proc"
+	"archipelago-terminal/internal/store"
 	"archipelago-terminal/sessions/internal/scope"
 	"archipelago-terminal/sessions/internal/tmux"
 )

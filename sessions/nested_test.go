@@ -3,7 +3,7 @@ package sessions_test
 import (
 	"testing"
 
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/wire"
 )
 
 // startServer does what agents do to leave a server running, and returns that server.

@@ -6,9 +6,9 @@ import (
 	"path/filepath"
 	"strings"
 
-	"archipelago-terminal/helper/store"
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/proc"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/process/proc"
+	"archipelago-terminal/internal/store"
 )
 
 // Outcome says why an attachment closed.

@@ -1,8 +1,8 @@
 package sessions
 
 import (
-	"archipelago-terminal/helper/store"
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/store"
 )
 
 func (m *Manager) live(ref string) (store.Session, error) {

@@ -4,9 +4,9 @@ import (
 	"log"
 	"time"
 
-	"archipelago-terminal/helper/store"
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/proc"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/process/proc"
+	"archipelago-terminal/internal/store"
 	"archipelago-terminal/sessions/internal/tmux"
 )
 

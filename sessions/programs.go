@@ -5,8 +5,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/login"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/process/login"
 )
 
 // maxCommandBytes leaves room for our own words in the 16 KiB that tmux accepts.

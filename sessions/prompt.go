@@ -5,8 +5,8 @@ import (
 	"path/filepath"
 	"strconv"
 
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/paths"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/files/paths"
 	"archipelago-terminal/sessions/internal/tmux"
 )
 

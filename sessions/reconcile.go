@@ -8,9 +8,9 @@ import (
 	"path/filepath"
 	"slices"
 
-	"archipelago-terminal/helper/store"
-	"archipelago-terminal/internal/paths"
-	"archipelago-terminal/internal/proc"
+	"archipelago-terminal/internal/files/paths"
+	"archipelago-terminal/internal/process/proc"
+	"archipelago-terminal/internal/store"
 	"archipelago-terminal/sessions/internal/scope"
 	"archipelago-terminal/sessions/internal/tmux"
 )

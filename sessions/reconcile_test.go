@@ -7,9 +7,9 @@ import (
 	"syscall"
 	"testing"
 
-	"archipelago-terminal/helper/store"
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/testrig"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/store"
+	"archipelago-terminal/test/testrig"
 )
 
 func TestSessionsAreFoundAgainWithoutTheDatabase(t *testing.T) {

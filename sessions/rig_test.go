@@ -15,11 +15,11 @@ import (
 	"golang.org/x/sys/unix"
 	_ "modernc.org/sqlite"
 
-	"archipelago-terminal/helper/client"
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/paths"
-	"archipelago-terminal/internal/proc"
-	"archipelago-terminal/internal/testrig"
+	"archipelago-terminal/api/client"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/files/paths"
+	"archipelago-terminal/internal/process/proc"
+	"archipelago-terminal/test/testrig"
 )
 
 // rig is a throwaway home, driven through the real helper.

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"time"
 
-	"archipelago-terminal/helper/store"
-	"archipelago-terminal/internal/poll"
-	"archipelago-terminal/internal/proc"
+	"archipelago-terminal/internal/process/poll"
+	"archipelago-terminal/internal/process/proc"
+	"archipelago-terminal/internal/store"
 )
 
 const (

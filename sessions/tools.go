@@ -3,7 +3,7 @@ package sessions
 import (
 	"slices"
 
-	"archipelago-terminal/setup/catalog"
+	"archipelago-terminal/api/catalog"
 )
 
 // Installed reports whether a session could run a program.

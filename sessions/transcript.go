@@ -14,9 +14,9 @@ import (
 	"golang.org/x/sys/unix"
 
 	"archipelago-terminal/agents"
-	"archipelago-terminal/helper/store"
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/proc"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/process/proc"
+	"archipelago-terminal/internal/store"
 	"archipelago-terminal/sessions/internal/scope"
 	"archipelago-terminal/sessions/internal/tmux"
 )

@@ -6,8 +6,8 @@ import (
 	"sync"
 	"time"
 
-	"archipelago-terminal/helper/store"
-	"archipelago-terminal/internal/proc"
+	"archipelago-terminal/internal/process/proc"
+	"archipelago-terminal/internal/store"
 )
 
 const (

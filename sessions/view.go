@@ -9,11 +9,11 @@ import (
 	"sync"
 	"time"
 
-	"archipelago-terminal/helper/store"
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/daemon"
-	"archipelago-terminal/internal/paths"
-	"archipelago-terminal/internal/proc"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/files/paths"
+	"archipelago-terminal/internal/process/daemon"
+	"archipelago-terminal/internal/process/proc"
+	"archipelago-terminal/internal/store"
 	"archipelago-terminal/sessions/internal/scope"
 	"archipelago-terminal/sessions/internal/tmux"
 )

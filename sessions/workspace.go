@@ -11,8 +11,8 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"archipelago-terminal/helper/store"
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/store"
 )
 
 const (

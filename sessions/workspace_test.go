@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/wire"
 )
 
 func TestAMissingWorkspaceIsNeverRecreated(t *testing.T) {

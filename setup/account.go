@@ -1,10 +1,10 @@
 package setup
 
 import (
-	"archipelago-terminal/internal/config"
-	"archipelago-terminal/internal/tomlfile"
+	"archipelago-terminal/api/catalog"
+	"archipelago-terminal/internal/files/config"
+	"archipelago-terminal/internal/files/tomlfile"
 	"archipelago-terminal/sessions"
-	"archipelago-terminal/setup/catalog"
 	"archipelago-terminal/setup/payload"
 	"archipelago-terminal/setup/shell"
 )

@@ -8,7 +8,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/wire"
 )
 
 const ownBashrc = "PS1='mine> '\nHISTSIZE=7\nalias ll='ls -1'\nexport EDITOR=nvim BAT_THEME=Nord\n"

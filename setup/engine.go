@@ -13,9 +13,9 @@ import (
 	"sync"
 
 	"archipelago-terminal/agents/roster"
-	"archipelago-terminal/helper/store"
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/paths"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/files/paths"
+	"archipelago-terminal/internal/store"
 	"archipelago-terminal/sessions"
 )
 

@@ -14,9 +14,9 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/machine"
-	"archipelago-terminal/internal/testrig"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/platform/machine"
+	"archipelago-terminal/test/testrig"
 )
 
 var withNgit = wire.Answers{"ngit": "yes"}

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"archipelago-terminal/agents/roster"
-	"archipelago-terminal/helper/store"
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/store"
 	"archipelago-terminal/sessions"
 	"archipelago-terminal/setup/shell"
 )

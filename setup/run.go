@@ -6,7 +6,7 @@ import (
 	"runtime/debug"
 	"time"
 
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/wire"
 	"archipelago-terminal/sessions"
 )
 

@@ -9,10 +9,10 @@ import (
 
 	"archipelago-terminal/agents"
 	"archipelago-terminal/agents/roster"
-	"archipelago-terminal/helper/store"
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/catalog"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/store"
 	"archipelago-terminal/sessions"
-	"archipelago-terminal/setup/catalog"
 )
 
 var codexStep = step{

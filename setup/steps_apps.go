@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/browser"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/platform/browser"
 	"archipelago-terminal/skills"
 )
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"archipelago-terminal/agents"
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/wire"
 )
 
 const awaitingHook = "Waiting for a real one. Start an agent, approve the hooks if it asks, and send it a prompt."

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"time"
 
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/machine"
-	"archipelago-terminal/setup/catalog"
+	"archipelago-terminal/api/catalog"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/platform/machine"
 )
 
 // These steps only verify. The front end has first asked the owner service for each field's Operation.

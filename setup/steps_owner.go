@@ -10,10 +10,10 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"archipelago-terminal/helper/store"
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/child"
-	"archipelago-terminal/internal/words"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/api/words"
+	"archipelago-terminal/internal/process/child"
+	"archipelago-terminal/internal/store"
 	"archipelago-terminal/sessions"
 	"archipelago-terminal/setup/payload"
 	"archipelago-terminal/setup/shell"

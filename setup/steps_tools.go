@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/catalog"
+	"archipelago-terminal/api/wire"
 	"archipelago-terminal/sessions"
-	"archipelago-terminal/setup/catalog"
 	"archipelago-terminal/setup/payload"
 	"archipelago-terminal/setup/toolchain"
 )

@@ -14,8 +14,8 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/testrig"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/test/testrig"
 )
 
 var realProfiles = flag.String("toolchains", "", "profiles to install from the network, joined by commas")

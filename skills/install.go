@@ -12,11 +12,11 @@ import (
 	"github.com/google/renameio/v2"
 
 	"archipelago-terminal/agents"
+	"archipelago-terminal/api/wire"
 	"archipelago-terminal/apps/manifest"
 	"archipelago-terminal/assets/webkit"
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/paths"
-	"archipelago-terminal/internal/tree"
+	"archipelago-terminal/internal/files/paths"
+	"archipelago-terminal/internal/files/tree"
 	"archipelago-terminal/setup/payload"
 )
 

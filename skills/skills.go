@@ -8,11 +8,11 @@ import (
 	"strings"
 	"sync"
 
+	"archipelago-terminal/api/catalog"
+	"archipelago-terminal/api/words"
 	"archipelago-terminal/apps/manifest"
 	"archipelago-terminal/assets/webkit"
-	"archipelago-terminal/internal/tree"
-	"archipelago-terminal/internal/words"
-	"archipelago-terminal/setup/catalog"
+	"archipelago-terminal/internal/files/tree"
 )
 
 //go:embed archipelago archipelago-app archipelago-design

@@ -8,10 +8,10 @@ import (
 	"strings"
 	"testing"
 
+	"archipelago-terminal/api/catalog"
 	"archipelago-terminal/apps/manifest"
 	"archipelago-terminal/assets/webkit"
-	"archipelago-terminal/internal/testrig"
-	"archipelago-terminal/setup/catalog"
+	"archipelago-terminal/test/testrig"
 )
 
 func TestCodexListsAllThreeFromOutsideARepository(t *testing.T) {

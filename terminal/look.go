@@ -5,8 +5,8 @@ import (
 	"image/color"
 	"reflect"
 
+	"archipelago-terminal/api/wire"
 	"archipelago-terminal/assets"
-	"archipelago-terminal/helper/wire"
 	"archipelago-terminal/terminal/paint"
 	"archipelago-terminal/terminal/screen"
 )

@@ -9,7 +9,7 @@ import (
 
 	"fyne.io/fyne/v2"
 
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/wire"
 	"archipelago-terminal/terminal/history"
 )
 

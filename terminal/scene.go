@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"archipelago-terminal/internal/glide"
+	"archipelago-terminal/internal/display/glide"
 	"archipelago-terminal/terminal/paint"
 	"archipelago-terminal/terminal/screen"
 )

@@ -6,7 +6,7 @@ import (
 
 	"fyne.io/fyne/v2"
 
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/wire"
 	"archipelago-terminal/terminal/screen"
 )
 

@@ -4,8 +4,8 @@ import (
 	"net/http"
 	"time"
 
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/words"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/api/words"
 )
 
 func (g *gateway) routes() http.Handler {

@@ -10,8 +10,8 @@ import (
 
 	"github.com/coder/websocket"
 
-	"archipelago-terminal/helper/client"
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/client"
+	"archipelago-terminal/api/wire"
 	"archipelago-terminal/web/internal/access"
 )
 

@@ -17,8 +17,8 @@ import (
 
 	"github.com/google/renameio/v2"
 
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/machine"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/platform/machine"
 )
 
 // certificateLife is within what Apple's devices accept.

@@ -12,8 +12,8 @@ import (
 	"strings"
 	"time"
 
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/paths"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/files/paths"
 )
 
 // obey takes the owner service's orders, on a socket in a folder that only their shared account can enter.

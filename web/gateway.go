@@ -19,12 +19,12 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"archipelago-terminal/helper/client"
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/accounts"
-	"archipelago-terminal/internal/machine"
-	"archipelago-terminal/internal/paths"
-	"archipelago-terminal/internal/tomlfile"
+	"archipelago-terminal/api/client"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/files/paths"
+	"archipelago-terminal/internal/files/tomlfile"
+	"archipelago-terminal/internal/platform/accounts"
+	"archipelago-terminal/internal/platform/machine"
 	"archipelago-terminal/web/internal/access"
 )
 

@@ -12,9 +12,9 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"archipelago-terminal/api/wire"
 	"archipelago-terminal/apps/install"
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/testrig"
+	"archipelago-terminal/test/testrig"
 )
 
 // rig is a gateway with one device signed in, and two sessions that echo into a file.

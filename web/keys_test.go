@@ -7,8 +7,8 @@ import (
 	"regexp"
 	"testing"
 
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/testrig"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/test/testrig"
 )
 
 func TestThePageSendsOnlyTheKeysThatWereMeant(t *testing.T) {

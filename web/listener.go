@@ -12,7 +12,7 @@ import (
 	"strings"
 	"sync"
 
-	"archipelago-terminal/internal/accounts"
+	"archipelago-terminal/internal/platform/accounts"
 )
 
 const (

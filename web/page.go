@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"archipelago-terminal/assets/webkit"
-	"archipelago-terminal/internal/tree"
+	"archipelago-terminal/internal/files/tree"
 )
 
 // `make page` fills page/built, since xterm.js is not in the repository.

@@ -14,10 +14,10 @@ import (
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 
-	"archipelago-terminal/helper/client"
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/demo"
-	"archipelago-terminal/internal/testrig"
+	"archipelago-terminal/api/client"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/gui/demo"
+	"archipelago-terminal/test/testrig"
 )
 
 const (

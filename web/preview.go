@@ -16,9 +16,9 @@ import (
 	"strings"
 	"time"
 
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/accounts"
-	"archipelago-terminal/internal/loopback"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/platform/accounts"
+	"archipelago-terminal/internal/platform/loopback"
 	"archipelago-terminal/web/internal/access"
 )
 

@@ -8,7 +8,7 @@ import (
 
 	"github.com/coder/websocket"
 
-	"archipelago-terminal/helper/client"
+	"archipelago-terminal/api/client"
 )
 
 const (

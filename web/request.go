@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/wire"
 	"archipelago-terminal/web/internal/access"
 )
 

@@ -3,8 +3,8 @@ package web
 import (
 	"slices"
 
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/words"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/api/words"
 )
 
 // review is a run, with the checkpoint that awaits the owner if there is one.

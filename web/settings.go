@@ -8,8 +8,8 @@ import (
 	"regexp"
 	"strings"
 
-	"archipelago-terminal/internal/paths"
-	"archipelago-terminal/internal/tomlfile"
+	"archipelago-terminal/internal/files/paths"
+	"archipelago-terminal/internal/files/tomlfile"
 )
 
 // DefaultPort is the gateway's, and the next one is its previews'.

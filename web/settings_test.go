@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"archipelago-terminal/internal/paths"
-	"archipelago-terminal/internal/tomlfile"
+	"archipelago-terminal/internal/files/paths"
+	"archipelago-terminal/internal/files/tomlfile"
 )
 
 func TestAMistakeInTheSettingsNeverWidensWhoMayConnect(t *testing.T) {

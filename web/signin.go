@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"archipelago-terminal/helper/client"
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/client"
+	"archipelago-terminal/api/wire"
 )
 
 // greeting is all that a stranger learns, which is what the locked screen shows.

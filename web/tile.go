@@ -6,7 +6,7 @@ import (
 	"net"
 
 	"archipelago-terminal/assets/webkit"
-	"archipelago-terminal/internal/tree"
+	"archipelago-terminal/internal/files/tree"
 )
 
 //go:embed tile

@@ -10,7 +10,7 @@ import (
 	"sync"
 	"time"
 
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/wire"
 )
 
 //go:embed table.json

@@ -5,8 +5,8 @@ import (
 	"testing"
 	"time"
 
-	"archipelago-terminal/helper/store"
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/store"
 )
 
 func TestTheTableIsDatedAndEveryRateCanBeApplied(t *testing.T) {

@@ -12,8 +12,8 @@ import (
 
 	"archipelago-terminal/agents"
 	"archipelago-terminal/agents/usage"
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/words"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/api/words"
 	"archipelago-terminal/sessions"
 	"archipelago-terminal/setup/payload"
 )

@@ -4,7 +4,7 @@ import (
 	"time"
 
 	"archipelago-terminal/agents"
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/wire"
 )
 
 // NoteUsageLimit records that the vendor has just refused an account.

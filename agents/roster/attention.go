@@ -12,9 +12,9 @@ import (
 	"time"
 
 	"archipelago-terminal/agents"
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/proc"
-	"archipelago-terminal/internal/words"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/api/words"
+	"archipelago-terminal/internal/process/proc"
 	"archipelago-terminal/sessions"
 )
 

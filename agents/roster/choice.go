@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"archipelago-terminal/agents"
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/config"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/files/config"
 	"archipelago-terminal/sessions"
 	"archipelago-terminal/setup/payload"
 )

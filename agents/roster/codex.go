@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"archipelago-terminal/agents"
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/wire"
 )
 
 // Setup installs Codex and signs it in, so for Codex we can say which step is missing.

@@ -11,8 +11,8 @@ import (
 	"github.com/fsnotify/fsnotify"
 
 	"archipelago-terminal/agents"
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/proc"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/process/proc"
 )
 
 // An agent that passes through `archy launch` announces itself. This file finds the others, such as one

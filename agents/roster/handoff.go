@@ -13,8 +13,8 @@ import (
 	"golang.org/x/term"
 
 	"archipelago-terminal/agents"
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/barepty"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/process/barepty"
 	"archipelago-terminal/sessions"
 )
 

@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"archipelago-terminal/agents"
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/login"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/process/login"
 	"archipelago-terminal/setup/payload"
 )
 

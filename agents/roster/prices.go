@@ -6,7 +6,7 @@ import (
 
 	"archipelago-terminal/agents"
 	"archipelago-terminal/agents/prices"
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/wire"
 	"archipelago-terminal/sessions"
 )
 

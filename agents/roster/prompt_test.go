@@ -9,8 +9,8 @@ import (
 
 	"github.com/creack/pty"
 
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/testrig"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/test/testrig"
 )
 
 // noCommandLineHolds fails if a process of the home shows text to other accounts.

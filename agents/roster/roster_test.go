@@ -7,10 +7,10 @@ import (
 	"strings"
 	"testing"
 
-	"archipelago-terminal/helper/client"
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/proc"
-	"archipelago-terminal/internal/testrig"
+	"archipelago-terminal/api/client"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/process/proc"
+	"archipelago-terminal/test/testrig"
 )
 
 // desk is a home with the real Codex, signed in to a mock with the key "first".

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"sync"
 
-	"archipelago-terminal/helper/store"
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/store"
 	"archipelago-terminal/sessions"
 )
 

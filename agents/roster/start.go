@@ -6,7 +6,7 @@ import (
 	"os"
 	"slices"
 
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/wire"
 	"archipelago-terminal/sessions"
 	"archipelago-terminal/setup/payload"
 )

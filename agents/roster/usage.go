@@ -6,9 +6,9 @@ import (
 	"time"
 
 	"archipelago-terminal/agents/usage"
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/machine"
-	"archipelago-terminal/internal/words"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/api/words"
+	"archipelago-terminal/internal/platform/machine"
 )
 
 // Usage reports what every account has used in a range of time.

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"archipelago-terminal/agents/prices"
-	"archipelago-terminal/helper/store"
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/store"
 )
 
 const secondsInDay = 24 * 60 * 60

@@ -16,7 +16,7 @@ import (
 	"github.com/fsnotify/fsnotify"
 
 	"archipelago-terminal/agents"
-	"archipelago-terminal/helper/store"
+	"archipelago-terminal/internal/store"
 )
 
 // settle gathers a burst of writes into one reading.

@@ -18,7 +18,7 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"archipelago-terminal/agents"
-	"archipelago-terminal/helper/store"
+	"archipelago-terminal/internal/store"
 )
 
 const (

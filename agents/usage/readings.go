@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"archipelago-terminal/agents"
-	"archipelago-terminal/helper/store"
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/store"
 )
 
 // clockSlack is how far ahead a stamp may be before its clock is called wrong.

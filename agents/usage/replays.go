@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"archipelago-terminal/agents"
-	"archipelago-terminal/helper/store"
+	"archipelago-terminal/internal/store"
 )
 
 // lineage holds the ancestors that each Codex thread's log names.

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"archipelago-terminal/agents/prices"
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/wire"
 )
 
 // longestList bounds the workspaces and sessions of a report. The rest are summed in a last entry.

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"time"
 
-	"archipelago-terminal/helper/store"
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/store"
 )
 
 // tally holds the sums since some time, in each of the ways that a report groups them.

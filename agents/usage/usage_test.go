@@ -18,9 +18,9 @@ import (
 
 	"archipelago-terminal/agents"
 	"archipelago-terminal/agents/prices"
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/fakelogs"
-	"archipelago-terminal/internal/testrig"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/madeup/fakelogs"
+	"archipelago-terminal/test/testrig"
 )
 
 // logs is a folder with a Codex home and a Claude Code home, and an index of them.

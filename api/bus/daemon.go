@@ -12,7 +12,7 @@ import (
 
 	"github.com/godbus/dbus/v5"
 
-	"archipelago-terminal/internal/paths"
+	"archipelago-terminal/internal/files/paths"
 )
 
 const socketName = "bus"

@@ -7,7 +7,7 @@ import (
 	"github.com/godbus/dbus/v5"
 	"golang.org/x/sys/unix"
 
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/wire"
 )
 
 // Refusal returns a failure as a method sends it. The D-Bus error's name carries the kind.

@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"archipelago-terminal/internal/paths"
+	"archipelago-terminal/internal/files/paths"
 )
 
 // locations are the files through which clients find a preview's service. While the disk is

@@ -1,8 +1,8 @@
 package bus
 
 import (
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/accounts"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/platform/accounts"
 )
 
 // messages are the failures that each service words in its own way.

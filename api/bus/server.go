@@ -9,8 +9,8 @@ import (
 	"github.com/godbus/dbus/v5"
 	"github.com/godbus/dbus/v5/introspect"
 
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/accounts"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/platform/accounts"
 )
 
 // signalBuffer is how many signals may wait for their reader before godbus queues them itself.

@@ -12,9 +12,9 @@ import (
 
 	"github.com/godbus/dbus/v5"
 
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/accounts"
-	"archipelago-terminal/internal/paths"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/files/paths"
+	"archipelago-terminal/internal/platform/accounts"
 )
 
 // The names that the bus daemon itself uses.

@@ -8,9 +8,9 @@ import (
 
 	"github.com/godbus/dbus/v5"
 
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/accounts"
-	"archipelago-terminal/internal/daemon"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/platform/accounts"
+	"archipelago-terminal/internal/process/daemon"
 )
 
 // Spawn runs a preview's service with the program archy, and waits until it closes its end of a

@@ -13,10 +13,10 @@ import (
 
 	"github.com/chromedp/chromedp"
 
+	"archipelago-terminal/api/wire"
 	"archipelago-terminal/assets"
 	"archipelago-terminal/assets/webkit"
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/browser"
+	"archipelago-terminal/internal/platform/browser"
 )
 
 // Screen is one stop of the walk through an app. Its parts happen in this order.

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"testing"
 
+	"archipelago-terminal/api/wire"
 	"archipelago-terminal/assets/webkit"
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/testrig"
+	"archipelago-terminal/test/testrig"
 )
 
 // reviewPage reviews one page that lies beside the kit, and returns its failures.

@@ -6,9 +6,9 @@ import (
 	"os/exec"
 	"strings"
 
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/child"
-	"archipelago-terminal/internal/daemon"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/process/child"
+	"archipelago-terminal/internal/process/daemon"
 )
 
 func podman(ctx context.Context, args ...string) (string, error) {

@@ -13,9 +13,9 @@ import (
 
 	"github.com/google/renameio/v2"
 
+	"archipelago-terminal/api/wire"
 	"archipelago-terminal/apps"
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/paths"
+	"archipelago-terminal/internal/files/paths"
 )
 
 // record is what is stored. The password cannot be made again, since the volume holds it too.

@@ -13,9 +13,9 @@ import (
 	"regexp"
 	"strings"
 
+	"archipelago-terminal/api/wire"
 	"archipelago-terminal/apps/manifest"
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/tree"
+	"archipelago-terminal/internal/files/tree"
 )
 
 // Candidate is an app as it will be staged.

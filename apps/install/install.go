@@ -8,8 +8,8 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/owner/node"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/platform/node"
 )
 
 const restartPatience = 5 * time.Minute

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"archipelago-terminal/internal/testrig"
+	"archipelago-terminal/test/testrig"
 )
 
 func TestInstallUninstallAndReinstallKeepTheData(t *testing.T) {

@@ -7,8 +7,8 @@ import (
 	"testing"
 	"time"
 
-	"archipelago-terminal/internal/testrig"
-	"archipelago-terminal/internal/tree"
+	"archipelago-terminal/internal/files/tree"
+	"archipelago-terminal/test/testrig"
 )
 
 // The node shows no failure for these, so only the time that they are given can end the wait.

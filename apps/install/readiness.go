@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"archipelago-terminal/api/wire"
 	"archipelago-terminal/apps/manifest"
-	"archipelago-terminal/helper/wire"
 )
 
 // steadyTime is how long an app that shows no other sign of life must keep running.

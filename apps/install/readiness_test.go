@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"archipelago-terminal/internal/testrig"
+	"archipelago-terminal/test/testrig"
 )
 
 // listen returns a loopback port. Unless it serves, it closes each connection at once, as Podman's

@@ -13,7 +13,7 @@ import (
 	"testing"
 	"time"
 
-	"archipelago-terminal/internal/testrig"
+	"archipelago-terminal/test/testrig"
 )
 
 const (

@@ -19,8 +19,8 @@ import (
 
 	"golang.org/x/term"
 
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/child"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/process/child"
 )
 
 //go:embed stage.sh

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/owner/node"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/platform/node"
 )
 
 const (

@@ -4,8 +4,8 @@ import (
 	"context"
 	"time"
 
+	"archipelago-terminal/api/wire"
 	"archipelago-terminal/apps/manifest"
-	"archipelago-terminal/helper/wire"
 )
 
 // Uninstall removes an app that was installed this way, and the files that were staged for it.

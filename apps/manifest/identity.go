@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/wire"
 )
 
 // maxID is the longest id that the node's RPC takes.

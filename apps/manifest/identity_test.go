@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/wire"
 )
 
 // worst returns the level of the worst finding about a field, or Passed.

@@ -14,8 +14,8 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/browser"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/platform/browser"
 )
 
 const (

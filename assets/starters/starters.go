@@ -9,9 +9,9 @@ import (
 	"strings"
 	"text/template"
 
+	"archipelago-terminal/api/wire"
 	"archipelago-terminal/assets/webkit"
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/tree"
+	"archipelago-terminal/internal/files/tree"
 )
 
 //go:embed common plain vue

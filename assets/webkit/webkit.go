@@ -10,7 +10,7 @@ import (
 
 	"archipelago-terminal/assets"
 	"archipelago-terminal/assets/fonts"
-	"archipelago-terminal/internal/tree"
+	"archipelago-terminal/internal/files/tree"
 )
 
 //go:embed files

@@ -10,10 +10,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/api/words"
 	"archipelago-terminal/assets/webkit"
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/accounts"
-	"archipelago-terminal/internal/words"
+	"archipelago-terminal/internal/platform/accounts"
 )
 
 func (a *app) appCommand() *cobra.Command {

@@ -10,9 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/api/words"
 	"archipelago-terminal/apps"
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/words"
 )
 
 // appCheckCommand needs no helper, so that it works in a build script too.

@@ -9,11 +9,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"archipelago-terminal/api/wire"
 	"archipelago-terminal/apps"
 	"archipelago-terminal/apps/install"
 	"archipelago-terminal/apps/manifest"
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/accounts"
+	"archipelago-terminal/internal/platform/accounts"
 )
 
 // nodeVisit is what installing and uninstalling share.

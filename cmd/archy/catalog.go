@@ -7,8 +7,8 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"github.com/spf13/cobra"
 
-	"archipelago-terminal/internal/machine"
-	"archipelago-terminal/setup/catalog"
+	"archipelago-terminal/api/catalog"
+	"archipelago-terminal/internal/platform/machine"
 )
 
 // describeFromCatalog gives each command its help.

@@ -12,9 +12,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"archipelago-terminal/agents"
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/config"
-	"archipelago-terminal/internal/paths"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/files/config"
+	"archipelago-terminal/internal/files/paths"
 	"archipelago-terminal/setup/payload"
 	"archipelago-terminal/web"
 )

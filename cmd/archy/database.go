@@ -5,9 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"archipelago-terminal/api/wire"
 	"archipelago-terminal/apps/devdb"
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/paths"
+	"archipelago-terminal/internal/files/paths"
 )
 
 // databaseCommand needs no helper: the containers are those of whoever runs it.

@@ -10,8 +10,8 @@ import (
 
 	"golang.org/x/term"
 
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/words"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/api/words"
 )
 
 // The columns of sessionRow that a narrow terminal changes.

@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/words"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/api/words"
 )
 
 func (a *app) diskCommand() *cobra.Command {

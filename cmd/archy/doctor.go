@@ -13,11 +13,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"archipelago-terminal/agents"
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/accounts"
-	"archipelago-terminal/internal/machine"
-	"archipelago-terminal/internal/paths"
-	"archipelago-terminal/internal/words"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/api/words"
+	"archipelago-terminal/internal/files/paths"
+	"archipelago-terminal/internal/platform/accounts"
+	"archipelago-terminal/internal/platform/machine"
 	"archipelago-terminal/setup/doctor"
 	"archipelago-terminal/web"
 )

@@ -11,7 +11,7 @@ import (
 
 	"golang.org/x/term"
 
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/wire"
 )
 
 var errCancelled = wire.Errorf(wire.Failed, "Cancelled. Nothing has changed.")

@@ -2,4 +2,4 @@
 
 package main
 
-import _ "archipelago-terminal/internal/inspect" // It tells the soak what each service holds on to.
+import _ "archipelago-terminal/internal/display/inspect" // It tells the soak what each service holds on to.

@@ -10,8 +10,8 @@ import (
 	"github.com/coreos/go-systemd/v22/daemon"
 	"github.com/spf13/cobra"
 
-	"archipelago-terminal/helper/client"
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/client"
+	"archipelago-terminal/api/wire"
 	"archipelago-terminal/kiosk"
 )
 

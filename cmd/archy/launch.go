@@ -16,9 +16,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"archipelago-terminal/agents"
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/paths"
-	"archipelago-terminal/internal/words"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/api/words"
+	"archipelago-terminal/internal/files/paths"
 	"archipelago-terminal/runs/attempt"
 	"archipelago-terminal/setup/payload"
 )

@@ -11,9 +11,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"archipelago-terminal/agents"
-	"archipelago-terminal/helper/client"
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/words"
+	"archipelago-terminal/api/client"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/api/words"
 )
 
 // The exit codes, beside 0.

@@ -14,9 +14,9 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"archipelago-terminal/helper/client"
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/paths"
+	"archipelago-terminal/api/client"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/files/paths"
 	"archipelago-terminal/owner"
 )
 

@@ -12,10 +12,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/accounts"
-	"archipelago-terminal/internal/paths"
-	"archipelago-terminal/internal/tomlfile"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/files/paths"
+	"archipelago-terminal/internal/files/tomlfile"
+	"archipelago-terminal/internal/platform/accounts"
 	"archipelago-terminal/setup/payload"
 )
 

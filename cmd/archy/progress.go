@@ -10,9 +10,9 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"golang.org/x/term"
 
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/qr"
-	"archipelago-terminal/internal/words"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/api/words"
+	"archipelago-terminal/internal/display/qr"
 )
 
 // perform runs a step, shows its progress, and cancels it on Ctrl+C.

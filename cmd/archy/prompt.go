@@ -10,8 +10,8 @@ import (
 	"golang.org/x/sys/unix"
 
 	"archipelago-terminal/agents"
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/paths"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/files/paths"
 )
 
 // Every account on a machine can read every command line, so a first prompt reaches its agent another way.

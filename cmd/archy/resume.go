@@ -12,9 +12,9 @@ import (
 	"golang.org/x/sys/unix"
 	"golang.org/x/term"
 
-	"archipelago-terminal/helper/client"
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/barepty"
+	"archipelago-terminal/api/client"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/process/barepty"
 )
 
 const detachHint = "Ctrl+B, then D, detaches and leaves it running."

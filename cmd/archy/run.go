@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"archipelago-terminal/helper/client"
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/client"
+	"archipelago-terminal/api/wire"
 	"archipelago-terminal/runs/attempt"
 )
 

@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/wire"
 )
 
 func (a *app) runDecisions() []*cobra.Command {

@@ -10,8 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/words"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/api/words"
 )
 
 const finishedListed = 10

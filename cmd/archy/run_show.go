@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/words"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/api/words"
 )
 
 // runReport is the rows that describe one run: a label, and one value to a row.

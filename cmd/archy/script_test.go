@@ -14,8 +14,8 @@ import (
 	"github.com/jmoiron/sqlx"
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"archipelago-terminal/internal/proc"
-	"archipelago-terminal/internal/testrig"
+	"archipelago-terminal/internal/process/proc"
+	"archipelago-terminal/test/testrig"
 )
 
 // TestScripts runs each transcript in testdata against the real program, in a home of its own.

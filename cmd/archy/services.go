@@ -10,12 +10,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"archipelago-terminal/agents"
+	"archipelago-terminal/api/wire"
 	"archipelago-terminal/apps"
 	"archipelago-terminal/apps/workshop"
 	"archipelago-terminal/helper"
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/daemon"
-	"archipelago-terminal/internal/paths"
+	"archipelago-terminal/internal/files/paths"
+	"archipelago-terminal/internal/process/daemon"
 	"archipelago-terminal/runs/attempt"
 	"archipelago-terminal/sessions"
 )

@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/wire"
 )
 
 // fullPath makes a folder absolute, since the helper has its own working directory.

@@ -11,9 +11,9 @@ import (
 	"charm.land/huh/v2"
 	"charm.land/lipgloss/v2"
 
+	"archipelago-terminal/api/wire"
 	"archipelago-terminal/assets"
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/qr"
+	"archipelago-terminal/internal/display/qr"
 )
 
 var stepMarks = map[wire.StepState]string{

@@ -3,8 +3,8 @@ package main
 import (
 	"testing"
 
-	"archipelago-terminal/internal/machine"
-	"archipelago-terminal/internal/testrig"
+	"archipelago-terminal/internal/platform/machine"
+	"archipelago-terminal/test/testrig"
 )
 
 func TestTheConsoleFormEndsWithCodexAnswering(t *testing.T) {

@@ -9,10 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"archipelago-terminal/helper/client"
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/accounts"
-	"archipelago-terminal/internal/words"
+	"archipelago-terminal/api/client"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/api/words"
+	"archipelago-terminal/internal/platform/accounts"
 )
 
 func (a *app) systemCommand() *cobra.Command {

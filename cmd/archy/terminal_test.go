@@ -10,8 +10,8 @@ import (
 
 	"github.com/creack/pty"
 
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/testrig"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/test/testrig"
 )
 
 // terminalLogin is a shell on an 80x24 PTY, as over SSH.

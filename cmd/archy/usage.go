@@ -15,8 +15,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"archipelago-terminal/agents"
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/words"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/api/words"
 )
 
 // callersUsageRequest asks for a report in this process's time zone, with the config folders that it names.

@@ -11,12 +11,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"archipelago-terminal/helper/client"
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/accounts"
-	"archipelago-terminal/internal/paths"
-	"archipelago-terminal/internal/qr"
-	"archipelago-terminal/internal/words"
+	"archipelago-terminal/api/client"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/api/words"
+	"archipelago-terminal/internal/display/qr"
+	"archipelago-terminal/internal/files/paths"
+	"archipelago-terminal/internal/platform/accounts"
 	"archipelago-terminal/web"
 )
 

@@ -3,7 +3,7 @@ package guitest
 import (
 	"time"
 
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/wire"
 )
 
 // Evidence holds the text of the sample run's evidence, by digest. The digest "" is the change so far.

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"time"
 
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/wire"
 )
 
 // Home is the owner's home in the samples.

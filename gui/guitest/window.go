@@ -21,7 +21,7 @@ import (
 
 	"archipelago-terminal/gui/inspector"
 	"archipelago-terminal/gui/kit"
-	"archipelago-terminal/internal/inspect"
+	"archipelago-terminal/internal/display/inspect"
 )
 
 // maxFrames is far more than any screen needs to come to rest.

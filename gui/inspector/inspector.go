@@ -7,7 +7,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"archipelago-terminal/gui/kit"
-	"archipelago-terminal/internal/inspect"
+	"archipelago-terminal/internal/display/inspect"
 	"archipelago-terminal/terminal"
 )
 

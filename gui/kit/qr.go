@@ -4,7 +4,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
 
-	"archipelago-terminal/internal/qr"
+	"archipelago-terminal/internal/display/qr"
 )
 
 // NewQRCode draws text for a phone's camera. It fails for text that is too long for a code.

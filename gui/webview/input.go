@@ -3,8 +3,8 @@ package webview
 import (
 	"fyne.io/fyne/v2"
 
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/glide"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/display/glide"
 )
 
 // gesture tells a finger that scrolls from one that only trembles as it taps.

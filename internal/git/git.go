@@ -19,8 +19,8 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/login"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/process/login"
 )
 
 const (

@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/wire"
 )
 
 // Repository is a checkout of the owner's.

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/tree"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/files/tree"
 )
 
 // submodule is a commit of another repository, at a path of a tree.

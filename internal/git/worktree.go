@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"archipelago-terminal/internal/tree"
+	"archipelago-terminal/internal/files/tree"
 )
 
 // Worktree is a linked worktree of a repository, in which somebody else may write anything.

@@ -13,7 +13,7 @@ import (
 	"github.com/jezek/xgb/screensaver"
 	"github.com/jezek/xgb/xproto"
 
-	"archipelago-terminal/internal/xconn"
+	"archipelago-terminal/internal/display/xconn"
 )
 
 // Display is a connection to the X server that DISPLAY names.

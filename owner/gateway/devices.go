@@ -5,7 +5,7 @@ import (
 	"os"
 	"time"
 
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/wire"
 )
 
 // Pair returns a pairing code: the given one while that is good, and otherwise a new one. If the

@@ -12,11 +12,11 @@ import (
 	"sync"
 	"time"
 
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/child"
-	"archipelago-terminal/internal/daemon"
-	"archipelago-terminal/internal/paths"
-	"archipelago-terminal/internal/poll"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/files/paths"
+	"archipelago-terminal/internal/process/child"
+	"archipelago-terminal/internal/process/daemon"
+	"archipelago-terminal/internal/process/poll"
 	"archipelago-terminal/owner/system"
 )
 

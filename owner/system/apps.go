@@ -5,8 +5,8 @@ import (
 	"regexp"
 	"slices"
 
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/owner/node"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/platform/node"
 )
 
 var appID = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]{0,63}$`)

@@ -11,8 +11,8 @@ import (
 
 	"golang.org/x/crypto/ssh"
 
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/machine"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/platform/machine"
 )
 
 // Keyboards are the layouts that both the screen and the on-screen keyboard have.

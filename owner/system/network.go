@@ -8,7 +8,7 @@ import (
 	"strings"
 	"unicode"
 
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/wire"
 )
 
 // The limits on a Wi-Fi network's name and password, in bytes.

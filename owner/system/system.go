@@ -10,9 +10,9 @@ import (
 	"sync"
 	"time"
 
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/child"
-	"archipelago-terminal/owner/node"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/platform/node"
+	"archipelago-terminal/internal/process/child"
 )
 
 // patience limits an operation. It is shorter than a client's timeout, so that the client hears why.

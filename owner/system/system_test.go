@@ -6,11 +6,11 @@ import (
 	"strings"
 	"testing"
 
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/machine"
-	"archipelago-terminal/internal/testrig"
-	"archipelago-terminal/owner/node"
-	"archipelago-terminal/setup/catalog"
+	"archipelago-terminal/api/catalog"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/platform/machine"
+	"archipelago-terminal/internal/platform/node"
+	"archipelago-terminal/test/testrig"
 )
 
 // signedIn returns a mock backend, and a way to perform operations on it.

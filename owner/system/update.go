@@ -6,7 +6,7 @@ import (
 	"sync"
 	"time"
 
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/wire"
 )
 
 const (

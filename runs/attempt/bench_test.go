@@ -14,8 +14,8 @@ import (
 	"time"
 
 	"archipelago-terminal/agents"
-	"archipelago-terminal/internal/testrig"
 	"archipelago-terminal/runs/sandbox"
+	"archipelago-terminal/test/testrig"
 )
 
 // medians runs some functions in turn, and returns the median time of each.

@@ -14,7 +14,7 @@ import (
 	"strings"
 	"syscall"
 
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/wire"
 	"archipelago-terminal/runs/ledger"
 )
 

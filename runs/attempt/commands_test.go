@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"archipelago-terminal/agents"
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/testrig"
+	"archipelago-terminal/api/wire"
 	"archipelago-terminal/runs/sandbox"
+	"archipelago-terminal/test/testrig"
 )
 
 func shellJob(t *testing.T, agent, prepare, script string) Job {

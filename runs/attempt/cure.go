@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"strings"
 
-	"archipelago-terminal/internal/child"
+	"archipelago-terminal/internal/process/child"
 )
 
 // A shell's statuses for a program that it cannot run, and for one that it cannot find.

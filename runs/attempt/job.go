@@ -11,7 +11,7 @@ import (
 	"github.com/google/renameio/v2"
 
 	"archipelago-terminal/agents"
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/wire"
 	"archipelago-terminal/runs/ledger"
 	"archipelago-terminal/runs/sandbox"
 )

@@ -16,7 +16,7 @@ import (
 	"github.com/google/renameio/v2"
 
 	"archipelago-terminal/agents"
-	"archipelago-terminal/internal/tree"
+	"archipelago-terminal/internal/files/tree"
 	"archipelago-terminal/runs/sandbox"
 )
 

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"strings"
 
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/child"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/process/child"
 )
 
 // statusBadUsage is an agent's for a command line that it refuses.

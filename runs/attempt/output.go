@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"archipelago-terminal/agents"
-	"archipelago-terminal/internal/child"
-	"archipelago-terminal/internal/words"
+	"archipelago-terminal/api/words"
+	"archipelago-terminal/internal/process/child"
 )
 
 const (

@@ -18,9 +18,9 @@ import (
 	"github.com/gofrs/flock"
 
 	"archipelago-terminal/agents"
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/child"
-	"archipelago-terminal/internal/words"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/api/words"
+	"archipelago-terminal/internal/process/child"
 	"archipelago-terminal/runs/sandbox"
 )
 

@@ -3,7 +3,7 @@ package ledger
 import (
 	"fmt"
 
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/wire"
 	"archipelago-terminal/runs/event"
 )
 

@@ -1,7 +1,7 @@
 package ledger
 
 import (
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/wire"
 	"archipelago-terminal/runs/event"
 )
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/wire"
 	"archipelago-terminal/runs/event"
 )
 

@@ -3,7 +3,7 @@ package ledger
 import (
 	"slices"
 
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/wire"
 	"archipelago-terminal/runs/event"
 )
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/wire"
 )
 
 // conditionPrefix begins the name of a verdict on one of the owner's own commands.

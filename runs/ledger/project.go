@@ -3,7 +3,7 @@ package ledger
 import (
 	"slices"
 
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/wire"
 )
 
 // project fills in what screens show and what follows from the rest, after each event.

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"time"
 
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/wire"
 	"archipelago-terminal/runs/event"
 )
 

@@ -7,7 +7,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"archipelago-terminal/agents"
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/wire"
 )
 
 // pathFields hold file names, which may look like anything.

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/wire"
 )
 
 // maxItems bounds each list of a submission.

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/wire"
 	"archipelago-terminal/runs/event"
 )
 

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/wire"
 )
 
 // temporaryFolder is not /tmp, since Codex distrusts a login that is inside the temporary folder.

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"archipelago-terminal/internal/child"
+	"archipelago-terminal/internal/process/child"
 )
 
 const probePatience = 30 * time.Second

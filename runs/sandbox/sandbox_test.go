@@ -7,9 +7,9 @@ import (
 	"strings"
 	"testing"
 
-	"archipelago-terminal/internal/child"
-	"archipelago-terminal/internal/testrig"
+	"archipelago-terminal/internal/process/child"
 	"archipelago-terminal/runs/sandbox"
+	"archipelago-terminal/test/testrig"
 )
 
 // rig is an account with a repository, and a worktree of it.

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"archipelago-terminal/internal/child"
+	"archipelago-terminal/internal/process/child"
 )
 
 // submoduleMode begins a submodule's entry in Git's index.

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"syscall"
 
-	"archipelago-terminal/internal/proc"
+	"archipelago-terminal/internal/process/proc"
 	"archipelago-terminal/sessions"
 )
 

@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"archipelago-terminal/agents"
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/words"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/api/words"
 )
 
 // These keep a report short enough for the owner to read before it is sent.

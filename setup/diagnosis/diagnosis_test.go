@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"archipelago-terminal/internal/testrig"
 	"archipelago-terminal/setup/diagnosis"
+	"archipelago-terminal/test/testrig"
 )
 
 func TestTheAgentGetsTheReportThatWasShown(t *testing.T) {

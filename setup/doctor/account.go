@@ -12,11 +12,11 @@ import (
 	"golang.org/x/sys/unix"
 
 	"archipelago-terminal/agents"
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/accounts"
-	"archipelago-terminal/internal/child"
-	"archipelago-terminal/internal/paths"
-	"archipelago-terminal/internal/words"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/api/words"
+	"archipelago-terminal/internal/files/paths"
+	"archipelago-terminal/internal/platform/accounts"
+	"archipelago-terminal/internal/process/child"
 	"archipelago-terminal/sessions"
 	"archipelago-terminal/setup/payload"
 )

@@ -6,10 +6,10 @@ import (
 	"path/filepath"
 
 	"archipelago-terminal/agents"
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/config"
-	"archipelago-terminal/internal/paths"
-	"archipelago-terminal/internal/tomlfile"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/files/config"
+	"archipelago-terminal/internal/files/paths"
+	"archipelago-terminal/internal/files/tomlfile"
 	"archipelago-terminal/setup/payload"
 )
 

@@ -5,10 +5,10 @@ import (
 	"os"
 	"strings"
 
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/accounts"
-	"archipelago-terminal/internal/child"
-	"archipelago-terminal/internal/xconn"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/display/xconn"
+	"archipelago-terminal/internal/platform/accounts"
+	"archipelago-terminal/internal/process/child"
 )
 
 // Display checks the kiosk, or in a preview the caller's own display.

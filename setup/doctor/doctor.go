@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"time"
 
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/wire"
 )
 
 // Patience is how long a check may take before it is reported as not made.

@@ -9,10 +9,10 @@ import (
 	"strings"
 	"syscall"
 
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/accounts"
-	"archipelago-terminal/internal/fence"
-	"archipelago-terminal/internal/proc"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/platform/accounts"
+	"archipelago-terminal/internal/platform/fence"
+	"archipelago-terminal/internal/process/proc"
 	"archipelago-terminal/sessions"
 )
 

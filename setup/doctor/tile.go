@@ -5,8 +5,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/machine"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/platform/machine"
 )
 
 // Tile looks for the first release's tile. Only a node has a finding about it.

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/wire"
 )
 
 func TestTheOldTileIsFoundWithASafeWayOut(t *testing.T) {

@@ -19,9 +19,9 @@ import (
 	"strings"
 	"time"
 
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/child"
-	"archipelago-terminal/setup/catalog"
+	"archipelago-terminal/api/catalog"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/process/child"
 )
 
 const (

@@ -14,9 +14,9 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/child"
-	"archipelago-terminal/setup/catalog"
+	"archipelago-terminal/api/catalog"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/process/child"
 )
 
 // Install makes the pinned version of a tool the current one, and downloads it unless it is here and whole.

@@ -13,8 +13,8 @@ import (
 
 	"aead.dev/minisign"
 
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/setup/catalog"
+	"archipelago-terminal/api/catalog"
+	"archipelago-terminal/api/wire"
 )
 
 const (

@@ -18,10 +18,10 @@ import (
 	"github.com/gofrs/flock"
 	"github.com/google/renameio/v2"
 
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/login"
-	"archipelago-terminal/internal/paths"
-	"archipelago-terminal/internal/proc"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/files/paths"
+	"archipelago-terminal/internal/process/login"
+	"archipelago-terminal/internal/process/proc"
 )
 
 // Root is a folder of tools.

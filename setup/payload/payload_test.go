@@ -8,7 +8,7 @@ import (
 	"syscall"
 	"testing"
 
-	"archipelago-terminal/internal/testrig"
+	"archipelago-terminal/test/testrig"
 )
 
 func TestVersionsAreKeptRestoredAndVerified(t *testing.T) {

@@ -3,9 +3,9 @@ package payload
 import (
 	"fmt"
 
-	"archipelago-terminal/internal/paths"
-	"archipelago-terminal/internal/tomlfile"
-	"archipelago-terminal/setup/catalog"
+	"archipelago-terminal/api/catalog"
+	"archipelago-terminal/internal/files/paths"
+	"archipelago-terminal/internal/files/tomlfile"
 )
 
 // LoadPins returns the shipped pins, with the owner's in their place. If the owner's file has a

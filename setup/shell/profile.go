@@ -16,10 +16,10 @@ import (
 
 	"github.com/google/renameio/v2"
 
+	"archipelago-terminal/api/wire"
 	"archipelago-terminal/assets"
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/child"
-	"archipelago-terminal/internal/paths"
+	"archipelago-terminal/internal/files/paths"
+	"archipelago-terminal/internal/process/child"
 	"archipelago-terminal/setup/payload"
 )
 

@@ -11,9 +11,9 @@ import (
 
 	"github.com/google/renameio/v2"
 
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/child"
-	"archipelago-terminal/setup/catalog"
+	"archipelago-terminal/api/catalog"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/process/child"
 )
 
 // Offer says what installing a profile would fetch.

@@ -13,9 +13,9 @@ import (
 	"slices"
 	"strings"
 
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/child"
-	"archipelago-terminal/setup/catalog"
+	"archipelago-terminal/api/catalog"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/process/child"
 )
 
 // Mise is one account's.

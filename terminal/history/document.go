@@ -6,7 +6,7 @@ import (
 	"image"
 	"strings"
 
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/wire"
 	"archipelago-terminal/terminal/screen"
 )
 

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/wire"
 	"archipelago-terminal/terminal/screen"
 )
 

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"archipelago-terminal/internal/testrig"
 	"archipelago-terminal/terminal/screen"
+	"archipelago-terminal/test/testrig"
 )
 
 const (

@@ -10,8 +10,8 @@ import (
 
 	"github.com/creack/pty"
 
-	"archipelago-terminal/internal/testrig"
 	"archipelago-terminal/terminal/screen"
+	"archipelago-terminal/test/testrig"
 )
 
 // live is a real program on a PTY, with a Screen as its terminal.

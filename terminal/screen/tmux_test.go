@@ -11,8 +11,8 @@ import (
 	"golang.org/x/sys/unix"
 	"golang.org/x/term"
 
-	"archipelago-terminal/internal/testrig"
 	"archipelago-terminal/terminal/screen"
+	"archipelago-terminal/test/testrig"
 )
 
 // tmux is a real server with one pane, which shows whatever a test writes to it.

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/wire"
 )
 
 // Graph holds what each node imports. A node is a Go package's folder with a final slash, or a file.

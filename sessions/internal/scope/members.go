@@ -10,8 +10,8 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"archipelago-terminal/internal/daemon"
-	"archipelago-terminal/internal/proc"
+	"archipelago-terminal/internal/process/daemon"
+	"archipelago-terminal/internal/process/proc"
 	"archipelago-terminal/sessions/internal/tmux"
 )
 

@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"archipelago-terminal/internal/proc"
+	"archipelago-terminal/internal/process/proc"
 	"archipelago-terminal/sessions/internal/tmux"
 )
 

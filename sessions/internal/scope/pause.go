@@ -8,8 +8,8 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"archipelago-terminal/internal/poll"
-	"archipelago-terminal/internal/proc"
+	"archipelago-terminal/internal/process/poll"
+	"archipelago-terminal/internal/process/proc"
 )
 
 // pausedFile marks a paused scope. It lists the processes that had been stopped before, as by

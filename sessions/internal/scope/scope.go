@@ -14,10 +14,10 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/daemon"
-	"archipelago-terminal/internal/poll"
-	"archipelago-terminal/internal/proc"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/process/daemon"
+	"archipelago-terminal/internal/process/poll"
+	"archipelago-terminal/internal/process/proc"
 	"archipelago-terminal/sessions/internal/tmux"
 )
 

@@ -15,10 +15,10 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"archipelago-terminal/internal/daemon"
-	"archipelago-terminal/internal/paths"
-	"archipelago-terminal/internal/poll"
-	"archipelago-terminal/internal/proc"
+	"archipelago-terminal/internal/files/paths"
+	"archipelago-terminal/internal/process/daemon"
+	"archipelago-terminal/internal/process/poll"
+	"archipelago-terminal/internal/process/proc"
 	"archipelago-terminal/sessions/internal/tmux"
 )
 

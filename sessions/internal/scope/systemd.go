@@ -14,11 +14,11 @@ import (
 	"github.com/dustin/go-humanize"
 	"golang.org/x/sys/unix"
 
-	"archipelago-terminal/helper/wire"
-	"archipelago-terminal/internal/accounts"
-	"archipelago-terminal/internal/daemon"
-	"archipelago-terminal/internal/fence"
-	"archipelago-terminal/internal/paths"
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/files/paths"
+	"archipelago-terminal/internal/platform/accounts"
+	"archipelago-terminal/internal/platform/fence"
+	"archipelago-terminal/internal/process/daemon"
 )
 
 // Unit names the slice for a scope's folder, or is empty without a user manager. A dash

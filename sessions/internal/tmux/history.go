@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/text/width"
 
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/wire"
 )
 
 // capture describes a pane and runs capture-pane on it once for each set of flags, all at one instant.

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/wire"
 )
 
 const (

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/wire"
 )
 
 // SocketName is the socket's name in the server's folder.

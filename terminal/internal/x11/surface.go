@@ -14,7 +14,7 @@ import (
 	"github.com/jezek/xgb/xproto"
 	"golang.org/x/sys/unix"
 
-	"archipelago-terminal/internal/xconn"
+	"archipelago-terminal/internal/display/xconn"
 )
 
 // Surface is a child window that shows a frame held in shared memory. It asks

@@ -9,7 +9,7 @@ import (
 	"testing/synctest"
 	"time"
 
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/wire"
 )
 
 func TestADeviceOutlivesARestartButNotItsTimeOrOrigin(t *testing.T) {

@@ -18,7 +18,7 @@ import (
 
 	"github.com/google/renameio/v2"
 
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/wire"
 )
 
 const maxDevices = 32

@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"archipelago-terminal/helper/wire"
+	"archipelago-terminal/api/wire"
 )
 
 func TestADeviceOfTheFirstReleaseStaysUntilThePasswordChanges(t *testing.T) {

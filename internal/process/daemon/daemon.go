@@ -1,0 +1,54 @@
+// Package daemon starts processes that must outlive whoever started them.
+package daemon
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"syscall"
+
+	"archipelago-terminal/internal/files/paths"
+)
+
+// Marker is set in the environment of such a process. Ending a session spares a process
+// that has it, with its descendants, so a pane may start the helper without owning it.
+const Marker = "ARCHY_DAEMON"
+
+// Systemd reports whether this account has a systemd user manager.
+func Systemd() bool {
+	runtime := paths.LoginRuntime()
+	if runtime == "" {
+		return false
+	}
+	for _, socket := range []string{"systemd/private", "bus"} {
+		if _, err := os.Stat(filepath.Join(runtime, socket)); err != nil {
+			return false
+		}
+	}
+	_, err := exec.LookPath("systemd-run")
+	return err == nil
+}
+
+// Command prepares argv to run in a session of its own. With a slice, it also gets a systemd
+// unit of its own there, so that stopping the caller's unit leaves it alone. Either way
+// it keeps the pid and the descriptors that it is started with.
+func Command(slice string, env []string, argv ...string) *exec.Cmd {
+	if slice != "" {
+		inSlice := []string{"systemd-run", "--user", "--scope", "--quiet", "--collect", "--slice=" + slice, "--"}
+		argv = append(inSlice, argv...)
+	}
+	cmd := exec.Command(argv[0], argv[1:]...)
+	cmd.Dir = "/"
+	cmd.Env = append(env[:len(env):len(env)], Marker+"=1")
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	return cmd
+}
+
+// Start starts cmd, and reaps it if it exits while this process lives.
+func Start(cmd *exec.Cmd) error {
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	go func() { _ = cmd.Wait() }()
+	return nil
+}
