@@ -8,6 +8,7 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"archipelago-terminal/agents"
 	"archipelago-terminal/api/wire"
 	"archipelago-terminal/dashboards"
 	"archipelago-terminal/gui/kit"
@@ -95,11 +96,12 @@ func (p *usagePage) draw() {
 
 // askAccount adds a named account, and opens its sign-in.
 func (w *window) askAccount() {
+	var choices []wire.Option
+	for _, agent := range agents.BuiltIn() {
+		choices = append(choices, wire.Option{Value: agent.Name, Title: agent.Title})
+	}
 	fields := []wire.Field{
-		{Name: "agent", Label: "Agent", Kind: wire.ChoiceField, Options: []wire.Option{
-			{Value: "codex", Title: "Codex"},
-			{Value: "claude", Title: "Claude Code"},
-		}},
+		{Name: "agent", Label: "Agent", Kind: wire.ChoiceField, Options: choices},
 		{Name: "name", Label: "A name, such as work", Kind: wire.TextField},
 	}
 	var f *form
