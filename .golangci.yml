@@ -105,7 +105,7 @@ linters:
           deny:
             - { pkg: archipelago-terminal/api/client, desc: the client is for front ends }
         only-the-window-uses-fyne:
-          files: ["${base-path}/{cmd,web}/**", "${base-path}/terminal/{screen,input,paint,history}/**"]
+          files: ["!$test", "${base-path}/{cmd,web}/**", "${base-path}/terminal/{screen,input,paint,history}/**"]
           deny:
             - { pkg: fyne.io, desc: only the window knows the toolkit }
             - { pkg: archipelago-terminal/gui, desc: archy builds without the window }

@@ -1,11 +1,14 @@
 package main
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
 
 	"fyne.io/fyne/v2"
+
+	"archipelago-terminal/gui"
 )
 
 func TestEverythingAfterDashEIsTheProgram(t *testing.T) {
@@ -22,7 +25,7 @@ func TestBadUsageNamesTheFix(t *testing.T) {
 		"bash":                      "put -e before it",
 		"--size 800":                "like 1280x800",
 		"--size 99999x600":          "from 160 to 8192",
-		"--screen nowhere":          "home terminal sessions runs apps usage tablet setup",
+		"--screen nowhere":          fmt.Sprint(gui.Screens()),
 		"--session a -e sh":         "only with --size",
 		"--session a --screen help": "leave out --screen",
 		"--colour":                  "--help",

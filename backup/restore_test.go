@@ -132,14 +132,13 @@ func TestUsageAndAConversationOfClaudeCodeReachAnotherHome(t *testing.T) {
 	old := newRig(t)
 	old.InstallClaude()
 	old.Write("Work/blog/.keep", "")
-	claude := func(r *rig, args ...string) string {
+	claude := func(r *rig, args ...string) {
 		cmd := r.Command(append([]string{"launch", "claude"}, args...)...)
 		cmd.Dir = r.path("Work/blog")
 		output, err := cmd.CombinedOutput()
 		if err != nil {
 			t.Fatalf("claude %q: %v\n%s", args, err, output)
 		}
-		return string(output)
 	}
 	claude(old, "--print", "about apples")
 	// The figures of a log that was deleted are only in the database.

@@ -78,7 +78,7 @@ func sourceRows(nodes []wire.SourceNode, err error) []fyne.CanvasObject {
 	}
 	var boxes []box
 	for _, n := range nodes[:min(len(nodes), nodesDrawn)] {
-		state := cmp.Or(words.Mark(n), kit.Count(n.Hops, "hop")+" away")
+		state := cmp.Or(words.Mark(n), words.Count(n.Hops, "hop")+" away")
 		b := box{id: n.Path, name: n.Path, state: state, leads: n.Imports}
 		switch {
 		case n.Planned && n.Changed:

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tidwall/gjson"
+
 	"archipelago-terminal/test/testrig"
 )
 
@@ -100,5 +102,17 @@ func TestTheExamplesRun(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestEveryGroupOfCommandsIsListed(t *testing.T) {
+	t.Parallel()
+	page := pages(t)["cli.md"]
+	listed := testrig.NewHome(t).Archy("commands", "--json")
+	for _, name := range gjson.Get(listed, "#.name").Array() {
+		group, _, _ := strings.Cut(name.Str, " ")
+		if !strings.Contains(page, "archy "+group) {
+			t.Errorf("cli.md does not name `archy %s`", group)
+		}
 	}
 }

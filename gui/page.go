@@ -71,6 +71,12 @@ func (p *scrollingPage) enter()                  {}
 func (p *scrollingPage) leave()                  {}
 func (p *scrollingPage) back() bool              { return false }
 
+// mayAsk reports whether update may make a request of its own. While the helper is away it may not,
+// since that would start a helper which was stopped on purpose.
+func (p *scrollingPage) mayAsk() bool {
+	return p.w.state.loaded && p.w.state.err == nil
+}
+
 // showState shows loading and failure, and reports whether the state is known.
 // An empty page shows the placard that it has set.
 func (p *scrollingPage) showState(empty bool) bool {

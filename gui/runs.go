@@ -9,6 +9,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"archipelago-terminal/api/wire"
+	"archipelago-terminal/api/words"
 	"archipelago-terminal/dashboards"
 	"archipelago-terminal/gui/kit"
 )
@@ -110,7 +111,7 @@ func (p *runsPage) update() {
 	if p.unfolded == 0 {
 		fold = kit.IconDown
 	}
-	p.unfold.SetFace(kit.Count(s.runs.Finished, "finished run"), fold, kit.Standard)
+	p.unfold.SetFace(words.Count(s.runs.Finished, "finished run"), fold, kit.Standard)
 	kit.SetVisible(p.unfold, s.runs.Finished > 0)
 	kit.SetVisible(p.more, p.unfolded > 0 && s.runs.Finished > p.unfolded)
 	kit.SetVisible(p.finished.view, p.unfolded > 0)

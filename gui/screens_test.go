@@ -89,6 +89,7 @@ func TestEveryScreenWhenEmpty(t *testing.T) {
 	})
 }
 
+// populatedTexts holds, for each screen, words that it shows only once it has its content.
 var populatedTexts = expected{
 	Home:     "Resume “blog”",
 	Terminal: "Open on another screen",
@@ -105,10 +106,15 @@ var populatedTexts = expected{
 }
 
 func TestEveryScreenWhenPopulated(t *testing.T) {
+	for _, screen := range Screens() {
+		if populatedTexts[screen] == "" {
+			t.Fatalf("add to populatedTexts some words that the screen %q shows once it has its content", screen)
+		}
+	}
 	everyScreen(t, func(w *guitest.Window, screen Screen) {
 		d := newDesk(w)
 		d.open(screen)
-		d.See(populatedTexts.or(screen.spec().label, screen))
+		d.See(populatedTexts[screen])
 		d.SeeNo("Loading…", "The fake has no answer")
 	})
 }
@@ -118,8 +124,14 @@ func TestEveryScreenKeepsItsContentWhenTheHelperGoesAway(t *testing.T) {
 	everyScreen(t, func(w *guitest.Window, screen Screen) {
 		d := newDesk(w)
 		d.open(screen)
+		d.interceptWith(func(_ context.Context, method string) error {
+			if method != "Perform" { // That is the owner service's.
+				d.T.Errorf("the screen calls %s after the helper has gone; guard its update with mayAsk", method)
+			}
+			return nil
+		})
 		d.helper.Away(errAway)
-		d.See(populatedTexts.or(screen.spec().label, screen))
+		d.See(populatedTexts[screen])
 		if !slices.Contains(worksWithoutHelper, screen) {
 			d.See("What you see may be out of date")
 		}
@@ -143,7 +155,7 @@ func TestEveryScreenSaysWhyItsOwnRequestFailed(t *testing.T) {
 		if refused.Load() {
 			d.See(refusal.Error())
 		} else {
-			d.See(populatedTexts.or(screen.spec().label, screen))
+			d.See(populatedTexts[screen])
 		}
 	})
 }

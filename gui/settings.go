@@ -10,7 +10,7 @@ import (
 	"archipelago-terminal/api/wire"
 	"archipelago-terminal/gui/keyboard"
 	"archipelago-terminal/gui/kit"
-	"archipelago-terminal/internal/display/glide"
+	"archipelago-terminal/terminal/glide"
 )
 
 // Settings is the screen of the window's own settings.

@@ -57,7 +57,7 @@ func (p *usagePage) update() {
 		return
 	}
 	p.draw()
-	if !p.w.state.loaded || p.w.state.err != nil {
+	if !p.mayAsk() {
 		return
 	}
 	p.tick.Reset(usageRefresh)

@@ -8,7 +8,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
 
-	"archipelago-terminal/internal/display/glide"
+	"archipelago-terminal/terminal/glide"
 	"archipelago-terminal/terminal/history"
 	"archipelago-terminal/terminal/input"
 	"archipelago-terminal/terminal/internal/x11"

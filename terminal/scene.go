@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"archipelago-terminal/internal/display/glide"
+	"archipelago-terminal/terminal/glide"
 	"archipelago-terminal/terminal/paint"
 	"archipelago-terminal/terminal/screen"
 )

@@ -79,7 +79,8 @@ func (s *Server) checkAtEachEvent(watcher *fsnotify.Watcher) {
 			if !slices.Contains(needed, event.Name) {
 				continue
 			}
-		case <-watcher.Errors: // Events were lost, so check anyway.
+		case err := <-watcher.Errors:
+			log.Printf("watching the lock: %v", err) // Events were lost, so check anyway.
 		case <-s.conn.Context().Done():
 			return
 		}

@@ -4,6 +4,7 @@ package words
 import (
 	"fmt"
 	"runtime/debug"
+	"strconv"
 	"strings"
 	"time"
 )
@@ -52,4 +53,12 @@ func Version() string {
 		return build.Main.Version
 	}
 	return "unknown"
+}
+
+// Count writes a number with its noun, in the plural if need be.
+func Count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return strconv.Itoa(n) + " " + noun + "s"
 }

@@ -10,6 +10,7 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"archipelago-terminal/api/words"
 	"archipelago-terminal/gui/kit"
 )
 
@@ -53,7 +54,7 @@ func newCopyPrompt(c *Console) *copyPrompt {
 
 func (p *copyPrompt) ask(text string) {
 	p.text = text
-	amount := kit.Count(utf8.RuneCountInString(text), "character")
+	amount := words.Count(utf8.RuneCountInString(text), "character")
 	p.question.SetText("A program wants to copy " + amount + " to your clipboard.")
 	p.preview.SetText(strings.ReplaceAll(beginning(text), "\n", "¶"))
 	p.console.show(p.view, true)
@@ -74,10 +75,10 @@ func (c *Console) confirmPaste(text string, paste func()) {
 		preview.Add(kit.NewLabel(beginning(line), kit.Code))
 	}
 	if len(lines) > previewLines {
-		preview.Add(kit.NewLabel("and "+kit.Count(len(lines)-previewLines, "more line"), kit.Caption))
+		preview.Add(kit.NewLabel("and "+words.Count(len(lines)-previewLines, "more line"), kit.Caption))
 	}
 
-	question := "Paste " + kit.Count(max(len(lines), 1), "line") + "?"
+	question := "Paste " + words.Count(max(len(lines), 1), "line") + "?"
 	confirm := kit.Action{Name: "Paste", Icon: kit.IconPaste, Kind: kit.Primary, Do: paste}
 	warning := kit.NewParagraph("This program takes each line break as Enter, so the text may run at once.", kit.Body)
 	c.stage.Ask(question, confirm, warning, kit.Inset(preview))

@@ -5,7 +5,7 @@ import (
 	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/widget"
 
-	"archipelago-terminal/internal/display/glide"
+	"archipelago-terminal/terminal/glide"
 )
 
 // wheelGain turns Fyne's 25 units a notch into about three lines.

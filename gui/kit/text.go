@@ -3,7 +3,6 @@ package kit
 import (
 	"math"
 	"sort"
-	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -161,12 +160,4 @@ func Sentence(err error) string {
 	}
 	first, size := utf8.DecodeRuneInString(err.Error())
 	return strings.TrimSuffix(string(unicode.ToUpper(first))+err.Error()[size:], ".") + "."
-}
-
-// Count writes a number with its noun, in the plural if need be.
-func Count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return strconv.Itoa(n) + " " + noun + "s"
 }

@@ -4,7 +4,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"archipelago-terminal/api/wire"
-	"archipelago-terminal/internal/display/glide"
+	"archipelago-terminal/terminal/glide"
 )
 
 // gesture tells a finger that scrolls from one that only trembles as it taps.

@@ -78,7 +78,7 @@ func (f *Fake) notify(err error) {
 	defer f.mu.Unlock()
 	for watcher := range f.watchers {
 		select {
-		case <-watcher: // A slow reader gets only the latest.
+		case <-watcher: //nolint:errcheck // A slow reader gets only the latest.
 		default:
 		}
 		watcher <- err
