@@ -28,6 +28,7 @@ type rig struct {
 }
 
 func newRig(t *testing.T) *rig {
+	testrig.Slow(t)
 	testrig.Need(t, "restic")
 	return &rig{Home: testrig.NewHome(t), t: t, repo: filepath.Join(t.TempDir(), "my backups")}
 }

@@ -24,6 +24,7 @@ type rig struct {
 }
 
 func newRig(t *testing.T) *rig {
+	testrig.Slow(t)
 	t.Parallel()
 	return newSerialRig(t)
 }

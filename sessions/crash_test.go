@@ -44,6 +44,7 @@ type storm struct {
 }
 
 func TestNothingIsLostWhenTheHelperIsKilledAtRandom(t *testing.T) {
+	testrig.Slow(t)
 	onBothTmuxes(t, func(r *rig) {
 		s := &storm{
 			rig: r, random: rand.New(rand.NewPCG(2, uint64(len(r.Name())))),

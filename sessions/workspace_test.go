@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"archipelago-terminal/api/wire"
+	"archipelago-terminal/test/testrig"
 )
 
 func TestAMissingWorkspaceIsNeverRecreated(t *testing.T) {
@@ -34,6 +35,7 @@ func TestTheDefaultWorkspaceIsRecordedByItsRealPath(t *testing.T) {
 }
 
 func TestAwkwardFoldersAndArgumentsArriveAsTyped(t *testing.T) {
+	testrig.Slow(t)
 	onBothTmuxes(t, func(r *rig) {
 		awkward := []string{
 			`it's "quoted"`, "ends;", `ends\;`, "#(touch ran)", "#{pane_id} ## #S", "$(touch ran) `touch ran`",

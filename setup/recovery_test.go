@@ -130,6 +130,7 @@ func TestTwoSetupsTakeTurns(t *testing.T) {
 }
 
 func TestKillingTheHelperDuringEachStepLeavesNothingFalselyDone(t *testing.T) {
+	testrig.Slow(t)
 	a := newAccount(t)
 	a.InstallCodex()
 	a.ServeDownload("ngit", "2.6.3")

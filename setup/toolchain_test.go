@@ -60,6 +60,7 @@ func (a *account) serveNode() *atomic.Bool {
 var node = wire.Answers{"profiles": "node"}
 
 func TestAToolchainIsTheDefaultOnlyOnceItWorks(t *testing.T) {
+	testrig.Slow(t)
 	a := newAccount(t)
 	tampered := a.serveNode()
 	tampered.Store(true)

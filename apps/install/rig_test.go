@@ -51,6 +51,7 @@ type rig struct {
 }
 
 func newRig(t *testing.T) *rig {
+	testrig.Slow(t)
 	t.Parallel()
 	r := &rig{Home: testrig.NewHome(t), t: t}
 	r.app = r.NewApp("tide", "plain")

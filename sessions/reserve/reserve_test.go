@@ -87,6 +87,7 @@ func (n *node) open(name string) (wire.Session, *testrig.Viewer) {
 }
 
 func TestAWriterIsPausedUntilTheOwnerHasMadeRoom(t *testing.T) {
+	testrig.Slow(t)
 	n := newNode(t)
 	n.await(wire.DiskLow, 0)
 	_, cleaner := n.open("cleaner")
@@ -136,6 +137,7 @@ func TestAWriterIsPausedUntilTheOwnerHasMadeRoom(t *testing.T) {
 }
 
 func TestARunThatWritesIsPausedAndCanBeCancelled(t *testing.T) {
+	testrig.Slow(t)
 	n := newNode(t)
 	n.Write(n.ArchyHome+"/config/agents.toml",
 		fmt.Sprintf("[[agent]]\nname = 'hog'\ncommand = ['sh', '-c', 'cd; %s']\n", hog))

@@ -32,6 +32,7 @@ type machine struct {
 }
 
 func newMachine(t *testing.T) *machine {
+	testrig.Slow(t)
 	m := &machine{Home: testrig.NewHome(t), t: t}
 	m.current = m.Program
 	m.Program = filepath.Join(t.TempDir(), "archy")
