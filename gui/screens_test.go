@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 	"sync/atomic"
 	"testing"
 
@@ -125,7 +126,7 @@ func TestEveryScreenKeepsItsContentWhenTheHelperGoesAway(t *testing.T) {
 		d := newDesk(w)
 		d.open(screen)
 		d.interceptWith(func(_ context.Context, method string) error {
-			if method != "Perform" { // That is the owner service's.
+			if !strings.HasSuffix(method, "Perform") { // That is the owner service's.
 				d.T.Errorf("the screen calls %s after the helper has gone; guard its update with mayAsk", method)
 			}
 			return nil
