@@ -1,15 +1,12 @@
 package kit
 
 import (
-	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/widget"
-
-	"archipelago-terminal/terminal/glide"
 )
 
 // Field is a text entry that the arrow keys and Escape can leave.
@@ -18,8 +15,7 @@ type Field struct {
 	// OnKey may take a key first, by returning true.
 	OnKey func(*fyne.KeyEvent) bool
 
-	dragged fyne.Draggable // What the drag in progress moves, once its direction is known.
-	travel  fyne.Position  // How far it has gone until then.
+	drag *fieldDrag // It is nil until the field is drawn, and for a field of several lines.
 }
 
 // NewField makes an empty field. The placeholder is also its name.
@@ -54,53 +50,9 @@ func (f *Field) FocusGained() {
 // MouseUp implements desktop.Mouseable.
 func (f *Field) MouseUp(event *desktop.MouseEvent) {
 	f.Entry.MouseUp(event)
-	if _, scrolled := f.dragged.(*Scroller); !scrolled {
+	if f.drag == nil || f.drag.form == nil {
 		stage.Keyboard.Summon()
 	}
-}
-
-// Dragged implements fyne.Draggable. A drag along a field of one line selects. One up or down scrolls
-// the form, since a finger can hardly miss every field there.
-func (f *Field) Dragged(event *fyne.DragEvent) {
-	if f.dragged != nil {
-		f.dragged.Dragged(event)
-		return
-	}
-	f.travel = f.travel.Add(event.Dragged)
-	across, down := max(f.travel.X, -f.travel.X), max(f.travel.Y, -f.travel.Y)
-	if max(across, down) <= glide.Slop {
-		return
-	}
-	f.dragged = &f.Entry
-	if scroller := f.scroller(); scroller != nil && down > across && !f.MultiLine {
-		f.dragged = scroller
-	}
-	event.Dragged = fyne.NewDelta(f.travel.X, f.travel.Y)
-	f.dragged.Dragged(event)
-}
-
-// DragEnd implements fyne.Draggable.
-func (f *Field) DragEnd() {
-	if scroller, scrolled := f.dragged.(*Scroller); scrolled {
-		scroller.DragEnd()
-	}
-	f.Entry.DragEnd()
-	f.dragged = nil
-	f.travel = fyne.Position{}
-}
-
-// scroller returns the nearest one that holds the field, or nil.
-func (f *Field) scroller() *Scroller {
-	found := Find(stage.View, f)
-	if found == nil {
-		return nil
-	}
-	for _, ancestor := range slices.Backward(found.Ancestors) {
-		if scroller, ok := ancestor.Object.(*Scroller); ok {
-			return scroller
-		}
-	}
-	return nil
 }
 
 // TypedRune implements fyne.Focusable.
