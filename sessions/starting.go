@@ -26,11 +26,26 @@ const (
 
 // awaitPrograms returns once each pane of a new session runs the program that was asked for, or has exited.
 func (m *Manager) awaitPrograms(r store.Session) {
+	// Reading the whole process table would take the processor from the hosts, so at first only they are read.
+	panes := slices.DeleteFunc(proc.All(), func(p proc.Process) bool { return p.Parent != r.TmuxPID })
 	poll.Until(profileWait, func() bool {
+		if slices.ContainsFunc(panes, isReadingProfile) {
+			return false
+		}
 		table := proc.All()
 		starting := func(p proc.Process) bool { return p.Parent == r.TmuxPID && m.isStarting(p, table) }
 		return !slices.ContainsFunc(table, starting)
 	})
+}
+
+// isReadingProfile reports whether a process is a host that has not yet started its program.
+func isReadingProfile(pane proc.Process) bool {
+	now, alive := pane.Read()
+	if !alive || now.Name == hostingName || now.Name == finishedName {
+		return false
+	}
+	args := now.Args()
+	return len(args) > 2 && args[1] == "helper" && args[2] == hostCommand
 }
 
 // isStarting reports whether a child of a server is a pane whose program is yet to come.

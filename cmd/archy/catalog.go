@@ -1,6 +1,7 @@
 package main
 
 import (
+	"os"
 	"slices"
 	"strings"
 
@@ -10,6 +11,19 @@ import (
 	"archipelago-terminal/api/catalog"
 	"archipelago-terminal/internal/platform/machine"
 )
+
+// describeWhenAsked puts off describeFromCatalog, which would add a third to the time that any command takes to start.
+func describeWhenAsked(root *cobra.Command) {
+	if len(os.Args) > 1 && os.Args[1] == cobra.ShellCompRequestCmd {
+		describeFromCatalog(root) // Completion shows the summaries.
+		return
+	}
+	printHelp := root.HelpFunc()
+	root.SetHelpFunc(func(cmd *cobra.Command, args []string) {
+		describeFromCatalog(root)
+		printHelp(cmd, args)
+	})
+}
 
 // describeFromCatalog gives each command its help.
 func describeFromCatalog(cmd *cobra.Command) {

@@ -46,7 +46,7 @@ func main() {
 	root.AddCommand(a.appCommand(), a.skillsCommand(), a.contributeCommand(), a.webCommand())
 	root.AddCommand(a.backupCommand(), a.diskCommand(), a.diagnoseCommand())
 	root.InitDefaultCompletionCmd()
-	describeFromCatalog(root)
+	describeWhenAsked(root)
 	root.Long = root.Short + ".\n\n" +
 		"New here? `archy setup` prepares the machine, `archy session new` starts a\n" +
 		"session, and `archy session resume` opens it."

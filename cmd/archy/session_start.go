@@ -38,7 +38,7 @@ func (a *app) newCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			a.warnOfMistakes(cmd.Context())
+			defer a.warnOfMistakes(cmd.Context()) // The session need not wait for this.
 			session, err := a.client.Create(cmd.Context(), request)
 			if err != nil {
 				return err
