@@ -37,7 +37,9 @@ func (r *Roster) look(agent *agentProcess, adapter agents.Adapter) {
 	open, own := adapter.Present(agent.Home, family(agent.Process.PID))
 	conversation, log := r.index.LogOf(agent.Home, open...)
 	agent.Conversation = cmp.Or(conversation, agent.Conversation)
-	if described.LogFolders == nil {
+	if described.LogFolders != nil {
+		r.watchForFirstLog(agent)
+	} else {
 		log = filepath.Join(agent.Scope, wire.AgentLog(agent.Process.PID))
 	}
 	if log != "" && log != agent.log {
@@ -47,6 +49,19 @@ func (r *Roster) look(agent *agentProcess, adapter agents.Adapter) {
 	}
 	agent.readStory(adapter)
 	agent.updateSignal(own)
+}
+
+// watchForFirstLog watches an agent's config folder until its conversation is known. An account's
+// first prompt creates the log folder, and the index cannot watch that folder before it exists.
+func (r *Roster) watchForFirstLog(agent *agentProcess) {
+	if r.watcher == nil {
+		return
+	}
+	if agent.Conversation == "" {
+		_ = r.watcher.Add(agent.Home) // If that fails, the next refresh finds the log.
+	} else {
+		_ = r.watcher.Remove(agent.Home) // It may not be watched.
+	}
 }
 
 // updateSignal takes the newest of the agent's signals. Own is the one in the agent's own state file.
