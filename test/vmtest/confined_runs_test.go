@@ -28,7 +28,8 @@ archy run start --agent script --prepare "$nothing" --check "$nothing" Reach not
 
 // runsAreConfined starts a run under the node's namespaces. The session first tries the same things, and reaches all.
 func runsAreConfined(g guest) {
-	g.run("systemd-run --unit planted-socket --uid archy socat ABSTRACT-LISTEN:archy-planted,fork /dev/null")
+	g.run("systemd-run --collect --unit planted-socket --uid archy " +
+		"socat ABSTRACT-LISTEN:archy-planted,fork /dev/null")
 	defer g.run("systemctl stop planted-socket; cd " + g.home + "; rm -f .config/archy/agents.toml .ssh/planted")
 	output, status := g.inSession(confinedProject)
 	if status != "0" || strings.Count(output, "reached ") != 7 {

@@ -62,6 +62,7 @@ func gatewayPortIsReserved(g guest) {
 			socat TCP-LISTEN:$port,fork,reuseaddr 'SYSTEM:echo planted'
 	done`)
 	defer g.run("systemctl stop listener-7443 listener-7445")
-	g.await("socat -u TCP:127.0.0.1:7445 - | grep planted; ss -Hltn sport 7443 | grep .")
+	g.await("socat -u TCP:127.0.0.1:7445 - | grep planted")
+	g.await("grep ':1D13 00000000:0000 0A' /proc/net/tcp") // Port 7443 has a listener.
 	g.refused("root", "socat -u TCP:127.0.0.1:7443,connect-timeout=5 -", "timed out")
 }
