@@ -27,7 +27,7 @@ test: lint
 # Without the tests that need X, a browser or an agent, or that are marked slow.
 quick: lint
 	@scripts/install-tools test
-	$(GO) test -short -count 1 -timeout 10m -parallel 3 ./...
+	$(GO) test -short -count 1 -timeout 10m -p 4 -parallel 4 ./...
 
 fmt:
 	@scripts/install-tools lint

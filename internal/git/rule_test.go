@@ -91,7 +91,11 @@ func tokensOf(found files) map[string]bool {
 }
 
 func TestTrunkGainsTheCheckedChangeAloneAndNothingIsLostWithoutAWord(t *testing.T) {
-	for seed := range *seeds {
+	stories := *seeds
+	if testing.Short() {
+		stories = 2
+	}
+	for seed := range stories {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) { tell(t, &story{Rand: rand.New(rand.NewPCG(seed, 1))}) })
 	}
 }

@@ -20,7 +20,8 @@ func Root() string {
 // heavyPrograms are the X server, the browser and the agents.
 var heavyPrograms = []string{"Xvfb", "chromium", "codex", "claude"}
 
-// Slow leaves a test out of `make quick`. A test that needs X, the browser or an agent is left out by itself.
+// Slow leaves a test out of `make quick`. A test that needs X, the browser, an agent or another
+// version of tmux is left out by itself.
 func Slow(t testing.TB) {
 	t.Helper()
 	if testing.Short() {
@@ -31,7 +32,8 @@ func Slow(t testing.TB) {
 // Need returns the path of a program. A missing one fails the test in CI and skips it elsewhere.
 func Need(t testing.TB, program string) string {
 	t.Helper()
-	if slices.Contains(heavyPrograms, filepath.Base(program)) {
+	otherTmux := filepath.IsAbs(program) && filepath.Base(program) == "tmux"
+	if otherTmux || slices.Contains(heavyPrograms, filepath.Base(program)) {
 		Slow(t)
 	}
 	path, err := exec.LookPath(program)
