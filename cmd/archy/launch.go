@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -17,9 +15,7 @@ import (
 
 	"archipelago-terminal/agents"
 	"archipelago-terminal/api/wire"
-	"archipelago-terminal/api/words"
 	"archipelago-terminal/internal/files/paths"
-	"archipelago-terminal/runs/attempt"
 	"archipelago-terminal/setup/payload"
 )
 
@@ -29,7 +25,6 @@ const (
 	// promptPatience takes its place when there is a prompt to type, which needs the tap that the helper starts.
 	promptPatience = 30 * time.Second
 	hookCommand    = `"$ARCHY_PROGRAM" hook`
-	maxHookBytes   = 16 << 20
 )
 
 // paneCommands run inside sessions, even after an upgrade.
@@ -45,22 +40,7 @@ func (a *app) paneCommands() []*cobra.Command {
 			}
 			return a.launch(request, args[1:])
 		},
-	}, {
-		// It never fails, since an agent would show that.
-		Use: "hook [gate]", Hidden: true, Run: func(_ *cobra.Command, args []string) {
-			input, _ := io.ReadAll(io.LimitReader(os.Stdin, maxHookBytes))
-			if slices.Contains(args, "gate") {
-				fmt.Printf("%s", attempt.Gate(input))
-				return
-			}
-			event := agents.ReadHook(input)
-			a.tell(event, paneEventPatience)
-			slices.SortFunc(event.Windows, func(a, b wire.Window) int { return a.Minutes - b.Minutes })
-			for _, w := range event.Windows {
-				fmt.Printf("%s %.0f%%  ", words.WindowName(w), w.Percent)
-			}
-		},
-	}}
+	}, a.hookCommand()}
 }
 
 // tell passes an event to the helper. An agent works just as well if that fails.
