@@ -46,6 +46,10 @@ type SessionAgent struct {
 	Next    string     `json:"next"`
 	NextAt  *time.Time `json:"next_at"`
 	AtLimit bool       `json:"at_limit"`
+	// ChangedFiles counts the files of the last turn that changed any, less those that were undone.
+	ChangedFiles int `json:"changed_files"`
+	// ChangesRevision grows whenever its turns, undos or comments change.
+	ChangesRevision int `json:"changes_revision"`
 }
 
 // NeedsOwner reports whether a session waits for the owner.
