@@ -36,6 +36,7 @@ type Model struct {
 	requests []string
 	act      func(key, prompt string) string
 	use      func(prompt string) []Tool
+	turns    map[string][]Step
 }
 
 const modelConfig = `model_provider = "mock"
@@ -95,11 +96,22 @@ func (m *Model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		fmt.Fprintf(w, `{"id_token":"e30.%s.c2ln","access_token":"e30.%[1]s.c2ln","refresh_token":"fake"}`, claims)
 	case path == "/v1/responses":
 		m.respond(w, r)
+	case strings.HasSuffix(path, "/wham/usage"):
+		m.reportAllowance(w)
+	case strings.HasSuffix(path, "/wham/accounts/check"):
+		fmt.Fprint(w, `{"accounts":[{"id":"a","workspace_backend_origin":"https://chatgpt.com",`+
+			`"account_routing_override":"NO_CONSTRAINT"}]}`)
 	case path == "/v1/messages":
 		m.message(w, r)
 	default:
 		w.WriteHeader(http.StatusNotFound)
 	}
+}
+
+func (m *Model) reportAllowance(w http.ResponseWriter) {
+	fmt.Fprintf(w, `{"plan_type":"plus","rate_limit":{"allowed":true,"limit_reached":false,"primary_window":`+
+		`{"used_percent":%d,"limit_window_seconds":18000,"reset_after_seconds":3600,"reset_at":%d}}}`,
+		m.Percent.Load(), time.Now().Add(time.Hour).Unix())
 }
 
 // Hold keeps the model from answering until release is called.
@@ -197,9 +209,13 @@ func (m *Model) respond(w http.ResponseWriter, r *http.Request) {
 		}
 	}
 	w.Header().Set("Content-Type", "text/event-stream")
+	fmt.Fprintf(w, "data: {\"type\":\"response.created\",\"response\":{\"id\":\"r%d\"}}\n\n", id)
+	if step, scripted := m.stepFor(body); scripted {
+		item = step.begin(w, r, id)
+	}
 	const usage = `{"input_tokens":9,"output_tokens":4,"total_tokens":13}`
 	for _, event := range []string{
-		fmt.Sprintf(`"response.created","response":{"id":"r%d"}`, id), `"response.output_item.done","item":` + item,
+		`"response.output_item.done","item":` + item,
 		fmt.Sprintf(`"response.completed","response":{"id":"r%d","usage":%s}`, id, usage),
 	} {
 		fmt.Fprintf(w, "data: {\"type\":%s}\n\n", event)
