@@ -82,6 +82,7 @@ func (r *run) traces(a wire.Attempt, job attempt.Job, seen git.Snapshot, changed
 	wroteDocument := job.Document != "" && read(job.Document) != ""
 	t := attempt.Traces{
 		Done:     markerErr == nil,
+		Summary:  read(attempt.DoneFile),
 		Question: read(attempt.QuestionFile),
 		Changed:  wroteSource || wroteDocument,
 		Fault:    errors.Join(submissionErr, seen.Whole(), r.unresolved(seen.Tree, a.Paths)),

@@ -38,9 +38,10 @@ func TestTheCheckSeesOnlyWhatWillLandAndSeesItOnce(t *testing.T) {
 	r := newRig(t)
 	r.commit(".gitignore", "lib/\n")
 	r.agent("a", `case $prompt in *"Git ignores src/lib/util.py"*) echo /lib/ >.gitignore ;; esac
-mkdir -p src/lib; echo u >src/lib/util.py; echo m >src/main.py; touch "$folder/DONE"`)
+mkdir -p src/lib; echo u >src/lib/util.py; echo m >src/main.py; echo "Added a utility." >"$folder/DONE"`)
 	id := r.start("--agent", "a", "--check", "touch made-by-the-check; cat src/lib/util.py")
 	run := r.Settled(id, wire.RunDone, "land", "3 files changed")
+	r.same(run.Attempts[2].Detail, "Added a utility.")
 	r.same(testrig.Outcomes(run), []string{"build a completed", "check failed", "build a completed", "check completed"})
 	r.same(run.Attempts[3].Source, r.Git(r.repo, "rev-parse", "main^{tree}"))
 	r.same(r.read(r.repo+"/src/lib/util.py"), "u\n")

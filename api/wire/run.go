@@ -189,7 +189,7 @@ type Attempt struct {
 	BeganAt      time.Time  `json:"began_at"`
 	EndedAt      *time.Time `json:"ended_at"`
 	Outcome      Ending     `json:"outcome"` // Empty while it runs.
-	Detail       string     `json:"detail"`
+	Detail       string     `json:"detail"`  // Why it ended so, or for a completed agent its own summary.
 	Conversation string     `json:"conversation"`
 	HookCalls    int        `json:"hook_calls"` // How often the agent itself ran our gate.
 	Denied       []string   `json:"denied"`

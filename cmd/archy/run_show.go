@@ -52,7 +52,9 @@ func (r *runReport) add(label string, values ...string) {
 
 func (r *runReport) addTerms() {
 	home, _ := os.UserHomeDir() // Without it, paths are written in full.
-	phases := each(r.Track, func(s wire.Station) string { return s.Phase + " (" + s.State + ")" })
+	phases := each(r.Track, func(s wire.Station) string {
+		return s.Phase + " (" + strings.ToLower(words.Station(r.Run, s).Text) + ")"
+	})
 	r.add("ID", r.ID)
 	r.add("Goal", r.Goal)
 	r.add("State", string(r.State), r.Reason)

@@ -2,7 +2,6 @@ package attempt
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -131,7 +130,7 @@ func Submit(summary string, dryRun bool) error {
 	if dryRun {
 		return nil
 	}
-	return job.mark(DoneFile, QuestionFile, cmp.Or(summary, "Done"))
+	return job.mark(DoneFile, QuestionFile, summary)
 }
 
 // Ask leaves a question for the owner. The run is held when the agent exits.

@@ -16,6 +16,7 @@ const statusBadUsage = 2
 type Traces struct {
 	Stopped  bool // We ended it.
 	Done     bool // A new marker.
+	Summary  string // What the marker says.
 	Question string
 	Fault    error // Of what it handed in.
 	Changed  bool  // By content, since it began.
@@ -78,7 +79,7 @@ func judgeAgent(who string, r *Result, t Traces) (wire.Ending, string) {
 		faults := strings.ReplaceAll(t.Fault.Error(), "\n", "; ")
 		return wire.Incomplete, "Its submission was refused: " + sentence(faults)
 	case r.ExitCode == 0 && t.Done:
-		return wire.Completed, ""
+		return wire.Completed, t.Summary
 	case r.AtLimit:
 		return wire.AtLimit, who + " reached its limit."
 	case t.Question != "":

@@ -57,6 +57,7 @@ build-T1)
   printf "import { table } from './table'\n\nexport const nextHighTide = (now: Date) =>\n  table().find((tide) => tide.high && tide.at > now)\n" >src/next.ts
   ;;
 build | build-T2)
+  summary="The API now answers at /tides/next, with the first high tide after the present time."
   printf "import { nextHighTide } from './next'\nimport { table } from './table'\n\nexport const routes = {\n  '/tides': () => table(),\n  '/tides/next': () => nextHighTide(new Date()),\n}\n" >src/api.ts
   ;;
 build-T3)
@@ -78,4 +79,4 @@ retro)
   echo '{"summary": "It works, with one finding deferred."}' | submit
   ;;
 esac
-"$ARCHY_PROGRAM" run submit
+"$ARCHY_PROGRAM" run submit "${summary-}"
