@@ -12,53 +12,104 @@ import (
 	"archipelago-terminal/gui/kit"
 )
 
-// runForm gathers what a run needs, by touch alone if need be.
+// goalDraft is the key of a goal that has not been started.
+const goalDraft = "goal"
+
+// runForm asks for a goal and a folder. It says what will then happen, and folds away the ways to change that.
 type runForm struct {
 	w           *window
 	wanted      wire.NewRun
+	route       wire.Option
 	commands    *runCommands
 	folder      *kit.Button
 	scope, init *kit.Button
 	advice      *kit.Alert
+	outlook     *kit.Label
 }
 
 func (w *window) askNewRun() {
-	// The form keeps one request id, so that trying again after a lost reply starts no second run.
-	f := &runForm{w: w, wanted: wire.NewRun{RequestID: rand.Text()}, commands: newRunCommands(), advice: kit.NewAlert()}
+	f := &runForm{
+		w: w,
+		// The form keeps one request id, so that trying again after a lost reply starts no second run.
+		wanted:   wire.NewRun{RequestID: rand.Text()},
+		commands: newRunCommands(),
+		advice:   kit.NewAlert(),
+		outlook:  kit.NewListing("", kit.Body),
+	}
 	goal := kit.NewArea("What should be done?")
+	goal.SetMinRowsVisible(4)
+	w.drafts.keep(goalDraft, goal)
 	agents := newAgentChoice(w, wire.Charter{})
+	f.commands.check.OnChanged = func(string) { f.explain() }
 	f.folder = kit.NewPicker("Choose a folder", kit.IconFolder, func() {
 		w.pickFolder("Choose a folder", f.wanted.Dir, "", f.choose)
 	})
-	f.scope = kit.NewPicker("Everything in it", kit.IconSetup, func() {
-		w.pickScope(f.wanted.Dir, f.wanted.Scope, f.setScope)
-	})
 	f.init = kit.NewButton("Make the first commit", kit.IconCheck, kit.Standard, f.askFirstCommit)
 	f.init.Hide()
-	f.scope.SetDisabled(true)
-	body := []fyne.CanvasObject{
-		kit.Labelled("Goal", goal),
-		kit.Labelled("Project", kit.Column(8, f.folder, f.advice.View, f.init)),
-		kit.Labelled("Route", f.routes()),
-		kit.Labelled("What may change", f.scope),
-		kit.Labelled("Check; with none, you are asked before it lands", f.commands.check),
-		f.commands.prepareView(),
-		agents.view,
-		f.commands.sandboxView(),
-	}
+	body := []fyne.CanvasObject{goal, kit.Column(8, f.folder, f.advice.View, f.init), f.outlook, f.options(agents)}
 	if recent := w.state.runs.Runs; len(recent) > 0 {
 		f.choose(recent[0].Workspace)
 	}
+
 	w.showForm("New run", "Start", goal, body, func(done func(error)) {
 		if f.wanted.Dir == "" {
 			done(wire.Errorf(wire.Invalid, "Choose the project's folder."))
 			return
 		}
 		f.wanted.Goal = goal.Text
+		f.wanted.Route = f.route.Value
 		f.wanted.Agents = agents.chain()
 		f.commands.fill(&f.wanted)
-		w.startRun(f.wanted, done)
+		w.startRun(f.wanted, func(err error) {
+			if err == nil {
+				delete(w.drafts, goalDraft)
+			}
+			done(err)
+		})
 	}).submitOnEnter(goal, f.commands.check, f.commands.prepare)
+}
+
+// options makes a button, which gives way to all that most runs leave as it is.
+func (f *runForm) options(agents *agentChoice) fyne.CanvasObject {
+	f.scope = kit.NewPicker("Everything in it", kit.IconSetup, func() {
+		f.w.pickScope(f.wanted.Dir, f.wanted.Scope, f.setScope)
+	})
+	f.scope.SetDisabled(true)
+	options := kit.Column(16,
+		kit.Labelled("How the agent works", f.routes()),
+		kit.Labelled("What may change in the folder", f.scope),
+		f.commands.checkView(),
+		f.commands.prepareView(),
+		agents.view,
+		f.commands.sandboxView(),
+	)
+	options.Hide()
+
+	more := kit.NewButton("More options", kit.IconDown, kit.Standard, nil)
+	more.OnTap = func() {
+		byKeyboard := f.w.stage.Focused() == more
+		more.Hide()
+		kit.SetVisible(options, true)
+		f.w.stage.Arrange()
+		f.w.stage.Reveal(f.scope)
+		if byKeyboard {
+			f.w.stage.Focus(f.commands.check)
+		}
+	}
+	return kit.Column(0, more, options)
+}
+
+// explain says what a run of these terms will do.
+func (f *runForm) explain() {
+	check := strings.TrimSpace(f.commands.check.Text)
+	ending := "You review the change before it is added to your project. Nothing is pushed."
+	switch {
+	case f.route.Value != "task" && f.route.Value != "delivery":
+		ending = "Your files stay as they are."
+	case f.route.Value == "task" && check != "":
+		ending = "Once " + quoted(check) + " passes, the change is added to your project without asking. Nothing is pushed."
+	}
+	f.outlook.SetText(f.route.Detail + " It works in a copy of the folder. " + ending)
 }
 
 func (w *window) startRun(wanted wire.NewRun, done func(error)) {
@@ -72,11 +123,10 @@ func (w *window) startRun(wanted wire.NewRun, done func(error)) {
 }
 
 func (f *runForm) routes() fyne.CanvasObject {
-	detail := kit.NewParagraph("", kit.Caption)
 	var choices []*kit.Choice[wire.Option]
 	choose := func(route wire.Option) {
-		f.wanted.Route = route.Value
-		detail.SetText(route.Detail)
+		f.route = route
+		f.explain()
 		for _, choice := range choices {
 			choice.Set(route)
 		}
@@ -90,7 +140,6 @@ func (f *runForm) routes() fyne.CanvasObject {
 		choices = append(choices, kit.NewChoice(choose, options...))
 		view.Add(choices[len(choices)-1].View)
 	}
-	view.Add(detail)
 	choose(wire.Routes[0])
 	return view
 }

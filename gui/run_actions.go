@@ -151,7 +151,7 @@ func (d *runDetail) askResume() {
 	commands := newRunCommands()
 	commands.check.SetText(charter.Check)
 	commands.prepare.SetText(charter.Prepare)
-	body = append(body, kit.Labelled("Check", commands.check), commands.prepareView())
+	body = append(body, commands.checkView(), commands.prepareView())
 	if !charter.Unconfined {
 		body = append(body, commands.sandboxView())
 	}

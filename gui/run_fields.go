@@ -22,12 +22,16 @@ func newRunCommands() *runCommands {
 	return &runCommands{check: kit.NewField("Check command"), prepare: kit.NewField("Prepare command")}
 }
 
+func (c *runCommands) checkView() fyne.CanvasObject {
+	return kit.Labelled("The command that tests the change", c.check)
+}
+
 func (c *runCommands) prepareView() fyne.CanvasObject {
-	return kit.Labelled("Prepare; it installs what the project needs", c.prepare)
+	return kit.Labelled("The command that installs what the project needs", c.prepare)
 }
 
 func (c *runCommands) sandboxView() fyne.CanvasObject {
-	const detail = "Agents and checks can then reach all of this account's files and sign-ins."
+	const detail = "The agent and the tests can then reach all of this account's files and sign-ins."
 	return newSwitch("Run unconfined", detail, func(on bool) { c.unconfined = on }).View
 }
 
@@ -75,7 +79,7 @@ func newAgentChoice(w *window, present wire.Charter) *agentChoice {
 	buttons := kit.Column(8)
 	models := kit.Column(8)
 	c := &agentChoice{order: kit.NewListing("", kit.Caption)}
-	c.view = kit.Labelled("Agents", kit.Column(8, buttons, models, c.order))
+	c.view = kit.Labelled("Who does the work", kit.Column(8, buttons, models, c.order))
 	for i, account := range present.Agents {
 		c.entries = append(c.entries, newChainEntry(account, present.Models[i]))
 	}

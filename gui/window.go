@@ -25,6 +25,7 @@ type window struct {
 	lock     *lock // It is nil outside a kiosk.
 
 	state         state
+	drafts        drafts
 	stopWatching  func()
 	watching      bool
 	watchingUsage bool
@@ -65,6 +66,7 @@ func furnish(native fyne.Window, stage *kit.Stage, options Options) *window {
 		client:       options.Client,
 		stage:        stage,
 		keyboard:     keyboard.New(stage),
+		drafts:       drafts{},
 		stopWatching: func() {},
 		backdrop:     kit.NewBackdrop(),
 		body:         kit.Stack(),

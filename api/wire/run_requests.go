@@ -4,11 +4,11 @@ import "time"
 
 // Routes are the ways that a run with a goal can take.
 var Routes = []Option{
-	{"task", "Task", "Build, check and land, without stopping."},
-	{"delivery", "Delivery", "Seven phases from product to retro, each with a decision, and then land."},
-	{"product", "Product", "Scope and criteria alone. No source changes."},
-	{"design", "Design", "An approach alone. No source changes."},
-	{"engineering", "Engineering", "A review of the code alone. No source changes."},
+	{"task", "Task", "The agent makes the change in one go."},
+	{"delivery", "Delivery", "The agent takes seven steps, from what to build to a last review, and you approve each."},
+	{"product", "Product", "The agent only writes down what to build, for you to read."},
+	{"design", "Design", "The agent only writes down how it would work, for you to read."},
+	{"engineering", "Engineering", "The agent only reviews the code, and reports to you."},
 }
 
 // The routes that have no agent, and only land.

@@ -94,8 +94,7 @@ func (f *Field) TypedShortcut(shortcut fyne.Shortcut) {
 // SetText replaces the text, and puts the caret after it.
 func (f *Field) SetText(text string) {
 	f.Entry.SetText(text)
-	f.CursorColumn = utf8.RuneCountInString(text)
-	f.Refresh()
+	f.Entry.TypedKey(&fyne.KeyEvent{Name: fyne.KeyPageDown}) // It goes to the end of the last line.
 }
 
 // SelectAll selects the text, so that typing replaces it.

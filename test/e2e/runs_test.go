@@ -35,7 +35,7 @@ func TestADeliveryGoesThroughSevenPhasesByPointer(t *testing.T) {
 		d.Tap(control)
 	}
 	d.SeeNo("this folder has none") // The form moves up as this goes.
-	for _, control := range []string{"Delivery", "Everything in it", "src/", "Done"} {
+	for _, control := range []string{"More options", "Delivery", "Everything in it", "src/", "Done"} {
 		d.Tap(control)
 	}
 	release := model.Hold()
@@ -136,6 +136,7 @@ command = ["sh", "-c", "sh ~/play.sh .archy-run/build", "{model}"]`)
 	d.Tap("New run")
 	d.Tap("What should be done?")
 	d.Type("high tide")
+	d.Tap("More options")
 	d.Tap("Prepare command")
 	d.Type("true")
 	d.Tap("Scripted")

@@ -76,7 +76,7 @@ title = "Script"
 command = ["sh", "-c", "echo flow >tide; archy run submit"]
 END`)
 	g.tap("Runs", "Start a run", "What should be done?", "f", "l", "o", "w", "Hide keyboard")
-	g.tap("Choose a folder", "ebb", "Choose", "Script", "Start")
+	g.tap("Choose a folder", "ebb", "Choose", "More options", "Script", "Start")
 	// The form suggests the starter's own tests as the check, so the run lands without asking.
 	g.see("Landed on")
 	g.want("cat "+app+"/tide", "flow")
