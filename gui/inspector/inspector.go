@@ -7,6 +7,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"archipelago-terminal/gui/kit"
+	"archipelago-terminal/gui/rich"
 	"archipelago-terminal/internal/display/inspect"
 	"archipelago-terminal/terminal"
 )
@@ -68,6 +69,8 @@ func itemOf(object fyne.CanvasObject) (item inspect.Item, listed bool) {
 		return inspect.Item{Kind: inspect.Field, Name: o.PlaceHolder, Value: o.Text}, true
 	case *kit.Label:
 		return inspect.Item{Kind: inspect.Label, Name: o.Text(), Cut: !o.Fits()}, true
+	case *rich.Text:
+		return inspect.Item{Kind: inspect.Label, Name: o.String()}, true
 	case *kit.Scroller:
 		return inspect.Item{Kind: inspect.Scroller, Offset: o.Offset()}, true
 	}

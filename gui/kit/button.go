@@ -99,6 +99,12 @@ func NewTab(label string, icon Icon, kind Kind, onTap func()) *Button {
 	})
 }
 
+// NewSegment makes one of a row of tabs, which shows only its label.
+func NewSegment(label string, onTap func()) *Button {
+	face := func(_, label fyne.CanvasObject) fyne.CanvasObject { return Pad(8, 8, Centre(label)) }
+	return newFaced(label, NoIcon, Destination, Control.Fixed(), onTap, face)
+}
+
 // NewKey makes a key that shows an icon, or its face if it has none. Keys are laid edge to edge,
 // so that no touch falls between two of them.
 func NewKey(name, face string, icon Icon, kind Kind) *Button {

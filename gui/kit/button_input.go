@@ -54,6 +54,7 @@ func (b *Button) MouseUp(event *desktop.MouseEvent) {
 }
 
 func cancelPress() {
+	touched = nil
 	if b := pressed; b != nil {
 		pressed = nil
 		b.restyle()

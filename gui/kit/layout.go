@@ -23,6 +23,13 @@ type (
 	}
 )
 
+// Flowing is a widget of another package whose height depends on its width.
+type Flowing interface {
+	// NaturalWidth is the width at which nothing wraps.
+	NaturalWidth() float32
+	HeightFor(width float32) float32
+}
+
 type box struct {
 	at   fyne.Position
 	size fyne.Size
@@ -36,6 +43,9 @@ func HeightFor(object fyne.CanvasObject, width float32) float32 {
 	if w, ok := object.(wrapper); ok {
 		return w.heightFor(width)
 	}
+	if f, ok := object.(Flowing); ok {
+		return f.HeightFor(width)
+	}
 	return object.MinSize().Height
 }
 
@@ -46,6 +56,9 @@ func widthOf(object fyne.CanvasObject) float32 {
 	}
 	if w, ok := object.(wrapper); ok {
 		return w.naturalWidth()
+	}
+	if f, ok := object.(Flowing); ok {
+		return f.NaturalWidth()
 	}
 	return object.MinSize().Width
 }

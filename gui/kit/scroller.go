@@ -34,6 +34,8 @@ type Scroller struct {
 	offset  float32
 	wander  float32 // How far the finger has moved, while that may still be a tap.
 	panning bool
+	// fill, which a List sets, builds the rows in view. It may correct the offset and the content's height.
+	fill func(scrolled bool)
 }
 
 // NewScroller makes content scroll when it is taller than the room for it.
@@ -55,6 +57,13 @@ func (s *Scroller) room() float32 { return max(s.content.Size().Height-s.Size().
 // ScrollTo scrolls to an offset from the content's top, or as near as the content allows.
 func (s *Scroller) ScrollTo(offset float32) {
 	s.offset = min(max(offset, 0), s.room())
+	if s.fill != nil {
+		s.fill(true)
+	}
+	s.placeContent()
+}
+
+func (s *Scroller) placeContent() {
 	place(s.content, fyne.NewPos(0, -s.offset), s.content.Size())
 	size := s.Size()
 	SetVisible(s.thumb, s.room() > 0)
@@ -116,6 +125,11 @@ func (s *Scroller) CreateRenderer() fyne.WidgetRenderer { return scrollerRendere
 type scrollerRenderer struct{ s *Scroller }
 
 func (r scrollerRenderer) Layout(size fyne.Size) {
+	if r.s.fill != nil {
+		r.s.fill(false)
+		r.s.placeContent()
+		return
+	}
 	r.s.content.Resize(fyne.NewSize(size.Width, HeightFor(r.s.content, size.Width)))
 	r.s.ScrollTo(r.s.offset)
 }

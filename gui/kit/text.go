@@ -96,6 +96,12 @@ func (s TextStyle) line(text string) *canvas.Text {
 	return line
 }
 
+// LineHeight is the distance between two lines, at the owner's text size.
+func (s TextStyle) LineHeight() float32 { return s.lineHeight() }
+
+// Draw makes one line of text, for a widget that places its own. Control and direction characters become marks.
+func (s TextStyle) Draw(text string) *canvas.Text { return s.line(printable(text, false)) }
+
 func (s TextStyle) width(text string) float32 {
 	return float32(math.Ceil(float64(s.line(text).MinSize().Width)))
 }
