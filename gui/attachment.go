@@ -73,12 +73,15 @@ func (p *terminalPage) open(find func(context.Context) (wire.Session, error)) {
 	if p.w.locked() {
 		return // The answer to a request from before the lock.
 	}
-	p.session = wire.Session{}
-	p.whenOver = nil
-	ctx := p.begin()
-	p.console.Reset()
-	p.console.Terminal.Show()
+	p.forgetSession()
+	p.bringForward(terminalTab)
 	p.w.show(Terminal)
+	p.connect(find)
+}
+
+// connect finds a session, and attaches the terminal that is on screen to it.
+func (p *terminalPage) connect(find func(context.Context) (wire.Session, error)) {
+	ctx := p.begin()
 	p.console.Terminal.HoldInput()
 	p.console.Focus()
 	request(find, func(s wire.Session, err error) {
@@ -89,7 +92,7 @@ func (p *terminalPage) open(find func(context.Context) (wire.Session, error)) {
 			p.whenOver()
 			return
 		} else if err != nil {
-			p.failed(err, func() { p.open(find) })
+			p.failed(err, func() { p.connect(find) })
 			return
 		}
 		p.session = s

@@ -16,7 +16,7 @@ import (
 // Terminal is the screen that shows the attached session.
 const Terminal Screen = "terminal"
 
-// terminalPage is the terminal screen: a toolbar above the console.
+// terminalPage shows one session: a toolbar above the console, or above another of the session's views.
 type terminalPage struct {
 	w       *window
 	root    *fyne.Container
@@ -24,6 +24,10 @@ type terminalPage struct {
 	console *console.Console
 	ended   *endedBar
 	sized   chan struct{} // Closed once the terminal knows how many cells it has.
+
+	tab   tab
+	views map[tab]sessionView // Those of this session that have been shown. The terminal is not among them.
+	slot  *fyne.Container     // Holds the view in front, unless that is the terminal.
 
 	session    wire.Session
 	connection connection
@@ -36,7 +40,14 @@ type terminalPage struct {
 func sharedTerminalPage(w *window) page { return w.terminal }
 
 func newTerminalPage(w *window) *terminalPage {
-	p := &terminalPage{w: w, sized: make(chan struct{}), cancel: func() {}}
+	p := &terminalPage{
+		w:      w,
+		sized:  make(chan struct{}),
+		cancel: func() {},
+		tab:    terminalTab,
+		views:  map[tab]sessionView{},
+		slot:   kit.AtLeast(fyne.Size{}, kit.Stack()),
+	}
 	p.console = console.New(w.Window, w.stage, console.Options{
 		Scrollback:      lastScreenScrollback,
 		Kiosk:           w.options.Kiosk,
@@ -47,12 +58,12 @@ func newTerminalPage(w *window) *terminalPage {
 	})
 	p.toolbar = newToolbar(p)
 	p.ended = newEndedBar(w)
-	p.root = kit.Custom(p.layout, p.toolbar.view, p.console.View, p.ended.view)
+	p.root = kit.Custom(p.layout, p.toolbar.view, p.console.View, p.ended.view, p.slot)
 	return p
 }
 
 func (p *terminalPage) layout(size fyne.Size) {
-	top := p.toolbar.height()
+	top := p.toolbar.height(size.Width)
 	bottom := size.Height
 	if p.ended.view.Visible() {
 		bottom -= kit.HeightFor(p.ended.view, size.Width)
@@ -60,6 +71,7 @@ func (p *terminalPage) layout(size fyne.Size) {
 	kit.Place(p.toolbar.view, 0, 0, size.Width, top)
 	kit.Place(p.console.View, 0, top, size.Width, bottom-top)
 	kit.Place(p.ended.view, 0, bottom, size.Width, size.Height-bottom)
+	kit.Place(p.slot, 0, top, size.Width, size.Height-top)
 }
 
 func (p *terminalPage) view() fyne.CanvasObject { return p.root }
@@ -67,6 +79,9 @@ func (p *terminalPage) view() fyne.CanvasObject { return p.root }
 func (p *terminalPage) update() {
 	if s, known := p.w.state.session(p.session.ID); known {
 		p.session = s
+	}
+	if view := p.views[p.tab]; view != nil {
+		view.update(p.session)
 	}
 	p.toolbar.update()
 }
@@ -111,12 +126,16 @@ func (p *terminalPage) enter() {}
 
 // back returns from the history to live output. Escape never leaves the terminal.
 func (p *terminalPage) back() bool {
+	if view := p.views[p.tab]; view != nil {
+		return view.back()
+	}
 	p.console.BackToLive()
 	return true
 }
 
 // leave detaches. The session keeps running.
 func (p *terminalPage) leave() {
+	p.leaveView()
 	p.detach()
 	p.console.Terminal.Hide()
 	p.w.SetTitle(appName)

@@ -7,7 +7,6 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
 
-	"archipelago-terminal/api/wire"
 	"archipelago-terminal/api/words"
 	"archipelago-terminal/gui/kit"
 )
@@ -15,28 +14,26 @@ import (
 // The room kept for the session's name before tools move into the menu, and the most that it takes.
 const nameRoom, widestName = 168, 380
 
-// tool is one action of the toolbar.
-type tool struct {
-	kit.Action
-	rank      int  // Tools with a higher rank go into the menu first.
-	group     int  // Groups are set a little apart.
-	connected bool // It needs a live session.
-	forApps   bool // It is offered only in an app's folder.
-	button    *kit.Button
-}
+// tabsBesideAbove is the width above which the tabs share a row with the name. Below it they have their own.
+const tabsBesideAbove = 700
 
-// toolbar is the one slim row above the terminal.
+// The toolbar's margin, and the gap between two groups of tools.
+const toolbarEdge, groupGap = 4, 12
+
+// toolbar is a session's header: the way back, its name, its tabs, what needs the owner, and the menu.
 type toolbar struct {
 	page             *terminalPage
 	view             *fyne.Container
 	glass, edge      *canvas.Rectangle
-	switcher         *kit.Button
+	back, switcher   *kit.Button
 	name, workspace  *kit.Label
+	tabs             *tabStrip
 	state, recording *kit.Badge
 	badges           *fyne.Container
 	attention        attentionButton
 	tools            []*tool
-	more, close      *kit.Button
+	search           *kit.Button // For a view other than the terminal.
+	more             *kit.Button
 	hint             string
 }
 
@@ -45,115 +42,122 @@ func newToolbar(p *terminalPage) *toolbar {
 		page:      p,
 		glass:     canvas.NewRectangle(kit.Colors.Bar),
 		edge:      kit.Divider(),
+		tabs:      newTabStrip(p),
 		tools:     toolsOf(p),
 		name:      kit.NewLabel("", kit.Strong),
 		workspace: kit.NewPath("", kit.Caption),
 		state:     kit.NewBadge(),
 		recording: kit.NewBadge(),
+		attention: newAttentionButton(p.w, true),
 	}
 	titles := kit.Column(0, t.name, t.workspace)
 	chevron := kit.NewGlyph(kit.IconDown, 16, kit.Colors.Secondary)
 	face := kit.Pad(8, 2, kit.Row(8, kit.Grow(titles), chevron))
 	t.switcher = kit.NewTile("Switch session", kit.Quiet, face, t.showSwitcher)
-	t.attention = newAttentionButton(p.w, true)
-	t.badges = kit.Row(4, t.state.View, t.recording.View, t.attention.Button)
+	t.badges = kit.Row(4, t.state.View, t.recording.View)
+	t.back = kit.NewIconButton("Back, and keep it running", kit.IconLeft, p.goBack)
+	t.search = kit.NewIconButton("Search", kit.IconSearch, func() { p.views[p.tab].(searchable).openSearch() })
 	t.more = kit.NewIconButton("More", kit.IconMore, t.showMore)
-	t.close = kit.NewIconButton("Close, and keep it running", kit.IconClose, p.goBack)
-	t.more.OnHint, t.close.OnHint = t.setHint, t.setHint
+	t.back.OnHint = t.setHint
+	t.more.OnHint = t.setHint
 
-	objects := []fyne.CanvasObject{t.glass, t.edge, t.switcher, t.badges}
+	objects := []fyne.CanvasObject{t.glass, t.edge, t.back, t.switcher, t.tabs.view, t.badges}
 	for _, tool := range t.tools {
 		tool.button = kit.NewIconButton(tool.Name, tool.Icon, tool.Do)
 		tool.button.OnHint = t.setHint
 		objects = append(objects, tool.button)
 	}
-	t.view = kit.Custom(t.layout, append(objects, t.more, t.close)...)
+	t.view = kit.Custom(t.layout, append(objects, t.search, t.attention.Button, t.more)...)
 	return t
 }
 
-func toolsOf(p *terminalPage) []*tool {
-	w, c := p.w, p.console
-	// A tool that was used by keyboard returns the focus to the terminal, where its effect is.
-	then := func(do func()) func() {
-		return func() {
-			c.Focus()
-			do()
-		}
+func (t *toolbar) offers(tool *tool) bool {
+	if tool.forApps && !t.page.session.IsApp {
+		return false
 	}
-	panes := func(action wire.PaneAction) func() { return then(func() { p.changePanes(action) }) }
-	add := func(group, rank int, connected bool, name string, icon kit.Icon, do func()) *tool {
-		return &tool{Action: kit.Action{Name: name, Icon: icon, Do: do}, rank: rank, group: group, connected: connected}
-	}
-	forApps := func(rank int, name string, icon kit.Icon, do func(dir string)) *tool {
-		action := kit.Action{Name: name, Icon: icon, Do: func() { do(p.session.Workspace) }}
-		return &tool{Action: action, rank: rank, group: -1, forApps: true}
-	}
-	tools := []*tool{
-		forApps(1, "Check the app", kit.IconCheck, func(dir string) { w.openApp(dir).check() }),
-		forApps(1, "Preview the app", kit.IconPlay, w.preview),
-		forApps(1, "Install the app", kit.IconToEnd, w.askInstall),
-		add(0, 7, true, "Split right", kit.IconSplitRight, panes(wire.PaneSplitRight)),
-		add(0, 8, true, "Split down", kit.IconSplitDown, panes(wire.PaneSplitDown)),
-		add(0, 9, true, "Next pane", kit.IconNextPane, panes(wire.PaneNext)),
-		add(0, 10, true, "Zoom pane", kit.IconZoom, panes(wire.PaneZoom)),
-		add(1, 0, true, "Keyboard", kit.IconKeyboard, then(w.keyboard.Toggle)),
-		add(1, 1, false, "Search", kit.IconSearch, c.OpenSearch),
-		add(1, 3, false, "Copy", kit.IconCopy, then(c.Copy)),
-		add(1, 2, true, "Paste", kit.IconPaste, then(c.Terminal.Paste)),
-		add(2, 6, false, "Smaller text", kit.IconSmaller, func() { c.Terminal.StepFontSize(-1) }),
-		add(2, 5, false, "Larger text", kit.IconLarger, func() { c.Terminal.StepFontSize(1) }),
-	}
-	if w.options.Kiosk {
-		tools = append(tools, add(2, 3, false, "Lock", kit.IconLock, func() { w.lock.now() }))
-	} else {
-		toggleFullscreen := then(func() { w.SetFullScreen(!w.FullScreen()) })
-		tools = append(tools, add(2, 11, false, "Fullscreen", kit.IconFullscreen, toggleFullscreen))
-	}
-	return append(tools, add(3, 4, false, "New session", kit.IconPlus, w.askNewSession))
+	return tool.anyTab || t.page.tab == terminalTab
 }
 
-func (t *toolbar) offers(tool *tool) bool { return !tool.forApps || t.page.session.IsApp }
+func (t *toolbar) rowHeight() float32 { return kit.HeightFor(t.switcher, widestName) + 6 }
 
-func (t *toolbar) height() float32 { return kit.HeightFor(t.switcher, widestName) + 7 }
+func (t *toolbar) tabsBelow(width float32) bool {
+	return t.tabs.view.Visible() && width <= tabsBesideAbove
+}
+
+func (t *toolbar) height(width float32) float32 {
+	if t.tabsBelow(width) {
+		return t.rowHeight() + kit.Sizes.Target + 3
+	}
+	return t.rowHeight() + 1
+}
 
 func (t *toolbar) layout(size fyne.Size) {
-	const edge, groupGap = 4, 12
 	side := kit.Sizes.Target
-	top := (size.Height - 1 - side) / 2
+	row := t.rowHeight()
 	t.glass.Resize(size)
 	kit.Place(t.edge, 0, size.Height-1, size.Width, 1)
+	kit.Place(t.back, toolbarEdge, (row-side)/2, side, side)
 
-	// On a phone, the notice over the terminal says when it is not connected.
-	kit.SetVisible(t.state.View, size.Width > 3*nameRoom)
+	var tabsWidth float32
+	if t.tabsBelow(size.Width) {
+		kit.Place(t.tabs.view, toolbarEdge, row, size.Width-2*toolbarEdge, side)
+	} else if t.tabs.view.Visible() {
+		tabsWidth = t.tabs.width()
+	}
+
+	left := toolbarEdge + side
+	right := t.placeFromRight(size.Width-toolbarEdge, t.more, t.attention.Button, t.search)
+	// Where there is no room for the state, the notice over the terminal says when it is not connected.
+	kit.SetVisible(t.state.View, t.page.tab == terminalTab && size.Width-tabsWidth > 3.5*nameRoom)
 	badges := t.badges.MinSize()
-	room := size.Width - 2*edge - 2*side - nameRoom - badges.Width
-	for _, tool := range slices.SortedFunc(slices.Values(t.tools), func(a, b *tool) int { return a.rank - b.rank }) {
+	right = t.placeTools(left+nameRoom+tabsWidth+badges.Width, right)
+
+	spare := right - left - tabsWidth - badges.Width - 2*toolbarEdge
+	nameWidth := min(max(t.switcher.MinSize().Width, nameRoom), widestName, spare)
+	if tabsWidth > 0 {
+		// The tabs must not move when a hint takes the place of the workspace, or the tools change.
+		nameWidth = min(size.Width/5, spare)
+		kit.Place(t.tabs.view, left+nameWidth+toolbarEdge, (row-side)/2, tabsWidth, side)
+	}
+	kit.Place(t.switcher, left, 3, nameWidth, row-6)
+	kit.Place(t.badges, left+nameWidth+tabsWidth+2*toolbarEdge, (row-badges.Height)/2, badges.Width, badges.Height)
+}
+
+// placeFromRight lines up the visible buttons, the first at the right, and returns the left edge of the last.
+func (t *toolbar) placeFromRight(right float32, buttons ...*kit.Button) float32 {
+	for _, button := range buttons {
+		if button.Visible() {
+			size := button.MinSize()
+			right -= size.Width
+			kit.Place(button, right, (t.rowHeight()-size.Height)/2, size.Width, size.Height)
+		}
+	}
+	return right
+}
+
+// placeTools shows as many tools as fit between two edges, and returns the left edge of the first.
+func (t *toolbar) placeTools(left, right float32) float32 {
+	room := right - left
+	byRank := slices.SortedStableFunc(slices.Values(t.tools), func(a, b *tool) int { return a.rank - b.rank })
+	for _, tool := range byRank {
 		if t.offers(tool) {
-			room -= side + groupGap/3
+			room -= kit.Sizes.Target + groupGap/3
 		}
 		kit.SetVisible(tool.button, t.offers(tool) && room >= 0)
 	}
 
-	x := size.Width - edge
-	put := func(button *kit.Button) {
-		x -= side
-		kit.Place(button, x, top, side, side)
-	}
-	put(t.close)
-	put(t.more)
-	group := t.tools[len(t.tools)-1].group
+	var last *tool
 	for _, tool := range slices.Backward(t.tools) {
-		if tool.button.Visible() {
-			if tool.group != group && size.Width > 3*nameRoom {
-				x -= groupGap
-			}
-			group = tool.group
-			put(tool.button)
+		if !tool.button.Visible() {
+			continue
 		}
+		if last != nil && tool.group != last.group && t.view.Size().Width > 3*nameRoom {
+			right -= groupGap
+		}
+		last = tool
+		right = t.placeFromRight(right, tool.button)
 	}
-	width := min(max(t.switcher.MinSize().Width, nameRoom+60), widestName, x-badges.Width-3*edge)
-	kit.Place(t.switcher, edge, 3, width, size.Height-7)
-	kit.Place(t.badges, width+2*edge, (size.Height-badges.Height)/2, badges.Width, badges.Height)
+	return right
 }
 
 // setHint names the icon under the pointer, in place of the workspace.
@@ -171,6 +175,9 @@ func (t *toolbar) update() {
 		t.workspace.SetColor(kit.Colors.AccentText)
 	}
 	t.state.Set(p.connection.words())
+	t.tabs.update()
+	_, searches := p.views[p.tab].(searchable)
+	kit.SetVisible(t.search, searches)
 	t.attention.update()
 	switch {
 	case p.session.Recording != "":
@@ -184,6 +191,7 @@ func (t *toolbar) update() {
 		tool.Disabled = tool.connected && p.connection != connected
 		tool.button.SetDisabled(tool.Disabled)
 	}
+	p.root.Layout.Layout(nil, p.root.Size()) // The toolbar grows when it gains tabs.
 	t.view.Layout.Layout(nil, t.view.Size())
 }
 

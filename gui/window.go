@@ -30,6 +30,7 @@ type window struct {
 	watching      bool
 	watchingUsage bool
 	startingAgent bool
+	prompts       map[string]*promptDraft // By session.
 
 	screen     Screen          // It is empty behind the lock.
 	front      page            // It is the page of screen, and nil while that is empty.
@@ -68,6 +69,7 @@ func furnish(native fyne.Window, stage *kit.Stage, options Options) *window {
 		keyboard:     keyboard.New(stage),
 		drafts:       drafts{},
 		stopWatching: func() {},
+		prompts:      map[string]*promptDraft{},
 		backdrop:     kit.NewBackdrop(),
 		body:         kit.Stack(),
 	}
@@ -124,10 +126,11 @@ func (w *window) withdraw() {
 	}
 	w.leavePage()
 	w.terminal.leave()
-	w.terminal.console.Reset()
+	w.terminal.forgetSession()
 	w.stopWatching()
 	w.watching = false
 	w.state = state{}
+	w.prompts = map[string]*promptDraft{}
 	w.forgetPages()
 }
 

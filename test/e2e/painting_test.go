@@ -165,7 +165,7 @@ func TestEverydayPrograms(t *testing.T) {
 			d.create(wire.NewSession{Name: "codex", Program: testrig.NewCodexTUI(t).Argv})
 			d.Tap("Switch session")
 			d.Key("Escape")
-			d.Tap("Close, and keep it running")
+			d.Tap("Back, and keep it running")
 			d.See("Resume “codex”")
 			d.Tap("Resume")
 			d.Read("OpenAI Codex")

@@ -91,7 +91,7 @@ func TestTypingOnTheWelcomeGivesOneShellAndLosesNoKey(t *testing.T) {
 	d.See("Open a terminal")
 	d.Type("echo $$ > first\n")
 	shell := d.waitForFile("Work/first", endsWith("\n"))
-	d.Tap("Close, and keep it running")
+	d.Tap("Back, and keep it running")
 	d.waitForSession("Work", func(s wire.Session) bool { return s.State == wire.Detached && !s.Busy })
 
 	d.Type("echo $$ > second\n")
