@@ -58,6 +58,13 @@ func (k *Keyboard) Toggle() {
 	k.show(!k.away)
 }
 
+// Dismiss puts the keyboard away, to make room for something that must be read. A tap on text brings it back.
+func (k *Keyboard) Dismiss() {
+	if k.view.Visible() {
+		k.show(false)
+	}
+}
+
 // View implements kit.Keyboard.
 func (k *Keyboard) View() fyne.CanvasObject { return k.view }
 

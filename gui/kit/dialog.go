@@ -54,6 +54,27 @@ func (s *Stage) ShowDialog(d Dialog) *Layer {
 	return s.open(layer, d.Focus)
 }
 
+// ShowSheet opens a dialog that draws its own surface and its own way to close. The content gets the height
+// that it needs, or that of the window. moved is called whenever it changes its place or size.
+func (s *Stage) ShowSheet(content fyne.CanvasObject, moved func()) *Layer {
+	const widest, edge = 680, 8
+	layer := new(Layer)
+	scrim := newShield(canvas.NewRectangle(Colors.Scrim), nil)
+	var placed box
+	layer.view = Custom(func(size fyne.Size) {
+		width := min(widest*textScale, size.Width-2*edge)
+		height := min(HeightFor(content, width), size.Height-2*edge)
+		next := box{fyne.NewPos((size.Width-width)/2, (size.Height-height)*0.4), fyne.NewSize(width, height)}
+		scrim.Resize(size)
+		place(content, next.at, next.size)
+		if next != placed {
+			placed = next
+			moved()
+		}
+	}, scrim, content)
+	return s.open(layer, nil)
+}
+
 // Ask offers an action and Cancel. The keyboard starts on Cancel, so that a stray Enter does no harm.
 func (s *Stage) Ask(title string, action Action, body ...fyne.CanvasObject) *Layer {
 	var layer *Layer

@@ -6,6 +6,7 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
+	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 )
 
@@ -15,7 +16,7 @@ type Field struct {
 	// OnKey may take a key first, by returning true.
 	OnKey func(*fyne.KeyEvent) bool
 
-	drag *fieldDrag // It is nil until the field is drawn, and for a field of several lines.
+	drag *fieldDrag // It is nil until the field is drawn.
 }
 
 // NewField makes an empty field. The placeholder is also its name.
@@ -74,7 +75,7 @@ func (f *Field) TypedKey(event *fyne.KeyEvent) {
 		leaves[fyne.KeyLeft] = f.CursorColumn == 0
 		leaves[fyne.KeyRight] = f.CursorColumn == utf8.RuneCountInString(f.Text)
 	}
-	if f.MultiLine && strings.Contains(f.Text, " ") {
+	if f.MultiLine && strings.ContainsAny(f.Text, " \n") {
 		leaves = map[fyne.KeyName]bool{fyne.KeyTab: true, fyne.KeyEscape: true, fyne.KeyUp: f.CursorRow == 0}
 	}
 	if leaves[event.Name] {
@@ -95,6 +96,29 @@ func (f *Field) TypedShortcut(shortcut fyne.Shortcut) {
 func (f *Field) SetText(text string) {
 	f.Entry.SetText(text)
 	f.Entry.TypedKey(&fyne.KeyEvent{Name: fyne.KeyPageDown}) // It goes to the end of the last line.
+}
+
+// Insert puts text at the caret, in place of any selection.
+func (f *Field) Insert(text string) {
+	f.Entry.TypedShortcut(&fyne.ShortcutPaste{Clipboard: fixedClipboard(text)})
+}
+
+// fixedClipboard gives an entry some text to paste, which is its only way to take several characters at once.
+type fixedClipboard string
+
+func (c fixedClipboard) Content() string { return string(c) }
+func (fixedClipboard) SetContent(string) {}
+
+// GrownHeight is the height at which a field of several lines shows all of its text, up to a limit.
+func (f *Field) GrownHeight(limit float32) float32 {
+	return max(min(f.textHeight(), limit), f.MinSize().Height)
+}
+
+func (f *Field) textHeight() float32 {
+	if f.drag == nil || f.drag.text == nil {
+		return 0
+	}
+	return f.drag.text.Content.MinSize().Height + 2*Theme{}.Size(theme.SizeNameInputBorder)
 }
 
 // SelectAll selects the text, so that typing replaces it.

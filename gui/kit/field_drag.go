@@ -10,8 +10,9 @@ import (
 	"archipelago-terminal/terminal/glide"
 )
 
-// fieldDrag lies over a field of one line, and takes the drags that Fyne would give to its text. One along
-// the field selects. One up or down scrolls the form, since a finger can hardly miss every field there.
+// fieldDrag lies over a field, and takes the drags that Fyne would give to its text. One along the field
+// selects. One up or down scrolls the text if that is taller than the field, and otherwise the form, since
+// a finger can hardly miss every field there.
 type fieldDrag struct {
 	widget.BaseWidget
 	field *Field
@@ -19,6 +20,7 @@ type fieldDrag struct {
 
 	travel    fyne.Position // How far the drag has gone while its direction is unknown.
 	selecting bool
+	panning   bool      // The field's own text is being scrolled.
 	form      *Scroller // The one being scrolled.
 }
 
@@ -31,9 +33,6 @@ type fieldRenderer struct {
 // CreateRenderer implements fyne.Widget.
 func (f *Field) CreateRenderer() fyne.WidgetRenderer {
 	entry := f.Entry.CreateRenderer()
-	if f.MultiLine {
-		return entry
-	}
 	f.drag = &fieldDrag{field: f}
 	f.drag.ExtendBaseWidget(f.drag)
 	for _, object := range entry.Objects() {
@@ -56,20 +55,25 @@ func (r fieldRenderer) Objects() []fyne.CanvasObject {
 func (d *fieldDrag) CreateRenderer() fyne.WidgetRenderer { return widget.NewSimpleRenderer(Stack()) }
 
 func (d *fieldDrag) Dragged(event *fyne.DragEvent) {
-	if !d.selecting && d.form == nil {
+	if !d.selecting && !d.panning && d.form == nil {
 		d.travel = d.travel.Add(event.Dragged)
 		across, down := max(d.travel.X, -d.travel.X), max(d.travel.Y, -d.travel.Y)
 		if max(across, down) <= glide.Slop {
 			return
 		}
-		if down > across {
-			d.form = d.scroller()
+		d.panning = down > across && d.field.MultiLine && d.field.textHeight() > d.field.Size().Height+1
+		if down > across && !d.panning {
+			d.form = scrollerAround(d.field)
 		}
-		d.selecting = d.form == nil
+		d.selecting = !d.panning && d.form == nil
 		event.Dragged = fyne.NewDelta(d.travel.X, d.travel.Y)
 	}
 	if d.form != nil {
 		d.form.Dragged(event)
+		return
+	}
+	if d.panning {
+		d.text.ScrollToOffset(d.text.Offset.SubtractXY(0, event.Dragged.DY))
 		return
 	}
 	if d.text != nil {
@@ -85,19 +89,6 @@ func (d *fieldDrag) DragEnd() {
 	d.field.DragEnd()
 	d.travel = fyne.Position{}
 	d.selecting = false
+	d.panning = false
 	d.form = nil
-}
-
-// scroller returns the nearest one that holds the field, or nil.
-func (d *fieldDrag) scroller() *Scroller {
-	found := Find(stage.View, d.field)
-	if found == nil {
-		return nil
-	}
-	for _, ancestor := range slices.Backward(found.Ancestors) {
-		if scroller, ok := ancestor.Object.(*Scroller); ok {
-			return scroller
-		}
-	}
-	return nil
 }

@@ -67,6 +67,13 @@ func NewName(text string, style TextStyle) *Label {
 	return l
 }
 
+// NewExcerpt makes one line of text that is not ours, which is always cut at its end.
+func NewExcerpt(text string, style TextStyle) *Label {
+	l := NewLabel(text, style)
+	l.foreign = true
+	return l
+}
+
 // Centred centres each line, and returns l.
 func (l *Label) Centred() *Label {
 	l.centred = true

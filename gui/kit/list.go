@@ -13,12 +13,6 @@ const guessedHeight = 40
 // beyondView is how far past each edge rows are built, so that an arrow key finds the next control.
 const beyondView = 48
 
-// Cropped is a widget that may be far taller than the window. A List tells it which part is in view.
-type Cropped interface {
-	// Crop takes a range that is measured from the widget's top.
-	Crop(top, bottom float32)
-}
-
 // List scrolls through any number of items, and builds a row only for those in view. Rows may differ in
 // height. What is in view stays where it is when items come, go or change above it.
 type List[T any] struct {
@@ -52,6 +46,7 @@ func NewList[T any](key func(T) string, build func(T) fyne.CanvasObject) *List[T
 	l := &List[T]{key: key, build: build, rows: map[int]fyne.CanvasObject{}}
 	l.content = &fyne.Container{Layout: listLayout{&l.height, l.arrange}}
 	l.View = NewScroller(l.content)
+	l.View.Crops = true
 	l.View.fill = l.fill
 	return l
 }
@@ -91,9 +86,45 @@ func (l *List[T]) Show(items []T) {
 	if held.index < 0 || l.View.offset == 0 && !l.FollowsEnd {
 		held = anchor{}
 	}
+	focusedRow, focusedControl := l.focus()
 	l.items, l.keys, l.heights, l.rows = items, keys, heights, rows
 	l.settle(held)
 	l.View.placeContent()
+	if focusedControl >= 0 {
+		l.refocus(focusedRow, focusedControl)
+	}
+}
+
+// focus returns the key of the row that has the keyboard, and which of its buttons has. That is -1 if none has.
+func (l *List[T]) focus() (key string, button int) {
+	if focused, isButton := stage.Focused().(*Button); isButton {
+		for index, row := range l.rows {
+			if button := slices.Index(buttonsIn(row), focused); button >= 0 {
+				return l.keys[index], button
+			}
+		}
+	}
+	return "", -1
+}
+
+// refocus gives the keyboard back to a row, which may have been built again. It scrolls nothing.
+func (l *List[T]) refocus(key string, button int) {
+	row := l.rows[slices.Index(l.keys, key)]
+	if row == nil {
+		return
+	}
+	if buttons := buttonsIn(row); button < len(buttons) {
+		stage.window.Canvas().Focus(buttons[button])
+	}
+}
+
+func buttonsIn(row fyne.CanvasObject) (buttons []*Button) {
+	for _, located := range Locate(row) {
+		if button, isButton := located.Object.(*Button); isButton {
+			buttons = append(buttons, button)
+		}
+	}
+	return buttons
 }
 
 // Rebuild builds the rows in view again, for a change that their items do not show.
@@ -126,7 +157,7 @@ func (l *List[T]) ScrollToEnd() {
 func (l *List[T]) StopFollowing() { l.leftEnd = true }
 
 // AtEnd reports whether the end of the last row is in view.
-func (l *List[T]) AtEnd() bool { return l.View.offset >= l.View.room()-1 }
+func (l *List[T]) AtEnd() bool { return l.View.AtEnd() }
 
 func (l *List[T]) fill(scrolled bool) {
 	if scrolled {
@@ -227,12 +258,6 @@ func (l *List[T]) placeRows(first, last int, top float32) {
 	for index := first; index < last; index++ {
 		row := l.rows[index]
 		Place(row, 0, top, size.Width, l.heights[index])
-		for _, located := range Locate(row) {
-			if cropped, ok := located.Object.(Cropped); ok {
-				hidden := l.View.offset - located.At.Y
-				cropped.Crop(hidden, hidden+size.Height)
-			}
-		}
 		objects = append(objects, row)
 		top += l.heights[index]
 	}

@@ -90,3 +90,24 @@ func (t tall) arrange(objects []fyne.CanvasObject, size fyne.Size) (float32, []b
 	_, boxes := t.padding.arrange(objects, size)
 	return t.height(size.Width), boxes
 }
+
+// Trailing puts an object at the right, no wider than it would like, and leaves a margin at the left.
+func Trailing(margin float32, object fyne.CanvasObject) *fyne.Container {
+	return arrange(trailing{padding{x: margin / 2}}, object)
+}
+
+type trailing struct{ padding }
+
+func (t trailing) arrange(objects []fyne.CanvasObject, size fyne.Size) (needed float32, boxes []box) {
+	for _, object := range objects {
+		width := min(widthOf(object), size.Width-2*t.x)
+		needed = HeightFor(object, width)
+		boxes = append(boxes, box{fyne.NewPos(size.Width-width, 0), fyne.NewSize(width, needed)})
+	}
+	return needed, boxes
+}
+
+// Below leaves room above an object.
+func Below(room float32, object fyne.CanvasObject) *fyne.Container {
+	return Column(0, Room(room), object)
+}

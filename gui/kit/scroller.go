@@ -24,16 +24,27 @@ func stopFling() bool {
 	return true
 }
 
+// Cropped is a widget that may be far taller than the window, and draws only the part that is in view.
+type Cropped interface {
+	// Crop takes a range that is measured from the widget's top.
+	Crop(top, bottom float32)
+}
+
 // Scroller moves content up and down by finger, wheel and focus. Fyne's scroll container ignores a
 // dragging finger.
 type Scroller struct {
 	widget.BaseWidget
+	// Crops tells each Cropped widget inside which part of it is in view.
+	Crops bool
+	// OnMoved runs whenever the offset, or the room to scroll in, may have changed. It may be nil.
+	OnMoved func()
+
 	content fyne.CanvasObject
 	thumb   *canvas.Rectangle
 	glide   glide.Glide
 	offset  float32
-	wander  float32 // How far the finger has moved, while that may still be a tap.
-	panning bool
+	wander  float32   // How far the finger has moved, while that may still be a tap.
+	panned  *Scroller // The one that the finger is moving: this one, or one around it.
 	// fill, which a List sets, builds the rows in view. It may correct the offset and the content's height.
 	fill func(scrolled bool)
 }
@@ -71,6 +82,44 @@ func (s *Scroller) placeContent() {
 		length := max(size.Height*size.Height/s.content.Size().Height, 24)
 		Place(s.thumb, size.Width-6, (size.Height-length)*s.offset/s.room(), 4, length)
 	}
+	if s.Crops {
+		s.crop()
+	}
+	if s.OnMoved != nil {
+		s.OnMoved()
+	}
+}
+
+func (s *Scroller) crop() {
+	for _, located := range Locate(s.content) {
+		if cropped, ok := located.Object.(Cropped); ok {
+			cropped.Crop(-located.At.Y, s.Size().Height-located.At.Y)
+		}
+	}
+}
+
+// AtEnd reports whether the end of the content is in view.
+func (s *Scroller) AtEnd() bool { return s.offset >= s.room()-1 }
+
+// mover returns the scroller that a movement is for: this one, or one around it if this one can go no further.
+func (s *Scroller) mover(down float32) *Scroller {
+	if down > 0 && s.offset > 0 || down < 0 && !s.AtEnd() {
+		return s
+	}
+	if outer := scrollerAround(s); outer != nil {
+		return outer.mover(down)
+	}
+	return s
+}
+
+// scrollerAround returns the nearest scroller that holds an object, or nil.
+func scrollerAround(object fyne.CanvasObject) *Scroller {
+	found := Find(stage.View, object)
+	if found == nil {
+		return nil
+	}
+	scroller, _ := region(found).(*Scroller)
+	return scroller
 }
 
 // reveal scrolls just enough to show a vertical range, which is measured from the scroller's top.
@@ -89,29 +138,31 @@ func (s *Scroller) Raise(object fyne.CanvasObject) {
 }
 
 // Scrolled implements fyne.Scrollable.
-func (s *Scroller) Scrolled(event *fyne.ScrollEvent) { s.glide.Push(event.Scrolled.DY * wheelGain) }
+func (s *Scroller) Scrolled(event *fyne.ScrollEvent) {
+	s.mover(event.Scrolled.DY).glide.Push(event.Scrolled.DY * wheelGain)
+}
 
 // Dragged implements fyne.Draggable.
 func (s *Scroller) Dragged(event *fyne.DragEvent) {
-	if s.panning {
-		s.glide.Drag(event.Dragged.DY)
+	if s.panned != nil {
+		s.panned.glide.Drag(event.Dragged.DY)
 		return
 	}
 	s.wander += event.Dragged.DY
 	if max(s.wander, -s.wander) > glide.Slop {
-		s.panning = true
+		s.panned = s.mover(s.wander)
 		cancelPress()
-		s.glide.Drag(s.wander)
+		s.panned.glide.Drag(s.wander)
 	}
 }
 
 // DragEnd implements fyne.Draggable.
 func (s *Scroller) DragEnd() {
-	if s.panning {
-		flung = s
-		s.glide.Release()
+	if s.panned != nil {
+		flung = s.panned
+		s.panned.glide.Release()
 	}
-	s.panning = false
+	s.panned = nil
 	s.wander = 0
 }
 

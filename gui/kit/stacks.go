@@ -135,19 +135,25 @@ func (g grid) naturalWidth(objects []fyne.CanvasObject) float32 {
 
 // Beside puts side to the right of main while main keeps minWidth, and below it otherwise.
 func Beside(gap, minWidth float32, main, side fyne.CanvasObject) *fyne.Container {
-	return arrange(beside{row(gap), minWidth}, Grow(main), side)
+	return arrange(beside{row(gap), minWidth, row(gap)}, Grow(main), side)
+}
+
+// StandingBeside is Beside with both objects on the bottom edge.
+func StandingBeside(gap, minWidth float32, main, side fyne.CanvasObject) *fyne.Container {
+	return arrange(beside{row(gap), minWidth, standing{row(gap)}}, Grow(main), side)
 }
 
 type beside struct {
 	row
 	minWidth float32
+	together arranger // For when they fit side by side.
 }
 
 func (b beside) arrange(objects []fyne.CanvasObject, size fyne.Size) (float32, []box) {
 	if len(objects) == 2 && size.Width-widthOf(objects[1])-float32(b.row) < b.minWidth*textScale {
 		return column(b.row).arrange(objects, size)
 	}
-	return b.row.arrange(objects, size)
+	return b.together.arrange(objects, size)
 }
 
 // Tagged puts a badge after an object, or under it if the object would otherwise have to shrink.
@@ -179,6 +185,38 @@ func (h hanging) arrange(objects []fyne.CanvasObject, size fyne.Size) (float32, 
 	needed, boxes := h.row.arrange(objects, size)
 	for i := range boxes {
 		boxes[i].at.Y = 0
+	}
+	return needed, boxes
+}
+
+// Pinned stacks a head, a body and a foot. With too little height, only the body gives way, so it should scroll.
+func Pinned(gap float32, head, body, foot fyne.CanvasObject) *fyne.Container {
+	return arrange(pinned{column(gap)}, head, body, foot)
+}
+
+type pinned struct{ column }
+
+func (p pinned) arrange(objects []fyne.CanvasObject, size fyne.Size) (float32, []box) {
+	needed, boxes := p.column.arrange(objects, size)
+	lacking := min(max(needed-size.Height, 0), boxes[1].size.Height)
+	boxes[1].size.Height -= lacking
+	for i := 2; i < len(boxes); i++ {
+		boxes[i].at.Y -= lacking
+	}
+	return needed, boxes
+}
+
+// Standing is a Row whose objects stand on its bottom edge.
+func Standing(gap float32, objects ...fyne.CanvasObject) *fyne.Container {
+	return arrange(standing{row(gap)}, objects...)
+}
+
+type standing struct{ row }
+
+func (s standing) arrange(objects []fyne.CanvasObject, size fyne.Size) (float32, []box) {
+	needed, boxes := s.row.arrange(objects, size)
+	for i := range boxes {
+		boxes[i].at.Y = size.Height - boxes[i].size.Height
 	}
 	return needed, boxes
 }

@@ -16,6 +16,11 @@ func Card(content fyne.CanvasObject) *fyne.Container {
 	return Stack(surface(Colors.Card, Colors.Border, Radii.Card), Pad(20, 20, content))
 }
 
+// Urgent is an opaque card with an orange edge, for something that needs the owner.
+func Urgent(content fyne.CanvasObject) *fyne.Container {
+	return Stack(surface(Colors.Dialog, Colors.Accent.Alpha(45), Radii.Card), Pad(12, 12, content))
+}
+
 // Tray holds controls that stand outside any card, where the backdrop would shine through them.
 func Tray(content fyne.CanvasObject) *fyne.Container {
 	return Stack(surface(Colors.Card, Colors.Border, Radii.Card), Pad(4, 4, content))
