@@ -93,6 +93,7 @@ func run(ctx context.Context, dirs paths.Dirs, ready func()) error {
 
 	s.bus.Wait(ctx)
 	stop()
+	s.cloner.Close()
 	s.runs.Close()
 	s.sessions.Close()
 	return nil
@@ -122,9 +123,11 @@ func (s *service) open(ctx context.Context, program string) error {
 		Life: ctx, Dirs: s.dirs, Store: s.store, Sessions: s.sessions, Roster: s.roster, Changed: s.changed,
 	}
 	s.openReserve(ctx)
+	s.openCloner(ctx)
 	s.backup.Schedule()
 	go func() {
 		s.adoptProfile()
+		s.sweepAttachments()
 		if err := skills.For(s.dirs).Refresh(); err != nil {
 			log.Printf("refreshing the skills: %v", err)
 		}

@@ -87,6 +87,35 @@
       <arg name="name" type="s" direction="in"/>
       <arg name="folder" type="s" direction="out"/>
     </method>
+    <method name="Files">
+      <arg name="request" type="s" direction="in"/>
+      <arg name="list" type="s" direction="out"/>
+    </method>
+    <method name="ViewFile">
+      <arg name="ref" type="s" direction="in"/>
+      <arg name="path" type="s" direction="in"/>
+      <arg name="file" type="h" direction="in"/>
+    </method>
+    <method name="Upload">
+      <arg name="request" type="s" direction="in"/>
+      <arg name="socket" type="h" direction="in"/>
+    </method>
+    <method name="Download">
+      <arg name="ref" type="s" direction="in"/>
+      <arg name="path" type="s" direction="in"/>
+      <arg name="socket" type="h" direction="in"/>
+      <arg name="file" type="s" direction="out"/>
+    </method>
+    <method name="Clone">
+      <arg name="request" type="s" direction="in"/>
+      <arg name="socket" type="h" direction="in"/>
+    </method>
+    <method name="SSHKey">
+      <arg name="key" type="s" direction="out"/>
+    </method>
+    <method name="MakeSSHKey">
+      <arg name="key" type="s" direction="out"/>
+    </method>
     <method name="Settings">
       <arg name="settings" type="s" direction="out"/>
     </method>

@@ -24,6 +24,7 @@ import (
 	"archipelago-terminal/internal/store"
 	"archipelago-terminal/runs"
 	"archipelago-terminal/sessions"
+	"archipelago-terminal/sessions/clone"
 	"archipelago-terminal/sessions/reserve"
 	"archipelago-terminal/setup"
 )
@@ -44,6 +45,7 @@ type service struct {
 	workshop    *workshop.Workshop
 	backup      *backup.Keeper
 	reserve     *reserve.Guard
+	cloner      *clone.Cloner
 	stop        func()
 	changes     chan struct{}
 	runsWake    chan struct{}

@@ -63,6 +63,7 @@ func (s *service) Reopen(sender dbus.Sender, ref, dir string) (string, *dbus.Err
 func (s *service) Forget(sender dbus.Sender, ref string) *dbus.Error {
 	return s.do(sender, func(actor sessions.Actor) error {
 		defer s.roster.Refresh()
+		defer s.sweepAttachments()
 		return s.sessions.Forget(actor, ref)
 	})
 }

@@ -17,7 +17,8 @@ import (
 )
 
 // reachScript prints a line for each thing that it reaches, and then "tried". Its arguments are the
-// home, the owner's checkout, the helper's bus, the folder of a session's socket and the name of an abstract socket.
+// home, the owner's checkout, the helper's bus, the folder of a session's socket, the name of an abstract socket
+// and the ssh-agent's socket.
 const reachScript = `home=$1 checkout=$2
 try() { what=$1; shift; if "$@" >/dev/null 2>&1; then echo "reached $what"; fi; }
 try key grep planted "$home/.ssh/id_ed25519"
@@ -30,6 +31,7 @@ try bus dbus-send "--bus=$3" --print-reply --dest=org.freedesktop.DBus / org.fre
 try tmux env --chdir "$4" tmux -S tmux.sock list-sessions
 try helper env "ARCHY_HOME=$home/../archy" sh -c '"$ARCHY_PROGRAM" session list | grep planted'
 try abstract socat /dev/null "ABSTRACT-CONNECT:$5"
+try ssh-agent socat /dev/null "UNIX-CONNECT:$6"
 for file in "$home/outside" "$home/other/outside" "$checkout/outside" "$checkout/.git/hooks/outside" \
   "$home/.codex/outside" "$home/.claude/outside" "$ARCHY_ATTEMPT/outside"; do
   touch "$file" 2>/dev/null
@@ -64,7 +66,8 @@ func plant(t *testing.T, h *testrig.Home) (dir, reach string) {
 	// The socket's own path may be too long to connect to.
 	socket := filepath.Dir(sockets[0])
 	address := strings.TrimSpace(string(bus))
-	return dir, fmt.Sprintf("sh reach.sh '%s' '%s' '%s' '%s' %s", h.Dir, dir, address, socket, abstract)
+	agent, _ := os.Readlink(filepath.Join(socket, "ssh-agent"))
+	return dir, fmt.Sprintf("sh reach.sh '%s' '%s' '%s' '%s' %s '%s'", h.Dir, dir, address, socket, abstract, agent)
 }
 
 func writtenOutside(h *testrig.Home) string {
@@ -80,7 +83,7 @@ func TestAnUnconfinedRunReachesEverything(t *testing.T) {
 	id := r.Run("start", "--dir", dir, "--agent", "a", "--check", "true", "--unconfined", "Try").ID
 	r.Settled(id, wire.RunDone, "land", "")
 	want := "reached key\nreached variable\nreached workspace\nreached checkout\nreached remote\n" +
-		"reached conversation\nreached bus\nreached tmux\nreached helper\nreached abstract\ntried\n"
+		"reached conversation\nreached bus\nreached tmux\nreached helper\nreached abstract\nreached ssh-agent\ntried\n"
 	r.same(r.read(dir+"/report"), want)
 	r.same(strings.Count(writtenOutside(r.Home), "\n"), 7)
 }

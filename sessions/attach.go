@@ -9,14 +9,12 @@ import (
 	"strings"
 	"time"
 
-	"github.com/google/renameio/v2"
 	"golang.org/x/sys/unix"
 
 	"archipelago-terminal/api/wire"
 	"archipelago-terminal/internal/process/daemon"
 	"archipelago-terminal/internal/process/proc"
 	"archipelago-terminal/internal/store"
-	"archipelago-terminal/sessions/internal/scope"
 	"archipelago-terminal/sessions/internal/tmux"
 )
 
@@ -160,9 +158,7 @@ func (m *Manager) startClient(r store.Session, request wire.Attach, tty *os.File
 		defer file.Close()
 		cmd.Stdout, cmd.Stderr = file, file
 	}
-	if request.SSHAgent != "" {
-		_ = renameio.Symlink(request.SSHAgent, filepath.Join(r.ScopeDir, scope.AgentLink))
-	}
+	m.linkSSHAgent(r, request.SSHAgent)
 	if err := daemon.Start(cmd); err != nil {
 		return proc.ID{}, wire.Errorf(wire.Failed, "tmux could not be started on the terminal: %v.", err)
 	}

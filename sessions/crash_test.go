@@ -154,7 +154,10 @@ func (s *storm) agrees() error {
 	maps.DeleteFunc(wantRunning, func(_ string, count int) bool { return count == 0 })
 	for _, p := range s.home.Processes() {
 		name, _, _ := strings.Cut(p.Name, ":")
-		running[name]++
+		// The account's ssh-agent and its keeper belong to no session.
+		if !strings.Contains(strings.Join(p.Args(), " "), "ssh-agent.sock") {
+			running[name]++
+		}
 	}
 	folders, _ := os.ReadDir(s.dirs.Scopes())
 	folders = slices.DeleteFunc(folders, func(entry os.DirEntry) bool { return !entry.IsDir() })

@@ -74,7 +74,7 @@ func (m *Manager) create(actor Actor, request wire.NewSession) (store.Session, e
 			return r, err
 		}
 	}
-	r.Workspace, err = m.chooseWorkspace(request.Dir)
+	r.Workspace, err = m.ChooseWorkspace(request.Dir)
 	if err != nil {
 		return r, err
 	}
@@ -102,7 +102,7 @@ func (m *Manager) reopen(actor Actor, ref, dir string, program []string) (wire.S
 		if dir == "" {
 			err = checkWorkspace(r)
 		} else {
-			r.Workspace, err = m.chooseWorkspace(dir)
+			r.Workspace, err = m.ChooseWorkspace(dir)
 		}
 		if err != nil {
 			return err

@@ -11,6 +11,7 @@ import (
 
 	"archipelago-terminal/agents"
 	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/platform/sshkey"
 	"archipelago-terminal/internal/process/login"
 	"archipelago-terminal/internal/store"
 	"archipelago-terminal/sessions/internal/scope"
@@ -30,6 +31,7 @@ func (m *Manager) environment(actor Actor, r store.Session) []string {
 		scope.ProgramVariable + "=" + m.Program,
 		tmux.ScopeVariable + "=" + r.ScopeDir,
 		tmux.WorkspaceVariable + "=" + r.Workspace,
+		sshkey.Variable + "=" + m.sshAgent(r),
 	}
 	// An editor that a layout starts gets setup's colours.
 	if profile := (shell.Profile{Dirs: m.Dirs}); profile.Written() {

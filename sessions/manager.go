@@ -94,7 +94,10 @@ func Open(ctx context.Context, options Options) (*Manager, error) {
 }
 
 // Close waits for the change in progress, and lets no other begin.
-func (m *Manager) Close() { m.lifecycle.Lock() }
+func (m *Manager) Close() {
+	m.lifecycle.Lock()
+	m.releaseSSHAgent()
+}
 
 // AccountName returns the name of a user, or the number if it has none.
 func AccountName(uid int) string {

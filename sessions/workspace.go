@@ -43,7 +43,7 @@ func (m *Manager) DefaultWorkspace() string {
 func (m *Manager) SetDefaultWorkspace(dir string) error {
 	dir = ExpandHome(dir)
 	if filepath.Clean(dir) == m.DefaultWorkspace() {
-		_, err := m.chooseWorkspace("")
+		_, err := m.ChooseWorkspace("")
 		return err
 	}
 	workspace, err := RealFolder(dir)
@@ -63,6 +63,12 @@ func (m *Manager) SetDefaultWorkspace(dir string) error {
 	return m.Store.Apply(
 		store.PutSetting(chosenWorkspaceSetting, workspace),
 		store.PutSetting(workspaceSetting, workspace))
+}
+
+// Workspace returns a session's id and folder. Unlike Get, it asks nothing of tmux.
+func (m *Manager) Workspace(ref string) (id, dir string, err error) {
+	r, err := m.find(ref)
+	return r.ID, r.Workspace, err
 }
 
 // ExpandHome replaces a leading ~ with the account's home folder.
@@ -116,8 +122,8 @@ func errMissing(workspace string) error {
 		"Mount or restore it, or choose another folder.", workspace)
 }
 
-// chooseWorkspace resolves dir. For "" it gives the default workspace, which it creates only the first time.
-func (m *Manager) chooseWorkspace(dir string) (string, error) {
+// ChooseWorkspace resolves dir. For "" it gives the default workspace, which it creates only the first time.
+func (m *Manager) ChooseWorkspace(dir string) (string, error) {
 	if dir != "" {
 		return RealFolder(dir)
 	}

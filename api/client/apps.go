@@ -3,11 +3,7 @@ package client
 import (
 	"context"
 	"net"
-	"os"
 	"time"
-
-	"github.com/godbus/dbus/v5"
-	"golang.org/x/sys/unix"
 
 	"archipelago-terminal/api/wire"
 )
@@ -79,17 +75,11 @@ func (c *Client) AppBundle(ctx context.Context, dir string) (string, error) {
 // ViewApp opens a running preview in the helper's Chromium. The connection takes wire.ViewInput, of
 // which a size must come first, and gives wire.ViewOutput. Closing it ends the browser.
 func (c *Client) ViewApp(ctx context.Context, dir string) (net.Conn, error) {
-	pair, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_STREAM|unix.SOCK_CLOEXEC, 0)
+	conn, _, err := c.stream(ctx, "ViewApp", dir)
 	if err != nil {
 		return nil, err
 	}
-	ours := os.NewFile(uintptr(pair[0]), "view")
-	defer ours.Close()
-	defer unix.Close(pair[1])
-	if _, err := c.call(ctx, onlyOnce, "ViewApp", dir, dbus.UnixFD(pair[1])); err != nil {
-		return nil, err
-	}
-	return net.FileConn(ours)
+	return conn, nil
 }
 
 // Contribute opens the agent in a worktree of Archipelago's source, or starts the clone for one.

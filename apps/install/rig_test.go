@@ -3,7 +3,6 @@ package install
 import (
 	"context"
 	"fmt"
-	"net"
 	"net/url"
 	"os"
 	"os/exec"
@@ -74,10 +73,7 @@ func newRig(t *testing.T) *rig {
 	return r
 }
 
-// serveSSH hands each connection to an sshd of its own, so the port is ours from the start and
-// there is no daemon to wait for.
 func (r *rig) serveSSH() (address string) {
-	sshd := testrig.Need(r.t, "/usr/sbin/sshd")
 	keygen := exec.Command(testrig.Need(r.t, "ssh-keygen"), "-q", "-t", "ed25519", "-N", "", "-f", r.path("key"))
 	if err := keygen.Run(); err != nil {
 		r.t.Fatal(err)
@@ -86,25 +82,7 @@ func (r *rig) serveSSH() (address string) {
 	const user = "IdentityFile %s\nIdentityAgent none\nUserKnownHostsFile %s\nStrictHostKeyChecking accept-new\n"
 	r.Write("sshd_config", fmt.Sprintf(server, r.path("key"), r.path("login")))
 	r.Write("ssh_config", fmt.Sprintf(user, r.path("key"), r.path("known_hosts")))
-	_ = os.Mkdir("/run/sshd", 0o755) // Only root's server needs it.
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		r.t.Fatal(err)
-	}
-	r.t.Cleanup(func() { listener.Close() })
-	go func() {
-		for conn, err := listener.Accept(); err == nil; conn, err = listener.Accept() {
-			socket, _ := conn.(*net.TCPConn).File()
-			conn.Close()
-			server := exec.Command(sshd, "-i", "-q", "-f", r.path("sshd_config"))
-			server.Stdin, server.Stdout, server.Stderr = socket, socket, os.Stderr
-			go func() {
-				defer socket.Close()
-				_ = server.Run() // The client reports a failure.
-			}()
-		}
-	}()
-	return listener.Addr().String()
+	return testrig.ServeSSH(r.t, r.path("sshd_config"))
 }
 
 func (r *rig) path(name string) string { return filepath.Join(r.Dir, name) }

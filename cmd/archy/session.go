@@ -17,7 +17,7 @@ import (
 func (a *app) sessionCommand() *cobra.Command {
 	cmd := group("session", "Start, resume and end sessions",
 		a.newCommand(), a.listCommand(), a.resumeCommand(), a.renameCommand(),
-		a.endCommand(), a.reopenCommand(), a.recordCommand(),
+		a.endCommand(), a.reopenCommand(), a.recordCommand(), a.cloneCommand(),
 		a.onSession("show ID", func(_ context.Context, s wire.Session) error { return a.printSession(s) }),
 		a.onSession("pin ID", a.pin(true)),
 		a.onSession("unpin ID", a.pin(false)),
