@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rogpeppe/go-internal/diff"
+
 	"archipelago-terminal/api/wire"
 )
 
@@ -18,6 +20,11 @@ func Diff(fileName, hunks string) []wire.DiffLine {
 // Edit describes a change to a file, given as a unified diff.
 func Edit(path, verb, hunks string) wire.FileEdit {
 	return edit(path, verb, ParseDiff(hunks))
+}
+
+// Rewrite describes the change from one content of a file to another.
+func Rewrite(path, before, after string) wire.FileEdit {
+	return Edit(path, "Edit", string(diff.Diff("before", []byte(before), "after", []byte(after))))
 }
 
 // Addition describes the making of a file with some content.

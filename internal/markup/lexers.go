@@ -5,6 +5,7 @@ import (
 	_ "embed"
 	"errors"
 	"path"
+	"slices"
 	"strings"
 	"sync"
 
@@ -33,17 +34,34 @@ var registry = sync.OnceValue(func() *chroma.LexerRegistry {
 	return lexers
 })
 
+// lexersByName has each language under its names, and under its files' patterns, such as "*.go".
+// The registry's own search takes milliseconds for each file.
+var lexersByName = sync.OnceValue(func() map[string]chroma.Lexer {
+	named := map[string]chroma.Lexer{"console": registry().Get("bash")}
+	for _, lexer := range registry().Lexers {
+		config := lexer.Config()
+		for _, name := range slices.Concat([]string{config.Name}, config.Aliases, config.Filenames) {
+			if key := strings.ToLower(name); named[key] == nil {
+				named[key] = lexer
+			}
+		}
+	}
+	return named
+})
+
 // lexerFor returns the lexer for a language's name or a file's, or nil.
 func lexerFor(language string) chroma.Lexer {
-	const maxNameBytes = 255
-	name := path.Base(language)
-	switch {
-	case language == "" || len(name) > maxNameBytes:
+	if language == "" {
 		return nil
-	case name == "console":
-		name = "bash"
 	}
-	return registry().Get(name)
+	name := strings.ToLower(path.Base(language))
+	extension := path.Ext(name)
+	for _, key := range []string{name, "*." + name, "*" + extension, strings.TrimSuffix(name, extension) + ".*"} {
+		if lexer := lexersByName()[key]; lexer != nil {
+			return lexer
+		}
+	}
+	return nil
 }
 
 // guarded makes every rule check that the lexer is still moving.

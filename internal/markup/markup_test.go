@@ -144,6 +144,7 @@ func TestEveryLanguageLoadsAndFilesAreKnownByName(t *testing.T) {
 	}
 	for name, want := range map[string]string{
 		"src/App.tsx": "TypeScript", "/a/Dockerfile": "Docker", "sh": "Bash", "x.yml": "YAML", "golang": "Go",
+		"Dockerfile.dev": "Docker", "rs": "Rust", "a.h": "C", "a.js": "JavaScript",
 	} {
 		if lexer := lexerFor(name); lexer == nil || lexer.Config().Name != want {
 			t.Errorf("%s is read by %v, want %s", name, lexer, want)
