@@ -11,6 +11,7 @@ import (
 
 	"archipelago-terminal/assets"
 	"archipelago-terminal/gui/kit"
+	"archipelago-terminal/gui/render"
 	"archipelago-terminal/terminal"
 )
 
@@ -26,7 +27,7 @@ func newWindow(size fyne.Size) (fyne.Window, *kit.Stage) {
 	// With an id, Fyne would keep and watch a preferences file, and the window owns no state.
 	app.SetMetadata(fyne.AppMetadata{Name: appName, Migrations: map[string]bool{"fyneDo": true}})
 	application := app.New()
-	fyne.SetCurrentApp(kit.Still(application))
+	fyne.SetCurrentApp(kit.Still(render.Measuring(application)))
 	application.Settings().SetTheme(kit.Theme{})
 	window := application.NewWindow(appName)
 	window.SetIcon(fyne.NewStaticResource("icon.png", assets.Icon))
@@ -34,7 +35,7 @@ func newWindow(size fyne.Size) (fyne.Window, *kit.Stage) {
 	window.SetMaster()
 
 	stage := kit.NewStage(window)
-	window.SetContent(kit.AtLeast(smallest.Min(size), stage.View))
+	render.SetContent(window, kit.AtLeast(smallest.Min(size), stage.View))
 	window.Resize(size)
 	serveInspection(window, stage)
 	return window, stage

@@ -9,7 +9,7 @@ import (
 
 	"fyne.io/fyne/v2"
 
-	"archipelago-terminal/terminal/internal/x11"
+	"archipelago-terminal/internal/display/surface"
 	"archipelago-terminal/terminal/paint"
 )
 
@@ -33,7 +33,7 @@ type display struct {
 	picture   picture
 	heldSince time.Time // When synchronized output first held a frame back.
 
-	surface   *x11.Surface
+	surface   *surface.Surface
 	noSurface bool
 	placed    placement
 
@@ -142,7 +142,7 @@ func (d *display) show() {
 func (d *display) allocate(window uintptr, size image.Point) []uint32 {
 	if d.surface == nil && window != 0 && !d.noSurface {
 		// Any failure here or below only costs speed: Fyne then draws the frame.
-		d.surface, _ = x11.OpenSurface(window, func() {
+		d.surface, _ = surface.Open(window, func() {
 			d.exposed.Store(true)
 			d.request()
 		})

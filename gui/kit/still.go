@@ -2,8 +2,8 @@ package kit
 
 import "fyne.io/fyne/v2"
 
-// Still returns the app with Fyne's own animations off. A field's fading caret repaints the whole
-// window for as long as it has the focus, which takes a full core where there is no GPU.
+// Still returns the app with Fyne's own animations off. A field's fading caret would have the
+// whole window measured 60 times a second, for as long as the field has the focus.
 func Still(app fyne.App) fyne.App { return stillApp{app} }
 
 type stillApp struct{ fyne.App }

@@ -42,7 +42,7 @@ func (t *Text) styleOf(span wire.Span) kit.TextStyle {
 	return style
 }
 
-// drawRow makes a row's objects. Its rectangles have square corners, which cost least without a GPU.
+// drawRow makes a row's objects.
 func (t *Text) drawRow(r row, top, width float32) (objects []fyne.CanvasObject) {
 	fill := func(c assets.Color, left, top, width, height float32) {
 		rectangle := canvas.NewRectangle(c)

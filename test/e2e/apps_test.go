@@ -23,7 +23,6 @@ onkeyup = (e) => e.key == "Enter" && store(e.target.value + innerWidth)`
 
 func TestAnAppIsBuiltCheckedAndPreviewedByTouch(t *testing.T) {
 	d := newDesk(t)
-	d.paint()
 	testrig.Need(t, "chromium")
 	model := d.home.InstallCodex()
 	d.must(d.home.Owner().SetPassphrase(t.Context(), "open the harbour"))

@@ -22,12 +22,10 @@ func withHistory(t *testing.T, script string, test func(*desk, inspect.Terminal)
 	script += `touch ~/printed; ` + recordInput("")
 	t.Run("bare", func(t *testing.T) {
 		d := newDesk(t)
-		d.paint()
 		d.openBare(script)
 		test(d, d.Read("recording"))
 	})
 	withEachTmux(t, func(d *desk) {
-		d.paint()
 		d.create(wire.NewSession{Name: "long", Program: []string{"bash", "-c", script}})
 		d.waitForFile("printed", is(""))
 		d.open("--session", "long")
@@ -201,7 +199,6 @@ func TestLinkOpensOnlyAfterItsTargetIsShown(t *testing.T) {
 
 func TestKioskShowsALinkAsAQRCode(t *testing.T) {
 	d := newDesk(t)
-	d.paint()
 	d.runScript("links", "echo https://plain.example/a; "+recordInput(""))
 	d.openKiosk("--session", "links", "--size", "800x480")
 	d.Type(passphrase + "\n")

@@ -43,7 +43,6 @@ func (d *desk) createSecret() wire.Session {
 
 func TestLockHidesEverythingEndsTheAttachmentAndLeavesWorkRunning(t *testing.T) {
 	d := newDesk(t)
-	d.paint()
 	session := d.createSecret()
 	d.openKiosk("--session", "secret")
 	d.seeLocked(session)
@@ -118,7 +117,6 @@ func TestDashboardPasswordAndCodeUnlockAndThePassphraseServesWhileTheNodeIsDown(
 
 func TestIdleKioskLocksAndBlanksAndTheWakingTouchDoesNothingElse(t *testing.T) {
 	d := newDesk(t)
-	d.paint()
 	session := d.createSecret()
 	d.openKiosk("--session", "secret")
 	signIn := d.Find("Sign in")

@@ -19,14 +19,12 @@ import (
 
 func TestSynchronizedOutputIsReleasedAfterATimeout(t *testing.T) {
 	d := newDesk(t)
-	d.paint()
 	d.openBare(`printf '\033[?2026h` + markerSGR + `held'; exec cat`)
 	d.waitForColour(d.Read("held").Cells, marker, true)
 }
 
 func TestTerminalStaysVisibleUnderAMenuAndAfterBeingCovered(t *testing.T) {
 	d := newDesk(t)
-	d.paint()
 	d.openBare(`read; printf '` + markerSGR + `mark\033[m'; read; clear; exec cat`)
 	d.Type("\n")
 	screen := d.Read("mark")
@@ -45,6 +43,14 @@ func TestTerminalStaysVisibleUnderAMenuAndAfterBeingCovered(t *testing.T) {
 	d.waitForColour(screen.Cells, marker, true)
 	d.Type("\n")
 	d.waitForColour(screen.Cells, marker, false)
+}
+
+func TestFynePaintsOnADisplayThatSharesNoMemory(t *testing.T) {
+	d := newDesk(t)
+	d.display = testrig.NewDisplay(t, 900, 600, "-extension", "MIT-SHM")
+	d.home.Setenv("GALLIUM_NOOP", "0")
+	d.openBare(`printf '` + markerSGR + `mark'; exec cat`)
+	d.waitForColour(d.Read("mark").Cells, marker, true)
 }
 
 func TestResizeReachesTheProgram(t *testing.T) {
@@ -95,7 +101,6 @@ func (d *desk) waitForFontSize(size float64) {
 
 func TestConfigFileOverridesThePalette(t *testing.T) {
 	d := newDesk(t)
-	d.paint()
 	file := paths.Resolve(d.home.ArchyHome).ConfigFile()
 	d.must(os.MkdirAll(filepath.Dir(file), 0o700))
 	d.must(os.WriteFile(file, []byte("\ufeff[palette]\r\nbackground = \"#0102fa\"\r\n"), 0o600))
@@ -134,7 +139,6 @@ func TestEverydayPrograms(t *testing.T) {
 	for _, scale := range []string{"1", "1.5"} {
 		t.Run("scale "+scale, func(t *testing.T) {
 			d := newDesk(t)
-			d.paint()
 			d.home.Setenv("FYNE_SCALE", scale)
 			d.create(wire.NewSession{Name: "tour", Dir: testrig.Root()})
 			d.open("--session", "tour", "--size", "960x680")
@@ -176,7 +180,6 @@ func TestEverydayPrograms(t *testing.T) {
 
 func TestEmojiTakeTheCellsThatTmuxGivesThem(t *testing.T) {
 	withEachTmux(t, func(d *desk) {
-		d.paint()
 		// tmux's cursor says where it believes the text to end; the marker shows where we put that end.
 		script := `read; printf 'a❤️b👍🏽c🇩🇪d` + markerSGR + ` \033[m'; ` +
 			`stty -echo -icanon; printf '\033[6n'; read -d R; echo ${REPLY##*;} > ~/column; sleep 1000`
@@ -192,10 +195,9 @@ func TestEmojiTakeTheCellsThatTmuxGivesThem(t *testing.T) {
 	})
 }
 
-// Without a GPU, each change of a field's caret would cost a repaint of the whole window.
+// A fading caret would have Fyne measure the whole window 60 times a second.
 func TestAFocusedFieldIsStill(t *testing.T) {
 	d := newDesk(t)
-	d.paint()
 	d.open()
 	d.Tap("New session")
 	d.See("Layout")

@@ -147,7 +147,6 @@ func TestTerminalWorksWhileTheHelperIsAway(t *testing.T) {
 
 func TestClosedPTYKeepsTheScreenAndReattaches(t *testing.T) {
 	withEachTmux(t, func(d *desk) {
-		d.paint()
 		session := d.openSession("work")
 		d.Type("printf '" + markerSGR + "kept\\033[m\\n'\n")
 		screen := d.Read("kept\n$")

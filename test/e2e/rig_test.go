@@ -23,7 +23,6 @@ type desk struct {
 	home    *testrig.Home
 	display *testrig.Display
 	client  *client.Client
-	painted bool
 }
 
 func newDesk(t *testing.T) *desk {
@@ -31,27 +30,9 @@ func newDesk(t *testing.T) *desk {
 	t.Parallel()
 	home := testrig.NewHome(t)
 	d := &desk{t: t, home: home, display: testrig.NewDisplay(t, 1440, 1024)}
-	// Software GL is half of a test's work, so Mesa discards what nobody will look at.
+	// Mesa discards whatever it is given, so any pixel that a test sees is from our own painter.
 	home.Setenv("GALLIUM_NOOP", "1")
-	if os.Getenv("ARCHY_SCREENSHOTS") != "" {
-		d.paint()
-	}
 	return d
-}
-
-// paint must come before open, in a test that reads pixels.
-func (d *desk) paint() {
-	d.painted = true
-	d.home.Setenv("GALLIUM_NOOP", "0")
-}
-
-// Pixels refuses a window that is not painted, where a colour's absence would prove nothing.
-func (d *desk) Pixels(area image.Rectangle) *image.RGBA {
-	d.t.Helper()
-	if !d.painted {
-		d.t.Fatal("this test reads pixels, so it must call paint")
-	}
-	return d.Window.Pixels(area)
 }
 
 // helper returns a client, made late so that a test can first change the home's environment.

@@ -66,7 +66,6 @@ func (r *radio) switchTo(up bool) {
 
 func TestATabletPairsAndKeepsOneShellThroughEverything(t *testing.T) {
 	d := newDesk(t)
-	d.paint()
 	testrig.NeedPage(t)
 	port, err := loopback.FreePort(0)
 	d.must(err)

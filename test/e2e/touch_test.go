@@ -158,7 +158,6 @@ func TestKeyboardLeavesAFieldInViewOnASmallPanel(t *testing.T) {
 
 func TestHandlesWidenAFingersSelection(t *testing.T) {
 	d := newDesk(t)
-	d.paint()
 	d.openBare(`seq 8; echo 'alpha beta gamma delta'; ` + recordInput(""))
 	screen := d.Read("recording")
 	x, y := screen.Locate("beta")

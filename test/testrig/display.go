@@ -24,12 +24,13 @@ type Display struct {
 
 func init() { xgb.Logger.SetOutput(io.Discard) }
 
-// NewDisplay starts Xvfb, which the test's cleanup stops.
-func NewDisplay(t testing.TB, width, height int) *Display {
+// NewDisplay starts Xvfb, with any further arguments. The test's cleanup stops it.
+func NewDisplay(t testing.TB, width, height int, args ...string) *Display {
 	t.Helper()
 	Need(t, "xdotool")
 	screen := fmt.Sprintf("%dx%dx24", width, height)
 	server := exec.Command(Need(t, "Xvfb"), "-displayfd", "1", "-screen", "0", screen, "-nolisten", "tcp", "-noreset")
+	server.Args = append(server.Args, args...)
 	output, err := server.StdoutPipe()
 	if err != nil {
 		t.Fatal(err)

@@ -1,3 +1,5 @@
+// Package x11 does what Fyne cannot on an X display: it wakes the event loop when
+// input arrives, and reads the keyboard layout.
 package x11
 
 import (

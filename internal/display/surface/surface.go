@@ -1,6 +1,5 @@
-// Package x11 does what Fyne cannot on an X display: it shows pixels without
-// OpenGL, wakes the event loop when input arrives, and reads the keyboard layout.
-package x11
+// Package surface shows pixels on an X display without OpenGL, through shared memory.
+package surface
 
 import (
 	"errors"
@@ -30,9 +29,9 @@ type Surface struct {
 	size    image.Point
 }
 
-// OpenSurface makes a hidden surface inside parent. It calls exposed, on
+// Open makes a hidden surface inside parent. It calls exposed, on
 // another goroutine, when the server has lost some of the pixels.
-func OpenSurface(parent uintptr, exposed func()) (*Surface, error) {
+func Open(parent uintptr, exposed func()) (*Surface, error) {
 	conn, err := xconn.Open("")
 	if err != nil {
 		return nil, fmt.Errorf("connect to the display: %w", err)
@@ -129,20 +128,35 @@ func (s *Surface) Place(at image.Point, holes []image.Rectangle) {
 
 func (s *Surface) reshape(op shape.Op, r image.Rectangle) {
 	shape.Rectangles(s.conn, op, shape.SkBounding, xproto.ClipOrderingUnsorted, s.window, 0, 0,
-		[]xproto.Rectangle{{X: int16(r.Min.X), Y: int16(r.Min.Y), Width: uint16(r.Dx()), Height: uint16(r.Dy())}})
+		[]xproto.Rectangle{rectangle(r)})
 }
 
 // Hide lets the whole parent show.
 func (s *Surface) Hide() { xproto.UnmapWindow(s.conn, s.window) }
 
+// Lower puts the surface beneath its parent's other surfaces.
+func (s *Surface) Lower() {
+	xproto.ConfigureWindow(s.conn, s.window, xproto.ConfigWindowStackMode, []uint32{xproto.StackModeBelow})
+}
+
 // Present copies parts of the frame to the screen, and returns once the server has read them.
+// They go in one request, so the screen never holds half of a frame.
 func (s *Surface) Present(parts []image.Rectangle) {
-	for _, r := range parts {
-		shm.PutImage(s.conn, xproto.Drawable(s.window), s.context, uint16(s.size.X), uint16(s.size.Y),
-			uint16(r.Min.X), uint16(r.Min.Y), uint16(r.Dx()), uint16(r.Dy()), int16(r.Min.X), int16(r.Min.Y),
-			s.depth, xproto.ImageFormatZPixmap, 0, s.segment, 0)
+	var all image.Rectangle
+	clip := make([]xproto.Rectangle, len(parts))
+	for i, part := range parts {
+		all = all.Union(part)
+		clip[i] = rectangle(part)
 	}
+	r := rectangle(all)
+	xproto.SetClipRectangles(s.conn, xproto.ClipOrderingUnsorted, s.context, 0, 0, clip)
+	shm.PutImage(s.conn, xproto.Drawable(s.window), s.context, uint16(s.size.X), uint16(s.size.Y),
+		uint16(r.X), uint16(r.Y), r.Width, r.Height, r.X, r.Y, s.depth, xproto.ImageFormatZPixmap, 0, s.segment, 0)
 	s.conn.Sync()
+}
+
+func rectangle(r image.Rectangle) xproto.Rectangle {
+	return xproto.Rectangle{X: int16(r.Min.X), Y: int16(r.Min.Y), Width: uint16(r.Dx()), Height: uint16(r.Dy())}
 }
 
 // Close destroys the surface and its frame.
