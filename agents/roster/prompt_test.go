@@ -49,10 +49,12 @@ func TestClaudeCodeAsksAboutTheFolderAndThenTakesItsPromptAndTheKeyboard(t *test
 	d.must(err)
 	d.typeIn(session.ID, "trust this folder", "", "")
 	d.noCommandLineHolds("apples")
-	d.typeIn(session.ID, "Yes, I trust", "\x1b[B", "❯ Yes, I trust")
-	d.typeIn(session.ID, "Yes, I trust", "\r", testrig.ModelAnswer)
+	viewer := d.view(session.ID)
+	viewer.Choose("❯ No, exit", "❯ Yes, I trust")
+	viewer.See(testrig.ModelAnswer)
 	d.must(claude.Heard("about apples"))
-	d.typeIn(session.ID, testrig.ModelAnswer, "and pears", "and pears")
+	viewer.Type("and pears")
+	viewer.See("and pears")
 }
 
 func TestAnOldCodexIsPointedAtItsPrompt(t *testing.T) {

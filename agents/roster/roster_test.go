@@ -81,6 +81,15 @@ func (d *desk) typeIn(id, when, keys, then string) {
 	viewer.See(then)
 }
 
+// view attaches to a session until the test ends.
+func (d *desk) view(id string) *testrig.Viewer {
+	d.t.Helper()
+	options := client.AttachOptions{Cols: 80, Rows: 24, Term: "xterm-256color", Takeover: true}
+	attachment, err := d.client.Attach(d.t.Context(), id, options)
+	d.must(err)
+	return testrig.NewViewer(d.t, attachment)
+}
+
 func (d *desk) heard(texts ...string) {
 	d.t.Helper()
 	testrig.Eventually(d.t, func() error { return d.model.Heard(texts...) })
@@ -204,7 +213,7 @@ func TestTwoAgentsInOneFileAreWarned(t *testing.T) {
 	}
 	d.start("please edit")
 	d.await(first, func(a wire.SessionAgent) bool {
-		return strings.Contains(a.Warning, "“Work 2” has also edited ~/Work/tide.txt")
+		return strings.Contains(a.Warning, "“please edit 2” has also edited ~/Work/tide.txt")
 	})
 }
 

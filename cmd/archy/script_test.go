@@ -104,9 +104,13 @@ func keep(ts *testscript.TestScript, _ bool, args []string) { ts.Setenv(args[1],
 func alive(ts *testscript.TestScript, negated bool, args []string) {
 	pid, err := strconv.Atoi(args[0])
 	ts.Check(err)
-	if _, found := proc.Read(pid); found == negated {
-		ts.Fatalf("process %d alive: %v", pid, found)
-	}
+	// A process lets go of its lock and its sockets a moment before it exits.
+	testrig.Eventually(testOf(ts), func() error {
+		if _, found := proc.Read(pid); found == negated {
+			return fmt.Errorf("process %d alive: %v", pid, found)
+		}
+		return nil
+	})
 }
 
 // sql FILE STATEMENT changes a database.

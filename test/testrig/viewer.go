@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"archipelago-terminal/terminal/screen"
 )
@@ -69,6 +70,56 @@ func (v *Viewer) See(text string) {
 			return fmt.Errorf("%q is not on the screen:\n%s", text, shown)
 		}
 		return nil
+	})
+}
+
+// keyPause is the pause between the keys that answer a dialog.
+const keyPause = 300 * time.Millisecond
+
+// Press answers a dialog with a key, and again for as long as its text stays. An agent ignores
+// keys that come just after it has drawn a dialog, in case they were meant for something else.
+func (v *Viewer) Press(dialog, key string) {
+	v.t.Helper()
+	v.See(dialog)
+	v.whileShown(dialog, func() { v.Type(key) })
+}
+
+// Command types one of an agent's own commands, and sends it.
+func (v *Viewer) Command(command string) {
+	v.t.Helper()
+	v.Type(command + " ")
+	v.Press("› "+command, "\r")
+}
+
+// Choose answers a dialog with its second entry. It is given each entry as it looks while it is selected.
+func (v *Viewer) Choose(first, second string) {
+	v.t.Helper()
+	v.See(first)
+	v.whileShown(strings.TrimLeft(second, "❯› "), func() {
+		if strings.Contains(v.Text(), second) {
+			v.Type("\r")
+		} else {
+			v.Type("\x1b[B")
+		}
+	})
+}
+
+// whileShown acts until text has left the screen. It waits longer each time, so that a slow program catches up.
+func (v *Viewer) whileShown(text string, act func()) {
+	v.t.Helper()
+	pause := keyPause
+	next := time.Now().Add(pause)
+	Eventually(v.t, func() error {
+		shown := v.Text()
+		if !strings.Contains(shown, text) {
+			return nil
+		}
+		if time.Now().After(next) {
+			act()
+			pause *= 2
+			next = time.Now().Add(pause)
+		}
+		return fmt.Errorf("%q is still on the screen:\n%s", text, shown)
 	})
 }
 
