@@ -82,11 +82,12 @@ func (m *Manager) create(actor Actor, request wire.NewSession) (store.Session, e
 	if err != nil {
 		return r, err
 	}
+	changes := []store.Change{store.PutRequest(store.Create, request.RequestID, r.ID), actor.Entry("create", r.ID)}
 	if r.Name == "" {
 		r.Name = m.freeName(nameFor(r.Workspace), r.ID)
+		changes = append(changes, store.PutSetting(unnamedSetting(r.ID), r.Name))
 	}
-	remembered := store.PutRequest(store.Create, request.RequestID, r.ID)
-	return m.start(actor, r, programs, request.Cols, request.Rows, remembered, actor.Entry("create", r.ID))
+	return m.start(actor, r, programs, request.Cols, request.Rows, changes...)
 }
 
 // Reopen starts a fresh shell in a session that is over. A dir other than "" becomes its workspace.

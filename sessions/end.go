@@ -50,7 +50,8 @@ func (m *Manager) Forget(actor Actor, ref string) error {
 		if r.State == store.Live {
 			return wire.Errorf(wire.Conflict, "The session %q is still running. End it first.", r.Name)
 		}
-		if err := m.Store.Apply(store.Delete(r.ID), actor.Entry("forget", r.ID)); err != nil {
+		err := m.Store.Apply(store.Delete(r.ID), store.DeleteSetting(unnamedSetting(r.ID)), actor.Entry("forget", r.ID))
+		if err != nil {
 			return err
 		}
 		m.drop(r.ID)

@@ -179,10 +179,12 @@ func (m *Manager) note(r store.Session, with ...store.Change) bool {
 // find resolves an id, a name, or a unique prefix of an id. A live session's name hides an old one's.
 func (m *Manager) find(ref string) (store.Session, error) {
 	records := m.all()
+	firstNames := sync.OnceValue(m.firstNames)
 	for _, matches := range []func(store.Session) bool{
 		func(r store.Session) bool { return r.ID == ref },
 		func(r store.Session) bool { return r.Name == ref && r.State == store.Live },
 		func(r store.Session) bool { return r.Name == ref },
+		func(r store.Session) bool { return ref != "" && firstNames()[r.ID] == ref },
 		func(r store.Session) bool { return ref != "" && strings.HasPrefix(r.ID, ref) },
 	} {
 		var found store.Session

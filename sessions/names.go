@@ -21,7 +21,7 @@ func (m *Manager) Rename(actor Actor, ref, name string) error {
 		if err := m.checkName(name, r.ID); err != nil {
 			return err
 		}
-		if err := m.save(r, actor.Entry("rename", r.ID)); err != nil {
+		if err := m.save(r, store.DeleteSetting(unnamedSetting(r.ID)), actor.Entry("rename", r.ID)); err != nil {
 			return err
 		}
 		if r.State == store.Live {
@@ -80,6 +80,9 @@ func (m *Manager) freeName(base, id string) string {
 	taken := make(map[string]bool)
 	for _, r := range m.all() {
 		taken[r.Name] = taken[r.Name] || r.ID != id
+	}
+	for other, first := range m.firstNames() {
+		taken[first] = taken[first] || other != id
 	}
 	name := base
 	for n := 2; taken[name]; n++ {

@@ -140,6 +140,9 @@ func PutSetting(name, value string) Change {
 		ON CONFLICT (name) DO UPDATE SET value = ?2`, name, value)
 }
 
+// DeleteSetting forgets a setting.
+func DeleteSetting(name string) Change { return statement("DELETE FROM settings WHERE name = ?", name) }
+
 // Log appends to the audit trail, and drops what no longer fits.
 func Log(entry Entry) Change {
 	return func(tx *sqlx.Tx) error {
@@ -167,6 +170,17 @@ func (s *Store) Request(action Action, id string) (string, error) {
 // Setting returns a setting, or "" if it has none.
 func (s *Store) Setting(name string) (string, error) {
 	return s.text("SELECT value FROM settings WHERE name = ?", name)
+}
+
+// SettingsUnder returns the settings whose names have a prefix, by the rest of their names.
+func (s *Store) SettingsUnder(prefix string) (map[string]string, error) {
+	var rows []struct{ Name, Value string }
+	err := s.db.Select(&rows, "SELECT name, value FROM settings WHERE instr(name, ?) = 1", prefix)
+	settings := map[string]string{}
+	for _, row := range rows {
+		settings[row.Name[len(prefix):]] = row.Value
+	}
+	return settings, s.wrap(err)
 }
 
 func (s *Store) text(query string, args ...any) (value string, err error) {
