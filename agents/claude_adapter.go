@@ -154,7 +154,7 @@ func ReadHook(input []byte) wire.AgentEvent {
 		if used.Type != gjson.Number {
 			continue
 		}
-		found.read(wire.Window{
+		found.Read(wire.Window{
 			Limit:      ClaudeName,
 			Minutes:    minutes,
 			Percent:    used.Num,

@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/pelletier/go-toml/v2"
 
@@ -38,7 +39,8 @@ func FindCodex(dirs paths.Dirs) Codex { return Codex{Path: payload.Find(dirs, Co
 // daemon, which would outlive the session, give every pane the first one's environment, and update itself.
 func (c Codex) Command(args ...string) []string {
 	argv := []string{c.Path, "-c", "check_for_update_on_startup=false"}
-	if !slices.Contains(args, "--no-daemon") { // Codex refuses it twice.
+	// Codex refuses it twice, and beside --remote.
+	if !slices.Contains(args, "--no-daemon") && !slices.Contains(args, "--remote") {
 		argv = append(argv, "--no-daemon")
 	}
 	if c.LocalModel != "" {
@@ -64,7 +66,7 @@ func (c Codex) Status(ctx context.Context) wire.Agent {
 	}
 
 	var err error
-	status.Version, err = c.version(ctx)
+	status.Version, err = c.askVersion(ctx)
 	if err == nil {
 		status.State, status.Detail, err = c.signIn(ctx)
 	}
@@ -82,16 +84,29 @@ func (c Codex) Status(ctx context.Context) wire.Agent {
 	return status
 }
 
-// ReportsReadiness says whether this Codex sends the status sequence that tells when a prompt may be typed.
-func (c Codex) ReportsReadiness(ctx context.Context) bool {
+// versionPatience is how long Codex may take to print its version.
+const versionPatience = 20 * time.Second
+
+// Version returns this Codex's version, such as "0.177.3", or "" if it does not say.
+func (c Codex) Version(ctx context.Context, dirs paths.Dirs) string {
+	if pinned := payload.VersionOf(dirs, c.Path); pinned != "" {
+		return pinned
+	}
+	ctx, cancel := context.WithTimeout(ctx, versionPatience)
+	defer cancel()
+	version, _ := c.askVersion(ctx) // The launch that follows shows why it cannot run.
+	return version
+}
+
+// reportsReadiness says whether a version sends the status sequence that tells when a prompt may be typed.
+func reportsReadiness(version string) bool {
 	const firstMinor = 177
-	version, _ := c.version(ctx) // An unknown version is taken for an old one.
 	var major, minor int
 	_, err := fmt.Sscanf(version, "%d.%d", &major, &minor)
 	return err == nil && (major > 0 || minor >= firstMinor)
 }
 
-func (c Codex) version(ctx context.Context) (string, error) {
+func (c Codex) askVersion(ctx context.Context) (string, error) {
 	// Even this makes Codex write to its home.
 	scratch, err := os.MkdirTemp("", "archy-codex-")
 	if err != nil {

@@ -6,12 +6,10 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"time"
 
 	"github.com/pelletier/go-toml/v2"
 
 	"archipelago-terminal/internal/files/paths"
-	"archipelago-terminal/setup/payload"
 )
 
 type codexAdapter struct{}
@@ -49,7 +47,7 @@ func (codexAdapter) Arguments(l Launch) (args []string) {
 		}
 	}
 	if l.Trust && !codexKnows(l.Home, l.Dir) {
-		args = append(args, "-c", fmt.Sprintf(`projects={%q={trust_level="trusted"}}`, l.Dir))
+		args = append(args, CodexTrustFlags(l.Dir)...)
 	}
 	if l.Resume != "" {
 		// Without --cd, Codex offers the folder in its log first, which a restored home may not have.
@@ -61,22 +59,18 @@ func (codexAdapter) Arguments(l Launch) (args []string) {
 	return args
 }
 
+// CodexTrustFlags have one launch of Codex trust a folder.
+func CodexTrustFlags(dir string) []string {
+	return []string{"-c", fmt.Sprintf(`projects={%q={trust_level="trusted"}}`, dir)}
+}
+
 func (codexAdapter) SessionCommand(program, localModel string, args []string) []string {
 	return Codex{Path: program, LocalModel: localModel}.Command(args...)
 }
 
-// versionPatience is how long Codex may take to print its version.
-const versionPatience = 20 * time.Second
-
 // PromptRoute has the prompt typed, unless this Codex is too old to say when it is ready for that.
 func (codexAdapter) PromptRoute(dirs paths.Dirs, program string) PromptRoute {
-	if payload.Holds(dirs, program) {
-		return PromptTyped
-	}
-	ctx, cancel := context.WithTimeout(context.Background(), versionPatience)
-	defer cancel()
-	codex := Codex{Path: program}
-	if codex.ReportsReadiness(ctx) {
+	if reportsReadiness(Codex{Path: program}.Version(context.Background(), dirs)) {
 		return PromptTyped
 	}
 	return PromptByPointer

@@ -254,7 +254,7 @@ func (c *LogContext) readCodexWindows(found *Findings, at time.Time, limits json
 		}
 		percent := used.Float()
 		reset := cmp.Or(window.Get("resets_at").Int(), at.Unix()+window.Get("resets_in_seconds").Int())
-		found.read(wire.Window{
+		found.Read(wire.Window{
 			Limit: family, Minutes: int(window.Get("window_minutes").Int()), Percent: percent,
 			ResetsAt: time.Unix(reset, 0), ObservedAt: at,
 		})

@@ -109,7 +109,7 @@ func (f *Findings) answered(r Response) bool {
 		previous.Tokens, previous.CacheWriteHour = r.Tokens, r.CacheWriteHour
 	}
 	if r.AncestorAt.IsZero() {
-		f.read(wire.Window{Limit: UsageLimit, ResetsAt: r.At, ObservedAt: r.At})
+		f.Read(wire.Window{Limit: UsageLimit, ResetsAt: r.At, ObservedAt: r.At})
 	}
 	return true
 }
@@ -120,7 +120,7 @@ func (f *Findings) refused(at time.Time, reset int64) {
 	if reset > at.Unix() && reset < at.Add(maxReset).Unix() {
 		limit.ResetsAt = time.Unix(reset, 0)
 	}
-	f.read(limit)
+	f.Read(limit)
 }
 
 // UsageLimitFrom returns a usage limit whose end the vendor has not given.
@@ -128,8 +128,8 @@ func UsageLimitFrom(at time.Time) wire.Window {
 	return wire.Window{Limit: UsageLimit, ResetsAt: at.Add(usualLimit), ObservedAt: at}
 }
 
-// read keeps the newest reading of each window that makes sense.
-func (f *Findings) read(w wire.Window) {
+// Read keeps the newest reading of each window that makes sense.
+func (f *Findings) Read(w wire.Window) {
 	reset := w.ResetsAt.Unix()
 	inTime := reset >= 0 && reset <= lastSecond && reset-w.ObservedAt.Unix() <= int64(maxReset/time.Second)
 	if !inTime || w.Percent < 0 || w.Percent > maxPercent {

@@ -47,7 +47,10 @@ func newUsagePage(w *window) page {
 	}
 	addAccount := kit.NewButton("Add an account", kit.IconPlus, kit.Standard, w.askAccount)
 	fallbacks := kit.Section("Carrying on past a limit", kit.Column(0, toggles...), addAccount)
-	p.scrollingPage = newScrollingPage(w, "Usage", nil, p.dashboard.View, fallbacks)
+	askVendor := kit.NewButton("Refresh", kit.IconReopen, kit.Standard, func() {
+		command(w.client.RefreshAllowances, w.stage.Report)
+	})
+	p.scrollingPage = newScrollingPage(w, "Usage", askVendor, p.dashboard.View, fallbacks)
 	p.tick = time.AfterFunc(usageRefresh, func() { fyne.Do(p.update) })
 	return p
 }

@@ -177,6 +177,25 @@
       <arg name="event" type="s" direction="in"/>
       <arg name="consents" type="s" direction="out"/>
     </method>
+    <method name="Asks">
+      <arg name="asks" type="s" direction="out"/>
+    </method>
+    <method name="AnswerAsk">
+      <arg name="id" type="s" direction="in"/>
+      <arg name="answer" type="s" direction="in"/>
+    </method>
+    <method name="Say">
+      <arg name="ref" type="s" direction="in"/>
+      <arg name="prompt" type="s" direction="in"/>
+    </method>
+    <method name="StopTurn">
+      <arg name="ref" type="s" direction="in"/>
+    </method>
+    <method name="Chat">
+      <arg name="request" type="s" direction="in"/>
+      <arg name="chat" type="s" direction="out"/>
+    </method>
+    <method name="RefreshAllowances"/>
     <method name="Handoff">
       <arg name="ref" type="s" direction="in"/>
       <arg name="account" type="s" direction="in"/>

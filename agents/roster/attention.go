@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"log"
 	"maps"
 	"os"
 	"path/filepath"
@@ -12,6 +13,7 @@ import (
 	"time"
 
 	"archipelago-terminal/agents"
+	"archipelago-terminal/agents/talk"
 	"archipelago-terminal/api/wire"
 	"archipelago-terminal/api/words"
 	"archipelago-terminal/internal/process/proc"
@@ -34,7 +36,12 @@ func (r *Roster) look(agent *agentProcess, adapter agents.Adapter) {
 		}
 	}
 
-	open, own := adapter.Present(agent.Home, family(agent.Process.PID))
+	state := agent.linkState()
+	open := []string{state.Conversation}
+	var own agents.Signal
+	if state.Log == "" {
+		open, own = adapter.Present(agent.Home, family(agent.Process.PID))
+	}
 	conversation, log := r.index.LogOf(agent.Home, open...)
 	agent.Conversation = cmp.Or(conversation, agent.Conversation)
 	if described.LogFolders != nil {
@@ -49,6 +56,33 @@ func (r *Roster) look(agent *agentProcess, adapter agents.Adapter) {
 	}
 	agent.readStory(adapter)
 	agent.updateSignal(own)
+	agent.preferLink(state)
+	r.noteStuck(agent, state)
+	r.takeTitle(agent, state)
+}
+
+// preferLink lets a link overrule the agent's other signals, since it hears from the agent itself.
+func (agent *agentProcess) preferLink(state talk.State) {
+	if len(state.Asks) > 0 {
+		detail := "It asks for permission"
+		if kind := state.Asks[0].Kind; kind == wire.QuestionAsk || kind == wire.TerminalAsk {
+			detail = "It asks a question"
+		}
+		agent.signal = agents.Signal{Attention: wire.NeedsYou, Detail: detail, At: state.Asks[0].AskedAt}
+	} else if state.Signal.Attention != "" && !agent.atLimit {
+		agent.signal = state.Signal
+	}
+}
+
+// takeTitle offers a session its conversation's title, each time that changes.
+func (r *Roster) takeTitle(agent *agentProcess, state talk.State) {
+	if state.Title == "" || state.Title == agent.title {
+		return
+	}
+	agent.title = state.Title
+	if err := r.Sessions.Entitle(agent.Session, state.Title); err != nil {
+		log.Printf("naming a session after its conversation: %v", err)
+	}
 }
 
 // watchForFirstLog watches an agent's config folder until its conversation is known. An account's

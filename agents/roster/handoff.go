@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"golang.org/x/sys/unix"
-	"golang.org/x/term"
 
 	"archipelago-terminal/agents"
 	"archipelago-terminal/api/wire"
@@ -147,7 +146,7 @@ func (r *Roster) switchTo(actor sessions.Actor, agent *agentProcess, to wire.Acc
 		return err
 	}
 	agent.over = true
-	agent.restoreTerminal()
+	barepty.RestoreFor(agent.Process, "")
 	agent.Process.Signal(unix.SIGTERM)
 	go func() {
 		ctx, cancel := context.WithTimeout(r.ctx, 3*time.Second)
@@ -158,20 +157,6 @@ func (r *Roster) switchTo(actor sessions.Actor, agent *agentProcess, to wire.Acc
 	}()
 	r.Refresh()
 	return nil
-}
-
-// restoreTerminal resets the terminal's modes for the shell that started the agent.
-// An agent that is stopped by a signal does not do so itself.
-func (agent *agentProcess) restoreTerminal() {
-	output := fmt.Sprintf("/proc/%d/fd/1", agent.Process.PID)
-	tty, err := os.OpenFile(output, os.O_WRONLY|unix.O_NOCTTY|unix.O_NONBLOCK, 0)
-	if err != nil {
-		return
-	}
-	defer tty.Close()
-	if agent.Process.Alive() && term.IsTerminal(int(tty.Fd())) {
-		_, _ = tty.WriteString(barepty.RestoreModes) // The pane may be closing.
-	}
 }
 
 // Resume continues a session's last conversation, in the folder where it ran.

@@ -1,12 +1,10 @@
 package roster
 
 import (
-	"slices"
 	"time"
 
 	"archipelago-terminal/agents"
 	"archipelago-terminal/api/wire"
-	"archipelago-terminal/internal/process/login"
 	"archipelago-terminal/setup/payload"
 )
 
@@ -52,10 +50,7 @@ func (r *Roster) SignedOut(account wire.Account) bool {
 	}
 
 	d := adapter.Describe()
-	env := slices.Clone(login.Environ())
-	for name, value := range d.Enter(r.Dirs, account.Home) {
-		env = append(env, name+"="+value)
-	}
+	env := r.environmentOf(d, account)
 	out := adapter.SignedOut(r.ctx, payload.Find(r.Dirs, d.Program), account.Home, env)
 	r.signIns.Store(account.Home, signIn{out, time.Now()})
 	return out

@@ -14,6 +14,7 @@ import (
 	"github.com/fsnotify/fsnotify"
 
 	"archipelago-terminal/agents"
+	"archipelago-terminal/agents/talk"
 	"archipelago-terminal/agents/usage"
 	"archipelago-terminal/api/wire"
 	"archipelago-terminal/internal/files/paths"
@@ -59,6 +60,10 @@ type agentProcess struct {
 	signal  agents.Signal
 	atLimit bool
 	over    bool
+
+	link       talk.Link // It is nil for an agent that has only its terminal.
+	title      string    // The conversation's title, as the session was last told it.
+	stuckSince time.Time // Since when it has needed the owner for something that its link does not know.
 }
 
 // Roster is safe for concurrent use. At rest it sets no timer.
@@ -128,8 +133,13 @@ func (r *Roster) follow(agent *agentProcess) {
 	if agent.over {
 		return
 	}
+	link := r.openLink(agent)
+	agent.link = link
 	go func() {
 		_ = agent.Process.Wait(r.ctx)
+		if link != nil {
+			link.Close()
+		}
 		r.Refresh()
 	}()
 	if r.watcher == nil {

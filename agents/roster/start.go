@@ -75,8 +75,7 @@ func (r *Roster) withPrompt(agent choice, prompt string) ([]string, error) {
 		return r.commandOf(agent), nil
 	}
 	if len(prompt) > wire.MaxPromptBytes {
-		return nil, wire.Errorf(wire.Invalid, "A prompt may have at most %d KiB. "+
-			"Put the rest in a file, and name that.", wire.MaxPromptBytes>>10)
+		return nil, errLongPrompt()
 	}
 	if agent.adapter == nil {
 		// We know only that config.toml names this program, so an argument is the only way.

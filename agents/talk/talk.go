@@ -33,11 +33,24 @@ type State struct {
 	Live []wire.Message
 	// Conversation is the id of the one that the terminal shows, and Title is its name.
 	Conversation, Title string
+	// Log is that conversation's file, which may not exist yet.
+	Log string
+	// Connecting means that the rest is about to be known, and is worth a short wait.
+	Connecting bool
 	// Signal is the agent's state, where the link knows that better than the agent's files.
 	Signal agents.Signal
 	// Closed says why Say cannot work now, and what to do.
 	Closed string
 }
 
-// ErrAnswered is for an answer that came too late.
-var ErrAnswered = wire.Errorf(wire.Conflict, "That request has been answered already, or was withdrawn.")
+// Locator is a Link whose agent can change to another conversation without a word.
+type Locator interface {
+	// Locate brings State's Conversation up to date.
+	Locate()
+}
+
+// UseTerminal ends the words for whatever cannot be done from outside.
+const UseTerminal = "Use its terminal."
+
+// ErrIdle is for a Stop that has nothing to stop.
+var ErrIdle = wire.Errorf(wire.Conflict, "The agent is not working, so there is nothing to stop.")

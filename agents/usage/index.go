@@ -250,7 +250,10 @@ func (x *Index) LogOf(home string, conversations ...string) (conversation, path 
 	var newest int64
 	for _, file := range x.files {
 		name := strings.TrimSuffix(strings.TrimSuffix(file.Path, ".zst"), ".jsonl")
-		i := slices.IndexFunc(conversations, func(id string) bool { return id != "" && strings.HasSuffix(name, id) })
+		i := slices.IndexFunc(conversations, func(id string) bool {
+			// After a revert, Codex starts a log whose name has more after the id.
+			return id != "" && (strings.HasSuffix(name, id) || strings.Contains(filepath.Base(name), id+"_"))
+		})
 		if i < 0 || file.Home != home || file.Modified < newest || contextOf(file).Subagent {
 			continue
 		}

@@ -11,6 +11,12 @@ func (c *Client) Usage(ctx context.Context, request wire.UsageRequest) (wire.Usa
 	return decode[wire.Usage](c.call(ctx, repeatable, "Usage", encode(request)))
 }
 
+// RefreshAllowances asks the vendor for the gauges of each Codex account, without a turn.
+func (c *Client) RefreshAllowances(ctx context.Context) error {
+	_, err := c.call(ctx, repeatable, "RefreshAllowances")
+	return err
+}
+
 // TellAgentEvent is for our launcher and hooks, inside a pane.
 func (c *Client) TellAgentEvent(ctx context.Context, event wire.AgentEvent) (wire.Consents, error) {
 	return decode[wire.Consents](c.call(ctx, repeatable, "AgentEvent", encode(event)))

@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"archipelago-terminal/agents"
+	"archipelago-terminal/agents/talk/codex"
 	"archipelago-terminal/api/wire"
 	"archipelago-terminal/internal/files/paths"
 	"archipelago-terminal/setup/payload"
@@ -40,6 +41,10 @@ func (a *app) paneCommands() []*cobra.Command {
 			}
 			return a.launch(request, args[1:])
 		},
+	}, {
+		Use: codex.KeeperCommand + " SOCKET PROGRAM ARG...", Hidden: true, DisableFlagParsing: true,
+		Args: cobra.MinimumNArgs(2),
+		RunE: func(_ *cobra.Command, args []string) error { return codex.Keep(args[0], args[1:]) },
 	}, a.hookCommand()}
 }
 
@@ -81,7 +86,8 @@ func (a *app) launch(request wire.Launch, typed []string) error {
 		}
 	}
 	// A command such as `login` or `exec` is no conversation to follow, and takes none of our flags.
-	if len(typed) == 0 || !slices.Contains(d.Errands, typed[0]) {
+	isConversation := len(typed) == 0 || !slices.Contains(d.Errands, typed[0])
+	if isConversation {
 		patience := paneEventPatience
 		if request.PromptFile != "" {
 			patience = promptPatience
@@ -95,8 +101,13 @@ func (a *app) launch(request wire.Launch, typed []string) error {
 	}
 	// The owner's configured flags come before a prompt, and whatever they typed comes last.
 	args := slices.Concat(request.Flags, adapter.Arguments(l), typed)
-	argv := adapter.SessionCommand(program, request.LocalModel, args)
-	return syscall.Exec(program, argv, os.Environ())
+	scope := os.Getenv("ARCHY_SCOPE")
+	if d.Name == agents.CodexName && isConversation && scope != "" {
+		installed := agents.Codex{Path: program, LocalModel: request.LocalModel}
+		pane := codex.Pane{Dirs: dirs, Scope: scope, Home: l.Home, Dir: l.Dir, Codex: installed}
+		return syscall.Exec(program, pane.Command(context.Background(), args), os.Environ())
+	}
+	return syscall.Exec(program, adapter.SessionCommand(program, request.LocalModel, args), os.Environ())
 }
 
 // prepare enters the agent's folder and login.

@@ -37,7 +37,13 @@ func (a *app) usageCommand() *cobra.Command {
 	cmd.Flags().StringVar(&request.Range, "range", "all", "day, week, month or all")
 	by := cmd.Flags().String("by", "day", "the table's rows: day, model, workspace or session")
 	asCSV := cmd.Flags().Bool("csv", false, "print the table as CSV")
+	refresh := cmd.Flags().Bool("refresh", false, "first ask Codex's vendor how much allowance is left")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		if *refresh {
+			if err := a.client.RefreshAllowances(cmd.Context()); err != nil {
+				return err
+			}
+		}
 		usage, err := a.client.Usage(cmd.Context(), request)
 		if err != nil {
 			return err

@@ -23,6 +23,8 @@ const (
 	gateFile   = "gate.log"
 	resultFile = "result.json"
 	agentLog   = "agent.log"
+	// conversationFile has the id of the agent's conversation, from the moment that the agent gives it.
+	conversationFile = "conversation"
 )
 
 // The files of an agent's own folder in the worktree.
@@ -100,6 +102,12 @@ func ReadResult(dir string) (result *Result) {
 		return nil
 	}
 	return result
+}
+
+// ReadConversation returns the id of a live attempt's conversation, or "".
+func ReadConversation(dir string) string {
+	id, _ := os.ReadFile(filepath.Join(dir, conversationFile))
+	return string(id)
 }
 
 // own returns the job of the attempt that this process is part of.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"strings"
 	"sync"
 	"time"
@@ -121,12 +122,20 @@ func every(interval time.Duration, f func()) (stop func()) {
 type narrator struct {
 	screen  *screen
 	adapter agents.Adapter
+	dir string // The attempt's folder.
 
 	report         agents.Report
 	lastDiagnostic string
 }
 
-func (n *narrator) output(line []byte) { n.screen.show(n.adapter.Narrate(line, &n.report)) }
+func (n *narrator) output(line []byte) {
+	before := n.report.Conversation
+	n.screen.show(n.adapter.Narrate(line, &n.report))
+	if n.report.Conversation != before {
+		// Without this, the conversation can be read only when the attempt is over.
+		_ = os.WriteFile(filepath.Join(n.dir, conversationFile), []byte(n.report.Conversation), 0o600)
+	}
+}
 
 func (n *narrator) diagnostic(line []byte) {
 	n.screen.show(string(line))

@@ -174,7 +174,7 @@ func (s *supervisor) runAgent(ctx context.Context, adapter agents.Adapter) error
 	}
 
 	var readers sync.WaitGroup
-	n := &narrator{screen: s.screen, adapter: adapter}
+	n := &narrator{screen: s.screen, adapter: adapter, dir: s.dir}
 	stdout, stderr := lines(&readers, n.output), lines(&readers, n.diagnostic)
 	cmd := s.command(ctx, box, s.job.Dir, s.job.Argv)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(s.job.Prompt), stdout, stderr

@@ -74,6 +74,15 @@ func Holds(dirs paths.Dirs, path string) bool {
 	return dir == Own(dirs).Bin(name) || dir == System.Bin(name)
 }
 
+// VersionOf returns the version of a path that Find returned, or "" if it is not ours.
+func VersionOf(dirs paths.Dirs, path string) string {
+	if !Holds(dirs, path) {
+		return ""
+	}
+	version, _ := os.Readlink(filepath.Dir(filepath.Dir(path)))
+	return version
+}
+
 // Tool is what a root holds of one tool.
 type Tool struct {
 	Name     string `json:"name"`
