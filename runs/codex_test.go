@@ -99,7 +99,17 @@ func TestTheHookDeniesAPatchAndTheAuditCatchesTheSameWriteByShell(t *testing.T) 
 	r.same(r.read(worktree+"/outside.txt"), "x\n")
 	r.same(r.trunk(), before)
 
+	release := model.Hold()
 	r.Run("resume", id, "--discard")
+	helper := r.Client()
+	testrig.Eventually(t, func() error {
+		chat, err := helper.Chat(t.Context(), wire.ChatRequest{Run: id, Search: "Written outside"})
+		if err != nil || !chat.Working || chat.Closed == "" || len(chat.Messages) != 1 {
+			return fmt.Errorf("the live attempt's conversation is %+v (%w)", chat, err)
+		}
+		return nil
+	})
+	release()
 	r.Settled(id, wire.RunDone, "land", "Landed")
 	r.same(r.Git(r.repo, "show", "--name-only", "--format="), "src/inside.txt")
 }

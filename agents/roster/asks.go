@@ -23,6 +23,8 @@ func (r *Roster) noteStuck(agent *agentProcess, state talk.State) {
 		agent.stuckSince = time.Time{}
 	} else if agent.stuckSince.IsZero() {
 		agent.stuckSince = time.Now()
+		// The signal's time is in the agent's files, so the next helper gives the same id.
+		agent.stuckID = talk.AskID(fmt.Sprint(agent.Process, agent.signal.At.UnixNano()))
 		time.AfterFunc(stuckDelay, r.Changed)
 	}
 }
@@ -32,7 +34,7 @@ func (agent *agentProcess) asks(state talk.State) []wire.Ask {
 	if len(state.Asks) > 0 || agent.stuckSince.IsZero() || time.Since(agent.stuckSince) < stuckDelay {
 		return state.Asks
 	}
-	ask := talk.TerminalAsk(talk.AskID(fmt.Sprint(agent.Process, agent.stuckSince.UnixNano())), agent.stuckSince)
+	ask := talk.TerminalAsk(agent.stuckID, agent.stuckSince)
 	ask.Folder = agent.Dir
 	return []wire.Ask{ask}
 }

@@ -64,6 +64,7 @@ type agentProcess struct {
 	link       talk.Link // It is nil for an agent that has only its terminal.
 	title      string    // The conversation's title, as the session was last told it.
 	stuckSince time.Time // Since when it has needed the owner for something that its link does not know.
+	stuckID    string    // The id of the card for that.
 }
 
 // Roster is safe for concurrent use. At rest it sets no timer.
