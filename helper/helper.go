@@ -122,6 +122,7 @@ func (s *service) open(ctx context.Context, program string) error {
 	s.workshop = &workshop.Workshop{
 		Life: ctx, Dirs: s.dirs, Store: s.store, Sessions: s.sessions, Roster: s.roster, Changed: s.changed,
 	}
+	s.openDrafts()
 	s.openReserve(ctx)
 	s.openCloner(ctx)
 	s.backup.Schedule()

@@ -316,6 +316,22 @@
       <arg name="id" type="s" direction="in"/>
     </method>
     <method name="TurnOffBackup"/>
+    <method name="Draft">
+      <arg name="ref" type="s" direction="in"/>
+      <arg name="draft" type="s" direction="out"/>
+    </method>
+    <method name="SetDraft">
+      <arg name="ref" type="s" direction="in"/>
+      <arg name="draft" type="s" direction="in"/>
+    </method>
+    <method name="Phrases">
+      <arg name="ref" type="s" direction="in"/>
+      <arg name="phrases" type="s" direction="out"/>
+    </method>
+    <method name="SetSnippet">
+      <arg name="text" type="s" direction="in"/>
+      <arg name="saved" type="b" direction="in"/>
+    </method>
     <method name="Disk">
       <arg name="disk" type="s" direction="out"/>
     </method>

@@ -13,6 +13,7 @@ import (
 
 	"github.com/godbus/dbus/v5"
 
+	"archipelago-terminal/agents/drafts"
 	"archipelago-terminal/agents/roster"
 	"archipelago-terminal/api/bus"
 	"archipelago-terminal/api/wire"
@@ -40,6 +41,7 @@ type service struct {
 	store       *store.Store
 	sessions    *sessions.Manager
 	roster      *roster.Roster
+	drafts      *drafts.Store
 	setup       *setup.Engine
 	runs        *runs.Engine
 	workshop    *workshop.Workshop

@@ -64,6 +64,7 @@ func (s *service) Forget(sender dbus.Sender, ref string) *dbus.Error {
 	return s.do(sender, func(actor sessions.Actor) error {
 		defer s.roster.Refresh()
 		defer s.sweepAttachments()
+		defer s.sweepDrafts()
 		return s.sessions.Forget(actor, ref)
 	})
 }
