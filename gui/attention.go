@@ -15,15 +15,34 @@ import (
 	"archipelago-terminal/gui/kit"
 )
 
+// asksOf returns the requests of a session or a run, given its id.
+func (s *state) asksOf(id string) []wire.Ask {
+	isOthers := func(ask wire.Ask) bool { return ask.Session != id && ask.Run != id }
+	return slices.DeleteFunc(slices.Clone(s.asks), isOthers)
+}
+
+// waiting returns the sessions that need the owner for something that has no card.
 func (s *state) waiting() []wire.Session {
-	waiting := slices.DeleteFunc(slices.Clone(s.sessions), func(s wire.Session) bool { return !s.NeedsOwner() })
+	waiting := slices.DeleteFunc(slices.Clone(s.sessions), func(session wire.Session) bool {
+		return !session.NeedsOwner() || len(s.asksOf(session.ID)) > 0
+	})
 	// Attaching does not change this order, so repeated taps visit every session.
 	slices.SortFunc(waiting, func(a, b wire.Session) int { return a.CreatedAt.Compare(b.CreatedAt) })
 	return waiting
 }
 
-// attentionButton counts the sessions, runs and troubles that need the owner, and goes to the next
-// one when tapped. It is hidden while there are none.
+// runsWithoutCards returns the runs that need the owner for something that has no card.
+func (s *state) runsWithoutCards() []wire.RunSummary {
+	return slices.DeleteFunc(s.waitingRuns(), func(r wire.RunSummary) bool { return len(s.asksOf(r.ID)) > 0 })
+}
+
+// needCount is how many requests, sessions, runs and troubles need the owner.
+func (s *state) needCount() int {
+	return len(s.asks) + len(s.waiting()) + len(s.runsWithoutCards()) + s.careCount()
+}
+
+// attentionButton counts what needs the owner. A tap shows the oldest request, or else goes to the
+// next thing that waits. It is hidden while there is nothing.
 type attentionButton struct {
 	*kit.Button
 	w     *window
@@ -31,13 +50,13 @@ type attentionButton struct {
 }
 
 func newAttentionButton(w *window, brief bool) attentionButton {
-	b := attentionButton{kit.NewButton("", kit.IconAlert, kit.Primary, w.goToWaiting), w, brief}
+	b := attentionButton{kit.NewButton("", kit.IconAlert, kit.Primary, w.attend), w, brief}
 	b.Hide()
 	return b
 }
 
 func (b attentionButton) update() {
-	n := len(b.w.state.waiting()) + len(b.w.state.waitingRuns()) + b.w.state.careCount()
+	n := b.w.state.needCount()
 	name := fmt.Sprint(n)
 	if !b.brief {
 		name += needYou(n)
@@ -46,12 +65,20 @@ func (b attentionButton) update() {
 	kit.SetVisible(b.Button, n > 0)
 }
 
+func (w *window) attend() {
+	if len(w.state.asks) > 0 {
+		w.openAskSheet()
+	} else {
+		w.goToWaiting()
+	}
+}
+
 func (w *window) goToWaiting() {
 	waiting := w.state.waiting()
 	shown := slices.IndexFunc(waiting, func(s wire.Session) bool {
 		return w.screen == Terminal && s.ID == w.terminal.session.ID
 	})
-	runs := w.state.waitingRuns()
+	runs := w.state.runsWithoutCards()
 	openRun := -1
 	if p, shown := frontPage[*runsPage](w); shown && p.detail != nil {
 		openRun = slices.IndexFunc(runs, func(r wire.RunSummary) bool { return r.ID == p.detail.id })
@@ -78,8 +105,8 @@ func (w *window) goToWaiting() {
 }
 
 // announce tells the owner, once, of a session that has begun to need them or has a new warning.
-func (w *window) announce(before, now []wire.Session) {
-	for _, s := range now {
+func (w *window) announce(before []wire.Session, now state) {
+	for _, s := range now.sessions {
 		i := slices.IndexFunc(before, func(old wire.Session) bool { return old.ID == s.ID })
 		if i < 0 || s.Agent == nil {
 			continue
@@ -92,7 +119,11 @@ func (w *window) announce(before, now []wire.Session) {
 		} else {
 			continue
 		}
-		if w.screen != Terminal || w.terminal.session.ID != s.ID || s.Agent.AtLimit || !s.NeedsOwner() {
+		inView := w.screen == Terminal && w.terminal.session.ID == s.ID
+		if len(now.asksOf(s.ID)) > 0 {
+			inView = inView || w.screen == Home || w.askSheet != nil // A message would only cover its card.
+		}
+		if !inView || s.Agent.AtLimit || !s.NeedsOwner() {
 			w.stage.Say(message, kit.Warning)
 		}
 		w.notify(message)

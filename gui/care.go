@@ -35,7 +35,7 @@ func newCareCard(w *window) *careCard {
 	openBackup := kit.NewButton("Open Backup", kit.IconBackup, kit.Standard, func() { w.navigate(Backup) })
 	c.disk = kit.Inset(kit.Column(12, c.diskText, kit.Grid(8, 150, cleanUp, c.carryOn)))
 	c.backup = kit.Inset(kit.Beside(12, 300, c.backupWhy, openBackup))
-	c.view = kit.Section("Needs you", c.disk, c.backup)
+	c.view = kit.Card(kit.Column(16, c.disk, c.backup))
 	return c
 }
 

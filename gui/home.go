@@ -32,6 +32,8 @@ type homePage struct {
 	skip                 *kit.Toggle
 	space                *kit.Alert
 	care                 *careCard
+	asks                 *askList
+	needs                *fyne.Container
 	backup               *kit.Label
 }
 
@@ -50,15 +52,19 @@ func newHomePage(w *window) page {
 		counts:      kit.NewParagraph("", kit.Caption),
 		node:        newNodeCard(),
 		interrupted: newSessionList(w),
-		call:        kit.NewButton("", kit.IconPlay, kit.Primary, w.terminal.openShell),
+		call:        kit.NewButton("", kit.IconPlay, kit.Primary, w.resumeRecent),
 		care:        newCareCard(w),
 		backup:      kit.NewParagraph("", kit.Caption),
 	}
 
+	p.asks = newAskList(w, kit.Column(12), p.frameAsk)
+	needsTitle := kit.Pad(2, 0, kit.NewParagraph("Needs you", kit.CardTitle))
+	p.needs = kit.Column(12, needsTitle, p.asks.view, p.care.view)
+
 	plate := kit.NewPlate(kit.IconTerminal, kit.Warning, 56)
 	about := kit.Column(4, kit.Tagged(8, p.title, p.badge.View), p.workspace, p.detail)
 	face := kit.Beside(16, 300, kit.Row(16, plate.View, kit.Grow(about)), p.call)
-	p.resume = kit.NewTile("Open the terminal", kit.Tile, kit.Pad(20, 24, face), w.terminal.openShell)
+	p.resume = kit.NewTile("Open the terminal", kit.Tile, kit.Pad(20, 24, face), w.resumeRecent)
 
 	p.skip = kit.NewToggle("Skip this welcome", "Open straight into your most recent session.", func(on bool) {
 		command(func(ctx context.Context) error { return w.client.SetSkipWelcome(ctx, on) }, w.stage.Report)
@@ -94,9 +100,26 @@ func newHomePage(w *window) page {
 		actionTile("Back up your work", p.backup, kit.IconBackup, goTo(Backup)),
 		captionedTile("Diagnose", "Have the agent look for a fault", kit.IconSearch, w.askDiagnosis))
 	p.scrollingPage = newScrollingPage(w, "Welcome", lockButton,
-		p.care.view, p.space.View, p.resume, tiles, upkeep, thisMachine, p.recovery)
+		p.needs, p.space.View, p.resume, tiles, upkeep, thisMachine, p.recovery)
 	return p
 }
+
+// resumeRecent returns to the most recent session, or opens a shell if there is none.
+func (w *window) resumeRecent() {
+	if recent, found := wire.MostRecent(w.state.sessions); found && recent.Agent != nil {
+		w.terminal.enterSession(recent)
+	} else {
+		w.terminal.openShell()
+	}
+}
+
+// frameAsk keeps a card short enough for its buttons to be seen with its title.
+func (p *homePage) frameAsk(c *askCard) fyne.CanvasObject {
+	c.corner.Add(kit.NewButton("Open", kit.NoIcon, kit.Quiet, c.openSource))
+	return kit.Tall(func(width float32) float32 { return c.heightWithin(width, p.root.Size().Height*0.66) }, c.view)
+}
+
+func (p *homePage) enter() { p.asks.hold() }
 
 func (w *window) contributionTile() *kit.Button {
 	return captionedTile("Work on Archipelago", "Change the node's software", kit.IconRuns, w.askContribution)
@@ -148,6 +171,8 @@ func (p *homePage) update() {
 	kit.SetVisible(p.recovery, len(interrupted) > 0)
 	p.node.show(s.node)
 	p.care.update()
+	p.asks.show(s.asks)
+	kit.SetVisible(p.needs, len(s.asks)+s.careCount() > 0)
 	p.backup.SetText(backupAge(s.backup))
 	p.space.Set(cmp.Or(s.disk.Message, lowSpace(s.node)), kit.Warning)
 	if len(s.disk.Paused) > 0 {

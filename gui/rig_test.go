@@ -49,6 +49,7 @@ func newEmptyDesk(w *guitest.Window) *desk {
 	d.helper.Answer("Runs", wire.RunList{})
 	d.helper.Answer("Backup", wire.Backup{})
 	d.helper.Answer("Disk", wire.Disk{Level: wire.DiskFine})
+	d.helper.Answer("Asks", []wire.Ask{})
 	d.helper.Answer("Apps", wire.AppProjects{})
 	d.helper.Answer("Usage", wire.Usage{Range: "month", Coverage: wire.NotMeasured})
 	d.helper.Answer("Create", wire.Session{ID: "new", Name: "Work", State: wire.Detached})

@@ -140,7 +140,7 @@ func TestEveryScreenKeepsItsContentWhenTheHelperGoesAway(t *testing.T) {
 }
 
 func TestEveryScreenSaysWhyItsOwnRequestFailed(t *testing.T) {
-	sharedState := []string{"List", "Node", "Settings", "Setup", "Runs", "Backup", "Disk"}
+	sharedState := []string{"List", "Node", "Settings", "Setup", "Runs", "Backup", "Disk", "Asks"}
 	refusal := wire.Errorf(wire.Storage, "The disk is full. Free some room, and try again.")
 	everyScreen(t, func(w *guitest.Window, screen Screen) {
 		d := newDesk(w)

@@ -14,7 +14,8 @@ import (
 func (w *window) openAction(s wire.Session) kit.Action {
 	switch {
 	case s.State.Live():
-		return kit.Action{Name: "Resume", Icon: kit.IconPlay, Kind: kit.Primary, Do: func() { w.terminal.resume(s.ID) }}
+		resume := func() { w.terminal.enterSession(s) }
+		return kit.Action{Name: "Resume", Icon: kit.IconPlay, Kind: kit.Primary, Do: resume}
 	case s.WorkspaceMissing:
 		return kit.Action{Name: "Find workspace", Icon: kit.IconFolder, Do: func() { w.askWorkspace(s) }}
 	case s.Resumable():

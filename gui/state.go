@@ -22,6 +22,7 @@ type state struct {
 	runs     wire.RunList // It lists the open runs, and counts the finished ones.
 	backup   wire.Backup
 	disk     wire.Disk
+	asks     []wire.Ask
 	err      error
 }
 
@@ -29,7 +30,7 @@ func fetchState(ctx context.Context, c *client.Client) state {
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
 	s := state{asked: time.Now()}
-	var failures [7]error
+	var failures [8]error
 	var requests sync.WaitGroup
 	requests.Go(func() { s.sessions, failures[0] = c.Sessions(ctx) })
 	requests.Go(func() { s.node, failures[1] = c.Node(ctx) })
@@ -38,6 +39,7 @@ func fetchState(ctx context.Context, c *client.Client) state {
 	requests.Go(func() { s.runs, failures[4] = c.Runs(ctx, 0) })
 	requests.Go(func() { s.backup, failures[5] = c.Backup(ctx) })
 	requests.Go(func() { s.disk, failures[6] = c.Disk(ctx) })
+	requests.Go(func() { s.asks, failures[7] = c.Asks(ctx) })
 	requests.Wait()
 	for _, err := range failures {
 		if err != nil {
@@ -114,7 +116,7 @@ func (w *window) apply(next state) {
 	first := next.loaded && !w.state.loaded
 	if next.loaded {
 		w.terminal.applyAppearance(next.settings.Appearance)
-		w.announce(w.state.sessions, next.sessions)
+		w.announce(w.state.sessions, next)
 		w.announceRuns(w.state.runs.Runs, next.runs.Runs)
 		w.announceCare(w.state, next)
 		w.state = next
@@ -123,6 +125,16 @@ func (w *window) apply(next state) {
 	if first {
 		w.arrive()
 	}
+	if next.loaded {
+		w.storeDrafts()
+	}
+	w.showState()
+}
+
+func (w *window) showState() {
 	w.navigation.update()
 	w.front.update()
+	if w.askSheet != nil {
+		w.askSheet.update()
+	}
 }

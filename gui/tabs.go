@@ -50,6 +50,19 @@ type sessionView interface {
 // searchable is a sessionView for which the toolbar shows a Search button.
 type searchable interface{ openSearch() }
 
+// enterSession opens a session where the owner left it. The first time, that is its conversation if it has one.
+func (p *terminalPage) enterSession(s wire.Session) {
+	name, known := p.lastTabs[s.ID]
+	if !known && s.Agent != nil && s.Agent.Running && s.Agent.Conversation != "" {
+		name = chatTab
+	}
+	if name == "" || name == terminalTab {
+		p.resume(s.ID)
+	} else {
+		p.showTab(s, name)
+	}
+}
+
 // showTab shows one of a session's views, from any screen.
 func (p *terminalPage) showTab(s wire.Session, name tab) {
 	if p.w.locked() {
@@ -62,6 +75,7 @@ func (p *terminalPage) showTab(s wire.Session, name tab) {
 		p.forgetSession()
 	}
 	p.session = s
+	p.lastTabs[s.ID] = name
 	p.leaveView()
 	p.detach()
 	p.bringForward(name)

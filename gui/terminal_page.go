@@ -25,9 +25,10 @@ type terminalPage struct {
 	ended   *endedBar
 	sized   chan struct{} // Closed once the terminal knows how many cells it has.
 
-	tab   tab
-	views map[tab]sessionView // Those of this session that have been shown. The terminal is not among them.
-	slot  *fyne.Container     // Holds the view in front, unless that is the terminal.
+	tab      tab
+	views    map[tab]sessionView // Those of this session that have been shown. The terminal is not among them.
+	lastTabs map[string]tab      // The one that the owner last chose in each session.
+	slot     *fyne.Container     // Holds the view in front, unless that is the terminal.
 
 	session    wire.Session
 	connection connection
@@ -41,12 +42,13 @@ func sharedTerminalPage(w *window) page { return w.terminal }
 
 func newTerminalPage(w *window) *terminalPage {
 	p := &terminalPage{
-		w:      w,
-		sized:  make(chan struct{}),
-		cancel: func() {},
-		tab:    terminalTab,
-		views:  map[tab]sessionView{},
-		slot:   kit.AtLeast(fyne.Size{}, kit.Stack()),
+		w:        w,
+		sized:    make(chan struct{}),
+		cancel:   func() {},
+		tab:      terminalTab,
+		views:    map[tab]sessionView{},
+		lastTabs: map[string]tab{},
+		slot:     kit.AtLeast(fyne.Size{}, kit.Stack()),
 	}
 	p.console = console.New(w.Window, w.stage, console.Options{
 		Scrollback:      lastScreenScrollback,

@@ -35,6 +35,7 @@ type toolbar struct {
 	search           *kit.Button // For a view other than the terminal.
 	more             *kit.Button
 	hint             string
+	cramped          bool // There is no room for the flag beside the name.
 }
 
 func newToolbar(p *terminalPage) *toolbar {
@@ -45,14 +46,14 @@ func newToolbar(p *terminalPage) *toolbar {
 		tabs:      newTabStrip(p),
 		tools:     toolsOf(p),
 		name:      kit.NewLabel("", kit.Strong),
-		workspace: kit.NewPath("", kit.Caption),
+		workspace: kit.NewPath("", kit.Caption.Fixed()),
 		state:     kit.NewBadge(),
 		recording: kit.NewBadge(),
 		attention: newAttentionButton(p.w, true),
 	}
 	titles := kit.Column(0, t.name, t.workspace)
 	chevron := kit.NewGlyph(kit.IconDown, 16, kit.Colors.Secondary)
-	face := kit.Pad(8, 2, kit.Row(8, kit.Grow(titles), chevron))
+	face := kit.Pad(6, 2, kit.Row(4, kit.Grow(titles), chevron))
 	t.switcher = kit.NewTile("Switch session", kit.Quiet, face, t.showSwitcher)
 	t.badges = kit.Row(4, t.state.View, t.recording.View)
 	t.back = kit.NewIconButton("Back, and keep it running", kit.IconLeft, p.goBack)
@@ -74,6 +75,9 @@ func newToolbar(p *terminalPage) *toolbar {
 func (t *toolbar) offers(tool *tool) bool {
 	if tool.forApps && !t.page.session.IsApp {
 		return false
+	}
+	if tool.inChat {
+		return t.page.tab == chatTab
 	}
 	return tool.anyTab || t.page.tab == terminalTab
 }
@@ -109,6 +113,13 @@ func (t *toolbar) layout(size fyne.Size) {
 	right := t.placeFromRight(size.Width-toolbarEdge, t.more, t.attention.Button, t.search)
 	// Where there is no room for the state, the notice over the terminal says when it is not connected.
 	kit.SetVisible(t.state.View, t.page.tab == terminalTab && size.Width-tabsWidth > 3.5*nameRoom)
+	flag, tone := t.flag()
+	t.cramped = right-left-tabsWidth < 1.5*nameRoom
+	if t.cramped {
+		flag = ""
+	}
+	t.recording.Set(flag, tone)
+	t.showCaption()
 	badges := t.badges.MinSize()
 	right = t.placeTools(left+nameRoom+tabsWidth+badges.Width, right)
 
@@ -166,27 +177,38 @@ func (t *toolbar) setHint(hint string) {
 	t.update()
 }
 
+// flag is what the owner must be told of this session at all times, if anything.
+func (t *toolbar) flag() (string, kit.Tone) {
+	switch {
+	case t.page.session.Recording != "":
+		return "Recording", kit.Danger
+	case t.page.w.options.Demo:
+		return "Demo", kit.Info
+	default:
+		return "", kit.Neutral
+	}
+}
+
+// showCaption fills the line below the name, which is the workspace unless something else needs it more.
+func (t *toolbar) showCaption() {
+	text, colour := t.page.w.shortPath(t.page.session.Workspace), kit.Colors.Secondary
+	if flag, tone := t.flag(); t.hint != "" {
+		text, colour = t.hint, kit.Colors.AccentText
+	} else if flag != "" && t.cramped {
+		text, colour = flag, tone.Text()
+	}
+	t.workspace.SetText(text)
+	t.workspace.SetColor(colour)
+}
+
 func (t *toolbar) update() {
 	p := t.page
 	t.name.SetText(cmp.Or(p.session.Name, "Terminal"))
-	t.workspace.SetText(cmp.Or(t.hint, p.w.shortPath(p.session.Workspace)))
-	t.workspace.SetColor(kit.Colors.Secondary)
-	if t.hint != "" {
-		t.workspace.SetColor(kit.Colors.AccentText)
-	}
 	t.state.Set(p.connection.words())
 	t.tabs.update()
 	_, searches := p.views[p.tab].(searchable)
 	kit.SetVisible(t.search, searches)
 	t.attention.update()
-	switch {
-	case p.session.Recording != "":
-		t.recording.Set("Recording", kit.Danger)
-	case p.w.options.Demo:
-		t.recording.Set("Demo", kit.Info)
-	default:
-		t.recording.Set("", kit.Neutral)
-	}
 	for _, tool := range t.tools {
 		tool.Disabled = tool.connected && p.connection != connected
 		tool.button.SetDisabled(tool.Disabled)
@@ -222,7 +244,7 @@ func (t *toolbar) showSwitcher() {
 		actions = append(actions, kit.Action{Name: name, Icon: kit.IconTerminal, Selected: current, Do: func() {
 			p.console.Focus()
 			if !current {
-				p.resume(s.ID)
+				p.enterSession(s)
 			}
 		}})
 	}

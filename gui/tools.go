@@ -13,6 +13,7 @@ type tool struct {
 	connected bool // It needs a live session.
 	forApps   bool // It is offered only in an app's folder.
 	anyTab    bool // It is offered beside the session's other views too.
+	inChat    bool // It is offered in Chat, and not beside the terminal.
 	button    *kit.Button
 }
 
@@ -48,6 +49,9 @@ func toolsOf(p *terminalPage) []*tool {
 		add(2, 6, false, "Smaller text", kit.IconSmaller, func() { c.Terminal.StepFontSize(-1) }),
 		add(2, 5, false, "Larger text", kit.IconLarger, func() { c.Terminal.StepFontSize(1) }),
 	}
+	chatKeyboard := add(1, 0, false, "Keyboard", kit.IconKeyboard, func() { w.frontChat().composer.toggleKeyboard() })
+	chatKeyboard.inChat = true
+	tools = append(tools, chatKeyboard)
 	if w.options.Kiosk {
 		lock := add(2, 3, false, "Lock", kit.IconLock, func() { w.lock.now() })
 		lock.anyTab = true

@@ -37,6 +37,7 @@ type window struct {
 	pages      map[Screen]page // These keep their place while another screen is in front.
 	terminal   *terminalPage
 	navigation *navigation
+	askSheet   *askSheet // It is nil unless it is open.
 	backdrop   fyne.CanvasObject
 	body       *fyne.Container
 	frame      *fyne.Container
@@ -97,6 +98,7 @@ func furnish(native fyne.Window, stage *kit.Stage, options Options) *window {
 // release lets go of the helper and the attached session, once the window has closed.
 func (w *window) release() {
 	w.stopWatching()
+	w.storeDraftsNow()
 	w.terminal.console.Terminal.Close()
 }
 
@@ -130,7 +132,6 @@ func (w *window) withdraw() {
 	w.stopWatching()
 	w.watching = false
 	w.state = state{}
-	w.prompts = map[string]*promptDraft{}
 	w.forgetPages()
 }
 
@@ -226,12 +227,14 @@ func (w *window) escape() {
 	}
 }
 
-// typedRune turns any key on the welcome panel into a shell.
+// typedRune turns any key on the welcome panel into a shell, and any key in Chat into a prompt.
 func (w *window) typedRune(r rune) {
 	if w.locked() {
 		w.lock.page.typedRune(r)
 	} else if w.screen == Home {
 		w.terminal.openShell()
 		w.terminal.typeAhead(r)
+	} else if chat := w.frontChat(); chat != nil {
+		chat.composer.typeAhead(r)
 	}
 }

@@ -50,6 +50,7 @@ func Describe(window fyne.Window, stage *kit.Stage) inspect.Window {
 			}
 			if _, scrolls := ancestor.Object.(*kit.Scroller); scrolls {
 				item.View = item.View.Intersect(bounds(canvas, ancestor))
+				item.Nested = item.Scrolls
 				item.Scrolls = true
 			}
 		}

@@ -69,6 +69,7 @@ func (l *List[T]) Show(items []T) {
 		if !known {
 			continue
 		}
+		delete(before, keys[i]) // Two items with one key must not share a row.
 		heights[i] = l.heights[old]
 		row := l.rows[old]
 		if row == nil {

@@ -7,6 +7,7 @@ import (
 	"fyne.io/fyne/v2/canvas"
 
 	"archipelago-terminal/api/wire"
+	"archipelago-terminal/assets"
 	"archipelago-terminal/gui/kit"
 )
 
@@ -66,6 +67,14 @@ func Gap(b wire.Block) float32 {
 	}
 }
 
+// GapAfter is Gap for a block that follows another, and so sets the first item of a list apart too.
+func GapAfter(previous, b wire.Block) float32 {
+	if previous.Indent == 0 || previous.Kind != wire.ParagraphBlock {
+		b.Indent = 0
+	}
+	return Gap(b)
+}
+
 // Source returns the text of some lines, for the clipboard.
 func Source(lines []wire.Line) string {
 	texts := make([]string, len(lines))
@@ -97,11 +106,27 @@ func codeBlock(b wire.Block, actions Actions) fyne.CanvasObject {
 // listItem indents a block, and hangs its marker in the last step of that indent.
 func listItem(b wire.Block, body fyne.CanvasObject) fyne.CanvasObject {
 	step := prose.LineHeight() + 2
-	marker := Prose(wire.Line{{Text: b.Marker}}).In(kit.Colors.Secondary)
+	marker := markerOf(b.Marker)
 	outer := step * float32(min(max(b.Indent, 1), deepestIndent)-1)
-	inner := max(step, marker.NaturalWidth()+6)
+	inner := max(step, marker.MinSize().Width+6)
 	room := func(width float32) fyne.CanvasObject { return kit.AtLeast(fyne.NewSize(width, 0), kit.Stack()) }
 	return kit.Hanging(0, kit.Row(0, room(outer), kit.Stack(room(inner), marker)), body)
+}
+
+// markerOf draws a task's box as an icon, since our fonts have none.
+func markerOf(marker string) fyne.CanvasObject {
+	const side = 16
+	box := func(icon kit.Icon, c assets.Color) fyne.CanvasObject {
+		return kit.Pad(0, (prose.LineHeight()-side)/2, kit.Row(0, kit.NewGlyph(icon, side, c)))
+	}
+	switch marker {
+	case "☑":
+		return box(kit.IconCheck, kit.Colors.Success)
+	case "☐":
+		return box(kit.IconBox, kit.Colors.Secondary)
+	default:
+		return Prose(wire.Line{{Text: marker}}).In(kit.Colors.Secondary)
+	}
 }
 
 func (a Actions) touchable(t *Text) fyne.CanvasObject {

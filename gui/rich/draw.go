@@ -42,53 +42,74 @@ func (t *Text) styleOf(span wire.Span) kit.TextStyle {
 	return style
 }
 
-// drawRow makes a row's objects.
-func (t *Text) drawRow(r row, top, width float32) (objects []fyne.CanvasObject) {
-	fill := func(c assets.Color, left, top, width, height float32) {
-		rectangle := canvas.NewRectangle(c)
-		kit.Place(rectangle, left, top, width, height)
-		objects = append(objects, rectangle)
-	}
-	baseline := t.baseline()
-	write := func(text string, style kit.TextStyle, left float32) {
-		object := style.Draw(text)
-		size, own := measure(object)
-		kit.Place(object, left, top+baseline-own, size.Width, size.Height)
-		objects = append(objects, object)
-	}
+// pen collects the objects of one row.
+type pen struct {
+	top, baseline float32
+	objects       []fyne.CanvasObject
+}
 
+// fill draws a rectangle, whose top is measured from the row's.
+func (p *pen) fill(c assets.Color, left, top, width, height float32) {
+	rectangle := canvas.NewRectangle(c)
+	kit.Place(rectangle, left, p.top+top, width, height)
+	p.objects = append(p.objects, rectangle)
+}
+
+func (p *pen) write(text *canvas.Text, left float32) {
+	size, baseline := measure(text)
+	kit.Place(text, left, p.top+p.baseline-baseline, size.Width, size.Height)
+	p.objects = append(p.objects, text)
+}
+
+func (t *Text) drawRow(r row, top, width float32) []fyne.CanvasObject {
+	p := &pen{top: top, baseline: t.baseline()}
 	l := t.lines[r.line]
 	numberColor, markColor := kit.Colors.Faint, kit.Colors.Info
 	if l.hue.A > 0 {
-		fill(l.hue.Alpha(11), 0, top, width, t.lineHeight)
+		p.fill(l.hue.Alpha(11), 0, 0, width, t.lineHeight)
 		numberColor, markColor = l.hue.Alpha(80), l.hue
 	}
 	if l.number != "" && !r.continues {
-		write(l.number, t.style.In(numberColor), 0)
+		p.write(t.style.In(numberColor).Draw(l.number), 0)
 	}
-	for _, p := range r.pieces {
-		text := strings.TrimRight(p.span.Text, " ")
-		style := t.styleOf(p.span)
-		switch {
-		case p.span.Marked:
-			fill(markColor.Alpha(28), p.left, top, p.width, t.lineHeight)
-		case p.span.Tone == wire.HiddenTone:
-			fill(kit.Colors.Error.Alpha(25), p.left, top, p.width, t.lineHeight)
-		case p.span.Code && !t.code:
-			fill(kit.Colors.Hover, p.left-1, top+1, p.width+2, t.lineHeight-2)
-		}
-		if text == "" {
-			continue
-		}
-		write(text, style, p.left)
-		if p.span.Link != "" {
-			fill(kit.Colors.Info.Alpha(50), p.left, top+baseline+2, rulerOf(style).width(text), 1)
-		}
-		if p.span.Strike {
-			fill(kit.Colors.Secondary, p.left, top+t.lineHeight/2, rulerOf(style).width(text), 1)
-		}
+	if t.code && r.continues && t.gutter == 0 {
+		// An elbow, which no character could imitate, tells a wrapped line from a new one.
+		p.fill(kit.Colors.Faint, 3, 2, 1, t.lineHeight/2-2)
+		p.fill(kit.Colors.Faint, 3, t.lineHeight/2, 6, 1)
 	}
-	return objects
+
+	// Kerning makes a piece a little wider or narrower than its characters, so each follows the last as drawn.
+	var left float32
+	for i, piece := range r.pieces {
+		if i == 0 {
+			left = piece.left
+		}
+		left += t.drawSpan(p, piece.span, left, markColor)
+	}
+	return p.objects
+}
+
+func (t *Text) drawSpan(p *pen, span wire.Span, left float32, markColor assets.Color) (width float32) {
+	text := t.styleOf(span).Draw(span.Text)
+	width = text.MinSize().Width
+	switch {
+	case span.Marked:
+		p.fill(markColor.Alpha(28), left, 0, width, t.lineHeight)
+	case span.Tone == wire.HiddenTone:
+		p.fill(kit.Colors.Error.Alpha(25), left, 0, width, t.lineHeight)
+	case span.Code && !t.code:
+		p.fill(kit.Colors.Hover, left-1, 1, width+2, t.lineHeight-2)
+	}
+	if strings.TrimLeft(span.Text, " ") != "" {
+		p.write(text, left)
+	}
+	if span.Link != "" {
+		p.fill(kit.Colors.Info.Alpha(50), left, p.baseline+2, width, 1)
+	}
+	if span.Strike {
+		p.fill(kit.Colors.Secondary, left, t.lineHeight/2, width, 1)
+	}
+	return width
 }
 
 // baseline is how far below a row's top its letters stand, whatever their font.

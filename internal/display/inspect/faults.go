@@ -41,7 +41,12 @@ func (i Item) misfit(ownersText []string) string {
 		room.Min.Y = i.Bounds.Min.Y
 		room.Max.Y = i.Bounds.Max.Y
 	}
-	shortestSide := min(i.Bounds.Dx(), i.Bounds.Dy(), i.View.Dy())
+	shortestSide := min(i.Bounds.Dx(), i.Bounds.Dy())
+	if !i.Nested {
+		shortestSide = min(shortestSide, i.View.Dy())
+	} else if i.View.Empty() {
+		room = i.Bounds
+	}
 	inName := func(part string) bool { return strings.Contains(i.Name, part) }
 
 	switch {

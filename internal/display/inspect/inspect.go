@@ -42,6 +42,7 @@ type Item struct {
 	// View is the part of the window in which the item can be seen: its scroller's, if it has one.
 	View     image.Rectangle
 	Scrolls  bool
+	Nested   bool    // Its scroller is inside another, which may have moved most of View out of sight.
 	Offset   float32 // A scroller's.
 	Within   []int   // The items that hold it.
 	Front    bool    // No dialog lies over it.

@@ -1,0 +1,299 @@
+package gui
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"fyne.io/fyne/v2"
+
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/api/words"
+	"archipelago-terminal/gui/kit"
+	"archipelago-terminal/gui/rich"
+)
+
+// askCard shows one request, and never another: each of its buttons answers that request or nothing.
+// What is asked scrolls between the title and the main buttons.
+type askCard struct {
+	w   *window
+	ask wire.Ask
+
+	view    *fyne.Container
+	corner  *fyne.Container // Beside the title, for the buttons of whatever holds the card.
+	source  *kit.Label
+	body    *kit.Scroller
+	rest    *kit.Label // It says so while part of the request is out of view.
+	problem *kit.Alert
+	buttons []*kit.Button
+	text    *kit.Field  // Nil unless the request takes the owner's own words.
+	submit  *kit.Button // Nil unless there is text or several choices to send.
+
+	chosen  []string
+	held    bool // It has only just come to where it is, so a tap was not meant for it.
+	sending bool
+}
+
+func newAskCard(w *window, ask wire.Ask) *askCard {
+	c := &askCard{
+		w:       w,
+		ask:     ask,
+		corner:  kit.Row(0),
+		source:  kit.NewExcerpt("", kit.Caption),
+		rest:    kit.NewParagraph("", kit.Tag.In(kit.Colors.AccentText).Fixed()).Centred(),
+		problem: kit.NewAlert().Quoting(),
+	}
+	parts := c.subject()
+	foot := kit.Column(8, c.rest, c.problem.View)
+	main, others := c.choices()
+	if len(others) > 0 {
+		parts = append(parts, kit.Grid(8, 220, others...))
+	}
+	if own := c.ownAnswer(); own != nil && len(main) > 0 {
+		parts = append(parts, own)
+	} else if own != nil {
+		foot.Add(own)
+	}
+	if len(main) > 0 {
+		foot.Add(kit.Grid(8, 0, main...))
+	}
+
+	c.rest.Hide()
+	c.body = kit.NewScroller(kit.Column(10, parts...))
+	c.body.Crops = true
+	c.body.OnMoved = c.showRest
+	titles := kit.Column(0, kit.NewListing(ask.Title, kit.Strong), c.source)
+	c.view = kit.Urgent(kit.Pinned(8, kit.Row(4, kit.Grow(titles), c.corner), c.body, foot))
+	return c
+}
+
+// subject draws the whole of what is asked, where, and why.
+func (c *askCard) subject() (parts []fyne.CanvasObject) {
+	ask := c.ask
+	switch {
+	case len(ask.Edits) > 0:
+		for _, edit := range ask.Edits {
+			parts = append(parts, rich.Well(kit.Column(0, kit.Pad(12, 8, c.editTitle(edit)), editDiff(edit))))
+		}
+	case len(ask.Lines) > 0:
+		parts = append(parts, rich.Well(kit.Pad(12, 10, rich.Code(ask.Lines...))))
+	case ask.Detail != "":
+		parts = append(parts, rich.Prose(rich.Plain(ask.Detail)...))
+	}
+
+	var about []wire.Line
+	if ask.Folder != "" && ask.Kind != wire.QuestionAsk {
+		about = append(about, wire.Line{{Text: "In " + c.w.shortPath(ask.Folder)}})
+	}
+	about = append(about, rich.Plain(ask.Reason)...)
+	if len(about) > 0 {
+		parts = append(parts, rich.Prose(about...).In(kit.Colors.Body))
+	}
+	return parts
+}
+
+// editTitle wraps, since no part of a path that is being approved may be left out.
+func (c *askCard) editTitle(edit wire.FileEdit) fyne.CanvasObject {
+	return kit.Row(8, kit.Grow(kit.NewListing(c.w.editWords(edit, c.ask.Folder), kit.Control)), editCounts(edit))
+}
+
+// editWords says what an edit does, with its path from a folder if it lies inside that.
+func (w *window) editWords(edit wire.FileEdit, folder string) string {
+	path := w.shortPath(edit.Path)
+	if folder != "" && strings.HasPrefix(edit.Path, folder+"/") {
+		path = strings.TrimPrefix(edit.Path, folder+"/")
+	}
+	if destination, moved := strings.CutPrefix(edit.Verb, "Move to "); moved {
+		return "Move " + path + " to " + destination
+	}
+	return edit.Verb + " " + path
+}
+
+func editCounts(edit wire.FileEdit) fyne.CanvasObject {
+	return kit.Row(6,
+		kit.NewLabel(fmt.Sprint("+", edit.Added), kit.Tag.In(kit.Colors.Success)),
+		kit.NewLabel(fmt.Sprint("−", edit.Removed), kit.Tag.In(kit.Colors.ErrorText)))
+}
+
+func editDiff(edit wire.FileEdit) fyne.CanvasObject {
+	return kit.Column(0, rich.Diff(rich.Highest(edit.Lines), edit.Lines...), kit.Room(8))
+}
+
+// choices makes the request's buttons. Deny and Allow stay in view. The others, which need more
+// words, follow what is asked.
+func (c *askCard) choices() (main, others []fyne.CanvasObject) {
+	if c.ask.Kind == wire.TerminalAsk {
+		main = append(main, c.guarded(kit.NewButton("Open the terminal", kit.IconTerminal, kit.Primary, c.openSource)))
+	}
+	for _, choice := range c.ask.Choices {
+		answer := func() { c.answer(wire.AskAnswer{Choices: []string{choice.ID}}) }
+		plain := !choice.Lasting && c.ask.Kind != wire.QuestionAsk
+		switch {
+		case plain && choice.ID == wire.Allow:
+			main = append(main, c.guarded(kit.NewButton(choice.Label, kit.NoIcon, kit.Primary, answer)))
+		case plain && choice.ID == wire.Deny:
+			deny := c.guarded(kit.NewButton(choice.Label, kit.NoIcon, kit.Standard, answer))
+			main = slices.Insert(main, 0, deny)
+		default:
+			others = append(others, c.option(choice, answer))
+		}
+	}
+	return main, others
+}
+
+func (c *askCard) option(choice wire.AskChoice, answer func()) fyne.CanvasObject {
+	about := kit.Column(0, kit.NewListing(choice.Label, kit.Control))
+	if choice.Detail != "" {
+		about.Add(kit.NewListing(choice.Detail, kit.Caption))
+	}
+	if !c.ask.Several {
+		return c.guarded(kit.NewTile(choice.Label, kit.Standard, kit.Pad(12, 8, kit.Middle(about)), answer))
+	}
+
+	// The tick marks a chosen option, so that colour is not the only sign of it.
+	tick := kit.NewGlyph(kit.IconCheck, 20, kit.Colors.AccentText)
+	tick.Hide()
+	face := kit.Pad(12, 8, kit.Row(8, kit.Grow(about), kit.AtLeast(fyne.NewSquareSize(20), tick)))
+	tile := kit.NewTile(choice.Label, kit.Standard, face, nil)
+	tile.OnTap = func() {
+		tile.SetSelected(!tile.IsSelected())
+		kit.SetVisible(tick, tile.IsSelected())
+		c.chosen = slices.DeleteFunc(c.chosen, func(id string) bool { return id == choice.ID })
+		if tile.IsSelected() {
+			c.chosen = append(c.chosen, choice.ID)
+		}
+		c.enable()
+	}
+	return c.guarded(tile)
+}
+
+// ownAnswer makes the field for the owner's words, and the button that sends those or several choices.
+func (c *askCard) ownAnswer() fyne.CanvasObject {
+	if !c.ask.TakesText && !c.ask.Several {
+		return nil
+	}
+	kind := kit.Standard
+	if c.ask.Kind == wire.QuestionAsk {
+		kind = kit.Primary
+	}
+	c.submit = kit.NewButton("Answer", kit.NoIcon, kind, func() { c.answer(c.composed()) })
+	if !c.ask.TakesText {
+		return c.submit
+	}
+
+	const placeholder = "Your own answer"
+	if c.ask.Secret {
+		c.text = kit.NewSecretField(placeholder)
+	} else {
+		c.text = kit.NewField(placeholder)
+		c.text.SetText(c.w.drafts[c.draftKey()])
+	}
+	c.text.OnChanged = func(text string) {
+		if !c.ask.Secret {
+			c.w.drafts[c.draftKey()] = text
+		}
+		c.enable()
+	}
+	c.text.OnSubmitted = func(string) { c.submit.Tap() }
+	return kit.Row(8, kit.Grow(c.text), c.submit)
+}
+
+func (c *askCard) draftKey() string { return "ask " + c.ask.ID }
+
+func (c *askCard) typed() bool { return c.text != nil && strings.TrimSpace(c.text.Text) != "" }
+
+// composed is the answer so far. An answer is choices or else text, so words take the choices along.
+func (c *askCard) composed() wire.AskAnswer {
+	var ids, labels []string
+	for _, choice := range c.ask.Choices {
+		if slices.Contains(c.chosen, choice.ID) {
+			ids = append(ids, choice.ID)
+			labels = append(labels, choice.Label)
+		}
+	}
+	if !c.typed() {
+		return wire.AskAnswer{Choices: ids}
+	}
+	return wire.AskAnswer{Text: strings.Join(append(labels, c.text.Text), ", ")}
+}
+
+func (c *askCard) guarded(button *kit.Button) fyne.CanvasObject {
+	c.buttons = append(c.buttons, button)
+	return button
+}
+
+func (c *askCard) enable() {
+	waiting := c.held || c.sending
+	for _, button := range c.buttons {
+		button.SetDisabled(waiting)
+	}
+	if c.submit != nil {
+		c.submit.SetDisabled(waiting || !c.typed() && len(c.chosen) == 0)
+	}
+}
+
+// show follows the name of the request's session, which may change while it waits.
+func (c *askCard) show(ask wire.Ask) { c.source.SetText(words.Dotted(ask.Agent, ask.Name)) }
+
+// showRest keeps its line once the card scrolls, so that the buttons do not move when the end is reached.
+func (c *askCard) showRest() {
+	if c.body.Size().Height <= 0 {
+		return
+	}
+	kit.SetVisible(c.rest, c.body.Offset() > 0 || !c.body.AtEnd())
+	if c.body.AtEnd() {
+		c.rest.SetText("That is all of it")
+	} else {
+		c.rest.SetText("Scroll for more")
+	}
+}
+
+// heightWithin is the height that the card takes of some room. It always shows a few lines of what is asked.
+func (c *askCard) heightWithin(width, room float32) float32 {
+	const padding, leastBody = 24, 96
+	whole := kit.HeightFor(c.view, width)
+	least := whole - kit.HeightFor(c.body, width-padding) + leastBody
+	return min(whole, max(room, least))
+}
+
+func (c *askCard) answer(answer wire.AskAnswer) {
+	c.sending = true
+	c.enable()
+	id := c.ask.ID
+	command(func(ctx context.Context) error { return c.w.client.AnswerAsk(ctx, id, answer) }, func(err error) {
+		c.sending = false
+		kind := wire.KindOf(err)
+		if err != nil && kind != wire.Conflict && kind != wire.NotFound {
+			c.problem.SetError(err)
+			c.enable()
+			return
+		}
+		delete(c.w.drafts, c.draftKey())
+		c.w.dropAsk(id)
+	})
+}
+
+// dropAsk clears a request that has been answered, here or elsewhere, from every screen.
+func (w *window) dropAsk(id string) {
+	if w.locked() {
+		return
+	}
+	w.state.asks = slices.DeleteFunc(slices.Clone(w.state.asks), func(ask wire.Ask) bool { return ask.ID == id })
+	w.showState()
+	w.reload()
+}
+
+// openSource goes to the session or the run that asks.
+func (c *askCard) openSource() {
+	c.w.stage.CloseLayers()
+	s, known := c.w.state.session(c.ask.Session)
+	switch {
+	case c.ask.Run != "":
+		c.w.openRun(c.ask.Run)
+	case known && c.ask.Kind != wire.TerminalAsk:
+		c.w.terminal.showTab(s, chatTab)
+	case known:
+		c.w.terminal.showTab(s, terminalTab)
+	}
+}

@@ -1,0 +1,203 @@
+package gui
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"fyne.io/fyne/v2"
+
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/gui/guitest"
+	"archipelago-terminal/gui/kit"
+)
+
+// placesOfCards holds the way to each place where a request is shown.
+var placesOfCards = map[string]func(*talkDesk){
+	"home": func(d *talkDesk) { d.open(Home) },
+	"chat": (*talkDesk).openChat,
+	"sheet": func(d *talkDesk) {
+		d.open(Usage)
+		d.window.attend()
+	},
+}
+
+func TestEachKindOfCardFitsInEachPlace(t *testing.T) {
+	guitest.AtEachTextSize(t, func(t *testing.T) {
+		for place, reach := range placesOfCards {
+			for kind, ask := range guitest.Asks() {
+				if place != "chat" && kind != "long" && kind != "question" {
+					continue
+				}
+				guitest.Run(t, place+"-"+kind, func(w *guitest.Window) {
+					d := newTalkDesk(w, ask)
+					reach(d)
+					d.wait()
+					d.See(ask.Title, "Codex")
+					d.Fits()
+				})
+			}
+		}
+	})
+}
+
+func TestACardShowsAllOfARequestWithItsButtonsInView(t *testing.T) {
+	for place, reach := range placesOfCards {
+		guitest.Run(t, place, func(w *guitest.Window) {
+			ask := guitest.Asks()["long"]
+			d := newTalkDesk(w, ask)
+			d.Resize(fyne.NewSize(800, 480))
+			reach(d)
+			d.wait()
+			d.See(ask.Detail, ask.Reason, "In ~/Work/notes", "Every command that starts with npm install")
+			d.See("Scroll for more")
+			for _, name := range []string{"Allow", "Deny"} {
+				if button := d.Look().Control(name); !button.Bounds.In(button.View) {
+					t.Errorf("%s is at %v, and so not within %v", name, button.Bounds, button.View)
+				}
+			}
+		})
+	}
+}
+
+func TestATapThatWasMeantForOneRequestNeverAnswersAnother(t *testing.T) {
+	for place, reach := range placesOfCards {
+		story := func(name string, test func(d *talkDesk, allow fyne.Position)) {
+			guitest.Run(t, place+"-"+name, func(w *guitest.Window) {
+				d := newTalkDesk(w, guitest.CommandAsk("first", "ls -l"), guitest.CommandAsk("second", "rm -r ~"))
+				reach(d)
+				d.wait()
+				allow := d.middleOf("Allow")
+				test(d, allow)
+
+				// The same tap does answer once the owner has had the time to see what is there.
+				before := d.answers()
+				d.wait()
+				d.tapAt(allow)
+				d.wantAnswers(append(before, "second allow")...)
+			})
+		}
+		story("double tap", func(d *talkDesk, allow fyne.Position) {
+			d.tapAt(allow)
+			time.Sleep(400 * time.Millisecond)
+			d.tapAt(allow)
+			d.wantAnswers("first allow")
+		})
+		story("late tap", func(d *talkDesk, allow fyne.Position) {
+			d.change(func() { d.asks = d.asks[1:] })
+			time.Sleep(600 * time.Millisecond)
+			d.tapAt(allow)
+			d.wantAnswers()
+		})
+		story("slow press", func(d *talkDesk, allow fyne.Position) {
+			d.press(allow)
+			d.change(func() { d.asks = d.asks[1:] })
+			d.wait()
+			d.lift(allow)
+			d.wantAnswers()
+		})
+	}
+}
+
+func TestAnAnswerThatCameTooLateClearsItsCardQuietly(t *testing.T) {
+	guitest.Run(t, "home", func(w *guitest.Window) {
+		d := newTalkDesk(w, guitest.Asks()["command"])
+		d.open(Home)
+		d.wait()
+
+		d.helper.Fail("AnswerAsk", wire.Errorf(wire.Failed, "Codex does not answer."))
+		d.Tap("Deny")
+		d.See("Codex does not answer.", "Run this command?")
+
+		d.helper.Fail("AnswerAsk", wire.Errorf(wire.Conflict, "That has been answered already."))
+		d.helper.Answer("Asks", []wire.Ask{})
+		d.Tap("Deny")
+		d.SeeNo("answered already", "Run this command?")
+	})
+}
+
+func TestEachKindOfAnswerReachesTheHelper(t *testing.T) {
+	secret := guitest.Asks()["question"]
+	secret.Secret = true
+	for name, c := range map[string]struct {
+		ask         wire.Ask
+		taps        []string
+		typed, want string
+	}{
+		"lasting":      {guitest.Asks()["command"], []string{"Always allow"}, "", "command always"},
+		"option":       {guitest.Asks()["question"], []string{"All of them"}, "", "question 2"},
+		"words":        {guitest.Asks()["question"], nil, "Fifty", "question Fifty"},
+		"secret":       {secret, nil, "hunter2", "question hunter2"},
+		"several":      {guitest.Asks()["several"], []string{"All of them", "Twenty", "Answer"}, "", "several 1+2"},
+		"untick":       {guitest.Asks()["several"], []string{"Twenty", "All of them", "Twenty", "Answer"}, "", "several 2"},
+		"tick and say": {guitest.Asks()["several"], []string{"Twenty"}, "or so", "several Twenty, or so"},
+	} {
+		guitest.Run(t, name, func(w *guitest.Window) {
+			d := newTalkDesk(w, c.ask)
+			d.open(Usage)
+			d.window.attend()
+			d.wait()
+			d.Tap(c.taps...)
+			if c.typed != "" {
+				d.Tap("Your own answer")
+				d.Type(c.typed)
+				hidden := d.Stage.Focused().(*kit.Field).Password
+				if kept := len(d.window.drafts) > 0; hidden != c.ask.Secret || kept == c.ask.Secret {
+					t.Errorf("the words are hidden: %t, and kept: %t", hidden, kept)
+				}
+				d.Tap("Answer")
+			}
+			d.wantAnswers(c.want)
+			d.wait()
+			if d.Stage.Covered() {
+				t.Error("the sheet is still open")
+			}
+		})
+	}
+}
+
+func TestTheCountLeadsThroughEveryRequestToWhatElseWaits(t *testing.T) {
+	guitest.Run(t, "usage", func(w *guitest.Window) {
+		ofRun := guitest.Asks()["question"]
+		ofRun.Session, ofRun.Run = "", "r2"
+		d := newTalkDesk(w, guitest.Asks()["terminal"], ofRun)
+		d.open(Usage)
+		// A session or a run that has a card is counted once. The third is a run's checkpoint.
+		d.Tap("3 need you", "Next")
+		d.See("How many posts")
+		d.Tap("Next")
+		d.wantScreen(Runs)
+
+		d.Tap("3 need you")
+		d.wait()
+		d.Tap("Open the terminal")
+		d.wantScreen(Terminal)
+		if attached := d.helper.Calls("Attach"); len(attached) != 1 || attached[0][0] != "notes" {
+			t.Errorf("the window attached with %v", attached)
+		}
+	})
+}
+
+func TestTheKeyboardAndACardNeverShareTooLittleRoom(t *testing.T) {
+	guitest.Run(t, "chat", func(w *guitest.Window) {
+		d := newTalkDesk(w)
+		d.Resize(fyne.NewSize(800, 480))
+		d.openChat()
+		d.Tap("Keyboard", "a")
+
+		d.change(func() { d.asks = []wire.Ask{guitest.Asks()["long"]} })
+		d.wait()
+		d.Tap("b")
+		d.SeeNo("Deny")
+		d.Tap("Show the request")
+		d.SeeNo("Hide keyboard")
+		if d.Look().Offers("Allow") {
+			t.Error("a card that has just come where the keys were takes a tap")
+		}
+		d.wait()
+		d.Tap("Allow")
+		if typed := d.item("Prompt").Value; !strings.EqualFold(typed, "ab") {
+			t.Errorf("the prompt is %q", typed)
+		}
+	})
+}
