@@ -1,0 +1,195 @@
+package e2e
+
+import (
+	"fmt"
+	"image"
+	"os"
+	"strings"
+	"testing"
+
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/display/inspect"
+	"archipelago-terminal/test/testrig"
+)
+
+// talkSizes are the sizes at which each story is told, both to one agent. A round's words and files
+// carry its letter, so that nothing left by the first can pass for the second.
+var talkSizes = []struct {
+	letter string
+	size   image.Point
+}{{"j", image.Pt(800, 480)}, {"k", image.Pt(390, 844)}}
+
+// talk is a kiosk with one session, in which a real agent runs.
+type talk struct {
+	*desk
+	model   *testrig.Model
+	session string
+	// dialog is in the agent's own terminal while that asks for an approval.
+	dialog string
+}
+
+func (d *desk) openTalk(model *testrig.Model, command, dialog string) *talk {
+	session := d.create(wire.NewSession{Name: "blog", Program: []string{"bash", "-lic", command}})
+	k := &talk{desk: d, model: model, session: session.ID, dialog: dialog}
+	d.openKiosk()
+	d.Type(passphrase + "\n")
+	k.waitForChat(func(chat wire.Chat) bool { return chat.Closed == "" })
+	d.See("Resume “blog”")
+	return k
+}
+
+func (k *talk) waitForChat(wanted func(wire.Chat) bool) {
+	k.t.Helper()
+	testrig.Eventually(k.t, func() error {
+		chat, err := k.helper().Chat(k.t.Context(), wire.ChatRequest{Session: k.session})
+		if err == nil && !wanted(chat) {
+			screen, _ := k.helper().Capture(k.t.Context(), k.session)
+			return fmt.Errorf("the chat is %+v, and the terminal shows:\n%s", chat, screen)
+		}
+		return err
+	})
+}
+
+// terminalShows waits until the agent's own screen does, or does not, have some text.
+func (k *talk) terminalShows(text string, wanted bool) {
+	k.t.Helper()
+	testrig.Eventually(k.t, func() error {
+		screen, err := k.helper().Capture(k.t.Context(), k.session)
+		if err == nil && strings.Contains(screen, text) != wanted {
+			return fmt.Errorf("the terminal has %q: %t, want %t:\n%s", text, !wanted, wanted, screen)
+		}
+		return err
+	})
+}
+
+// prompt starts a turn from outside the window, as if the owner had left it running.
+func (k *talk) prompt(text string) {
+	k.t.Helper()
+	k.waitForChat(func(chat wire.Chat) bool { return chat.Closed == "" && !chat.Working })
+	k.must(k.helper().Say(k.t.Context(), k.session, wire.Prompt{Text: text}))
+}
+
+// decide reads all of some text on a card, answers it, and waits until the turn has ended.
+func (k *talk) decide(text, choice string) {
+	k.t.Helper()
+	k.Wait(func(view inspect.Window) error {
+		for _, item := range view.Items {
+			if item.Front && item.Kind == inspect.Label && item.Name == text && item.Bounds.In(item.View) {
+				return nil
+			}
+		}
+		return fmt.Errorf("%q is not wholly in view", text)
+	})
+	k.Find(choice)
+	k.Screenshot(fmt.Sprint("card-", k.Look().Size.X, "-", strings.Fields(text)[0], "-", choice))
+	k.Tap(choice)
+	k.SeeNo("Deny")
+	k.terminalShows(k.dialog, false)
+	k.waitForChat(func(chat wire.Chat) bool {
+		return !chat.Working && chat.Messages[len(chat.Messages)-1].Text == testrig.ModelAnswer
+	})
+}
+
+func (k *talk) heard(text string) {
+	k.t.Helper()
+	testrig.Eventually(k.t, func() error { return k.model.Heard(text) })
+}
+
+func allowedCommand(letter string) string {
+	return "printf '%s\\n' 'a line that is too long for a phone to show without wrapping it' > allowed-" + letter
+}
+
+func deniedCommand(letter string) string { return "echo no > denied-" + letter }
+
+// answerRequests goes from another screen, by way of Home, to Chat, and answers a request on each.
+func (k *talk) answerRequests(letter string) {
+	k.Tap("Runs")
+	k.prompt("allow " + letter)
+	k.terminalShows(k.dialog, true)
+	k.Tap("1 needs you")
+	k.decide(allowedCommand(letter), "Allow")
+	k.waitForFile("Work/allowed-"+letter, containing("too long for a phone"))
+
+	k.Tap("Home")
+	k.prompt("deny " + letter)
+	k.terminalShows(k.dialog, true)
+	k.decide(deniedCommand(letter), "Deny")
+	if _, err := os.Stat(k.path("Work/denied-" + letter)); err == nil {
+		k.t.Error("the command that was denied has run")
+	}
+
+	k.Tap("Resume")
+	k.waitForSelected("Chat", true)
+	k.prompt("patch " + letter)
+	k.decide("high\nlow", "Allow")
+	k.waitForFile("Work/tides-"+letter, is("high\nlow\n"))
+
+	k.prompt("ask " + letter)
+	k.decide("Which harbour?", "Sagres "+letter)
+	k.terminalShows("Sagres "+letter, true)
+}
+
+// sendThreeLines writes the first and the last line, and then taps the first to put the other after it.
+func (k *talk) sendThreeLines(letter string) {
+	k.Tap("Prompt")
+	k.Spell("a" + letter + "\nc")
+	k.Find("Prompt")
+	field := k.Look().Control("Prompt").Bounds
+	k.Touch(image.Pt(field.Max.X-30, field.Min.Y+20))
+	k.Spell("\nb")
+	k.Screenshot(fmt.Sprint("writing-", k.Look().Size.X))
+	k.Tap("Send")
+	k.heard("a" + letter + `\nb\nc`)
+	k.See("a" + letter + "\nb\nc")
+	k.SeeNo("Hide keyboard")
+}
+
+// steer sends two letters into the turn that is running.
+func (k *talk) steer(letter string) {
+	k.Find("Stop")
+	k.Tap("Prompt")
+	k.Spell("q" + letter)
+	k.Tap("Send")
+	k.terminalShows("q"+letter, true)
+	k.SeeNo("Hide keyboard")
+}
+
+// stop ends the turn, and goes back to Home.
+func (k *talk) stop() {
+	k.Screenshot(fmt.Sprint("working-", k.Look().Size.X))
+	k.Tap("Stop")
+	k.SeeNo("is working")
+	k.See("Stopped")
+	if session := k.sessions()[0]; session.State != wire.Detached {
+		k.t.Errorf("the session is %s, though its terminal was never shown", session.State)
+	}
+	k.Tap("Back, and keep it running")
+}
+
+func TestAFingerAloneAnswersSteersAndStopsCodex(t *testing.T) {
+	d := newDesk(t)
+	model := d.home.InstallCodex()
+	d.home.Write(".codex/auth.json", `{"auth_mode":"apikey","OPENAI_API_KEY":"first"}`)
+	k := d.openTalk(model, "codex -s read-only -a on-request", "Yes, proceed")
+
+	for _, round := range talkSizes {
+		letter := round.letter
+		never := make(chan struct{})
+		model.On("allow "+letter, testrig.Escalate(allowedCommand(letter), "It writes outside the sandbox."))
+		model.On("deny "+letter, testrig.Escalate(deniedCommand(letter), "It writes outside the sandbox."))
+		model.On("patch "+letter, testrig.Patch("*** Add File: tides-"+letter+"\n+high\n+low"))
+		model.On("ask "+letter, testrig.Question("Which harbour?", "Lagos "+letter, "Sagres "+letter))
+		model.On(`a`+letter+`\nb`, testrig.Step{Text: "The **first** half, and then the second", Until: never})
+		model.On("q"+letter, testrig.Step{Text: "Turning round " + letter + " and never arriving", Until: never})
+
+		d.Resize(round.size)
+		k.answerRequests(letter)
+		k.heard(`\"answer\":\"Sagres ` + letter)
+		k.sendThreeLines(letter)
+		d.See("The first half")
+		k.steer(letter)
+		d.See("Turning round " + letter)
+		k.stop()
+		k.terminalShows("interrupted", true)
+	}
+}
