@@ -2,9 +2,7 @@ package gui
 
 import (
 	"context"
-	"fmt"
 	"slices"
-	"strings"
 
 	"fyne.io/fyne/v2"
 
@@ -19,6 +17,8 @@ import (
 type askCard struct {
 	w   *window
 	ask wire.Ask
+	// hold makes this card, and those beside it, ignore taps for a moment.
+	hold func()
 
 	view    *fyne.Container
 	corner  *fyne.Container // Beside the title, for the buttons of whatever holds the card.
@@ -35,10 +35,11 @@ type askCard struct {
 	sending bool
 }
 
-func newAskCard(w *window, ask wire.Ask) *askCard {
+func newAskCard(w *window, ask wire.Ask, hold func()) *askCard {
 	c := &askCard{
 		w:       w,
 		ask:     ask,
+		hold:    hold,
 		corner:  kit.Row(0),
 		source:  kit.NewExcerpt("", kit.Caption),
 		rest:    kit.NewParagraph("", kit.Tag.In(kit.Colors.AccentText).Fixed()).Centred(),
@@ -48,7 +49,7 @@ func newAskCard(w *window, ask wire.Ask) *askCard {
 	foot := kit.Column(8, c.rest, c.problem.View)
 	main, others := c.choices()
 	if len(others) > 0 {
-		parts = append(parts, kit.Grid(8, 220, others...))
+		parts = append(parts, kit.Grid(8, c.optionWidth(), others...))
 	}
 	if own := c.ownAnswer(); own != nil && len(main) > 0 {
 		parts = append(parts, own)
@@ -96,141 +97,6 @@ func (c *askCard) subject() (parts []fyne.CanvasObject) {
 // editTitle wraps, since no part of a path that is being approved may be left out.
 func (c *askCard) editTitle(edit wire.FileEdit) fyne.CanvasObject {
 	return kit.Row(8, kit.Grow(kit.NewListing(c.w.editWords(edit, c.ask.Folder), kit.Control)), editCounts(edit))
-}
-
-// editWords says what an edit does, with its path from a folder if it lies inside that.
-func (w *window) editWords(edit wire.FileEdit, folder string) string {
-	path := w.shortPath(edit.Path)
-	if folder != "" && strings.HasPrefix(edit.Path, folder+"/") {
-		path = strings.TrimPrefix(edit.Path, folder+"/")
-	}
-	if destination, moved := strings.CutPrefix(edit.Verb, "Move to "); moved {
-		return "Move " + path + " to " + destination
-	}
-	return edit.Verb + " " + path
-}
-
-func editCounts(edit wire.FileEdit) fyne.CanvasObject {
-	return kit.Row(6,
-		kit.NewLabel(fmt.Sprint("+", edit.Added), kit.Tag.In(kit.Colors.Success)),
-		kit.NewLabel(fmt.Sprint("−", edit.Removed), kit.Tag.In(kit.Colors.ErrorText)))
-}
-
-func editDiff(edit wire.FileEdit) fyne.CanvasObject {
-	return kit.Column(0, rich.Diff(rich.Highest(edit.Lines), edit.Lines...), kit.Room(8))
-}
-
-// choices makes the request's buttons. Deny and Allow stay in view. The others, which need more
-// words, follow what is asked.
-func (c *askCard) choices() (main, others []fyne.CanvasObject) {
-	if c.ask.Kind == wire.TerminalAsk {
-		main = append(main, c.guarded(kit.NewButton("Open the terminal", kit.IconTerminal, kit.Primary, c.openSource)))
-	}
-	for _, choice := range c.ask.Choices {
-		answer := func() { c.answer(wire.AskAnswer{Choices: []string{choice.ID}}) }
-		plain := !choice.Lasting && c.ask.Kind != wire.QuestionAsk
-		switch {
-		case plain && choice.ID == wire.Allow:
-			main = append(main, c.guarded(kit.NewButton(choice.Label, kit.NoIcon, kit.Primary, answer)))
-		case plain && choice.ID == wire.Deny:
-			deny := c.guarded(kit.NewButton(choice.Label, kit.NoIcon, kit.Standard, answer))
-			main = slices.Insert(main, 0, deny)
-		default:
-			others = append(others, c.option(choice, answer))
-		}
-	}
-	return main, others
-}
-
-func (c *askCard) option(choice wire.AskChoice, answer func()) fyne.CanvasObject {
-	about := kit.Column(0, kit.NewListing(choice.Label, kit.Control))
-	if choice.Detail != "" {
-		about.Add(kit.NewListing(choice.Detail, kit.Caption))
-	}
-	if !c.ask.Several {
-		return c.guarded(kit.NewTile(choice.Label, kit.Standard, kit.Pad(12, 8, kit.Middle(about)), answer))
-	}
-
-	// The tick marks a chosen option, so that colour is not the only sign of it.
-	tick := kit.NewGlyph(kit.IconCheck, 20, kit.Colors.AccentText)
-	tick.Hide()
-	face := kit.Pad(12, 8, kit.Row(8, kit.Grow(about), kit.AtLeast(fyne.NewSquareSize(20), tick)))
-	tile := kit.NewTile(choice.Label, kit.Standard, face, nil)
-	tile.OnTap = func() {
-		tile.SetSelected(!tile.IsSelected())
-		kit.SetVisible(tick, tile.IsSelected())
-		c.chosen = slices.DeleteFunc(c.chosen, func(id string) bool { return id == choice.ID })
-		if tile.IsSelected() {
-			c.chosen = append(c.chosen, choice.ID)
-		}
-		c.enable()
-	}
-	return c.guarded(tile)
-}
-
-// ownAnswer makes the field for the owner's words, and the button that sends those or several choices.
-func (c *askCard) ownAnswer() fyne.CanvasObject {
-	if !c.ask.TakesText && !c.ask.Several {
-		return nil
-	}
-	kind := kit.Standard
-	if c.ask.Kind == wire.QuestionAsk {
-		kind = kit.Primary
-	}
-	c.submit = kit.NewButton("Answer", kit.NoIcon, kind, func() { c.answer(c.composed()) })
-	if !c.ask.TakesText {
-		return c.submit
-	}
-
-	const placeholder = "Your own answer"
-	if c.ask.Secret {
-		c.text = kit.NewSecretField(placeholder)
-	} else {
-		c.text = kit.NewField(placeholder)
-		c.text.SetText(c.w.drafts[c.draftKey()])
-	}
-	c.text.OnChanged = func(text string) {
-		if !c.ask.Secret {
-			c.w.drafts[c.draftKey()] = text
-		}
-		c.enable()
-	}
-	c.text.OnSubmitted = func(string) { c.submit.Tap() }
-	return kit.Row(8, kit.Grow(c.text), c.submit)
-}
-
-func (c *askCard) draftKey() string { return "ask " + c.ask.ID }
-
-func (c *askCard) typed() bool { return c.text != nil && strings.TrimSpace(c.text.Text) != "" }
-
-// composed is the answer so far. An answer is choices or else text, so words take the choices along.
-func (c *askCard) composed() wire.AskAnswer {
-	var ids, labels []string
-	for _, choice := range c.ask.Choices {
-		if slices.Contains(c.chosen, choice.ID) {
-			ids = append(ids, choice.ID)
-			labels = append(labels, choice.Label)
-		}
-	}
-	if !c.typed() {
-		return wire.AskAnswer{Choices: ids}
-	}
-	return wire.AskAnswer{Text: strings.Join(append(labels, c.text.Text), ", ")}
-}
-
-func (c *askCard) guarded(button *kit.Button) fyne.CanvasObject {
-	c.buttons = append(c.buttons, button)
-	return button
-}
-
-func (c *askCard) enable() {
-	waiting := c.held || c.sending
-	for _, button := range c.buttons {
-		button.SetDisabled(waiting)
-	}
-	if c.submit != nil {
-		c.submit.SetDisabled(waiting || !c.typed() && len(c.chosen) == 0)
-	}
 }
 
 // show follows the name of the request's session, which may change while it waits.

@@ -61,7 +61,7 @@ func (l *askList) cardOf(ask wire.Ask) framedCard {
 			return card
 		}
 	}
-	card := newAskCard(l.w, ask)
+	card := newAskCard(l.w, ask, l.hold)
 	return framedCard{card, l.frame(card)}
 }
 

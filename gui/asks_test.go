@@ -49,7 +49,7 @@ func TestACardShowsAllOfARequestWithItsButtonsInView(t *testing.T) {
 			d.Resize(fyne.NewSize(800, 480))
 			reach(d)
 			d.wait()
-			d.See(ask.Detail, ask.Reason, "In ~/Work/notes", "Every command that starts with npm install")
+			d.See(ask.Detail, ask.Reason, "In ~/Work/notes", "Always allow…")
 			d.See("Scroll for more")
 			for _, name := range []string{"Allow", "Deny"} {
 				if button := d.Look().Control(name); !button.Bounds.In(button.View) {
@@ -124,7 +124,6 @@ func TestEachKindOfAnswerReachesTheHelper(t *testing.T) {
 		taps        []string
 		typed, want string
 	}{
-		"lasting":      {guitest.Asks()["command"], []string{"Always allow"}, "", "command always"},
 		"option":       {guitest.Asks()["question"], []string{"All of them"}, "", "question 2"},
 		"words":        {guitest.Asks()["question"], nil, "Fifty", "question Fifty"},
 		"secret":       {secret, nil, "hunter2", "question hunter2"},
@@ -152,6 +151,47 @@ func TestEachKindOfAnswerReachesTheHelper(t *testing.T) {
 			if d.Stage.Covered() {
 				t.Error("the sheet is still open")
 			}
+		})
+	}
+}
+
+func TestALastingChoiceFirstSaysWhatItAllows(t *testing.T) {
+	guitest.Run(t, "home", func(w *guitest.Window) {
+		d := newTalkDesk(w, guitest.Asks()["command"])
+		d.open(Home)
+		d.wait()
+		d.Tap("Always allow…")
+		d.See("Every command that starts with npm install")
+		if d.Look().Offers("Always allow") {
+			t.Error("a double tap could make the choice")
+		}
+		d.wait()
+		d.Fits()
+		d.wantAnswers()
+		d.Tap("Always allow")
+		d.wantAnswers("command always")
+	})
+}
+
+func TestTheMessageOfANewRequestLeadsToItsCardAndNeverCoversIt(t *testing.T) {
+	for _, screen := range []Screen{Home, Usage} {
+		guitest.Run(t, string(screen), func(w *guitest.Window) {
+			d := newTalkDesk(w)
+			working := guitest.Sessions()
+			working[1].Agent.Attention = wire.Working
+			d.helper.Answer("List", working)
+			d.open(screen)
+			d.helper.Answer("List", guitest.Sessions())
+			d.helper.Changed()
+			const message = "“notes” needs you"
+			d.See(message)
+
+			d.change(func() { d.asks = []wire.Ask{guitest.Asks()["command"]} })
+			if screen != Home {
+				d.tapAt(d.Stage.Toast.Position().AddXY(20, 20))
+			}
+			d.See("Run this command?")
+			d.SeeNo(message)
 		})
 	}
 }

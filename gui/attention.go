@@ -66,6 +66,9 @@ func (b attentionButton) update() {
 }
 
 func (w *window) attend() {
+	if w.stage.Covered() {
+		return // A message was tapped over a dialog, which may hold what the owner has typed.
+	}
 	if len(w.state.asks) > 0 {
 		w.openAskSheet()
 	} else {
@@ -104,9 +107,22 @@ func (w *window) goToWaiting() {
 	}
 }
 
+// announcement is the last message that said a session needs the owner.
+type announcement struct{ session, message string }
+
+// retractAnnouncement takes that message back once it is no longer true, or would only cover the session's card.
+func (w *window) retractAnnouncement() {
+	s, _ := w.state.session(w.announced.session)
+	cardShown := len(w.state.asksOf(s.ID)) > 0 && (w.screen == Home || w.askSheet != nil)
+	if w.announced.session != "" && (cardShown || !s.NeedsOwner()) {
+		w.stage.Unsay(w.announced.message)
+		w.announced = announcement{}
+	}
+}
+
 // announce tells the owner, once, of a session that has begun to need them or has a new warning.
-func (w *window) announce(before []wire.Session, now state) {
-	for _, s := range now.sessions {
+func (w *window) announce(before, now []wire.Session) {
+	for _, s := range now {
 		i := slices.IndexFunc(before, func(old wire.Session) bool { return old.ID == s.ID })
 		if i < 0 || s.Agent == nil {
 			continue
@@ -120,11 +136,11 @@ func (w *window) announce(before []wire.Session, now state) {
 			continue
 		}
 		inView := w.screen == Terminal && w.terminal.session.ID == s.ID
-		if len(now.asksOf(s.ID)) > 0 {
-			inView = inView || w.screen == Home || w.askSheet != nil // A message would only cover its card.
-		}
-		if !inView || s.Agent.AtLimit || !s.NeedsOwner() {
+		if !s.NeedsOwner() {
 			w.stage.Say(message, kit.Warning)
+		} else if !inView || s.Agent.AtLimit {
+			w.stage.Offer(message, kit.Warning, w.attend)
+			w.announced = announcement{s.ID, message}
 		}
 		w.notify(message)
 	}
@@ -138,7 +154,7 @@ func (w *window) announceRuns(before, now []wire.RunSummary) {
 			message := fmt.Sprintf("The run “%.60s” needs you.", words.LogLine(r.Goal))
 			w.notify(message)
 			if w.screen != Runs {
-				w.stage.Say(message, kit.Warning)
+				w.stage.Offer(message, kit.Warning, w.attend)
 			}
 		}
 	}

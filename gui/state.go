@@ -116,7 +116,7 @@ func (w *window) apply(next state) {
 	first := next.loaded && !w.state.loaded
 	if next.loaded {
 		w.terminal.applyAppearance(next.settings.Appearance)
-		w.announce(w.state.sessions, next)
+		w.announce(w.state.sessions, next.sessions)
 		w.announceRuns(w.state.runs.Runs, next.runs.Runs)
 		w.announceCare(w.state, next)
 		w.state = next
@@ -132,6 +132,7 @@ func (w *window) apply(next state) {
 }
 
 func (w *window) showState() {
+	w.retractAnnouncement()
 	w.navigation.update()
 	w.front.update()
 	if w.askSheet != nil {

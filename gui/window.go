@@ -30,6 +30,7 @@ type window struct {
 	watching      bool
 	watchingUsage bool
 	startingAgent bool
+	announced     announcement
 	prompts       map[string]*promptDraft // By session.
 
 	screen     Screen          // It is empty behind the lock.

@@ -25,14 +25,15 @@ type Stage struct {
 	// Keyboard is docked below the content and dialogs, which shrink to make room for it.
 	Keyboard Keyboard
 
-	window     fyne.Window
-	content    fyne.CanvasObject
-	layers     []*Layer
-	floor      *floor
-	curtain    *curtain
-	sealed     bool
-	toastText  *Label
-	toastTimer *time.Timer
+	window      fyne.Window
+	content     fyne.CanvasObject
+	layers      []*Layer
+	floor       *floor
+	curtain     *curtain
+	sealed      bool
+	toastText   *Label
+	toastShield *shield
+	toastTimer  *time.Timer
 }
 
 // NewStage makes the stage for a window.
@@ -44,7 +45,8 @@ func NewStage(window fyne.Window) *Stage {
 		Keyboard:  noKeyboard{Stack()},
 		toastText: NewParagraph("", Control),
 	}
-	s.Toast = Panel(12, s.toastText)
+	s.toastShield = newShield(surface(Colors.Menu, Colors.Border, Radii.Button), nil)
+	s.Toast = Stack(s.toastShield, Pad(12, 12, s.toastText))
 	s.Toast.Hide()
 	s.View = Custom(s.layout)
 	window.Canvas().SetOnTypedKey(s.typedKey)
@@ -136,9 +138,23 @@ func (s *Stage) layout(size fyne.Size) {
 }
 
 // Say shows a message for a few seconds.
-func (s *Stage) Say(message string, tone Tone) {
+func (s *Stage) Say(message string, tone Tone) { s.Offer(message, tone, func() {}) }
+
+// Unsay takes a message back early, if it is still shown.
+func (s *Stage) Unsay(message string) {
+	if s.toastText.Text() == printable(message, true) {
+		SetVisible(s.Toast, false)
+	}
+}
+
+// Offer is Say for a message that leads somewhere. A tap puts any message away.
+func (s *Stage) Offer(message string, tone Tone, follow func()) {
 	if s.sealed {
 		return
+	}
+	s.toastShield.onTap = func() {
+		s.Toast.Hide()
+		follow()
 	}
 	if s.toastTimer != nil {
 		s.toastTimer.Stop()

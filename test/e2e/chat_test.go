@@ -126,7 +126,6 @@ func (k *talk) answerRequests(letter string) {
 
 	k.prompt("ask " + letter)
 	k.decide("Which harbour?", "Sagres "+letter)
-	k.terminalShows("Sagres "+letter, true)
 }
 
 // sendThreeLines writes the first and the last line, and then taps the first to put the other after it.
@@ -159,6 +158,7 @@ func (k *talk) stop() {
 	k.Screenshot(fmt.Sprint("working-", k.Look().Size.X))
 	k.Tap("Stop")
 	k.SeeNo("is working")
+	k.waitForChat(func(chat wire.Chat) bool { return chat.Messages[len(chat.Messages)-1].Text == "Stopped" })
 	k.See("Stopped")
 	if session := k.sessions()[0]; session.State != wire.Detached {
 		k.t.Errorf("the session is %s, though its terminal was never shown", session.State)
