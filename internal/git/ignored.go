@@ -22,11 +22,12 @@ func isInstalled(dir, path string, tracked []string) bool {
 	return slices.ContainsFunc(parents(path), func(folder string) bool {
 		next, _ := slices.BinarySearch(tracked, folder+"/")
 		isTracked := next < len(tracked) && within(tracked[next], folder)
-		return !isTracked && isToolFolder(filepath.Join(dir, folder))
+		return !isTracked && IsToolFolder(filepath.Join(dir, folder))
 	})
 }
 
-func isToolFolder(folder string) bool {
+// IsToolFolder reports whether a folder holds installed dependencies, or a tool's cache.
+func IsToolFolder(folder string) bool {
 	name := filepath.Base(folder)
 	switch name {
 	case "node_modules":
