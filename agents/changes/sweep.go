@@ -1,0 +1,212 @@
+package changes
+
+import (
+	"errors"
+	"io/fs"
+	"log"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"archipelago-terminal/agents/changes/snapshot"
+)
+
+const (
+	day = 24 * time.Hour
+	// MaxAge is how long a turn or an undo is kept, and MaxBytes how much disk all of them may take.
+	MaxAge   = 30 * day
+	MaxBytes = 4 << 30
+	// viewLife is how long after it was last read a change is kept that no turn needs, such as a run's.
+	viewLife = time.Hour
+
+	sweepAfterStart  = time.Minute
+	sweepAfterChange = 10 * time.Minute
+	sweepRetry       = time.Second
+)
+
+// Forget removes all that is kept of a session, with the contents that nothing else needs.
+func (k *Keeper) Forget(session string) error {
+	if _, err := os.Stat(k.subject(session).path("")); err != nil {
+		return nil // It had no agent.
+	}
+	err := <-k.enqueue(session, func(s *subject) error { return os.RemoveAll(s.path("")) })
+	if err != nil { // Its record may be damaged.
+		err = os.RemoveAll(k.subject(session).path(""))
+	}
+	k.sweep()
+	return err
+}
+
+// sweepWithin arranges a sweep, unless one is due sooner.
+func (k *Keeper) sweepWithin(delay time.Duration) {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	at := time.Now().Add(delay)
+	if k.sweeper != nil && k.sweepsAt.After(time.Now()) && k.sweepsAt.Before(at) {
+		return
+	}
+	if k.sweeper != nil {
+		k.sweeper.Stop()
+	}
+	k.sweepsAt = at
+	k.sweeper = time.AfterFunc(delay, k.sweep)
+}
+
+// sweep keeps the store within its bounds.
+func (k *Keeper) sweep() {
+	if k.ctx.Err() != nil {
+		return
+	}
+	// Waiting for the lock would hold up every new job until the slowest was done.
+	if !k.inUse.TryLock() {
+		k.sweepWithin(sweepRetry)
+		return
+	}
+	defer k.inUse.Unlock()
+	if err := k.shrink(time.Now(), MaxBytes); err != nil {
+		log.Printf("removing old snapshots: %v", err)
+	}
+	if len(k.folders()) > 0 {
+		k.sweepWithin(day)
+	}
+}
+
+// shrink drops what is too old, and then ever newer things until the rest fits.
+func (k *Keeper) shrink(now time.Time, limit int64) error {
+	for _, age := range []time.Duration{MaxAge, 14 * day, 7 * day, 3 * day, day, 6 * time.Hour, time.Hour, 0} {
+		used, err := k.expire(now, age)
+		if err != nil || used <= limit {
+			return err
+		}
+	}
+	return nil
+}
+
+// expire drops what is older than an age, and returns the disk space that the rest takes.
+func (k *Keeper) expire(now time.Time, age time.Duration) (used int64, err error) {
+	k.mu.Lock()
+	clear(k.latest)
+	k.mu.Unlock()
+
+	needed := map[snapshot.ID]bool{}
+	for _, name := range k.folders() {
+		s, err := k.load(name)
+		isRun := strings.HasPrefix(name, runPrefix)
+		if !isRun && !k.Exists(name) {
+			if err := os.RemoveAll(s.path("")); err != nil {
+				return 0, err
+			}
+			continue
+		}
+		if err != nil {
+			log.Printf("reading the changes of %s: %v", name, err)
+			continue
+		}
+		if err := s.expire(now.Add(-age), now.Add(-MaxAge)); err != nil {
+			return 0, err
+		}
+		size, err := s.retain(now.Add(-min(age, viewLife)), needed)
+		if err != nil {
+			return 0, err
+		}
+		used += size
+		s.announce()
+		_ = os.Remove(s.path("")) // That works only if it is empty.
+	}
+	stored, err := k.store.Sweep(needed)
+	if errors.Is(err, fs.ErrNotExist) {
+		return used, nil
+	}
+	return used + stored, err
+}
+
+// expire drops the turns and undos from before a time. The last of each stays until the limit, as does a
+// turn that a redo needs.
+func (s *subject) expire(before, limit time.Time) error {
+	if s.Applying != nil {
+		return nil
+	}
+	count := func() int { return len(s.Undos) + len(s.Turns) + len(s.Prepared) + len(s.Latest.Dir) }
+	had := count()
+
+	var lastUndo *undo
+	if len(s.Undos) > 0 {
+		lastUndo = s.Undos[len(s.Undos)-1]
+	}
+	s.Undos = slices.DeleteFunc(s.Undos, func(u *undo) bool {
+		return u.At.Before(limit) || u.At.Before(before) && u != lastUndo
+	})
+	lastTurn := s.lastTurn(hasFiles)
+	s.Turns = slices.DeleteFunc(s.Turns, func(t *turn) bool {
+		isUndone := slices.ContainsFunc(s.Undos, func(u *undo) bool { return u.Turns[t.Number] != nil })
+		isOld := t.Ended.Before(limit) || t.Ended.Before(before) && t != lastTurn
+		return isOld && !t.running() && !isUndone
+	})
+	s.Prepared = s.preparedAfter(before)
+	if s.Latest.Began.Before(before) {
+		s.Latest = snapshot.Snapshot{}
+	}
+	if count() == had {
+		return nil
+	}
+	return s.save()
+}
+
+// retain deletes the changes that nothing needs and nobody has read since a time. It adds to a set the contents
+// that the subject needs, and returns the disk space of its own files.
+func (s *subject) retain(readSince time.Time, needed map[snapshot.ID]bool) (used int64, err error) {
+	markEdits := func(edits []snapshot.Edit) {
+		for _, edit := range edits {
+			needed[edit.Before.ID] = true
+			needed[edit.After.ID] = true
+		}
+	}
+	wanted := map[string]bool{recordName: true}
+	for _, t := range s.Turns {
+		wanted[t.Change] = true
+		s.store.Mark(t.Before, needed)
+	}
+	for _, c := range s.Comments {
+		wanted[c.Change] = true
+	}
+	s.store.Mark(s.Latest, needed)
+	for _, early := range s.Prepared {
+		s.store.Mark(early.Snapshot, needed)
+	}
+	for _, u := range s.Undos {
+		markEdits(u.Steps)
+	}
+	if s.Applying != nil {
+		markEdits(s.Applying.Steps)
+	}
+
+	// A change's list sorts before its rows.
+	files, err := os.ReadDir(s.path(""))
+	if err != nil {
+		return 0, err
+	}
+	for _, entry := range files {
+		info, err := entry.Info()
+		if err != nil {
+			return 0, err
+		}
+		id, _, _ := strings.Cut(entry.Name(), ".")
+		isList := strings.HasSuffix(entry.Name(), listSuffix)
+		if isList && info.ModTime().After(readSince) {
+			wanted[id] = true
+		}
+		if !wanted[id] {
+			if err := os.Remove(s.path(entry.Name())); err != nil {
+				return 0, err
+			}
+			continue
+		}
+		used += snapshot.OnDisk(info.Size())
+		var c change
+		if isList && readGob(s.path(entry.Name()), &c) == nil {
+			markEdits(c.Edits)
+		}
+	}
+	return used, nil
+}
