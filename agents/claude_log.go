@@ -16,6 +16,7 @@ func claudeIsLimited(line gjson.Result) bool {
 func (claudeAdapter) Tell(raw []byte, s *Story) {
 	line := parse(raw)
 	content, at := line.Get("message.content"), timeOf(line.Get("timestamp"))
+	s.Latest.readClaude(line, at)
 	switch kind := line.Get("type").Str; {
 	case line.Get("isSidechain").Bool(), line.Get("isMeta").Bool():
 	case line.Get("isApiErrorMessage").Bool() && claudeIsLimited(line):

@@ -13,6 +13,7 @@ func codexIsLimited(payload gjson.Result) bool {
 func (codexAdapter) Tell(raw []byte, s *Story) {
 	line := pick(parse(raw), "timestamp", "payload")
 	at, payload := timeOf(line[0]), line[1]
+	s.Latest.readCodex(payload, at)
 	switch payload.Get("type").Str {
 	case "task_started":
 		s.turn(wire.Working, "", at)

@@ -20,6 +20,7 @@ type Story struct {
 	Messages []string // The last few, each with who said it.
 	Edited   map[string]bool
 	Turn     Signal
+	Latest   Turn
 	AtLimit  bool
 }
 

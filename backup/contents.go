@@ -19,8 +19,8 @@ var (
 	// A lock of Git's that was restored would block its repository.
 	cachesAnywhere = []string{"node_modules", "__pycache__", ".git/**/*.lock"}
 	// The live databases have consistent copies in their place. The rest describes running
-	// processes, or this machine's lock and paired devices.
-	ownState = []string{"archy.db*", "usage.db*", "helper.*", "run", "last-good", "owner", "backup"}
+	// processes, or this machine's lock and paired devices. Snapshots are short-lived copies of the workspaces.
+	ownState = []string{"archy.db*", "usage.db*", "helper.*", "run", "last-good", "owner", "backup", "changes"}
 	// Codex rebuilds its index from the conversations. A shell snapshot holds the environment.
 	loginCaches = []string{
 		"state_*.sqlite*", "logs_*.sqlite*", "log", "tmp", ".tmp", "cache", "packages", "thread-writer-locks",

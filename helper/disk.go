@@ -12,10 +12,14 @@ import (
 
 // The exported methods only carry calls to the reserve's guard. docs/dbus.md describes each.
 
-func (s *service) openReserve(ctx context.Context) {
+func keepsReserve() bool {
 	kind := machine.Kind()
+	return kind.Installed || kind.Node
+}
+
+func (s *service) openReserve(ctx context.Context) {
 	s.reserve = reserve.Open(ctx, reserve.Options{
-		Dir: sessions.Home(), Enabled: kind.Installed || kind.Node,
+		Dir: sessions.Home(), Enabled: keepsReserve(),
 		Sessions: s.sessions, Changed: s.changed, Wake: s.reserveWake,
 	})
 }

@@ -150,10 +150,12 @@ func (s *service) openSessions(ctx context.Context, program string) error {
 		return err
 	}
 
+	s.openChanges(ctx)
 	s.roster, err = roster.Open(ctx, roster.Options{
 		Dirs:      s.dirs,
 		Store:     s.store,
 		Sessions:  s.sessions,
+		Changes:   s.keeper,
 		Changed:   s.changed,
 		HookFired: func() { s.setup.HookFired() },
 	})

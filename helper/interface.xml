@@ -243,6 +243,59 @@
       <arg name="digest" type="s" direction="in"/>
       <arg name="file" type="h" direction="in"/>
     </method>
+    <method name="Change">
+      <arg name="request" type="s" direction="in"/>
+      <arg name="change" type="s" direction="out"/>
+    </method>
+    <method name="Diff">
+      <arg name="request" type="s" direction="in"/>
+      <arg name="page" type="s" direction="out"/>
+    </method>
+    <method name="ChangedImage">
+      <arg name="request" type="s" direction="in"/>
+      <arg name="file" type="h" direction="in"/>
+    </method>
+    <method name="Comments">
+      <arg name="subject" type="s" direction="in"/>
+      <arg name="comments" type="s" direction="out"/>
+    </method>
+    <method name="AddComment">
+      <arg name="request" type="s" direction="in"/>
+      <arg name="comment" type="s" direction="out"/>
+    </method>
+    <method name="EditComment">
+      <arg name="subject" type="s" direction="in"/>
+      <arg name="id" type="s" direction="in"/>
+      <arg name="text" type="s" direction="in"/>
+    </method>
+    <method name="RemoveComment">
+      <arg name="subject" type="s" direction="in"/>
+      <arg name="id" type="s" direction="in"/>
+    </method>
+    <method name="SendComments">
+      <arg name="request" type="s" direction="in"/>
+    </method>
+    <method name="PreviewUndo">
+      <arg name="request" type="s" direction="in"/>
+      <arg name="preview" type="s" direction="out"/>
+    </method>
+    <method name="Undo">
+      <arg name="request" type="s" direction="in"/>
+      <arg name="done" type="s" direction="out"/>
+    </method>
+    <method name="PreviewCommit">
+      <arg name="request" type="s" direction="in"/>
+      <arg name="preview" type="s" direction="out"/>
+    </method>
+    <method name="Commit">
+      <arg name="request" type="s" direction="in"/>
+      <arg name="done" type="s" direction="out"/>
+    </method>
+    <method name="BeforePrompt">
+      <arg name="session" type="s" direction="in"/>
+      <arg name="pane" type="s" direction="in"/>
+      <arg name="note" type="s" direction="out"/>
+    </method>
     <method name="RunGraph">
       <arg name="ref" type="s" direction="in"/>
       <arg name="rescan" type="b" direction="in"/>

@@ -13,6 +13,7 @@ import (
 
 	"github.com/godbus/dbus/v5"
 
+	"archipelago-terminal/agents/changes"
 	"archipelago-terminal/agents/drafts"
 	"archipelago-terminal/agents/roster"
 	"archipelago-terminal/api/bus"
@@ -42,6 +43,7 @@ type service struct {
 	sessions    *sessions.Manager
 	roster      *roster.Roster
 	drafts      *drafts.Store
+	keeper      *changes.Keeper
 	setup       *setup.Engine
 	runs        *runs.Engine
 	workshop    *workshop.Workshop

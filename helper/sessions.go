@@ -65,7 +65,14 @@ func (s *service) Forget(sender dbus.Sender, ref string) *dbus.Error {
 		defer s.roster.Refresh()
 		defer s.sweepAttachments()
 		defer s.sweepDrafts()
-		return s.sessions.Forget(actor, ref)
+		id, err := s.sessions.ID(ref)
+		if err != nil {
+			return err
+		}
+		if err := s.sessions.Forget(actor, id); err != nil {
+			return err
+		}
+		return s.keeper.Forget(id)
 	})
 }
 

@@ -37,8 +37,12 @@ func (e *Engine) Act(actor sessions.Actor, ref string, action wire.RunAction) (w
 	if err != nil {
 		return wire.Run{}, err
 	}
-	if utf8.RuneCountInString(action.Reason+action.Decision.Reason) > ledger.MaxReason {
-		return wire.Run{}, wire.Errorf(wire.Invalid, "A reason may have at most %d characters.", ledger.MaxReason)
+	longest := ledger.MaxReason
+	if action.Decision.Ruling == wire.ChangesRequested {
+		longest = maxRequestedChanges
+	}
+	if utf8.RuneCountInString(action.Reason+action.Decision.Reason) > longest {
+		return wire.Run{}, wire.Errorf(wire.Invalid, "A reason may have at most %d characters.", longest)
 	}
 	_, stops := halts[action.Action]
 	err = e.withTurn(id, stops, func(r *run) (err error) {

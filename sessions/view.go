@@ -63,6 +63,12 @@ func (m *Manager) Get(ref string) (wire.Session, error) {
 	return m.view(r, proc.All()), nil
 }
 
+// ID returns the id of the session that a prefix or a name stands for.
+func (m *Manager) ID(ref string) (string, error) {
+	r, err := m.find(ref)
+	return r.ID, err
+}
+
 // lookup is find for readers, which do not hold the lifecycle lock.
 func (m *Manager) lookup(ref string) (store.Session, error) {
 	r, err := m.find(ref)

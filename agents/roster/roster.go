@@ -14,6 +14,7 @@ import (
 	"github.com/fsnotify/fsnotify"
 
 	"archipelago-terminal/agents"
+	"archipelago-terminal/agents/changes"
 	"archipelago-terminal/agents/talk"
 	"archipelago-terminal/agents/usage"
 	"archipelago-terminal/api/wire"
@@ -35,6 +36,7 @@ type Options struct {
 	Dirs      paths.Dirs
 	Store     *store.Store
 	Sessions  *sessions.Manager
+	Changes   *changes.Keeper
 	Changed   func() // It must not block.
 	HookFired func()
 }
@@ -60,6 +62,7 @@ type agentProcess struct {
 	signal  agents.Signal
 	atLimit bool
 	over    bool
+	turns   turnTracker
 
 	link       talk.Link // It is nil for an agent that has only its terminal.
 	title      string    // The conversation's title, as the session was last told it.
@@ -125,7 +128,7 @@ func (r *Roster) Refresh() {
 func (r *Roster) Of(session string) *wire.SessionAgent {
 	view, _ := r.views.Load(session)
 	agent, _ := view.(*wire.SessionAgent)
-	return agent
+	return r.withChanges(session, agent)
 }
 
 // follow arranges a Refresh for when an agent exits, or one of its status files changes.
@@ -236,6 +239,9 @@ func (r *Roster) launched(event wire.AgentEvent) error {
 	}
 	r.processes = append(r.processes, started)
 	r.follow(started)
+	if event.Prompted {
+		r.Changes.Prepare(event.Session, workspaceOf(started))
+	}
 	if event.Home != "" && event.Agent != "" {
 		r.remember(event.Agent, event.Home)
 	}
@@ -260,10 +266,12 @@ func (r *Roster) survey() {
 		return forgotten
 	})
 	for _, agent := range r.processes {
-		if adapter := config.Adapter(agent.Agent); !agent.over && adapter != nil {
+		adapter := config.Adapter(agent.Agent)
+		if !agent.over && adapter != nil {
 			r.look(agent, adapter)
 			r.react(agent, accounts)
 		}
+		r.followTurns(agent, adapter)
 	}
 	r.save()
 	r.publish(accounts)

@@ -41,7 +41,7 @@ func (r *Roster) Say(ctx context.Context, actor sessions.Actor, ref string, prom
 	if err != nil {
 		return err
 	}
-	if err := agent.link.Say(ctx, prompt); err != nil {
+	if err := r.sayAfterSnapshot(ctx, agent, prompt); err != nil {
 		return err
 	}
 	r.audit(actor, "prompt", agent.Session)

@@ -79,3 +79,9 @@ func (c *Client) Commit(ctx context.Context, request wire.CommitRequest) (wire.C
 	}
 	return decode[wire.CommitPreview](c.call(ctx, onlyOnce, "Commit", encode(request)))
 }
+
+// BeforePrompt is for an agent's hook, inside a pane. It waits for the snapshot that precedes a turn, and
+// returns what the agent has yet to be told of undos.
+func (c *Client) BeforePrompt(ctx context.Context, session, pane string) (note string, err error) {
+	return c.call(ctx, onlyOnce, "BeforePrompt", session, pane)
+}

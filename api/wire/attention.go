@@ -73,6 +73,8 @@ type AgentEvent struct {
 	Home  string `json:"home,omitempty"`
 	Dir   string `json:"dir,omitempty"`
 	PID   int    `json:"pid,omitempty"`
+	// Prompted means that it starts with a prompt.
+	Prompted bool `json:"prompted,omitempty"`
 	// For StatusLine.
 	Windows []Window `json:"windows,omitempty"`
 }

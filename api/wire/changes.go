@@ -81,6 +81,7 @@ type DiffRequest struct {
 	Path   string `json:"path"`
 	From   int    `json:"from"`  // The index of the first line, from 0. Any page costs the same.
 	Limit  int    `json:"limit"` // By default 200.
+	Plain  bool   `json:"plain"` // Without colours, which is quicker.
 }
 
 // DiffPage is some lines of one file's diff.
@@ -134,6 +135,7 @@ type SendComments struct {
 	Subject
 	Text       string `json:"text"`       // Words to go before the comments, if any.
 	Checkpoint string `json:"checkpoint"` // For a run, the digest that is decided; by default the one that waits.
+	BackTo     string `json:"back_to"`    // For a run, an earlier phase to do again.
 }
 
 // UndoRequest names what to reverse. The default is the last turn that changed a file and is not undone.

@@ -31,6 +31,7 @@ func (a *app) agentCommand() *cobra.Command {
 	cmd.Flags().StringVar(&request.Account, "account", "", "a login such as codex/work, in place of --agent")
 	cmd.AddCommand(a.attentionCommands()...)
 	cmd.AddCommand(a.chatCommands()...)
+	cmd.AddCommand(a.changesCommands()...)
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		if inSession() {
 			request.Dir = cmp.Or(request.Dir, ".")

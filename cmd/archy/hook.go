@@ -26,6 +26,9 @@ func (a *app) hookCommand() *cobra.Command {
 				return
 			}
 			event := agents.ReadHook(input)
+			if event.Name == "UserPromptSubmit" {
+				a.beforePrompt()
+			}
 			a.tell(event, paneEventPatience)
 			slices.SortFunc(event.Windows, func(a, b wire.Window) int { return a.Minutes - b.Minutes })
 			for _, w := range event.Windows {

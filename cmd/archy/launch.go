@@ -93,6 +93,7 @@ func (a *app) launch(request wire.Launch, typed []string) error {
 			patience = promptPatience
 		}
 		launched := wire.AgentEvent{Name: "Launch", Agent: d.Name, Home: l.Home, Dir: l.Dir, PID: os.Getpid()}
+		launched.Prompted = request.PromptFile != ""
 		consents := a.tell(launched, patience)
 		l.Trust = consents[wire.Trust] && request.Handoff
 		if consents[wire.Hooks] && !slices.Contains(typed, "--settings") {

@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"log"
+	"math"
 	"strings"
 	"sync"
 	"time"
@@ -131,6 +132,16 @@ func (g *Guard) look() (pause time.Duration, needed bool) {
 }
 
 // Status describes the disk, and what is paused for it.
+// Room returns how much may be written to a folder's disk before its reserve is reached, if it keeps one.
+func Room(dir string, enabled bool) int64 {
+	guard := Guard{Options: Options{Dir: dir, Enabled: enabled}}
+	disk, known := guard.measure()
+	if !known {
+		return math.MaxInt64
+	}
+	return int64(*disk.Free - min(disk.Reserve, *disk.Free))
+}
+
 func (g *Guard) Status() wire.Disk {
 	disk, _ := g.measure()
 	var names []string

@@ -84,6 +84,9 @@ func (d Dirs) UsageDatabase() string { return filepath.Join(d.State, "usage.db")
 // Runs holds a folder for each run, with its evidence and its attempts' jobs.
 func (d Dirs) Runs() string { return filepath.Join(d.State, "runs") }
 
+// Changes holds the snapshots of workspaces, and the comments on changes.
+func (d Dirs) Changes() string { return filepath.Join(d.State, "changes") }
+
 // Worktrees holds the runs' checkouts.
 func (d Dirs) Worktrees() string { return filepath.Join(d.Data, "worktrees") }
 

@@ -9,6 +9,7 @@ import (
 	"os"
 	"strconv"
 	"strings"
+	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -63,6 +64,14 @@ func Read(pid int) (Process, bool) {
 		Foreground: int(field(8)),
 		Ticks:      field(14) + field(15) + field(16) + field(17),
 	}, true
+}
+
+// StartedAt returns when a process of this boot started, to a hundredth of a second.
+func (id ID) StartedAt() time.Time {
+	const tick = 10 * time.Millisecond
+	var uptime unix.Timespec
+	_ = unix.ClockGettime(unix.CLOCK_BOOTTIME, &uptime) // Every Linux has this clock.
+	return time.Now().Add(time.Duration(id.Start)*tick - time.Duration(uptime.Nano()))
 }
 
 func file(pid int, name string) []byte {
