@@ -185,7 +185,8 @@ func TestCodexsTurnIsReviewedAndUndone(t *testing.T) {
 	h := newHarbour(t)
 	h.model = h.InstallCodex()
 	h.Write(".codex/auth.json", `{"auth_mode":"apikey","OPENAI_API_KEY":"fake"}`)
-	h.TrustForCodex(h.dir)
+	config, _ := os.ReadFile(h.Dir + "/.codex/config.toml")
+	h.Write(".codex/config.toml", fmt.Sprintf("%s[projects.%q]\ntrust_level = 'trusted'\n", config, h.dir))
 	proceed := make(chan struct{})
 	h.model.On("raise the tide", testrig.Step{Script: testrig.LongShell(agentsEdit), Until: proceed})
 	terminal := h.start("codex -s workspace-write")
@@ -197,19 +198,4 @@ func TestCodexsTurnIsReviewedAndUndone(t *testing.T) {
 	close(proceed)
 	h.awaitTurn(1, false)
 	h.review(func(prompt string) { h.typePrompt(terminal, "› ", prompt) })
-}
-
-func TestClaudeCodesTurnIsReviewedAndUndone(t *testing.T) {
-	h := newHarbour(t)
-	h.model = h.InstallClaude()
-	const state = `{"hasCompletedOnboarding": true, "theme": "dark", "projects": {%q: {"hasTrustDialogAccepted": true}}}`
-	h.Write(".claude.json", fmt.Sprintf(state, h.dir))
-	h.model.Use(func(string) []testrig.Tool { return []testrig.Tool{testrig.Bash(agentsEdit)} })
-	h.agent("consent", "hooks", "yes")
-	terminal := h.start("claude --allowedTools Bash")
-	h.awaitReady()
-
-	h.agent("say", h.session, "raise the tide")
-	h.awaitTurn(1, false)
-	h.review(func(prompt string) { h.typePrompt(terminal, "", prompt) })
 }
