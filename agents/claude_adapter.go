@@ -41,7 +41,7 @@ func (claudeAdapter) Describe() Description { return claudeDescription }
 var ClaudeHooks = []string{"UserPromptSubmit", "PermissionRequest", "PostToolUse", "Stop", "StopFailure"}
 
 func (claudeAdapter) Arguments(l Launch) (args []string) {
-	if l.Hook != "" {
+	if l.Hook != "" || l.RequestHook != "" {
 		args = append(args, "--settings", claudeHookSettings(l))
 	}
 	if l.Trust {
@@ -62,12 +62,26 @@ func (claudeAdapter) SessionCommand(program, _ string, args []string) []string {
 
 func (claudeAdapter) PromptRoute(paths.Dirs, string) PromptRoute { return PromptOnInput }
 
-// claudeHookSettings returns, as JSON, the settings that have Claude Code call our hook.
+// requestHookSeconds lets a request wait for weeks. In milliseconds it still fits a JavaScript timer.
+const requestHookSeconds = 2_000_000
+
+// claudeHookSettings returns, as JSON, the settings that have Claude Code call our hooks.
 func claudeHookSettings(l Launch) string {
-	command := map[string]string{"type": "command", "command": l.Hook}
 	hooks := map[string]any{}
-	for _, event := range ClaudeHooks {
-		hooks[event] = []any{map[string]any{"hooks": []any{command}}}
+	on := func(event string, handler map[string]any) {
+		hooks[event] = []any{map[string]any{"hooks": []any{handler}}}
+	}
+	command := map[string]any{"type": "command", "command": l.Hook}
+	if l.Hook != "" {
+		for _, event := range ClaudeHooks {
+			on(event, command)
+		}
+	}
+	if l.RequestHook != "" {
+		on(
+			"PermissionRequest",
+			map[string]any{"type": "command", "command": l.RequestHook, "timeout": requestHookSeconds},
+		)
 	}
 	settings := map[string]any{"hooks": hooks}
 
@@ -77,10 +91,10 @@ func claudeHookSettings(l Launch) string {
 		l.Dir + "/.claude/settings.json",
 		l.Dir + "/.claude/settings.local.json",
 	}
-	if !slices.ContainsFunc(ownersFiles, hasStatusLine) {
+	if l.Hook != "" && !slices.ContainsFunc(ownersFiles, hasStatusLine) {
 		settings["statusLine"] = command
 	}
-	encoded, _ := json.Marshal(settings) // It holds only strings.
+	encoded, _ := json.Marshal(settings) // It holds only plain values.
 	return string(encoded)
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"archipelago-terminal/agents"
 	"archipelago-terminal/agents/talk"
+	"archipelago-terminal/agents/talk/claude"
 	"archipelago-terminal/agents/talk/codex"
 	"archipelago-terminal/api/wire"
 	"archipelago-terminal/sessions"
@@ -41,6 +42,15 @@ func (r *Roster) openLink(agent *agentProcess) talk.Link {
 			PaneTitle: func() string { return r.Sessions.PaneTitle(session, pane) },
 			Changed:   changed,
 			Streamed:  r.Changed,
+		})
+	case agents.ClaudeName:
+		return claude.Open(r.ctx, claude.Options{
+			Process:   agent.Process,
+			Home:      agent.Home,
+			Scope:     agent.Scope,
+			Terminal:  r.Sessions.Typist(session, pane),
+			Consented: func() bool { return r.Consents()[wire.Hooks] },
+			Changed:   changed,
 		})
 	default:
 		return nil

@@ -44,5 +44,6 @@ func (r *Roster) Consent(actor sessions.Actor, question string, yes bool) error 
 	if !slices.ContainsFunc(wire.Questions, func(q wire.Option) bool { return q.Value == question }) {
 		return wire.Errorf(wire.Invalid, "%q is not a question. Choose auto-switch, rotate, hooks or trust.", question)
 	}
+	defer r.Refresh() // The answer about hooks applies to a request that is waiting now.
 	return putInMap(r, consentsSetting, question, yes, actor.Entry("consent-"+question, ""))
 }

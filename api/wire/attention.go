@@ -105,7 +105,7 @@ var Questions = []Option{
 	{
 		Value: Hooks,
 		Title: "Let agents report through hooks",
-		Detail: "An agent then says when it needs you, and Claude Code how much is left. " +
+		Detail: "You can then answer Claude Code's requests from any screen, and see how much it has left. " +
 			"A no also takes the hook out of runs. No file of yours changes.",
 	},
 	{

@@ -25,7 +25,6 @@ const (
 	paneEventPatience = 3 * time.Second
 	// promptPatience takes its place when there is a prompt to type, which needs the tap that the helper starts.
 	promptPatience = 30 * time.Second
-	hookCommand    = `"$ARCHY_PROGRAM" hook`
 )
 
 // paneCommands run inside sessions, even after an upgrade.
@@ -96,9 +95,7 @@ func (a *app) launch(request wire.Launch, typed []string) error {
 		launched.Prompted = request.PromptFile != ""
 		consents := a.tell(launched, patience)
 		l.Trust = consents[wire.Trust] && request.Handoff
-		if consents[wire.Hooks] && !slices.Contains(typed, "--settings") {
-			l.Hook = hookCommand
-		}
+		l.Hook, l.RequestHook = hooksFor(consents, request.Flags, typed)
 	}
 	// The owner's configured flags come before a prompt, and whatever they typed comes last.
 	args := slices.Concat(request.Flags, adapter.Arguments(l), typed)

@@ -1,7 +1,6 @@
 package testrig
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
 	"net/http"
@@ -57,6 +56,30 @@ func (m *Model) Use(script func(prompt string) []Tool) {
 	m.use = script
 }
 
+// UseOn has the model answer Claude Code with these calls, all at once, the first time that a request holds the words.
+func (m *Model) UseOn(words string, calls ...Tool) {
+	m.pendingCalls.Store(words, calls)
+}
+
+// callsFor returns the calls with which to answer a request, if any.
+func (m *Model) callsFor(body string, use func(string) []Tool) (calls []Tool) {
+	if gjson.Get(body, "tools.#").Int() == 0 {
+		return nil
+	}
+	for words := range m.pendingCalls.Range {
+		if strings.Contains(body, words.(string)) {
+			pending, _ := m.pendingCalls.LoadAndDelete(words)
+			calls, _ = pending.([]Tool)
+			return calls
+		}
+	}
+	if use != nil {
+		calls = use(body)
+	}
+	done := min(strings.Count(body, `"type":"tool_result"`), len(calls))
+	return calls[done:min(done+1, len(calls))]
+}
+
 // message answers a request to Anthropic's Messages API.
 func (m *Model) message(w http.ResponseWriter, r *http.Request) {
 	raw, _ := io.ReadAll(r.Body)
@@ -72,20 +95,7 @@ func (m *Model) message(w http.ResponseWriter, r *http.Request) {
 		refuseMessage(w, status.(int))
 		return
 	}
-	var calls []Tool
-	if use != nil && gjson.Get(body, "tools.#").Int() > 0 {
-		calls = use(body)
-	}
-	block := `{"type":"text","text":""}`
-	delta := fmt.Sprintf(`{"type":"text_delta","text":%q}`, ModelAnswer)
-	stop := "end_turn"
-	if done := strings.Count(body, `"type":"tool_result"`); done < len(calls) {
-		input, _ := json.Marshal(calls[done].Input)
-		quoted, _ := json.Marshal(string(input))
-		block = fmt.Sprintf(`{"type":"tool_use","id":"toolu_%d","name":%q,"input":{}}`, number, calls[done].Name)
-		delta = fmt.Sprintf(`{"type":"input_json_delta","partial_json":%s}`, quoted)
-		stop = "tool_use"
-	}
+	calls := m.callsFor(body, use)
 
 	w.Header().Set("Content-Type", "text/event-stream")
 	w.Header().Set("Request-Id", fmt.Sprint("req_", number))
@@ -94,9 +104,20 @@ func (m *Model) message(w http.ResponseWriter, r *http.Request) {
 	}
 	send("message_start", fmt.Sprintf(`,"message":{"id":"msg_%d","type":"message","role":"assistant","model":%q,`+
 		`"content":[],"usage":{"input_tokens":9,"output_tokens":4}}`, number, gjson.Get(body, "model").Str))
-	send("content_block_start", `,"index":0,"content_block":`+block)
-	send("content_block_delta", `,"index":0,"delta":`+delta)
-	send("content_block_stop", `,"index":0`)
+	sendBlock := func(index int, block, delta string) {
+		send("content_block_start", fmt.Sprintf(`,"index":%d,"content_block":%s`, index, block))
+		send("content_block_delta", fmt.Sprintf(`,"index":%d,"delta":%s`, index, delta))
+		send("content_block_stop", fmt.Sprintf(`,"index":%d`, index))
+	}
+	stop := "tool_use"
+	if len(calls) == 0 {
+		stop = "end_turn"
+		sendBlock(0, `{"type":"text","text":""}`, fmt.Sprintf(`{"type":"text_delta","text":%q}`, ModelAnswer))
+	}
+	for i, call := range calls {
+		block := fmt.Sprintf(`{"type":"tool_use","id":"toolu_%d_%d","name":%q,"input":{}}`, number, i, call.Name)
+		sendBlock(i, block, fmt.Sprintf(`{"type":"input_json_delta","partial_json":%s}`, quote(quote(call.Input))))
+	}
 	send("message_delta", fmt.Sprintf(`,"delta":{"stop_reason":%q},"usage":{"output_tokens":4}`, stop))
 	send("message_stop", "")
 }

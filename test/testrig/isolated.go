@@ -17,6 +17,7 @@ set -- "$(readlink %[1]q/%[2]s.real)" "$@"
 [ -n "${ARCHY_ATTEMPT-}" ] || set -- env -i HOME="$HOME" TMPDIR="$HOME/../tmp" TERM="${TERM-dumb}" \
   ${TMUX:+TMUX="$TMUX" TMUX_PANE="$TMUX_PANE"} \
   ARCHY_HOME="$ARCHY_HOME" ARCHY_SESSION="${ARCHY_SESSION-}" ARCHY_PROGRAM="${ARCHY_PROGRAM-}" \
+  ARCHY_SCOPE="${ARCHY_SCOPE-}" \
   ${CODEX_HOME:+CODEX_HOME="$CODEX_HOME"} ${CLAUDE_CONFIG_DIR:+CLAUDE_CONFIG_DIR="$CLAUDE_CONFIG_DIR"} \
   PATH=/usr/bin:/bin LANG=C.UTF-8 BROWSER=true "$@"
 exec unshare --user --map-current-user --keep-caps --net sh -ec '

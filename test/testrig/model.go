@@ -32,6 +32,8 @@ type Model struct {
 	held    sync.RWMutex
 	refused sync.Map // A status, by key.
 
+	pendingCalls sync.Map // The calls of UseOn, by their words.
+
 	mu       sync.Mutex
 	requests []string
 	act      func(key, prompt string) string

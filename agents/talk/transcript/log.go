@@ -177,3 +177,22 @@ func (l logLine) whole() (logLine, bool) {
 	l.text = strings.Clone(l.text)
 	return l, true
 }
+
+// eachLateLine passes the whole lines near a file's end, newest first, until take returns false.
+func eachLateLine(file string, reach int64, take func(logLine) bool) {
+	log, err := openLog(file)
+	if err != nil {
+		return
+	}
+	defer log.close()
+	lines := backward{source: log, start: log.size}
+	for {
+		line, err := lines.previous()
+		if err != nil || log.size-line.end > reach {
+			return
+		}
+		if strings.HasSuffix(line.text, "\n") && !take(line) {
+			return
+		}
+	}
+}

@@ -31,7 +31,7 @@ func Title(agent, home, logFile string) string {
 
 // claudeTitle prefers the owner's title to the model's.
 func claudeTitle(logFile string) (title string) {
-	eachLateLine(logFile, func(line logLine) bool {
+	eachLateLine(logFile, titleReach, func(line logLine) bool {
 		switch gjson.Get(line.head(), "type").Str {
 		case "custom-title":
 			title = gjson.Get(line.text, "customTitle").Str
@@ -47,7 +47,7 @@ func claudeTitle(logFile string) (title string) {
 }
 
 func codexTitle(home, logFile string) (title string) {
-	eachLateLine(filepath.Join(home, "session_index.jsonl"), func(line logLine) bool {
+	eachLateLine(filepath.Join(home, "session_index.jsonl"), titleReach, func(line logLine) bool {
 		id := gjson.Get(line.text, "id").Str
 		if id != "" && strings.Contains(filepath.Base(logFile), id) {
 			title = gjson.Get(line.text, "thread_name").Str
@@ -55,23 +55,4 @@ func codexTitle(home, logFile string) (title string) {
 		return title == ""
 	})
 	return title
-}
-
-// eachLateLine passes the whole lines near a file's end, newest first, until take returns false.
-func eachLateLine(file string, take func(logLine) bool) {
-	log, err := openLog(file)
-	if err != nil {
-		return
-	}
-	defer log.close()
-	lines := backward{source: log, start: log.size}
-	for {
-		line, err := lines.previous()
-		if err != nil || log.size-line.end > titleReach {
-			return
-		}
-		if strings.HasSuffix(line.text, "\n") && !take(line) {
-			return
-		}
-	}
 }

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"io"
 	"os"
 	"os/exec"
 	"strings"
@@ -80,6 +81,11 @@ func (s Server) argv(flags []string, commands ...Command) (_ []string, err error
 
 // Run runs commands and returns what they print.
 func (s Server) Run(commands ...Command) (string, error) {
+	return s.runWith(nil, commands...)
+}
+
+// runWith is Run for commands that read standard input.
+func (s Server) runWith(input io.Reader, commands ...Command) (string, error) {
 	args, err := s.argv(nil, commands...)
 	if err != nil {
 		return "", err
@@ -90,6 +96,7 @@ func (s Server) Run(commands ...Command) (string, error) {
 	var stderr bytes.Buffer
 	cmd := exec.CommandContext(ctx, args[0], args[1:]...)
 	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = s.Dir, s.Env, &stdout, &stderr
+	cmd.Stdin = input
 	cmd.WaitDelay = time.Second // The server is handed these pipes, and a stopped one never closes them.
 	err = cmd.Run()
 	reason := strings.TrimSpace(stderr.String())
