@@ -9,13 +9,13 @@ import (
 	"archipelago-terminal/api/wire"
 	"archipelago-terminal/internal/markup"
 	"archipelago-terminal/runs/attempt"
-	"archipelago-terminal/runs/event"
+	"archipelago-terminal/runs/ledger"
 	"archipelago-terminal/sessions"
 )
 
 // question returns the card of a run that is held until the owner answers its agent.
 func (r *run) question() (wire.Ask, bool) {
-	if r.State != wire.RunHeld || r.Halt != event.Question {
+	if !ledger.AwaitsAnswer(r.RunSummary) {
 		return wire.Ask{}, false
 	}
 	for _, a := range slices.Backward(r.Attempts) {
@@ -43,10 +43,10 @@ func (r *run) question() (wire.Ask, bool) {
 func (e *Engine) asking() (asking []*run) {
 	list, _ := e.List(0) // Listing the runs reports a database that cannot be read.
 	for _, summary := range list.Runs {
-		if summary.State != wire.RunHeld {
+		if !ledger.AwaitsAnswer(summary) {
 			continue
 		}
-		if r, err := e.read(summary.ID); err == nil && r.Halt == event.Question {
+		if r, err := e.read(summary.ID); err == nil {
 			asking = append(asking, r)
 		}
 	}
@@ -67,8 +67,8 @@ func (e *Engine) Asks() (asks []wire.Ask) {
 // Answer resumes the run that asked a question, and reports whether any did.
 func (e *Engine) Answer(actor sessions.Actor, id string, answer wire.AskAnswer) (found bool, _ error) {
 	for _, r := range e.asking() {
-		ask, _ := r.question()
-		if ask.ID != id {
+		ask, has := r.question()
+		if !has || ask.ID != id {
 			continue
 		}
 		if err := talk.CheckAnswer(ask, answer); err != nil {

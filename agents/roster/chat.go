@@ -78,6 +78,9 @@ func (r *Roster) Chat(ctx context.Context, request wire.ChatRequest) (wire.Chat,
 	if request.Before == "" && request.Search == "" {
 		chat.Messages = withLive(chat.Messages, state.Live)
 	}
+	if agent.over {
+		settle(chat.Messages)
+	}
 	return chat, err
 }
 
@@ -111,13 +114,26 @@ func readPage(agent, log string, request wire.ChatRequest) ([]wire.Message, stri
 	return append([]wire.Message{}, messages...), earlier, err
 }
 
+// settle marks what an agent that is over left unfinished.
+func settle(messages []wire.Message) {
+	for i := range messages {
+		if messages[i].State == wire.InProgress {
+			messages[i].State = wire.Faulted
+			messages[i].Status = "Not finished"
+		}
+	}
+}
+
 // withLive adds the messages that the log does not have yet, or has only begun.
 func withLive(logged, live []wire.Message) []wire.Message {
 	for _, message := range live {
 		i := slices.IndexFunc(logged, func(other wire.Message) bool { return other.ID == message.ID })
-		if i < 0 {
+		isLoggedPlan := func(other wire.Message) bool {
+			return other.Kind == wire.PlanMessage && other.Turn == message.Turn && other.Text == message.Text
+		}
+		if i < 0 && !slices.ContainsFunc(logged, isLoggedPlan) {
 			logged = append(logged, message)
-		} else if logged[i].State == wire.InProgress {
+		} else if i >= 0 && logged[i].State == wire.InProgress {
 			logged[i] = message
 		}
 	}

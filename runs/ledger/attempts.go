@@ -2,6 +2,7 @@ package ledger
 
 import (
 	"fmt"
+	"strings"
 
 	"archipelago-terminal/api/wire"
 	"archipelago-terminal/runs/event"
@@ -56,6 +57,13 @@ func (r *Run) ended(e event.Ended) {
 	}
 }
 
+const questionPrefix = "The agent asks: "
+
+// AwaitsAnswer reports whether a run is held for its agent's question, and for nothing graver.
+func AwaitsAnswer(run wire.RunSummary) bool {
+	return run.State == wire.RunHeld && strings.HasPrefix(run.Reason, questionPrefix)
+}
+
 func (r *Run) agentEnded(a wire.Attempt, note string) {
 	if a.Outcome == wire.Completed {
 		r.progress.Done = appended(r.progress.Done, a.Task)
@@ -65,7 +73,7 @@ func (r *Run) agentEnded(a wire.Attempt, note string) {
 	switch {
 	case a.Outcome == wire.AtLimit: // The account hit its usage limit. That does not count as a failed attempt.
 	case a.Outcome == wire.Asked:
-		r.halt(event.Question, "The agent asks: "+a.Detail)
+		r.halt(event.Question, questionPrefix+a.Detail)
 	case a.Outcome == wire.AuthFailed, a.Outcome == wire.LaunchFailed, a.Outcome == wire.Vanished,
 		a.Outcome == wire.Killed && r.Halt != event.HandOff:
 		r.halt(event.Trouble, a.Detail)
