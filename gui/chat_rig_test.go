@@ -122,7 +122,10 @@ func (d *talkDesk) wantAnswers(want ...string) {
 func (d *talkDesk) item(text string) inspect.Item {
 	d.T.Helper()
 	view := d.Look()
-	index := slices.IndexFunc(view.Items, func(i inspect.Item) bool { return i.Front && strings.Contains(i.Name, text) })
+	index := slices.IndexFunc(
+		view.Items,
+		func(i inspect.Item) bool { return i.Front && strings.Contains(i.Name, text) },
+	)
 	if index < 0 {
 		d.T.Fatalf("%q is not shown among %q", text, view.Names())
 	}

@@ -89,7 +89,10 @@ func (c *conversation) appendMessage(rows []chatRow, message wire.Message) []cha
 	default:
 		var previous wire.Block
 		for i, block := range message.Blocks {
-			rows = append(rows, chatRow{rowKey(message, i), rich.GapAfter(previous, block), blockRow{message.ID, block}})
+			rows = append(
+				rows,
+				chatRow{rowKey(message, i), rich.GapAfter(previous, block), blockRow{message.ID, block}},
+			)
 			previous = block
 		}
 	}

@@ -47,7 +47,11 @@ func TestChatFitsInEveryState(t *testing.T) {
 			d.See("pubDate is not an RFC 822", "RSS wants")
 		},
 		"closed": func(d *talkDesk) {
-			d.chat = wire.Chat{Agent: "Claude Code", Closed: "Claude Code takes no prompt from here.", Offer: wire.Hooks}
+			d.chat = wire.Chat{
+				Agent:  "Claude Code",
+				Closed: "Claude Code takes no prompt from here.",
+				Offer:  wire.Hooks,
+			}
 			d.openChat()
 			d.See(d.chat.Closed, "Open the terminal", "Yes")
 			d.SeeNo("Send")

@@ -41,6 +41,7 @@ func newComposer(w *window, session string, sent, changed func()) *composer {
 	c.field.SetMinRowsVisible(1)
 	c.field.OnKey = c.typedKey
 	c.field.OnChanged = c.typed
+	c.field.OnPasteOther = func() { w.pasteImage(session) }
 	c.files = newCardList(kit.Grid(4, 150), filepath.Clean, c.newChip)
 	c.tray = kit.NewScroller(c.files.view)
 	c.send = kit.NewButton("Send", kit.NoIcon, kit.Primary, c.say)

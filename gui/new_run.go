@@ -107,7 +107,9 @@ func (f *runForm) explain() {
 	case f.route.Value != "task" && f.route.Value != "delivery":
 		ending = "Your files stay as they are."
 	case f.route.Value == "task" && check != "":
-		ending = "Once " + quoted(check) + " passes, the change is added to your project without asking. Nothing is pushed."
+		ending = "Once " + quoted(
+			check,
+		) + " passes, the change is added to your project without asking. Nothing is pushed."
 	}
 	f.outlook.SetText(f.route.Detail + " It works in a copy of the folder. " + ending)
 }

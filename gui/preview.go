@@ -21,15 +21,17 @@ const phoneWidth, desktopWidth = 390, 1280
 
 // previewPage shows the live app under a bar that leads back.
 type previewPage struct {
-	w              *window
-	dir            string
-	root           *fyne.Container
-	page           *webview.View
-	notice         *fyne.Container
-	placard        *kit.Placard
-	output         *kit.Label
-	browser        *kit.Button
-	goBack, cancel func()
+	w                 *window
+	dir               string
+	root              *fyne.Container
+	page              *webview.View
+	notice            *fyne.Container
+	placard           *kit.Placard
+	output            *kit.Label
+	browser, show     *kit.Button
+	controls, picking *fyne.Container // The bar has one of the two.
+	session           string          // The one that the owner came from, if any.
+	goBack, cancel    func()
 }
 
 // preview shows an app, built from its present source. Back leads to wherever the owner came from.
@@ -55,6 +57,12 @@ func (w *window) preview(dir string) {
 		cancel:  func() {},
 	}
 
+	if fromTerminal {
+		p.session = session
+	}
+	p.page.OnPicked = p.stopPicking
+	p.page.OnReport = p.handOver
+
 	var widths *kit.Choice[float32]
 	choose := func(width float32) {
 		widths.Set(width)
@@ -72,9 +80,17 @@ func (w *window) preview(dir string) {
 	p.browser.Hide()
 	backButton := kit.NewButton("Back", kit.IconLeft, kit.Quiet, back)
 	rebuild := kit.NewIconButton("Rebuild and reload", kit.IconReopen, p.enter)
+	p.show = kit.NewButton("Show the agent", kit.NoIcon, kit.Primary, p.startPicking)
 	tools := kit.Row(4, backButton, kit.Grow(), p.browser, rebuild)
-	controls := kit.Beside(8, 170, tools, kit.Grid(8, 96, widths.View.Objects...))
-	bar := kit.Stack(canvas.NewRectangle(kit.Colors.Bar), kit.Pad(8, 4, controls))
+	p.controls = kit.Beside(8, 200, tools, kit.Grid(8, 0, append(widths.View.Objects, p.show)...))
+	p.picking = p.newPickingBar()
+	p.picking.Hide()
+	// The bar keeps its height, so that the page does not move under the finger.
+	barHeight := func(width float32) float32 {
+		return max(kit.HeightFor(p.controls, width), kit.HeightFor(p.picking, width))
+	}
+	bars := kit.Tall(barHeight, kit.Stack(p.controls, p.picking))
+	bar := kit.Stack(canvas.NewRectangle(kit.Colors.Bar), kit.Pad(8, 4, bars))
 
 	message := kit.Measure(720, kit.Column(12, p.placard.View, p.output))
 	p.notice = kit.Stack(kit.NewScroller(kit.Gutter(message)))
@@ -113,7 +129,8 @@ func (p *previewPage) enter() {
 func (p *previewPage) showNotice(shown bool) {
 	kit.SetVisible(p.notice, shown)
 	p.page.Veil(shown)
-	p.root.Refresh()
+	p.show.SetDisabled(shown)
+	p.stopPicking()
 }
 
 func (p *previewPage) showLive(app wire.AppProject) {
@@ -135,6 +152,43 @@ func (p *previewPage) fail(err error) {
 func (p *previewPage) leave() { p.cancel() }
 
 func (p *previewPage) back() bool {
-	p.goBack()
+	if p.page.Picking {
+		p.stopPicking()
+	} else {
+		p.goBack()
+	}
 	return true
+}
+
+func (p *previewPage) newPickingBar() *fyne.Container {
+	cancel := kit.NewButton("Cancel", kit.NoIcon, kit.Standard, p.stopPicking)
+	whole := kit.NewButton("The whole page", kit.NoIcon, kit.Standard, func() {
+		p.page.Report()
+		p.stopPicking()
+	})
+	hint := kit.Pad(8, 0, kit.NewParagraph("Tap the part that you mean.", kit.Strong))
+	return kit.Beside(8, 200, hint, kit.Grid(8, 0, whole, cancel))
+}
+
+func (p *previewPage) startPicking() {
+	p.w.Canvas().Unfocus()
+	p.w.keyboard.Dismiss()
+	p.setPicking(true)
+}
+
+func (p *previewPage) stopPicking() { p.setPicking(false) }
+
+func (p *previewPage) setPicking(on bool) {
+	p.page.Picking = on
+	kit.SetVisible(p.controls, !on)
+	kit.SetVisible(p.picking, on)
+	p.root.Refresh()
+}
+
+// handOver puts a report in the draft of the app's agent, where the owner adds what is wrong and sends it.
+func (p *previewPage) handOver(report wire.PageReport) {
+	w := p.w
+	w.withAgent(p.session, p.dir, func(s wire.Session) {
+		w.attachImage(s, "preview", report.JPEG, func() { w.addToDraft(s, report.Text) })
+	})
 }

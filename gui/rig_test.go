@@ -74,6 +74,8 @@ func newDesk(w *guitest.Window) *desk {
 	d.helper.Answer("Folder", wire.Folder{Path: guitest.Home, Parent: "/home", Children: []string{"recipes", "tides"}})
 	d.helper.Answer("Project", wire.Project{Repository: true, Committed: true, Entries: []string{"src/", "README.md"}})
 	d.answerRuns()
+	d.answerFiles()
+	d.helper.Answer("SSHKey", sampleKey)
 	d.answerOperations(map[string]any{"status": guitest.System(), "web pair": guitest.Gateway()})
 	return d
 }

@@ -56,6 +56,9 @@ func newSettingsPage(w *window) page {
 			kit.NewParagraph("The terminal has a size of its own, in its toolbar.", kit.Caption), p.motion.View),
 		kit.Section("On-screen keyboard", kit.Labelled("Layout", p.layout.View), p.automatic.View),
 	}
+	aboutKey := kit.NewParagraph("Sessions can use a key of their own to reach your repositories.", kit.Body)
+	showKey := kit.NewButton("SSH key", kit.IconLock, kit.Standard, func() { w.showSSHKey(nil, nil) })
+	sections = append(sections, kit.Section("Git", kit.Beside(12, 300, aboutKey, showKey)))
 	if w.lock != nil {
 		sections = append(sections, p.lockSection(w.lock))
 	} else {

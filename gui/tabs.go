@@ -32,6 +32,8 @@ func tabTable() []tabSpec {
 		{name: chatTab, build: newChatView, needsAgent: true},
 
 		{name: terminalTab},
+
+		{name: filesTab, build: newFilesView},
 	}
 }
 

@@ -56,6 +56,7 @@ func newTerminalPage(w *window) *terminalPage {
 		Ready:           func() { close(p.sized) },
 		TitleChanged:    p.setTitle,
 		FontSizeChanged: p.saveFontSize,
+		Ask:             func(text string) { w.askAbout(p.session, text) },
 		Leave:           func() { w.stage.Focus(p.toolbar.switcher) },
 	})
 	p.toolbar = newToolbar(p)

@@ -20,6 +20,8 @@ type view struct {
 
 var views = []view{
 	{"new session", Home, []string{"New session"}, "Browse", true},
+	{"clone", Home, []string{"New session", "Clone a repository"}, "Put it inside", true},
+	{"ssh key", Settings, []string{"SSH key"}, "ssh-ed25519", false},
 	{"folders", Home, []string{"New session", "Browse"}, "recipes", false},
 	{"session menu", Sessions, []string{"More actions"}, "Record a transcript", false},
 	{"end session", Sessions, []string{"More actions", "End session"}, "Something is still running", false},

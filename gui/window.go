@@ -90,6 +90,7 @@ func furnish(native fyne.Window, stage *kit.Stage, options Options) *window {
 		w.lock = newLock(w)
 		w.lock.engage()
 	} else {
+		w.SetOnDropped(w.dropped)
 		stage.SetContent(w.frame)
 		w.enter()
 	}

@@ -12,6 +12,9 @@ import (
 // Copy puts the selection, if there is one, on the clipboard.
 func (t *Terminal) Copy() { t.withSelection(fyne.CurrentApp().Clipboard().SetContent) }
 
+// ReadSelection passes the selection, if there is one, to the UI goroutine.
+func (t *Terminal) ReadSelection(use func(text string)) { t.withSelection(use) }
+
 // Paste sends the clipboard to the program.
 func (t *Terminal) Paste() { t.paste(fyne.CurrentApp().Clipboard().Content()) }
 

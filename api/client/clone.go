@@ -19,7 +19,7 @@ func (c *Client) Clone(
 	if err := checkSecrets(request.Address); err != nil {
 		return wire.CloneState{}, err
 	}
-	if err := checkText(request.Dir, request.Parent); err != nil {
+	if err := checkText(request.Name, request.Parent); err != nil {
 		return wire.CloneState{}, err
 	}
 	conn, _, err := c.stream(ctx, "Clone", encode(request))

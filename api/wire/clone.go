@@ -4,9 +4,8 @@ package wire
 type Clone struct {
 	// Address may hold a name and a password or token. They serve this clone, and are not kept.
 	Address string `json:"address"`
-	// Dir is the folder to make. By default it is named after the repository, in Parent.
-	Dir    string `json:"dir"`
-	Parent string `json:"parent"` // By default the default workspace.
+	Parent  string `json:"parent"` // By default the default workspace.
+	Name    string `json:"name"`   // Of the folder to make there. By default the repository's.
 	// Trust is the fingerprint of a new SSH host, which the owner has accepted.
 	Trust string `json:"trust"`
 }

@@ -84,7 +84,7 @@ type AppPreview struct {
 // ViewInput is one line of JSON from a viewer to the Chromium that shows it a preview.
 type ViewInput struct {
 	// Kind is "size" (X by Y, drawn at Scale), "tap" (at X, Y), "scroll" (there, by Distance),
-	// "text", "key" or "reload".
+	// "text", "key", "reload", "report", or "report-element" (at X, Y).
 	Kind     string  `json:"kind"`
 	X        float64 `json:"x"`
 	Y        float64 `json:"y"`
@@ -95,9 +95,17 @@ type ViewInput struct {
 
 // ViewOutput is one line of JSON back. It has one of its fields.
 type ViewOutput struct {
-	JPEG    []byte `json:"jpeg,omitempty"`
-	Editing *bool  `json:"editing,omitempty"` // After a tap: whether the page now takes text.
-	Problem string `json:"problem,omitempty"`
+	JPEG    []byte      `json:"jpeg,omitempty"`
+	Editing *bool       `json:"editing,omitempty"` // After a tap: whether the page now takes text.
+	Problem string      `json:"problem,omitempty"`
+	Report  *PageReport `json:"report,omitempty"`
+}
+
+// PageReport shows a preview to an agent.
+type PageReport struct {
+	JPEG []byte `json:"jpeg"`
+	// Text is for a prompt: the address, the tapped element and the console's errors, quoted and cut short.
+	Text string `json:"text"`
 }
 
 // Contribution asks for a worktree of Archipelago's own source, with the agent in it.

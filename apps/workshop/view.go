@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"image"
 	"net"
 	"sync"
 	"time"
@@ -56,6 +57,8 @@ type view struct {
 	conn    net.Conn
 	url     string
 	opened  bool
+	width   int64
+	console console
 	sending sync.Mutex
 }
 
@@ -75,6 +78,7 @@ func (v *view) serve(ctx context.Context) error {
 	defer stop()
 	defer context.AfterFunc(tab, func() { v.conn.Close() })()
 	err = chromedp.Listen(tab, func(event any) {
+		v.console.hear(event)
 		switch e := event.(type) {
 		case *page.EventScreencastFrame:
 			go func() {
@@ -121,11 +125,13 @@ func (v *view) obey(tab context.Context, in wire.ViewInput) (err error) {
 	case "size":
 		side := func(length float64) int64 { return int64(min(max(length, 100), maxViewSide)) }
 		scale := chromedp.EmulateScale(min(max(in.Scale, 1), 2))
-		err = chromedp.Do(tab, chromedp.EmulateViewport(side(in.X), side(in.Y), scale))
+		v.width = side(in.X)
+		err = chromedp.Do(tab, chromedp.EmulateViewport(v.width, side(in.Y), scale))
 		if err != nil || v.opened {
 			return err
 		}
-		v.opened, err = true, chromedp.Do(tab, chromedp.Navigate(v.url))
+		v.opened = true
+		err = chromedp.Do(tab, chromedp.Navigate(v.url))
 		if err == nil {
 			_, err = chromedp.Call(tab, page.StartScreencast, page.StartScreencastParams{
 				Format: "jpeg", Quality: new(int64(92)), MaxFramesInFlight: 1, SendLastFrame: new(true),
@@ -141,6 +147,10 @@ func (v *view) obey(tab context.Context, in wire.ViewInput) (err error) {
 		// The typed command leaves a zero out, and Chromium wants both distances.
 		wheel := map[string]any{"type": "mouseWheel", "x": in.X, "y": in.Y, "deltaX": 0, "deltaY": in.Distance}
 		err = chromedp.FromContext(tab).Target.Call(tab, input.CommandDispatchMouseEvent, wheel, nil)
+	case "report":
+		err = v.report(tab, nil)
+	case "report-element":
+		err = v.report(tab, new(image.Pt(int(in.X), int(in.Y))))
 	case "text":
 		err = chromedp.Do(tab, browser.Type(in.Text))
 	case "key":

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"strings"
 	"syscall"
 
@@ -20,15 +21,17 @@ import (
 func (a *app) cloneCommand() *cobra.Command {
 	var request wire.Clone
 	var session wire.NewSession
+	var dir string
 	cmd := &cobra.Command{
 		Use: "clone ADDRESS", Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			request.Address = strings.Clone(args[0])
 			hideArguments(args) // The address may hold a token.
-			request.Dir, err = fullPath(request.Dir)
+			dir, err = fullPath(dir)
 			if err != nil {
 				return err
 			}
+			request.Parent, request.Name = filepath.Split(strings.TrimRight(dir, "/"))
 			session.Dir, err = a.clone(cmd.Context(), request)
 			if err != nil {
 				return err
@@ -41,7 +44,7 @@ func (a *app) cloneCommand() *cobra.Command {
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&request.Dir, "dir", "", "the folder to make (default: the repository's name, in ~/Work)")
+	flags.StringVar(&dir, "dir", "", "the folder to make (default: the repository's name, in ~/Work)")
 	flags.StringVar(&request.Trust, "trust", "", "accept a new SSH host that has this fingerprint")
 	flags.StringVar(&session.Name, "name", "", "the session's name (default: its folder's)")
 	return cmd

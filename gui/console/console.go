@@ -18,6 +18,8 @@ type Options struct {
 	Ready           func()
 	TitleChanged    func(string)
 	FontSizeChanged func()
+	// Ask hands selected text to an agent. If it is nil, that is not offered.
+	Ask func(text string)
 	// Leave moves the focus to a toolbar. If it is nil, the shortcut opens Search.
 	Leave func()
 }
@@ -151,8 +153,15 @@ func (c *Console) showMenu(at fyne.Position, link string) {
 		{Name: "Paste", Icon: kit.IconPaste, Do: c.Terminal.Paste},
 		{Name: "Search", Icon: kit.IconSearch, Do: c.OpenSearch},
 	}
+	if c.selected && c.options.Ask != nil {
+		actions = append(actions, kit.Action{Name: askName, Icon: kit.IconSpark, Do: c.ask})
+	}
 	if link != "" {
 		actions = append(actions, kit.Action{Name: "Open link…", Icon: kit.IconLink, Do: func() { c.OfferLink(link) }})
 	}
 	c.stage.ShowMenuAt(at.AddXY(2, 2), actions)
 }
+
+const askName = "Ask the agent"
+
+func (c *Console) ask() { c.Terminal.ReadSelection(c.options.Ask) }

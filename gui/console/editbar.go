@@ -25,7 +25,9 @@ func newEditBar(c *Console) *editBar {
 	b.link = button("Link…", kit.IconLink, func() { c.OfferLink(b.selection.Link) })
 	copyButton := button("Copy", kit.IconCopy, c.Terminal.Copy)
 	pasteButton := button("Paste", kit.IconPaste, c.Terminal.Paste)
-	b.view = kit.Panel(2, kit.Grid(0, 0, copyButton, pasteButton, b.link))
+	askButton := button(askName, kit.IconSpark, c.ask)
+	kit.SetVisible(askButton, c.options.Ask != nil)
+	b.view = kit.Panel(2, kit.Grid(0, 0, copyButton, pasteButton, askButton, b.link))
 	b.view.Hide()
 	return b
 }

@@ -15,6 +15,8 @@ type Field struct {
 	widget.Entry
 	// OnKey may take a key first, by returning true.
 	OnKey func(*fyne.KeyEvent) bool
+	// OnPasteOther, if set, takes a paste while the clipboard holds no text. It may hold an image.
+	OnPasteOther func()
 
 	drag *fieldDrag // It is nil until the field is drawn.
 }
@@ -87,6 +89,11 @@ func (f *Field) TypedKey(event *fyne.KeyEvent) {
 
 // TypedShortcut implements fyne.Shortcutable.
 func (f *Field) TypedShortcut(shortcut fyne.Shortcut) {
+	paste, isPaste := shortcut.(*fyne.ShortcutPaste)
+	if isPaste && f.OnPasteOther != nil && paste.Clipboard.Content() == "" {
+		f.OnPasteOther()
+		return
+	}
 	if !stage.typedShortcut(shortcut) {
 		f.Entry.TypedShortcut(shortcut)
 	}

@@ -55,7 +55,12 @@ func (l *line) inkAt(scale float32) *ink {
 	for _, shaped := range l.glyphs {
 		x := math.Round(float64(shaped.at.X*scale)*phases) / phases
 		at := image.Pt(int(math.Floor(x)), int(math.Round(baseline+float64(shaped.at.Y*scale))))
-		key := glyphKey{face: shaped.face, id: shaped.id, em: l.points * scale, phase: int((x - math.Floor(x)) * phases)}
+		key := glyphKey{
+			face:  shaped.face,
+			id:    shaped.id,
+			em:    l.points * scale,
+			phase: int((x - math.Floor(x)) * phases),
+		}
 		g := glyphs.obtain(key, keptGlyphs, newGlyph)
 		if !g.bounds.Empty() {
 			k.glyphs = append(k.glyphs, placedGlyph{g, at})

@@ -64,7 +64,12 @@ func randomObject(r *rand.Rand) fyne.CanvasObject {
 	}
 	objects := []fyne.CanvasObject{
 		&canvas.Rectangle{FillColor: colour(), StrokeColor: colour(), StrokeWidth: float32(r.IntN(3))},
-		&canvas.Rectangle{FillColor: colour(), StrokeColor: colour(), StrokeWidth: 1, CornerRadius: float32(r.IntN(40))},
+		&canvas.Rectangle{
+			FillColor:    colour(),
+			StrokeColor:  colour(),
+			StrokeWidth:  1,
+			CornerRadius: float32(r.IntN(40)),
+		},
 		&canvas.Circle{FillColor: colour()},
 		&canvas.Line{StrokeColor: colour(), StrokeWidth: 1},
 		&canvas.Text{Text: "Ångström\tgj 🚀"[:10+3*r.IntN(2)], Color: colour(), TextSize: float32(10 + r.IntN(20))},

@@ -42,6 +42,13 @@ func (v *View) sendAt(kind string, at fyne.Position, distance float32) {
 
 // Tapped implements fyne.Tappable.
 func (v *View) Tapped(event *fyne.PointEvent) {
+	if v.Picking {
+		v.Picking = false
+		v.awaitsReport = true
+		v.sendAt("report-element", event.Position, 0)
+		v.OnPicked()
+		return
+	}
 	v.tapped = true
 	v.stage.Focus(v)
 	v.sendAt("tap", event.Position, 0)

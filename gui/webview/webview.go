@@ -27,11 +27,18 @@ var errClosed = wire.Errorf(wire.Unavailable, "The browser that showed it has st
 // View is a page at one width, shrunk if the room is narrower. Only Follow may be called off the UI goroutine.
 type View struct {
 	widget.BaseWidget
-	stage     *kit.Stage
-	picture   *canvas.Image
-	pageWidth float32
-	inputs    chan wire.ViewInput // Nil until connected.
-	sent      wire.ViewInput      // The last size.
+	// OnPicked runs when a tap has chosen an element, and OnReport when the report on that, or the page, has come.
+	OnPicked func()
+	OnReport func(wire.PageReport)
+	// Picking makes the next tap choose an element for a report. The page does not get that tap.
+	Picking bool
+
+	awaitsReport bool
+	stage        *kit.Stage
+	picture      *canvas.Image
+	pageWidth    float32
+	inputs       chan wire.ViewInput // Nil until connected.
+	sent         wire.ViewInput      // The last size.
 	gesture
 }
 
@@ -55,6 +62,13 @@ func (v *View) SetPageWidth(width float32) {
 
 // Veil hides the picture. The view keeps its size, which a page needs before it can be drawn.
 func (v *View) Veil(hidden bool) { kit.SetVisible(v.picture, !hidden) }
+
+// Report asks for a report on the whole page.
+func (v *View) Report() {
+	v.Picking = false
+	v.awaitsReport = true
+	v.send(wire.ViewInput{Kind: "report"})
+}
 
 // zoom is how large one of the page's pixels is.
 func (v *View) zoom() float32 { return min(max(v.Size().Width, 1)/v.pageWidth, 1) }
@@ -115,11 +129,14 @@ func (v *View) Follow(ctx context.Context, conn io.ReadWriteCloser, live func())
 		}
 		frame := decode(output.JPEG)
 		fyne.DoAndWait(func() {
-			if ctx.Err() != nil {
-				return
-			} else if output.Editing != nil {
+			switch {
+			case ctx.Err() != nil:
+			case output.Editing != nil:
 				v.setEditing(*output.Editing)
-			} else if frame != nil {
+			case output.Report != nil && v.awaitsReport:
+				v.awaitsReport = false
+				v.OnReport(*output.Report)
+			case frame != nil:
 				v.picture.Image = frame
 				v.picture.Refresh()
 				live()

@@ -3,6 +3,7 @@
 package clone
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -18,7 +19,6 @@ import (
 	"archipelago-terminal/api/wire"
 	"archipelago-terminal/internal/files/paths"
 	"archipelago-terminal/internal/files/tree"
-	"archipelago-terminal/sessions"
 )
 
 const (
@@ -102,14 +102,11 @@ func (c *Cloner) plan(request wire.Clone) (*job, error) {
 	if request.Trust != "" && !strings.HasPrefix(request.Trust, "SHA256:") {
 		return nil, wire.Errorf(wire.Invalid, "To trust a host, give its whole fingerprint, which starts with SHA256:.")
 	}
-	parent, name := request.Parent, address.folderName()
-	if request.Dir != "" {
-		parent, name = filepath.Split(strings.TrimRight(sessions.ExpandHome(request.Dir), "/"))
+	name := cmp.Or(request.Name, address.folderName())
+	if name == "." || name == ".." || strings.Contains(name, "/") || strings.ContainsFunc(name, unicode.IsControl) {
+		return nil, wire.Errorf(wire.Invalid, "%q cannot name a new folder. Use a name such as blog.", name)
 	}
-	if name == "" || name == "." || name == ".." || strings.ContainsFunc(name, unicode.IsControl) {
-		return nil, wire.Errorf(wire.Invalid, "%q cannot be a new folder. Name one, such as ~/Work/blog.", request.Dir)
-	}
-	parent, err = c.Parent(parent)
+	parent, err := c.Parent(request.Parent)
 	if err != nil {
 		return nil, err
 	}

@@ -132,7 +132,7 @@ func TestAFirstCloneOverSSH(t *testing.T) {
 	}
 
 	r.newHostKey()
-	request.Dir = "~/Work/again"
+	request.Name = "again"
 	r.clone(request, wire.Denied, "ssh-keygen -R '[127.0.0.1]:")
 	r.ok(r.holds("blog"))
 }
@@ -174,7 +174,7 @@ func TestCredentialsServeOneCloneAndAreKeptNowhere(t *testing.T) {
 	r.clone(wire.Clone{Address: "http://me:stale@" + host + "/blog"}, wire.Denied, "refused the name or token")
 	r.clone(wire.Clone{Address: "http://me:" + token + "@" + host + "/absent"}, wire.NotFound, "at http://"+host)
 	printed := r.Archy("session", "clone", "http://me:"+token+"@"+host+"/blog", "--json")
-	r.clone(wire.Clone{Address: "http://" + token + "@" + host + "/blog", Dir: "~/Work/second/"}, "", "")
+	r.clone(wire.Clone{Address: "http://" + token + "@" + host + "/blog", Parent: "~/Work", Name: "second"}, "", "")
 	r.ok(r.holds("blog", "second"))
 
 	if !strings.Contains(printed, r.path("Work/blog")) || !strings.Contains(r.read("Work/blog/.git/config"), host) {

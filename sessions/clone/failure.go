@@ -32,20 +32,25 @@ func (j *job) explain(messages []string, asked string) (wire.CloneState, error) 
 			"Somebody may be posing as it. If its owner confirms a new key, run `ssh-keygen -R %s` in a session, "+
 			"and try again.", host, j.knownAs())
 	case says("host key verification failed"):
-		return fail(wire.Denied, "%s is a new host, and this account's SSH settings admit none unasked. "+
+		return fail(wire.Denied, "The host %s is new, and this account's SSH settings admit none unasked. "+
 			"Check its key, add it to ~/.ssh/known_hosts, and try again.", host)
 	case says("permission denied (") || strings.Contains(strings.ToLower(asked), "password:"):
 		return wire.CloneState{NeedsKey: true}, errKeyRefused(host, asked)
 	case j.address.user != nil && says("authentication failed", "error: 401", "error: 403"):
-		return fail(wire.Denied, "%s refused the name or token in the address. "+
+		return fail(wire.Denied, "The host %s refused the name or token in the address. "+
 			"Check that the token is current, and may read this repository.", host)
 	case says("could not read username", "could not read password", "authentication failed", "error: 403"):
-		return fail(wire.Denied, "%s wants a sign-in: the repository is private, or the address is mistyped. "+
+		return fail(wire.Denied, "The host %s wants a sign-in: the repository is private, or the address is mistyped. "+
 			"Use its SSH address, or one like https://NAME:TOKEN@%[1]s/….", host)
 	case says("could not resolve host"):
 		return fail(wire.Unavailable, "The name %s was not found. Check the address, and this machine's network.", host)
 	case says("connection refused", "timed out", "network is unreachable", "no route to host", "failed to connect"):
-		return fail(wire.Unavailable, "%s could not be reached (%s). Check the address and the network.", host, reason)
+		return fail(
+			wire.Unavailable,
+			"The host %s could not be reached (%s). Check the address and the network.",
+			host,
+			reason,
+		)
 	case says("ssh: not found", "cannot run ssh"):
 		return fail(wire.Unavailable, "ssh is not installed. Install the package openssh-client.")
 	case says("no space left", "quota exceeded"):
@@ -115,9 +120,9 @@ func errKeyRefused(host, asked string) error {
 			"Run `ssh-add` in a session to unlock it, and try again.")
 	}
 	if key, _ := sshkey.Find(); key.Path == "" {
-		return wire.Errorf(wire.Denied, "%s wants an SSH key, and this account has none. "+
+		return wire.Errorf(wire.Denied, "The host %s wants an SSH key, and this account has none. "+
 			"Make one, add it to your account there, and try again.", host)
 	}
-	return wire.Errorf(wire.Denied, "%s refused this account's SSH key. "+
+	return wire.Errorf(wire.Denied, "The host %s refused this account's SSH key. "+
 		"Add the key to your account there, or to the repository as a deploy key, and try again.", host)
 }

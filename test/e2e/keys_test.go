@@ -211,7 +211,7 @@ func TestOneChordLeavesTheTerminalAndThePrefixDoesNot(t *testing.T) {
 	d.Key("ctrl+shift+space")
 	d.waitForFocus("Switch session")
 	d.Key("Right")
-	d.waitForFocus("Split right")
+	d.waitForFocus("Terminal")
 	d.Key("ctrl+shift+space")
 	d.waitForFocus("terminal")
 	d.Type("echo back > ~/proof\n")
