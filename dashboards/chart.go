@@ -29,26 +29,12 @@ var (
 	axisStyle = kit.Caption.Fixed()
 )
 
-// column is one stacked bar.
-type column struct {
-	name   string  // For the axis.
-	title  string  // For the readout.
-	values []int64 // By series.
-}
-
-func (c column) total() (sum int64) {
-	for _, value := range c.values {
-		sum += value
-	}
-	return sum
-}
-
 // chart is stacked bars with axes, and a legend that gives the chosen bar's values.
 type chart struct {
 	view, plot, legend *fyne.Container
 	readout            *kit.Label
 	series             []string
-	columns            []column
+	columns            []words.Column
 	chosen             string // A title, so that it stays chosen as the data grows.
 }
 
@@ -70,8 +56,8 @@ func newChart() *chart {
 	return c
 }
 
-func (c *chart) show(series []string, columns []column) {
-	same := func(a, b column) bool { return a.title == b.title && slices.Equal(a.values, b.values) }
+func (c *chart) show(series []string, columns []words.Column) {
+	same := func(a, b words.Column) bool { return a.Title == b.Title && slices.Equal(a.Values, b.Values) }
 	if !slices.Equal(series, c.series) || !slices.EqualFunc(columns, c.columns, same) {
 		c.series, c.columns = series, columns
 		c.draw()
@@ -81,9 +67,9 @@ func (c *chart) show(series []string, columns []column) {
 // index returns the chosen column, which at first is the last with any use.
 func (c *chart) index() (last int) {
 	for i, column := range c.columns {
-		if column.title == c.chosen {
+		if column.Title == c.chosen {
 			return i
-		} else if column.total() > 0 {
+		} else if column.Total() > 0 {
 			last = i
 		}
 	}
@@ -91,16 +77,16 @@ func (c *chart) index() (last int) {
 }
 
 func (c *chart) choose(i int) {
-	c.chosen = c.columns[max(min(i, len(c.columns)-1), 0)].title
+	c.chosen = c.columns[max(min(i, len(c.columns)-1), 0)].Title
 	c.draw()
 }
 
 func (c *chart) draw() {
 	chosen := c.columns[c.index()]
-	c.readout.SetText(chosen.title + ": " + words.Tokens(chosen.total()) + " tokens")
+	c.readout.SetText(chosen.Title + ": " + words.Tokens(chosen.Total()) + " tokens")
 	c.legend.Objects = nil
 	for i, name := range c.series {
-		c.legend.Objects = append(c.legend.Objects, key(seriesColors[i], name+"  "+words.Tokens(chosen.values[i])))
+		c.legend.Objects = append(c.legend.Objects, key(seriesColors[i], name+"  "+words.Tokens(chosen.Values[i])))
 	}
 	c.legend.Refresh()
 	c.plot.Refresh()
@@ -129,8 +115,8 @@ func (c *chart) layout(size fyne.Size) {
 	}
 	const top, textHeight, nameWidth = 10, 18, 56
 	left, pitch := c.geometry(size)
-	tallest := slices.MaxFunc(c.columns, func(a, b column) int { return int(a.total() - b.total()) })
-	step := roundUp(float64(tallest.total()) / gridLines)
+	tallest := slices.MaxFunc(c.columns, func(a, b words.Column) int { return int(a.Total() - b.Total()) })
+	step := roundUp(float64(tallest.Total()) / gridLines)
 	height := func(value int64) float32 {
 		return float32(math.Round(plotHeight * float64(value) / (step * gridLines)))
 	}
@@ -145,7 +131,7 @@ func (c *chart) layout(size fyne.Size) {
 	for i, column := range c.columns {
 		x := left + pitch*float32(i)
 		below := int64(0)
-		for s, value := range column.values {
+		for s, value := range column.Values {
 			if value > 0 {
 				tall := max(height(below+value)-height(below), 1)
 				put(canvas.NewRectangle(seriesColors[s]), x+gap, top+plotHeight-height(below)-tall, pitch-2*gap, tall)
@@ -153,7 +139,7 @@ func (c *chart) layout(size fyne.Size) {
 			below += value
 		}
 		if middle := x + pitch/2; i%every == 0 && middle+nameWidth/2 <= size.Width {
-			name := kit.NewParagraph(column.name, axisStyle).Centred()
+			name := kit.NewParagraph(column.Name, axisStyle).Centred()
 			put(name, middle-nameWidth/2, top+plotHeight+textHeight/2, nameWidth, textHeight)
 		}
 	}

@@ -78,21 +78,16 @@ func (u *Usage) Show(usage wire.Usage, home string) {
 		kit.SetVisible(part, used)
 	}
 	kit.SetVisible(u.nothing, !used)
-	if usage.Coverage == wire.NotMeasured {
-		u.nothing.SetText("No agent has written a log yet, so use is unknown. " +
-			"It appears here after Codex or Claude Code first answers.")
-		return
-	}
-	if !used {
-		u.nothing.SetText("Nothing was used in this range. " + words.Coverage(usage.Coverage) + ".")
+	if nothing := words.NoUsage(usage); nothing != "" {
+		u.nothing.SetText(nothing)
 		return
 	}
 	cost, caveat := words.Cost(usage)
 	fill(u.figures, figure("Total", words.Tokens(usage.Totals.Total), words.Coverage(usage.Coverage)),
 		figure("Output", words.Tokens(usage.Totals.Output), "The rest is input"), figure("Cost", cost, caveat))
 	u.prices.show(usage)
-	series := seriesOf(usage, u.chart.series)
-	u.chart.show(series, columnsOf(usage, series, now))
+	series := words.Series(usage, u.chart.series)
+	u.chart.show(series, words.Columns(usage, series, now))
 
 	workspaceLabel := func(path string) *kit.Label { return kit.NewPath(words.Path(path, home), kit.Control) }
 	sessionLabel := func(name string) *kit.Label { return kit.NewPath(name, kit.Control) }

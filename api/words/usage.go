@@ -57,6 +57,41 @@ func Pace(w wire.Window, now time.Time) string {
 	return text + " At this pace it will not run out."
 }
 
+// WindowTone warns of an allowance that is nearly used, or that will not last at its pace.
+func WindowTone(w wire.Window) Tone {
+	_, early := w.RunsOut()
+	switch {
+	case w.Percent >= 100:
+		return Danger
+	case w.Percent >= wire.WarningPercent || early:
+		return Warning
+	}
+	return Success
+}
+
+// Obstacle says why an account cannot take work now, or is "".
+func Obstacle(account wire.Account, now time.Time) string {
+	switch {
+	case account.WallUntil != nil:
+		return "At its limit for " + Until(*account.WallUntil, now)
+	case account.SignedOut:
+		return "Signed out"
+	}
+	return ""
+}
+
+// NoUsage says why a report has no figures, or is "" if it has some.
+func NoUsage(usage wire.Usage) string {
+	switch {
+	case usage.Coverage == wire.NotMeasured:
+		return "No agent has written a log yet, so use is unknown. " +
+			"It appears here after Codex or Claude Code first answers."
+	case usage.Totals.Total == 0:
+		return "Nothing was used in this range. " + Coverage(usage.Coverage) + "."
+	}
+	return ""
+}
+
 // Verdict says in one sentence how much allowance is left.
 func Verdict(accounts []wire.Account, now time.Time) string {
 	var walled, open []wire.Account

@@ -1,4 +1,4 @@
-package dashboards
+package words
 
 import (
 	"fmt"
@@ -11,11 +11,29 @@ import (
 // mostColumns is what a phone can show. A longer history is drawn several days to a bar.
 const mostColumns = 45
 
-// seriesOf adds a report's models to those already drawn, so that each keeps its colour from one range to the next.
-func seriesOf(usage wire.Usage, drawn []string) []string {
+// MostSeries is how many colours a chart has. The last is for all other models.
+const MostSeries = 5
+
+// Column is one stacked bar of the usage chart.
+type Column struct {
+	Name   string  `json:"name"`   // For the axis.
+	Title  string  `json:"title"`  // For the readout.
+	Values []int64 `json:"values"` // By series.
+}
+
+// Total adds the column's values.
+func (c Column) Total() (sum int64) {
+	for _, value := range c.Values {
+		sum += value
+	}
+	return sum
+}
+
+// Series adds a report's models to those already drawn, so that each keeps its colour from one range to the next.
+func Series(usage wire.Usage, drawn []string) []string {
 	series := slices.Clone(drawn)
 	for _, model := range usage.Models {
-		if room := len(seriesColors) - len(series); room > 1 && !slices.Contains(series, model.Name) {
+		if room := MostSeries - len(series); room > 1 && !slices.Contains(series, model.Name) {
 			series = append(series, model.Name)
 		} else if room == 1 && !slices.Contains(series, model.Name) {
 			series = append(series, "other models")
@@ -24,17 +42,17 @@ func seriesOf(usage wire.Usage, drawn []string) []string {
 	return series
 }
 
-// columnsOf lays a report's periods on an unbroken axis that ends today.
-func columnsOf(usage wire.Usage, series []string, now time.Time) (columns []column) {
-	add := func(into column, period wire.Period) {
+// Columns lays a report's periods on an unbroken axis that ends today.
+func Columns(usage wire.Usage, series []string, now time.Time) (columns []Column) {
+	add := func(into Column, period wire.Period) {
 		for model, tokens := range period.Models {
-			into.values[(slices.Index(series, model)+len(series))%len(series)] += tokens
+			into.Values[(slices.Index(series, model)+len(series))%len(series)] += tokens
 		}
 	}
 	if usage.Range == "day" {
 		for hour := range 24 {
 			name := fmt.Sprintf("%02d:00", hour)
-			columns = append(columns, column{name, "Today from " + name, make([]int64, len(series))})
+			columns = append(columns, Column{name, "Today from " + name, make([]int64, len(series))})
 		}
 		for _, period := range usage.Hours {
 			at, _ := time.Parse("2006-01-02T15", period.Date)
@@ -59,7 +77,7 @@ func columnsOf(usage wire.Usage, series []string, now time.Time) (columns []colu
 		if width > 1 {
 			title = fmt.Sprintf("%d days from %s", width, first.Format("2 Jan 2006"))
 		}
-		columns = append(columns, column{first.Format("2 Jan"), title, make([]int64, len(series))})
+		columns = append(columns, Column{first.Format("2 Jan"), title, make([]int64, len(series))})
 	}
 	for _, period := range usage.Days {
 		add(columns[len(columns)-1-age(period)/width], period)
