@@ -130,7 +130,14 @@ func (m *Manager) describe(r store.Session, table []proc.Process) wire.Session {
 			view.Recording = transcriptPath(r.ScopeDir)
 		}
 	}
+	view.IsPreview = view.IsApp && len(panes) == 1 && servesPreview(panes[0].PID)
 	return view
+}
+
+// servesPreview reports whether a process is `archy helper preview DIR`.
+func servesPreview(pid int) bool {
+	args := proc.ID{PID: pid}.Args()
+	return len(args) > 2 && args[1] == "helper" && args[2] == "preview"
 }
 
 // snapshot asks a session's tmux what it holds, and follows the exits of its panes.

@@ -39,6 +39,7 @@ type Session struct {
 	WorkspaceMissing bool          `json:"workspace_missing"`
 	InWorktree       bool          `json:"in_worktree"` // Its workspace is the top of a linked Git worktree.
 	IsApp            bool          `json:"is_app"`      // Its workspace is an Archipelago app.
+	IsPreview        bool          `json:"is_preview"`  // It runs only the server of an app's preview.
 	State            State         `json:"state"`
 	Pinned           bool          `json:"pinned"`
 	PID              *int          `json:"pid"` // The first pane's process, while live.
@@ -71,10 +72,10 @@ type NewSession struct {
 	Watch bool `json:"watch"`
 }
 
-// MostRecent returns the live session that was last attached or created.
+// MostRecent returns the live session that was last attached or created. A preview's server is nobody's work.
 func MostRecent(sessions []Session) (recent Session, found bool) {
 	for _, s := range sessions {
-		if s.State.Live() && (!found || s.LastUsed().After(recent.LastUsed())) {
+		if s.State.Live() && !s.IsPreview && (!found || s.LastUsed().After(recent.LastUsed())) {
 			recent = s
 			found = true
 		}
