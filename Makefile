@@ -10,10 +10,10 @@ run: build
 	@scripts/install-tools run
 	bin/archy-terminal $(ARGS)
 
-# The browser's page, with xterm.js, which archy embeds.
+# The browser's page, with Vue and xterm.js, which archy embeds.
 page:
 	@scripts/install-tools page
-	@cd web/page && node_modules/.bin/esbuild src/main.ts --bundle --minify --format=esm --target=es2022 --legal-comments=eof --log-level=warning --outdir=built
+	@cd web/page && node build.js
 
 build: page
 	@scripts/install-tools build
@@ -35,7 +35,7 @@ fmt:
 
 lint: page
 	@scripts/install-tools lint
-	web/page/node_modules/.bin/tsc --project web/page
+	web/page/node_modules/.bin/vue-tsc --project web/page
 	$(LINT) run ./...
 	$(LINT) run --build-tags inspect,bench,soak,vm ./...
 

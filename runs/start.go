@@ -86,7 +86,7 @@ func (e *Engine) roomFor(s event.Start) error {
 func (e *Engine) charter(request wire.NewRun) (event.Started, error) {
 	first := event.Started{Phases: request.Approve, Conditions: commands(request.Conditions)}
 	if request.Draft {
-		first.Hold = "It is a draft. Resume to start it."
+		first.Hold = wire.DraftReason
 	}
 	s := &first.Start
 	s.ID = newRunID()

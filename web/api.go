@@ -1,37 +1,101 @@
 package web
 
-import (
-	"net/http"
-	"time"
+import "net/http"
 
-	"archipelago-terminal/api/wire"
-	"archipelago-terminal/api/words"
-)
+// openRoutes need no token. A terminal's socket shows a grant instead.
+func (g *gateway) openRoutes() map[string]endpoint {
+	return map[string]endpoint{
+		"GET /api/hello":                  reads(g.hello),
+		"POST /api/sign-in":               takes(g.signIn),
+		"POST /api/sign-out/late":         takes(g.finishSignOut),
+		"GET /api/sessions/{id}/terminal": g.attach,
+	}
+}
+
+// signedInRoutes are all the others.
+func (g *gateway) signedInRoutes() map[string]endpoint {
+	routes := map[string]endpoint{
+		"POST /api/sign-out": takes(g.signOut),
+		"GET /api/state":     reads(g.state),
+		"GET /api/events":    g.streamEvents,
+		"GET /api/usage":     reads(g.usage),
+		"GET /api/accounts":  reads(g.accounts),
+		"GET /api/folders":   reads(g.folder),
+		"POST /api/folders":  takes(g.makeFolder),
+		"POST /api/consent":  takes(g.consent),
+
+		"POST /api/sessions":              takes(g.newSession),
+		"POST /api/sessions/{id}/rename":  takes(g.rename),
+		"POST /api/sessions/{id}/pin":     takes(g.pin),
+		"POST /api/sessions/{id}/end":     takes(g.end),
+		"POST /api/sessions/{id}/reopen":  takes(g.reopen),
+		"POST /api/sessions/{id}/forget":  takes(g.forget),
+		"POST /api/sessions/{id}/handoff": takes(g.handOff),
+		"GET /api/sessions/{id}/history":  reads(g.history),
+		"GET /api/sessions/{id}/screen":   reads(g.screen),
+		"GET /api/sessions/{id}/panes":    reads(g.panes),
+		"POST /api/sessions/{id}/panes":   takes(g.changePanes),
+		"POST /api/sessions/{id}/grant":   takes(g.issueGrant),
+
+		"POST /api/agents":               takesProse(g.startAgent),
+		"POST /api/asks/{id}/answer":     takesProse(g.answerAsk),
+		"POST /api/sessions/{id}/say":    takesProse(g.say),
+		"POST /api/sessions/{id}/stop":   takes(g.stopTurn),
+		"GET /api/sessions/{id}/draft":   reads(g.draft),
+		"POST /api/sessions/{id}/draft":  takesProse(g.setDraft),
+		"GET /api/sessions/{id}/phrases": reads(g.phrases),
+		"POST /api/snippets":             takes(g.setSnippet),
+
+		"POST /api/sessions/{id}/undo/preview":   takes(g.previewUndo),
+		"POST /api/sessions/{id}/undo":           takes(g.undo),
+		"POST /api/sessions/{id}/commit/preview": takes(g.previewCommit),
+		"POST /api/sessions/{id}/commit":         takes(g.commit),
+
+		"GET /api/sessions/{id}/files":    reads(g.files),
+		"GET /api/sessions/{id}/file":     reads(g.viewFile),
+		"GET /api/sessions/{id}/download": g.download,
+		"POST /api/sessions/{id}/upload":  g.upload,
+
+		"GET /api/runs":                reads(g.listRuns),
+		"POST /api/runs":               takesProse(g.startRun),
+		"GET /api/runs/{id}":           reads(g.review),
+		"GET /api/runs/{id}/evidence":  reads(g.evidence),
+		"POST /api/runs/{id}/shown":    takes(g.markShown),
+		"POST /api/runs/{id}/decision": takes(g.decide),
+		"POST /api/runs/{id}/action":   takesProse(g.actOnRun),
+		"GET /api/project":             reads(g.project),
+		"POST /api/project/commit":     takes(g.firstCommit),
+
+		"GET /api/apps":          reads(g.listApps),
+		"POST /api/apps/check":   takes(g.checkApp),
+		"POST /api/apps/preview": takes(g.startPreview),
+		"POST /api/apps/stop":    takes(g.stopPreview),
+		"GET /api/previews":      reads(g.listPreviews),
+		"POST /api/previews":     takes(g.openPreview),
+	}
+	// A session and a run both have a conversation, and a change that takes comments.
+	for _, subject := range []string{" /api/sessions/{id}/", " /api/runs/{id}/"} {
+		routes["GET"+subject+"chat"] = reads(g.chat)
+		routes["GET"+subject+"change"] = reads(g.change)
+		routes["GET"+subject+"diff"] = reads(g.diff)
+		routes["GET"+subject+"image"] = reads(g.changedImage)
+		routes["GET"+subject+"comments"] = reads(g.comments)
+		routes["POST"+subject+"comments"] = takes(g.addComment)
+		routes["POST"+subject+"comments/edit"] = takes(g.editComment)
+		routes["POST"+subject+"comments/remove"] = takes(g.removeComment)
+		routes["POST"+subject+"comments/send"] = takes(g.sendComments)
+	}
+	return routes
+}
 
 func (g *gateway) routes() http.Handler {
 	mux := http.NewServeMux()
-	for route, handler := range map[string]http.HandlerFunc{
-		"GET /":                           g.servePage,
-		"GET /api/hello":                  open(g, g.hello),
-		"POST /api/sign-in":               open(g, g.signIn),
-		"POST /api/sign-out":              signedIn(g, g.signOut),
-		"GET /api/state":                  signedIn(g, g.state),
-		"GET /api/usage":                  signedIn(g, g.usage),
-		"POST /api/sessions":              signedIn(g, g.newSession),
-		"POST /api/sessions/{id}/rename":  signedIn(g, g.rename),
-		"POST /api/sessions/{id}/end":     signedIn(g, g.end),
-		"POST /api/sessions/{id}/reopen":  signedIn(g, g.reopen),
-		"GET /api/sessions/{id}/history":  signedIn(g, g.history),
-		"GET /api/sessions/{id}/panes":    signedIn(g, g.panes),
-		"POST /api/sessions/{id}/grant":   signedIn(g, g.issueGrant),
-		"GET /api/sessions/{id}/terminal": g.attach,
-		"GET /api/runs/{id}":              signedIn(g, g.review),
-		"POST /api/runs/{id}/shown":       signedIn(g, g.actOnRun(wire.RunShown)),
-		"POST /api/runs/{id}/decision":    signedIn(g, g.actOnRun(wire.DecideRun)),
-		"GET /api/previews":               signedIn(g, g.listPreviews),
-		"POST /api/previews":              signedIn(g, g.openPreview),
-	} {
-		mux.Handle(route, handler)
+	mux.HandleFunc("GET /", g.servePage)
+	for route, serve := range g.openRoutes() {
+		mux.Handle(route, g.open(serve))
+	}
+	for route, serve := range g.signedInRoutes() {
+		mux.Handle(route, g.signedIn(serve))
 	}
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		for name, value := range map[string]string{
@@ -46,104 +110,4 @@ func (g *gateway) routes() http.Handler {
 		}
 		mux.ServeHTTP(w, r)
 	})
-}
-
-// listedSession adds the words that the window uses too.
-type listedSession struct {
-	wire.Session
-	Place     string      `json:"place"`
-	Used      string      `json:"used"`
-	LastUsed  int64       `json:"last_used"` // In Unix milliseconds.
-	Badge     words.Badge `json:"badge"`
-	Doing     string      `json:"doing"`
-	NeedsYou  bool        `json:"needs_you"`
-	Resumable bool        `json:"resumable"` // It has a conversation that no agent is running.
-}
-
-func (g *gateway) state(c call, _ struct{}) (any, error) {
-	node, err := g.helper.Node(c.Context())
-	if err != nil {
-		return nil, err
-	}
-	sessions, err := g.helper.Sessions(c.Context())
-	if err != nil {
-		return nil, err
-	}
-	listed := []listedSession{}
-	for _, s := range sessions {
-		listed = append(listed, listedSession{
-			Session:   s,
-			Place:     words.Path(s.Workspace, node.Home),
-			Used:      words.Ago(s.LastUsed(), time.Now()),
-			LastUsed:  s.LastUsed().UnixMilli(),
-			Badge:     words.SessionRowBadge(s),
-			Doing:     words.SessionDoing(s, time.Now()),
-			NeedsYou:  s.NeedsOwner(),
-			Resumable: s.Resumable(),
-		})
-	}
-	runs, err := g.helper.Runs(c.Context(), 0)
-	waiting := []wire.RunSummary{}
-	for _, run := range runs.Runs {
-		if run.NeedsYou {
-			waiting = append(waiting, run)
-		}
-	}
-	return map[string]any{"name": node.Name, "sessions": listed, "runs": waiting}, err
-}
-
-type gauge struct {
-	Name    string   `json:"name"`
-	Percent *float64 `json:"percent"` // Nil if unknown.
-	Detail  string   `json:"detail"`
-}
-
-func (g *gateway) usage(c call, _ struct{}) (any, error) {
-	usage, err := g.helper.Usage(c.Context(), wire.UsageRequest{Range: "day"})
-	gauges := []gauge{}
-	for _, account := range usage.Accounts {
-		for _, w := range account.Windows {
-			title := account.Title + ", " + words.WindowName(w)
-			gauges = append(gauges, gauge{title, &w.Percent, words.Pace(w, time.Now())})
-		}
-		if len(account.Windows) == 0 && account.Installed {
-			gauges = append(gauges, gauge{account.Title, nil, "It has not said how much is left."})
-		}
-	}
-	return map[string]any{"verdict": usage.Verdict, "gauges": gauges}, err
-}
-
-// change holds what any change to a session may need. Repeating a request id does nothing more.
-type change struct {
-	RequestID           string `json:"request_id"`
-	Name, Dir           string
-	Force, Conversation bool
-}
-
-func (g *gateway) newSession(c call, wanted change) (any, error) {
-	request := wire.NewSession{RequestID: wanted.RequestID, Name: wanted.Name, Dir: wanted.Dir}
-	return g.helper.Create(c.Context(), request)
-}
-
-func (g *gateway) rename(c call, wanted change) (any, error) {
-	return struct{}{}, g.helper.Rename(c.Context(), c.PathValue("id"), wanted.Name)
-}
-
-func (g *gateway) end(c call, wanted change) (any, error) {
-	return struct{}{}, g.helper.End(c.Context(), c.PathValue("id"), wanted.RequestID, wanted.Force)
-}
-
-func (g *gateway) reopen(c call, wanted change) (any, error) {
-	if wanted.Conversation {
-		return g.helper.ResumeConversation(c.Context(), c.PathValue("id"))
-	}
-	return g.helper.Reopen(c.Context(), c.PathValue("id"), "")
-}
-
-func (g *gateway) panes(c call, _ struct{}) (any, error) {
-	return g.helper.Panes(c.Context(), c.PathValue("id"))
-}
-
-func (g *gateway) history(c call, _ struct{}) (any, error) {
-	return g.helper.Capture(c.Context(), c.PathValue("id"))
 }

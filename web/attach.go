@@ -32,7 +32,7 @@ type grant struct {
 }
 
 func (g *gateway) issueGrant(c call, wanted grant) (any, error) {
-	session, err := g.helper.Session(c.Context(), c.PathValue("id"))
+	session, err := g.helper.Session(c.Context(), c.id())
 	if err != nil {
 		return nil, err
 	}
@@ -55,14 +55,9 @@ type order struct {
 	Drawn      int // Bytes of output that it has dealt with.
 }
 
-func (g *gateway) attach(w http.ResponseWriter, r *http.Request) {
-	c, err := g.admit(r)
-	if err != nil {
-		respond(w, nil, err)
-		return
-	}
+func (g *gateway) attach(w http.ResponseWriter, c call) {
 	// The library's check of the origin is skipped, since admit has made a stricter one.
-	socket, err := websocket.Accept(w, r, &websocket.AcceptOptions{InsecureSkipVerify: true})
+	socket, err := websocket.Accept(w, c.Request, &websocket.AcceptOptions{InsecureSkipVerify: true})
 	if err != nil {
 		return
 	}
@@ -71,7 +66,7 @@ func (g *gateway) attach(w http.ResponseWriter, r *http.Request) {
 	if err != nil {
 		parting = notice{string(wire.KindOf(err)), err.Error()}
 	}
-	if tell(context.WithoutCancel(r.Context()), socket, parting) == nil {
+	if tell(context.WithoutCancel(c.Context()), socket, parting) == nil {
 		_ = socket.Close(websocket.StatusNormalClosure, "")
 	}
 }
@@ -90,7 +85,7 @@ func (g *gateway) redeem(c call, socket *websocket.Conn) (granted grant, opening
 	socket.SetReadLimit(maxOpeningBytes)
 	if _, text, err := socket.Read(ctx); err == nil && json.Unmarshal(text, &opening) == nil {
 		granted, good := g.grants.Take(opening.Grant)
-		good = good && granted.session == c.PathValue("id")
+		good = good && granted.session == c.id()
 		if good && granted.device.Origin == c.origin && granted.device.Life.Err() == nil {
 			socket.SetReadLimit(maxFrameBytes)
 			return granted, opening, nil
@@ -124,7 +119,7 @@ func (g *gateway) bridge(c call, socket *websocket.Conn) (notice, error) {
 	detached := relay(tab, socket, terminal)
 	switch {
 	case granted.device.Life.Err() != nil:
-		return notice{}, errSignedOut
+		return notice{}, signedOut(granted.device.Farewell())
 	case tab.Err() != nil && ctx.Err() == nil:
 		return notice{State: string(wire.TakenOver)}, nil
 	case !detached || ctx.Err() != nil:

@@ -54,7 +54,7 @@ func (g *gateway) answer(conn net.Conn) {
 	case "unpair":
 		g.pairings.Take(plainCode(order.Subject))
 	case "revoke":
-		if err := g.revoke(order.Subject); err != nil {
+		if err := g.revoke(order.Subject, "This device was signed out from the node."); err != nil {
 			reply.Error = &wire.Error{Kind: wire.KindOf(err), Message: err.Error()}
 		}
 	case "stop":
@@ -80,12 +80,13 @@ func (g *gateway) pair(code string, password *wire.PasswordWatch) *wire.Pairing 
 	return &wire.Pairing{Code: code, URL: g.urls()[0] + "#pair=" + code, ExpiresAt: until}
 }
 
-func (g *gateway) revoke(subject string) error {
+// revoke signs out one device, or "all". Each is told the reason when it next calls.
+func (g *gateway) revoke(subject, reason string) error {
 	if subject == "all" {
 		g.pairings.Clear()
 		g.signIns.Clear()
 	}
-	err := g.devices.Revoke(subject)
+	err := g.devices.Revoke(subject, reason)
 	if err == nil {
 		log.Printf("signed out: %s", subject)
 	}

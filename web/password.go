@@ -6,7 +6,10 @@ import (
 	"time"
 )
 
-const passwordInterval = time.Second
+const (
+	passwordInterval = time.Second
+	passwordChanged  = "This device was signed out, because the dashboard's password changed or the node restarted."
+)
 
 // followPassword signs out, until ctx is done, the browsers whose password is no longer the node's.
 func (g *gateway) followPassword(ctx context.Context) {
@@ -37,7 +40,7 @@ func (g *gateway) reviewPassword(ctx context.Context) {
 			continue
 		}
 		log.Printf("the password behind %s has changed, or is no longer watched", device.ID)
-		if err := g.revoke(device.ID); err != nil {
+		if err := g.revoke(device.ID, passwordChanged); err != nil {
 			log.Print(err)
 		}
 	}

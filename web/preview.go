@@ -36,7 +36,7 @@ func running(app wire.AppProject) bool {
 	return app.Preview != nil && app.Preview.State == wire.PreviewRunning
 }
 
-func (g *gateway) listPreviews(c call, _ struct{}) (any, error) {
+func (g *gateway) listPreviews(c call) (any, error) {
 	list, err := g.helper.Apps(c.Context())
 	previews := []map[string]string{}
 	for _, app := range list.Apps {
@@ -47,7 +47,7 @@ func (g *gateway) listPreviews(c call, _ struct{}) (any, error) {
 	return previews, err
 }
 
-func (g *gateway) openPreview(c call, wanted change) (any, error) {
+func (g *gateway) openPreview(c call, wanted folderChoice) (any, error) {
 	app, err := g.helper.App(c.Context(), wanted.Dir)
 	if err != nil {
 		return nil, err

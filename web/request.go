@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"net/http"
 	"net/netip"
+	"strconv"
 	"strings"
 	"time"
 
@@ -14,13 +15,14 @@ import (
 )
 
 const (
-	maxBodyBytes    = 64 << 10
+	maxBodyBytes = 64 << 10
+	// maxProseBytes leaves room for the longest prompt, with JSON's escapes.
+	maxProseBytes   = 4 * wire.MaxPromptBytes
 	requestPatience = 45 * time.Second
 )
 
 var (
-	errSignedOut = wire.Errorf(wire.SignIn, "This device is signed out. Your sessions are still running.")
-	errForeign   = wire.Errorf(wire.Denied, "Only the terminal's own page may ask that.")
+	errForeign = wire.Errorf(wire.Denied, "Only the terminal's own page may ask that.")
 
 	statuses = map[wire.Kind]int{
 		wire.Invalid:     http.StatusBadRequest,
@@ -73,40 +75,97 @@ func (g *gateway) admit(r *http.Request) (call, error) {
 	return c, nil
 }
 
-// open serves JSON to anyone at our own origin.
-func open[In any](g *gateway, method func(call, In) (any, error)) http.HandlerFunc {
+// endpoint answers a call that has been admitted.
+type endpoint func(http.ResponseWriter, call)
+
+// open serves anyone at our own origin.
+func (g *gateway) open(serve endpoint) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		limits := http.NewResponseController(w)
-		deadline := time.Now().Add(requestPatience)
-		_ = limits.SetReadDeadline(deadline)
-		_ = limits.SetWriteDeadline(deadline)
-		var input In
-		var result any
+		extendDeadlines(w)
 		c, err := g.admit(r)
-		body := json.NewDecoder(http.MaxBytesReader(w, r.Body, maxBodyBytes))
-		if err == nil && r.Method != http.MethodGet && body.Decode(&input) != nil {
-			err = wire.Errorf(wire.Invalid, "The request must be JSON, of up to %d KiB.", maxBodyBytes>>10)
+		if err != nil {
+			respond(w, nil, err)
+			return
 		}
-		if err == nil {
-			result, err = method(c, input)
-		}
-		respond(w, result, err)
+		serve(w, c)
 	}
 }
 
 // signedIn is open for a device that shows its token. Signing it out abandons the call.
-func signedIn[In any](g *gateway, method func(call, In) (any, error)) http.HandlerFunc {
-	return open(g, func(c call, input In) (any, error) {
+func (g *gateway) signedIn(serve endpoint) http.HandlerFunc {
+	return g.open(func(w http.ResponseWriter, c call) {
 		token := strings.TrimPrefix(c.Header.Get("Authorization"), "Bearer ")
 		c.device = g.devices.Find(token, c.origin)
 		if c.device == nil {
-			return nil, errSignedOut
+			respond(w, nil, signedOut(g.devices.Farewell(token)))
+			return
 		}
 		ctx, cancel := c.whileSignedIn(c.device)
 		defer cancel()
 		c.Request = c.WithContext(ctx)
-		return method(c, input)
+		serve(w, c)
 	})
+}
+
+// signedOut is the refusal of a device that is not signed in. The reason may be unknown.
+func signedOut(reason string) error {
+	reason = cmp.Or(reason, "This device is signed out.")
+	return wire.Errorf(wire.SignIn, "%s Your sessions are still running.", reason)
+}
+
+// extendDeadlines gives a request some more time. A stream calls it whenever it has made progress.
+func extendDeadlines(w http.ResponseWriter) {
+	limits := http.NewResponseController(w)
+	deadline := time.Now().Add(requestPatience)
+	_ = limits.SetReadDeadline(deadline)
+	_ = limits.SetWriteDeadline(deadline)
+}
+
+// reads makes an endpoint of a method that takes no body.
+func reads(method func(call) (any, error)) endpoint {
+	return func(w http.ResponseWriter, c call) {
+		result, err := method(c)
+		respond(w, result, err)
+	}
+}
+
+// takes makes an endpoint of a method that takes JSON.
+func takes[In any](method func(call, In) (any, error)) endpoint {
+	return takesUpTo(maxBodyBytes, method)
+}
+
+// takesProse is takes for a body that holds the owner's words to an agent.
+func takesProse[In any](method func(call, In) (any, error)) endpoint {
+	return takesUpTo(maxProseBytes, method)
+}
+
+func takesUpTo[In any](limit int64, method func(call, In) (any, error)) endpoint {
+	return func(w http.ResponseWriter, c call) {
+		var input In
+		body := json.NewDecoder(http.MaxBytesReader(w, c.Body, limit))
+		if c.ContentLength > limit || body.Decode(&input) != nil {
+			respond(w, nil, wire.Errorf(wire.Invalid, "The request must be JSON, of up to %d KiB.", limit>>10))
+			return
+		}
+		result, err := method(c, input)
+		respond(w, result, err)
+	}
+}
+
+// done is the answer of a call that has nothing to report.
+func done(err error) (any, error) { return struct{}{}, err }
+
+// id is the session, run or request that the path names.
+func (c call) id() string { return c.PathValue("id") }
+
+func (c call) query(name string) string { return c.URL.Query().Get(name) }
+
+func (c call) flag(name string) bool { return c.query(name) == "true" }
+
+// number reads a count from the query. Anything else there stands for the default, which is 0.
+func (c call) number(name string) int {
+	number, _ := strconv.Atoi(c.query(name))
+	return number
 }
 
 func (c call) whileSignedIn(device *access.Device) (context.Context, func()) {

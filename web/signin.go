@@ -17,7 +17,7 @@ type greeting struct {
 	Proofs []wire.Proof `json:"proofs"`
 }
 
-func (g *gateway) hello(c call, _ struct{}) (any, error) {
+func (g *gateway) hello(c call) (any, error) {
 	lock, err := g.lock.State(c.Context())
 	hello := greeting{Name: lock.NodeName, Proofs: []wire.Proof{wire.PairingCode}}
 	if err == nil && lock.Node != wire.NodeAbsent {
@@ -91,7 +91,7 @@ func (g *gateway) proveToLock(c call, request signIn) (signInAnswer, error) {
 	case err != nil:
 		return signInAnswer{}, err
 	case lock.Locked:
-		return signInAnswer{}, errSignedOut
+		return signInAnswer{}, signedOut("")
 	case request.Proof == wire.Passphrase:
 		return g.addDevice(c, wire.Opening{Proof: wire.Passphrase})
 	}
@@ -128,4 +128,18 @@ func deviceName(userAgent string) string {
 	return cmp.Or(browser, "A browser") + system
 }
 
-func (g *gateway) signOut(c call, _ struct{}) (any, error) { return struct{}{}, g.revoke(c.device.ID) }
+func (g *gateway) signOut(c call, _ struct{}) (any, error) { return done(g.revoke(c.device.ID, "")) }
+
+// lateSignOut names a token that its browser dropped while it could not reach us.
+type lateSignOut struct {
+	Digest string // The token's SHA-256, in hexadecimal. It opens nothing.
+}
+
+// finishSignOut answers alike whether or not it knew the device.
+func (g *gateway) finishSignOut(_ call, request lateSignOut) (any, error) {
+	device := g.devices.WithDigest(request.Digest)
+	if device == nil {
+		return done(nil)
+	}
+	return done(g.revoke(device.ID, ""))
+}

@@ -91,6 +91,20 @@ func (r Run) Awaits(c Checkpoint) bool {
 	return r.State == RunReview && c.Digest != "" && c.Phase == r.Phase && c.Decision == nil && !c.Stale
 }
 
+// DraftReason is why a run that was started as a draft is held.
+const DraftReason = "It is a draft. Resume to start it."
+
+// Asks reports whether the run is held for an agent's question.
+func (r Run) Asks() bool {
+	return r.State == RunHeld && len(r.Attempts) > 0 && r.Attempts[len(r.Attempts)-1].Outcome == Asked
+}
+
+// PastBuild reports whether a delivery has left the only phase that may change the source.
+func (r Run) PastBuild() bool {
+	build := slices.IndexFunc(r.Track, func(s Station) bool { return s.Phase == "build" })
+	return build > 0 && r.Track[build].State == "accepted"
+}
+
 // LandsAfter reports whether approving a phase is the last decision before trunk moves.
 func (r Run) LandsAfter(phase string) bool {
 	return len(r.Track) > 1 && r.Track[len(r.Track)-2].Phase == phase

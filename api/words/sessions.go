@@ -62,14 +62,6 @@ func SessionBadge(s wire.Session) Badge {
 	return badge
 }
 
-// SessionRowBadge names a session's state in the browser, where SessionDoing covers the agent.
-func SessionRowBadge(s wire.Session) Badge {
-	if s.NeedsOwner() {
-		return attentionBadge(wire.NeedsYou)
-	}
-	return stateBadges[s.State]
-}
-
 // SessionStateColumn names a session's state on the command line, as in "ended (3)".
 func SessionStateColumn(s wire.Session) string {
 	state := string(s.State)

@@ -9,7 +9,7 @@ import (
 
 func TestASessionsStateIsWordedForEachFrontEnd(t *testing.T) {
 	type wording struct {
-		window, browser          Badge
+		badge                    Badge
 		activity, doing          string
 		stateColumn, commandText string
 	}
@@ -17,7 +17,6 @@ func TestASessionsStateIsWordedForEachFrontEnd(t *testing.T) {
 		return &wire.SessionAgent{Title: "Codex", Account: "codex/work", Running: true, Attention: attention}
 	}
 	running := Badge{"Running", Success}
-	detached := Badge{"Detached", Info}
 	ended := Badge{"Ended", Neutral}
 	interrupted := Badge{"Interrupted", Warning}
 	paused := Badge{"Paused", Warning}
@@ -29,36 +28,36 @@ func TestASessionsStateIsWordedForEachFrontEnd(t *testing.T) {
 	}{
 		{
 			wire.Session{State: wire.Running, Command: "vim", CPUPercent: new(12.4), MemoryBytes: new(uint64(2048))},
-			wording{running, running, "vim  ·  12 % CPU  ·  2.0 KB", "vim", "running", "vim"},
+			wording{running, "vim  ·  12 % CPU  ·  2.0 KB", "vim", "running", "vim"},
 		},
 		{
 			wire.Session{State: wire.Detached, Command: "make", Paused: true},
-			wording{paused, detached, "Waiting for room on the disk", "make", "detached (paused)", "make"},
+			wording{paused, "Waiting for room on the disk", "make", "detached (paused)", "make"},
 		},
 		{
 			wire.Session{State: wire.Detached, Command: "node", Agent: codex(wire.Working)},
-			wording{Badge{"Working", Info}, detached, "Codex", "Codex: working", "detached", "codex: working"},
+			wording{Badge{"Working", Info}, "Codex", "Codex: working", "detached", "codex: working"},
 		},
 		{
 			wire.Session{State: wire.Running, Agent: codex(wire.NeedsYou)},
-			wording{needsYou, needsYou, "Codex", "Codex: needs you", "running", "codex: needs you"},
+			wording{needsYou, "Codex", "Codex: needs you", "running", "codex: needs you"},
 		},
 		{
 			wire.Session{State: wire.Interrupted},
-			wording{interrupted, interrupted, "Stopped by a restart; nothing is rerun", "", "interrupted", ""},
+			wording{interrupted, "Stopped by a restart; nothing is rerun", "", "interrupted", ""},
 		},
 		{
 			wire.Session{State: wire.Ended},
-			wording{ended, ended, "Ended on request; its files are kept", "", "ended", ""},
+			wording{ended, "Ended on request; its files are kept", "", "ended", ""},
 		},
 		{
 			wire.Session{State: wire.Ended, ExitCode: new(3)},
-			wording{Badge{"Ended", Danger}, ended, "Exited with status 3", "", "ended (3)", ""},
+			wording{Badge{"Ended", Danger}, "Exited with status 3", "", "ended (3)", ""},
 		},
 	} {
 		s := c.session
 		got := wording{
-			SessionBadge(s), SessionRowBadge(s),
+			SessionBadge(s),
 			SessionActivity(s), SessionDoing(s, time.Now()),
 			SessionStateColumn(s), SessionCommandColumn(s),
 		}

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"fmt"
 	"os/exec"
+	"strconv"
 	"syscall"
 	"testing"
 	"time"
@@ -86,4 +87,32 @@ func TestBenchGatewayWithAStalledReader(t *testing.T) {
 	}
 	growth := r.median(memory, "after 50 s") - r.median(memory, "after 5 s")
 	r.judge(memory, growth < 2, "grew by %.1f (under 2)", growth)
+}
+
+// releasedFirstLoad is what this benchmark measured for the page of 33a3dcd, in bytes.
+const releasedFirstLoad = 1
+
+// transferred adds up the page and its files, as they crossed the network. The API's answers are not part of it.
+const transferred = `document.fonts.ready.then(() => performance.getEntries()
+	.filter((entry) => entry.transferSize && !entry.name.includes("/api/"))
+	.reduce((sum, entry) => sum + entry.transferSize, 0))`
+
+// TestBenchPageFirstLoad pairs a browser with an empty cache, and goes as far as a session's terminal.
+func TestBenchPageFirstLoad(t *testing.T) {
+	const load = "first load of the page (KB)"
+	home, r := testrig.NewHome(t), newReport(t)
+	_, err := home.Client().Create(t.Context(), wire.NewSession{Program: []string{"sh", "-c", "echo arrived; exec cat"}})
+	must(t, err)
+	g := home.ServeWeb("127.0.0.1:0", "")
+	tab := testrig.NewTab(t)
+	tab.Open(g.Origin + "/#pair=" + g.Code())
+	tab.Tap("Resume")
+	tab.See("arrived")
+	bytes, err := strconv.ParseFloat(tab.Eval(transferred), 64)
+	must(t, err)
+
+	r.add(load, "ours", bytes/1000)
+	r.add(load, "release", releasedFirstLoad/1000.0)
+	ratio := bytes / releasedFirstLoad
+	r.judge(load, ratio <= 2, "%.2f times the release (at most 2)", ratio)
 }

@@ -92,8 +92,7 @@ func TestATabletPairsAndKeepsOneShellThroughEverything(t *testing.T) {
 	var want string
 	record := func(event string) {
 		t.Helper()
-		const statusAndFocus = `document.querySelector("[role=status]").innerText + document.activeElement.localName`
-		tab.Await(statusAndFocus, "Connectedtextarea")
+		tab.AwaitTerminal()
 		tab.Type("echo " + event + " $$ >>log\r")
 		want += fmt.Sprintln(event, *shell.PID)
 		d.waitForFile("log", is(want))

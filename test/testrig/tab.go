@@ -2,14 +2,18 @@ package testrig
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/dom"
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/log"
+	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
 
@@ -18,8 +22,10 @@ import (
 
 // Tab is a page in real Chromium, with a touch screen. A thrown error or a breach of its content policy fails the test.
 type Tab struct {
+	Page
 	Context context.Context
-	t       testing.TB
+
+	choosers chan cdp.BackendNodeID // The file inputs that the page has opened.
 }
 
 // NewTab starts a browser that accepts any certificate.
@@ -30,42 +36,84 @@ func NewTab(t testing.TB) *Tab {
 	if err != nil {
 		t.Fatal(err)
 	}
-	tab := &Tab{ctx, t}
+	return watchTab(ctx, t, stop)
+}
+
+// Sibling opens another tab of the same browser, which shares its sign-in.
+func (b *Tab) Sibling() *Tab {
+	b.t.Helper()
+	ctx, stop := chromedp.NewContext(b.Context)
+	b.must(chromedp.Do(ctx))
+	return watchTab(ctx, b.t, stop)
+}
+
+func watchTab(ctx context.Context, t testing.TB, stop func()) *Tab {
+	t.Helper()
+	tab := &Tab{Context: ctx, choosers: make(chan cdp.BackendNodeID, 1)}
+	tab.Page = Page{t, tab}
 	t.Cleanup(func() {
 		if t.Failed() {
-			text, _ := chromedp.Run(ctx, chromedp.Evaluate[string]("document.body.innerText"))
-			t.Logf("the page showed %.2000q", text)
+			tab.Screenshot("failure-" + t.Name())
+			t.Logf("the page showed %.2000q", tab.Eval(pageText))
 		}
 		stop()
 	})
-	err = chromedp.Listen(ctx, func(event any) {
-		if e, thrown := event.(*runtime.EventExceptionThrown); thrown {
-			t.Errorf("the page threw: %v", &chromedp.ExceptionError{ExceptionDetails: e.ExceptionDetails})
-		}
-		e, logged := event.(*log.EventEntryAdded)
-		if logged && strings.Contains(e.Entry.Text, "Content Security Policy") {
-			t.Errorf("the page logged: %.120s, at %s:%v", e.Entry.Text, e.Entry.URL, e.Entry.LineNumber)
-		}
-	})
-	if err != nil {
-		t.Fatal(err)
-	}
-	tab.Resize(768, 1024)
+	tab.must(chromedp.Listen(ctx, tab.hear))
+	// Each tab then acts as if it were in front.
+	Command(tab, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
+	tab.Resize(390, 844)
 	return tab
+}
+
+func (b *Tab) hear(event any) {
+	switch e := event.(type) {
+	case *runtime.EventExceptionThrown:
+		b.t.Errorf("the page threw: %v", &chromedp.ExceptionError{ExceptionDetails: e.ExceptionDetails})
+	case *log.EventEntryAdded:
+		if strings.Contains(e.Entry.Text, "Content Security Policy") {
+			b.t.Errorf("the page logged: %.120s, at %s:%v", e.Entry.Text, e.Entry.URL, e.Entry.LineNumber)
+		}
+	case *page.EventFileChooserOpened:
+		b.choosers <- e.BackendNodeID
+	}
+}
+
+// Command sends one command of Chromium's protocol, and fails the test if that does.
+func Command[Params, Result any](b *Tab, command cdp.Command[Params, Result], params Params) {
+	b.t.Helper()
+	ctx, cancel := context.WithTimeout(b.Context, 2*patience)
+	defer cancel()
+	_, err := chromedp.Call(ctx, command, params)
+	b.must(err)
 }
 
 // Do runs actions, and fails the test if one does.
 func (b *Tab) Do(actions ...chromedp.Action[chromedp.Void]) {
 	b.t.Helper()
-	ctx, cancel := context.WithTimeout(b.Context, 2*patience)
-	defer cancel()
-	if err := chromedp.Do(ctx, actions...); err != nil {
-		b.t.Fatal(err)
-	}
+	b.must(b.do(actions...))
 }
 
-// Open loads an address.
-func (b *Tab) Open(url string) { b.t.Helper(); b.Do(chromedp.Navigate(url)) }
+func (b *Tab) do(actions ...chromedp.Action[chromedp.Void]) error {
+	ctx, cancel := context.WithTimeout(b.Context, 2*patience)
+	defer cancel()
+	return chromedp.Do(ctx, actions...)
+}
+
+func (b *Tab) evaluate(script string) (string, error) {
+	ctx, cancel := context.WithTimeout(b.Context, 2*patience)
+	defer cancel()
+	return chromedp.Run(ctx, chromedp.Evaluate[string](script, chromedp.EvalAwaitPromise))
+}
+
+func (b *Tab) tapAt(x, y float64) error { return b.do(chromedp.TapXY(x, y)) }
+
+func (b *Tab) press(keys string) error { return b.do(browser.Type(keys)) }
+
+// Open loads an address. Use Go for one that differs from the present one only after the #.
+func (b *Tab) Open(url string) {
+	b.t.Helper()
+	b.Do(chromedp.Navigate(url))
+}
 
 // Resize gives the page another size.
 func (b *Tab) Resize(width, height int64) {
@@ -73,65 +121,45 @@ func (b *Tab) Resize(width, height int64) {
 	b.Do(chromedp.EmulateViewport(width, height, chromedp.EmulateTouch, chromedp.EmulateMobile))
 }
 
-// Eval returns an expression's value as text, or what it threw.
-func (b *Tab) Eval(expression string) string {
-	ctx, cancel := context.WithTimeout(b.Context, 2*patience)
-	defer cancel()
-	script := "(async () => String(await (" + expression + ")))()"
-	value, err := chromedp.Run(ctx, chromedp.Evaluate[string](script, chromedp.EvalAwaitPromise))
-	if err != nil {
-		return "threw " + err.Error()
-	}
-	return value
+func (b *Tab) touch(kind input.DispatchTouchEventType, points ...*input.TouchPoint) {
+	b.t.Helper()
+	points = append([]*input.TouchPoint{}, points...) // The protocol wants a list, even an empty one.
+	Command(b, input.DispatchTouchEvent, input.DispatchTouchEventParams{Type: kind, TouchPoints: points})
 }
 
-// Await waits until an expression's value holds some text.
-func (b *Tab) Await(expression, text string) {
+// SwipeDown draws a finger 120 pixels down the middle of the page.
+func (b *Tab) SwipeDown() {
 	b.t.Helper()
+	b.touch("touchStart", &input.TouchPoint{X: 150, Y: 200})
+	b.touch("touchMove", &input.TouchPoint{X: 150, Y: 260})
+	b.touch("touchMove", &input.TouchPoint{X: 150, Y: 320})
+	// The finger comes to rest. Chromium would otherwise spend the next tap on stopping a fling.
+	b.Eval("new Promise((rested) => setTimeout(rested, 150))")
+	b.touch("touchEnd")
+}
+
+// Hold keeps a finger on a control until meanwhile returns.
+func (b *Tab) Hold(name string, meanwhile func()) {
+	b.t.Helper()
+	x, y := b.locate(name, fmt.Sprintf(findControl, quote(name)))
+	b.touch("touchStart", &input.TouchPoint{X: x, Y: y})
+	meanwhile()
+	b.touch("touchEnd")
+}
+
+// ChooseFile taps a control that opens the camera or the file picker, and gives that a file.
+func (b *Tab) ChooseFile(name, file string) {
+	b.t.Helper()
+	Command(b, page.SetInterceptFileChooserDialog, page.SetInterceptFileChooserDialogParams{Enabled: true})
+	b.Tap(name)
 	Eventually(b.t, func() error {
-		if got := b.Eval(expression); !strings.Contains(got, text) {
-			return fmt.Errorf("%s is %.300q, want %q", expression, got, text)
+		if len(b.choosers) == 0 {
+			return fmt.Errorf("%q opened no picker", name)
 		}
 		return nil
 	})
+	Command(b, dom.SetFileInputFiles, dom.SetFileInputFilesParams{Files: []string{file}, BackendNodeID: <-b.choosers})
 }
-
-// See waits for text on the page.
-func (b *Tab) See(text string) {
-	b.t.Helper()
-	b.Await(`document.body.innerText.replaceAll("\u00a0", " ")`, text)
-}
-
-// findControl waits two frames, since a control that is about to move would be missed.
-const findControl = `(async (name) => {
-	const controls = [...(document.querySelector(":modal") ?? document).querySelectorAll("a, button, label")]
-	const control = controls.find((e) => e.checkVisibility() && (e.ariaLabel ?? e.innerText).trim().startsWith(name))
-	control.scrollIntoView({block: "nearest", inline: "nearest"})
-	const before = control.getBoundingClientRect()
-	await new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)))
-	const {x, y, width, height} = control.getBoundingClientRect()
-	if (x != before.x || y != before.y) return "moving"
-	const middle = [x + width / 2, y + height / 2]
-	return control.contains(document.elementFromPoint(...middle)) ? middle : "covered"
-})(%s)`
-
-// Tap touches the control whose name begins so.
-func (b *Tab) Tap(name string) {
-	b.t.Helper()
-	quoted, _ := json.Marshal(name)
-	var x, y float64
-	Eventually(b.t, func() error {
-		place := b.Eval(fmt.Sprintf(findControl, quoted))
-		if _, err := fmt.Sscanf(place, "%g,%g", &x, &y); err != nil {
-			return fmt.Errorf("the control %q cannot be tapped: %.100s", name, place)
-		}
-		return nil
-	})
-	b.Do(chromedp.TapXY(x, y))
-}
-
-// Type sends keys to whatever has the focus.
-func (b *Tab) Type(text string) { b.t.Helper(); b.Do(browser.Type(text)) }
 
 // Screenshot keeps a picture, if ARCHY_SCREENSHOTS names a folder.
 func (b *Tab) Screenshot(name string) {

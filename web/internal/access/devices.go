@@ -21,28 +21,38 @@ import (
 	"archipelago-terminal/api/wire"
 )
 
-const maxDevices = 32
+const (
+	maxDevices = 32
+	// farewellLife is how long a device that was signed out can still learn why.
+	farewellLife = 30 * 24 * time.Hour
+	expired      = "This device's sign-in has expired."
+)
 
 // Device is a signed-in browser.
 type Device struct {
 	wire.StoredDevice
 	// Life ends at its logout, revocation or expiry.
 	Life context.Context `json:"-"`
-	end  func()
+	end  func(reason string)
 }
+
+// Farewell says why the device was signed out, once it has been.
+func (d *Device) Farewell() string { return context.Cause(d.Life).Error() }
 
 // Devices is safe for concurrent use. Its file holds only digests of the tokens.
 type Devices struct {
 	file     string
 	mu       sync.Mutex
 	byDigest map[string]*Device
+	// farewells say why devices were signed out, by the digests of their tokens.
+	farewells Tickets[string]
 }
 
 func digest(secret string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(secret))) }
 
 // OpenDevices reads those that are still signed in.
 func OpenDevices(file string) (*Devices, error) {
-	d := &Devices{file: file}
+	d := &Devices{file: file, farewells: Tickets[string]{Life: farewellLife, Most: 2 * maxDevices}}
 	text, err := os.ReadFile(file)
 	if errors.Is(err, fs.ErrNotExist) {
 		text, err = []byte("{}"), nil
@@ -61,16 +71,27 @@ func OpenDevices(file string) (*Devices, error) {
 	return d, nil
 }
 
-func (d *Device) begin() { d.Life, d.end = context.WithDeadline(context.Background(), d.ExpiresAt) }
+func (d *Device) begin() {
+	revocable, revoke := context.WithCancelCause(context.Background())
+	life, release := context.WithDeadlineCause(revocable, d.ExpiresAt, wire.Errorf(wire.SignIn, expired))
+	d.Life = life
+	d.end = func(reason string) {
+		revoke(wire.Errorf(wire.SignIn, "%s", reason))
+		release()
+	}
+}
 
 // prune also goes by the wall clock, since a timer does not run while the machine sleeps. d.mu is held.
 func (d *Devices) prune() {
-	maps.DeleteFunc(d.byDigest, func(_ string, device *Device) bool {
+	for tokenDigest, device := range d.byDigest {
 		if time.Now().After(device.ExpiresAt) {
-			device.end()
+			device.end(expired)
 		}
-		return device.Life.Err() != nil
-	})
+		if device.Life.Err() != nil {
+			d.farewells.Put(tokenDigest, device.Farewell())
+			delete(d.byDigest, tokenDigest)
+		}
+	}
 }
 
 func (d *Devices) save() error {
@@ -94,7 +115,7 @@ func (d *Devices) Add(browser wire.StoredDevice, life time.Duration) (token stri
 	device.begin()
 	d.byDigest[digest(token)] = device
 	if err := d.save(); err != nil {
-		device.end()
+		device.end("")
 		return "", wire.Errorf(wire.Storage, "The sign-in could not be stored (%v). "+
 			"Free some disk space, and try again.", err)
 	}
@@ -110,6 +131,20 @@ func (d *Devices) Find(token, origin string) *Device {
 		return device
 	}
 	return nil
+}
+
+// WithDigest returns the device whose token has this SHA-256, or nil.
+func (d *Devices) WithDigest(tokenDigest string) *Device {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.prune()
+	return d.byDigest[tokenDigest]
+}
+
+// Farewell says why a token no longer works, or is "" if that is not known.
+func (d *Devices) Farewell(token string) string {
+	reason, _, _ := d.farewells.Look(digest(token))
+	return reason
 }
 
 // List returns the devices, oldest first.
@@ -139,15 +174,15 @@ func (d *Devices) DependingOnPassword() []wire.StoredDevice {
 	return list
 }
 
-// Revoke signs out one device, or "all".
-func (d *Devices) Revoke(id string) error {
+// Revoke signs out one device, or "all", for a reason that it is told.
+func (d *Devices) Revoke(id, reason string) error {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	found := id == "all"
 	for _, device := range d.byDigest {
 		if id == "all" || id == device.ID {
 			found = true
-			device.end()
+			device.end(reason)
 		}
 	}
 	if !found {

@@ -1,0 +1,236 @@
+package web
+
+import (
+	"bytes"
+	"fmt"
+	"image"
+	"image/jpeg"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/chromedp"
+
+	"archipelago-terminal/api/wire"
+	"archipelago-terminal/test/testrig"
+)
+
+// story is an owner who is away from the node, with a phone, and the real Codex at work in ~/blog.
+type story struct {
+	*phone
+	model   *testrig.Model
+	session string
+}
+
+func TestAnOwnerSteersCodexFromAPhone(t *testing.T) {
+	s := newStory(t)
+	ask := s.awaitRequest("install")
+	link := s.gateway.Origin + "/#/ask/" + ask.ID
+
+	s.answersTheRequest(link)
+	s.sendsAPhoto()
+	s.commentsOnTheChangeAndUndoesIt()
+	s.movesFiles()
+	s.usesCodexsOwnTerminal()
+	s.takesARunFromStartToLanded()
+	s.carriesOnInFirefox()
+}
+
+func newStory(t *testing.T) *story {
+	s := &story{}
+	s.phone = newPhone(t, func(home *testrig.Home) {
+		s.model = home.InstallCodex()
+		home.Write(".codex/auth.json", `{"auth_mode":"apikey","OPENAI_API_KEY":"first"}`)
+		blog := home.Repository("blog", map[string]string{"feed.txt": "old title\n", "<b>.md": "# " + hostile})
+		settings, _ := os.ReadFile(filepath.Join(home.Dir, ".codex/config.toml"))
+		home.Write(".codex/config.toml", fmt.Sprintf("%s\n[projects.%q]\ntrust_level = \"trusted\"\n", settings, blog))
+	})
+	s.model.On("install", testrig.Escalate("echo sharp >../installed # "+hostile, "To resize images."),
+		testrig.Step{Text: "Installed **sharp**. " + hostile})
+	s.model.On("in the photo", testrig.Patch("*** Update File: feed.txt\n@@\n-old title\n+new title"))
+	s.model.On("publish", testrig.Escalate("echo done >../published", "To publish."))
+
+	request := wire.NewSession{Name: "blog", Dir: "~/blog", Program: []string{"bash", "-lic", "codex -a on-request"}}
+	session, err := s.helper.Create(t.Context(), request)
+	s.must(err)
+	s.session = session.ID
+	return s
+}
+
+// awaitRequest gives Codex a prompt that makes it ask for approval.
+func (s *story) awaitRequest(prompt string) wire.Ask {
+	s.t.Helper()
+	s.awaitRest()
+	s.must(s.helper.Say(s.t.Context(), s.session, wire.Prompt{Text: prompt}))
+	var asks []wire.Ask
+	testrig.Eventually(s.t, func() (err error) {
+		asks, err = s.helper.Asks(s.t.Context())
+		if len(asks) != 1 || asks[0].Kind != wire.CommandAsk {
+			return fmt.Errorf("the requests are %+v (%w)", asks, err)
+		}
+		return nil
+	})
+	return asks[0]
+}
+
+// awaitRest waits until Codex takes prompts, and is working on none.
+func (s *story) awaitRest() {
+	s.t.Helper()
+	testrig.Eventually(s.t, func() error {
+		chat, err := s.helper.Chat(s.t.Context(), wire.ChatRequest{Session: s.session})
+		if err == nil && (chat.Closed != "" || chat.Working) {
+			return fmt.Errorf("the chat is %+v", chat)
+		}
+		return err
+	})
+}
+
+func (s *story) awaitModel(texts ...string) {
+	s.t.Helper()
+	testrig.Eventually(s.t, func() error { return s.model.Heard(texts...) })
+}
+
+// answersTheRequest follows a link to the card in a browser that is not signed in yet.
+func (s *story) answersTheRequest(link string) {
+	s.Open(link)
+	s.Fill("Pairing code", s.gateway.Code()+"\r")
+	s.inspect("request", "echo sharp >../installed # "+hostile)
+	s.Await("document.title", "(1) ")
+	s.Tap("Open")
+	s.inspect("chat-request", "Later")
+	s.Tap("Back")
+	s.Tap("Allow")
+	s.wantFile("installed", "sharp\n")
+	s.See("Installed sharp. " + hostile)
+	s.Await("document.title[0]", "b")
+
+	s.Eval(fmt.Sprintf("location.assign(%q)", link))
+	s.See("This request has been answered")
+	s.Eval("history.back()")
+}
+
+func (s *story) sendsAPhoto() {
+	var photo bytes.Buffer
+	s.must(jpeg.Encode(&photo, image.NewGray(image.Rect(0, 0, 640, 480)), nil))
+	s.home.Write("camera/image.jpg", photo.String())
+
+	s.awaitRest()
+	s.Tap("Add to the prompt")
+	s.ChooseFile("Take a photo", filepath.Join(s.home.Dir, "camera/image.jpg"))
+	s.Await(`document.querySelector(".chips").innerText`, "image.jpg")
+	s.Fill("Tell the agent what to do", "Fix the title in the photo")
+	s.Do(chromedp.Reload())
+	s.Await(`document.querySelector("textarea").value`, "Fix the title in the photo")
+	s.Tap("Send")
+	s.awaitModel("Fix the title in the photo", "data:image/jpeg;base64,")
+	s.wantFile("blog/feed.txt", "new title\n")
+	s.inspect("chat", testrig.ModelAnswer)
+}
+
+func (s *story) commentsOnTheChangeAndUndoesIt() {
+	s.awaitRest()
+	s.Tap("Changes 1")
+	s.Tap("new title")
+	s.Fill("What should change?", "Too plain.")
+	s.inspect("comment", "feed.txt:1")
+	s.Tap("Save")
+	s.inspect("changes", "Send 1 comment")
+	s.Tap("Send 1 comment")
+	s.awaitModel("feed.txt:1", "Too plain.")
+	s.SeeNo("Too plain.")
+
+	s.awaitRest()
+	s.awaitUndoOffer()
+	s.Tap("Undo")
+	s.inspect("undo", "Undo 1 file")
+	s.Tap("Undo 1 file")
+	s.wantFile("blog/feed.txt", "old title\n")
+	s.See("Redo")
+}
+
+// awaitUndoOffer waits for the snapshot that ends a turn, and for the page to have read what follows from it.
+func (s *story) awaitUndoOffer() {
+	testrig.Eventually(s.t, func() error {
+		change, err := s.helper.Change(s.t.Context(), wire.ChangeRequest{Subject: wire.Subject{Session: s.session}})
+		if err == nil && (change.Working || change.NoUndo != "") {
+			return fmt.Errorf("the change is %+v", change)
+		}
+		return err
+	})
+	s.Do(chromedp.Reload())
+}
+
+func (s *story) movesFiles() {
+	s.Tap("Files")
+	for range 2 {
+		s.ChooseFile("Take a photo", filepath.Join(s.home.Dir, "camera/image.jpg"))
+		s.Await(`document.querySelector(".listing").innerText`, "image.jpg")
+	}
+	s.inspect("files", "A file of that name is already here.")
+	s.Tap("Keep both")
+	s.Tap("image-2.jpg")
+	s.Await(`document.querySelector("img").naturalWidth`, "640")
+	s.Eval("history.back()")
+
+	s.Tap("<b>.md")
+	s.inspect("file", hostile)
+	saving := browser.SetDownloadBehaviorParams{Behavior: "allow", DownloadPath: filepath.Join(s.home.Dir, "saved")}
+	_, err := chromedp.CallBrowser(s.Context, browser.SetDownloadBehavior, saving)
+	s.must(err)
+	s.Eval("history.back()")
+	s.Tap("feed.txt")
+	s.Tap("Download")
+	s.wantFile("saved/feed.txt", "old title\n")
+}
+
+func (s *story) usesCodexsOwnTerminal() {
+	s.Tap("Terminal")
+	s.AwaitTerminal()
+	s.See(testrig.ModelAnswer)
+	s.Type("first line")
+	s.See("first line")
+	const shiftEnter = `new KeyboardEvent("keydown", {key: "Enter", keyCode: 13, shiftKey: true})`
+	s.Eval(`document.activeElement.dispatchEvent(` + shiftEnter + `)`)
+	s.Type("second line")
+	s.Await(terminalText, "second line")
+	if s.model.Heard("first line") == nil {
+		s.t.Error("Shift+Enter sent the prompt")
+	}
+	s.Tap("Back")
+}
+
+func (s *story) takesARunFromStartToLanded() {
+	work := testrig.LongShell(`echo tides >about.txt && "$ARCHY_PROGRAM" run submit`)
+	s.model.On("Add an about page", testrig.Step{Script: work})
+	s.Go("/runs")
+	s.Tap("New run")
+	s.Fill("What should be done?", "Add an about page")
+	s.Tap("Folder")
+	s.Tap("blog")
+	s.See("~/blog")
+	s.Tap("Choose")
+	s.Tap("More options")
+	s.inspect("new-run", "Run unconfined")
+	s.Tap("Start")
+	s.See("about.txt")
+	s.Tap("Approve and land")
+	s.See("Landed")
+	s.wantFile("blog/about.txt", "tides\n")
+}
+
+func (s *story) carriesOnInFirefox() {
+	firefox := testrig.NewFirefox(s.t)
+	firefox.Open(s.gateway.Origin + "/#pair=" + s.gateway.Code())
+	s.awaitRequest("publish")
+	firefox.See("echo done >../published")
+	firefox.Tap("Allow")
+	s.wantFile("published", "done\n")
+	firefox.SeeNo("Needs you")
+
+	firefox.Tap("Terminal")
+	firefox.AwaitTerminal()
+	firefox.Type("echo $((6 * 7))th | tee ~/typed\r")
+	firefox.See("42th")
+	s.wantFile("typed", "42th\n")
+}
