@@ -18,7 +18,8 @@ type Field struct {
 	// OnPasteOther, if set, takes a paste while the clipboard holds no text. It may hold an image.
 	OnPasteOther func()
 
-	drag *fieldDrag // It is nil until the field is drawn.
+	replaced bool       // The text was set while the field did not have the focus.
+	drag     *fieldDrag // It is nil until the field is drawn.
 }
 
 // NewField makes an empty field. The placeholder is also its name.
@@ -47,6 +48,10 @@ func NewSecretField(placeholder string) *Field {
 // FocusGained implements fyne.Focusable.
 func (f *Field) FocusGained() {
 	f.Entry.FocusGained()
+	if f.replaced && f.MultiLine && f.SelectedText() == "" {
+		f.caretToEnd() // Its lines were not known before it was drawn.
+	}
+	f.replaced = false
 	stage.Keyboard.Follow(f)
 }
 
@@ -102,8 +107,11 @@ func (f *Field) TypedShortcut(shortcut fyne.Shortcut) {
 // SetText replaces the text, and puts the caret after it.
 func (f *Field) SetText(text string) {
 	f.Entry.SetText(text)
-	f.Entry.TypedKey(&fyne.KeyEvent{Name: fyne.KeyPageDown}) // It goes to the end of the last line.
+	f.caretToEnd()
+	f.replaced = stage.Focused() != f
 }
+
+func (f *Field) caretToEnd() { f.Entry.TypedKey(&fyne.KeyEvent{Name: fyne.KeyPageDown}) }
 
 // Insert puts text at the caret, in place of any selection.
 func (f *Field) Insert(text string) {

@@ -63,6 +63,8 @@ func (s *Stage) typedKey(event *fyne.KeyEvent) {
 		s.escape()
 	case fyne.KeyTab, fyne.KeyUp, fyne.KeyDown, fyne.KeyLeft, fyne.KeyRight:
 		s.moveFocus(event.Name)
+	case fyne.KeyPageUp, fyne.KeyPageDown:
+		s.turnPage(event.Name)
 	case fyne.KeyReturn, fyne.KeyEnter:
 		s.typedRune('\r')
 	}
@@ -100,7 +102,7 @@ func (s *Stage) escape() {
 
 func (s *Stage) moveFocus(key fyne.KeyName) {
 	controls, from := s.controls()
-	if len(controls) == 0 {
+	if len(controls) == 0 || from < 0 && s.readOn(controls, key) {
 		return
 	}
 	to := (from + 1) % len(controls)

@@ -146,6 +146,31 @@ func (l *List[T]) ScrollToItem(key string) {
 	}
 }
 
+// Reveal scrolls just enough to show an item. Of one that is taller than the view it shows the start.
+func (l *List[T]) Reveal(key string) {
+	index := slices.Index(l.keys, key)
+	view := l.View.Size()
+	if index < 0 || view.Width <= 0 {
+		return
+	}
+	spare := max(view.Height-l.measure(index), 0)
+	margin := min(spare/2, guessedHeight)
+	top := sum(l.heights[:index]) - l.View.offset
+	l.View.glide.Stop()
+	l.leftEnd = true
+	l.settle(anchor{index, min(max(top, margin), spare-margin)})
+	l.View.ScrollTo(l.View.offset)
+}
+
+// First returns the first item that is in view, if there is one.
+func (l *List[T]) First() (item T, found bool) {
+	index := l.anchor().index
+	if index >= len(l.items) {
+		return item, false
+	}
+	return l.items[index], true
+}
+
 // ScrollToEnd shows the last row.
 func (l *List[T]) ScrollToEnd() {
 	l.View.glide.Stop()

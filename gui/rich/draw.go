@@ -33,6 +33,9 @@ func (t *Text) styleOf(span wire.Span) kit.TextStyle {
 	case span.Italic && t.style == prose:
 		style = kit.Control.In(kit.Colors.Title) // Our text font has no italics.
 	}
+	if span.Marked && span.Tone == wire.CommentTone {
+		return style.In(kit.Colors.Body) // A comment's own grey cannot be read on a mark.
+	}
 	if index, coloured := toneColors[span.Tone]; coloured {
 		return style.In(assets.Tokens.Terminal.ANSI[index])
 	}
