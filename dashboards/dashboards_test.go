@@ -16,15 +16,8 @@ func mount(w *guitest.Window, dashboard fyne.CanvasObject) {
 	w.Stage.SetContent(kit.Stack(kit.NewScroller(kit.Gutter(dashboard))))
 }
 
-// runRig records what a run's dashboard has told the window.
-type runRig struct {
-	shown   []string
-	rulings []wire.Ruling
-}
-
-// showRun answers each request of the dashboard with the samples, and with failure if there is one.
-func showRun(w *guitest.Window, run wire.Run, failure error) *runRig {
-	rig := &runRig{}
+// showRun answers each request of a run's details with the samples, and with failure if there is one.
+func showRun(w *guitest.Window, run wire.Run, failure error) {
 	services := RunServices{
 		Evidence: func(digest string, got func(string, error)) {
 			fyne.Do(func() { got(guitest.Evidence[digest], failure) })
@@ -35,31 +28,26 @@ func showRun(w *guitest.Window, run wire.Run, failure error) *runRig {
 		Diagnose: func(got func(wire.RunDiagnosis, error)) {
 			fyne.Do(func() { got(wire.RunDiagnosis{Bytes: 3 << 20, Complete: true}, failure) })
 		},
-		Shown:  func(digest string) { rig.shown = append(rig.shown, digest) },
-		Decide: func(_ string, ruling wire.Ruling) { rig.rulings = append(rig.rulings, ruling) },
 		Dialog: w.Stage.ShowDialog,
 	}
-	dashboard := NewRun(run, services, kit.Column(0))
-	dashboard.Show(run, guitest.Home)
-	mount(w, dashboard.View)
-	return rig
+	mount(w, NewRunDetails(run, services).View)
 }
 
 var errUnreadable = errors.New("the evidence cannot be read")
 
-func TestEachViewOfARunFits(t *testing.T) {
+func TestEachDetailOfARunFits(t *testing.T) {
 	views := []struct {
 		name    string
 		taps    []string
 		failure error
 		shows   string
 	}{
-		{"review", []string{"Review"}, nil, "700 rows"},
-		{"unreadable review", []string{"Review"}, errUnreadable, "The evidence cannot be read"},
+		{"phases", nil, nil, "sealed as 5f2c9e1ab7d3"},
+		{"unreadable document", nil, errUnreadable, "The evidence cannot be read"},
 		{"later phase", []string{"Build phase"}, nil, "Build has sealed nothing"},
 		{"plan", []string{"Plan"}, nil, "Serves C1"},
-		{"changes", []string{"Changes"}, nil, "as planned"},
-		{"unreadable changes", []string{"Changes"}, errUnreadable, "The evidence cannot be read"},
+		{"source", []string{"Source"}, nil, "as planned"},
+		{"unreadable source", []string{"Source"}, errUnreadable, "The evidence cannot be read"},
 		{"activity", []string{"Activity"}, nil, "the evidence take 3.0 MB"},
 		{"evidence", []string{"Activity", "Output of the check"}, nil, "12 tests passed"},
 	}
@@ -71,24 +59,6 @@ func TestEachViewOfARunFits(t *testing.T) {
 				w.See(view.shows)
 				w.Fits()
 			})
-		}
-	})
-}
-
-func TestOnlyEvidenceThatIsOnScreenCanBeApproved(t *testing.T) {
-	guitest.Run(t, "read", func(w *guitest.Window) {
-		rig := showRun(w, guitest.DeliveryRun(), nil)
-		w.Tap("Approve")
-		if len(rig.shown) != 1 || len(rig.rulings) != 1 || rig.rulings[0] != wire.Approved {
-			w.T.Errorf("shown: %q, rulings: %q", rig.shown, rig.rulings)
-		}
-	})
-	guitest.Run(t, "unreadable", func(w *guitest.Window) {
-		rig := showRun(w, guitest.DeliveryRun(), errUnreadable)
-		w.See("Evidence not loaded")
-		view := w.Look()
-		if view.Offers("Approve") || view.Offers("Evidence not loaded") || rig.shown != nil {
-			w.T.Errorf("approval is offered among %q, or the checkpoint counts as shown: %q", view.Names(), rig.shown)
 		}
 	})
 }

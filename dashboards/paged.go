@@ -1,19 +1,24 @@
 package dashboards
 
 import (
-	"strings"
+	"slices"
+	"unicode/utf8"
 
 	"fyne.io/fyne/v2"
 
-	"archipelago-terminal/dashboards/internal/patch"
+	"archipelago-terminal/api/wire"
 	"archipelago-terminal/gui/kit"
+	"archipelago-terminal/gui/rich"
 )
 
 const linesAtOnce = 120
 
+// longestLine is where a line is cut, so that a minified file does not stall the window.
+const longestLine = 600
+
 // paged shows the first of many items, and more at each tap, since every one costs time in each frame.
-func paged(gap float32, count, atOnce int, build func(from, to int) []fyne.CanvasObject) fyne.CanvasObject {
-	items := kit.Column(gap)
+func paged(count, atOnce int, build func(from, to int) []fyne.CanvasObject) fyne.CanvasObject {
+	items := kit.Column(0)
 	shown := 0
 	more := kit.NewButton("Show more", kit.IconDown, kit.Standard, nil)
 	more.OnTap = func() {
@@ -27,10 +32,18 @@ func paged(gap float32, count, atOnce int, build func(from, to int) []fyne.Canva
 	return kit.Column(12, items, more)
 }
 
-// listing shows plain text.
-func listing(text string) fyne.CanvasObject {
-	lines := patch.Lines(text)
-	return paged(0, len(lines), linesAtOnce, func(from, to int) []fyne.CanvasObject {
-		return []fyne.CanvasObject{kit.NewListing(strings.Join(lines[from:to], "\n"), kit.Code)}
+// listing shows lines of code or output.
+func listing(lines []wire.Line) fyne.CanvasObject {
+	return paged(len(lines), linesAtOnce, func(from, to int) []fyne.CanvasObject {
+		page := slices.Clone(lines[from:to])
+		for i, line := range page {
+			if text := line.String(); utf8.RuneCountInString(text) > longestLine {
+				page[i] = wire.Line{
+					{Text: brief(text, longestLine)},
+					{Text: " (the line goes on)", Tone: wire.CommentTone},
+				}
+			}
+		}
+		return []fyne.CanvasObject{rich.Code(page...)}
 	})
 }

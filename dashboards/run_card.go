@@ -1,9 +1,7 @@
 package dashboards
 
 import (
-	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -40,12 +38,11 @@ func brief(text string, most int) string {
 	return text
 }
 
-func status(r wire.RunSummary) string {
-	if r.State == wire.RunDone {
-		return cmp.Or(r.Reason, "Every phase was accepted.")
-	}
-	at := slices.IndexFunc(r.Track, func(s wire.Station) bool { return s.Phase == r.Phase })
-	return cmp.Or(r.Reason, fmt.Sprintf("%s is under way: phase %d of %d.", words.Title(r.Phase), at+1, len(r.Track)))
+var badgeTones = map[words.Tone]kit.Tone{
+	words.Success: kit.Success,
+	words.Warning: kit.Warning,
+	words.Danger:  kit.Danger,
+	words.Info:    kit.Info,
 }
 
 // RunCard is one run in a list.
@@ -79,9 +76,9 @@ func NewRunCard(goal string, open func()) *RunCard {
 func (c *RunCard) Show(r wire.RunSummary, home string) {
 	look := looks[string(r.State)]
 	c.plate.Set(look.icon, look.tone)
-	c.state.Set(words.Title(r.State), look.tone)
+	c.state.Set(words.RunBadge(r).Text, look.tone)
 	c.place.SetText(words.Path(r.Workspace, home))
-	c.status.SetText(brief(status(r), 240) + "  ·  " + words.Ago(r.UpdatedAt, time.Now()))
+	c.status.SetText(brief(words.RunStatus(r), 240) + "  ·  " + words.Ago(r.UpdatedAt, time.Now()))
 	c.track.show(r.Track, func() []fyne.CanvasObject {
 		segments := kit.Grid(4, 1)
 		for _, station := range r.Track {

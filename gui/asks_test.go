@@ -206,9 +206,9 @@ func TestTheCountLeadsThroughEveryRequestToWhatElseWaits(t *testing.T) {
 		d.Tap("3 need you", "Next")
 		d.See("How many posts")
 		d.Tap("Next")
-		d.wantScreen(Runs)
+		d.wantScreen(oneRun)
 
-		d.Tap("3 need you")
+		d.Tap("3")
 		d.wait()
 		d.Tap("Open the terminal")
 		d.wantScreen(Terminal)

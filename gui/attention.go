@@ -83,8 +83,8 @@ func (w *window) goToWaiting() {
 	})
 	runs := w.state.runsWithoutCards()
 	openRun := -1
-	if p, shown := frontPage[*runsPage](w); shown && p.detail != nil {
-		openRun = slices.IndexFunc(runs, func(r wire.RunSummary) bool { return r.ID == p.detail.id })
+	if p, shown := frontPage[*runPage](w); shown {
+		openRun = slices.IndexFunc(runs, func(r wire.RunSummary) bool { return r.ID == p.id })
 	}
 	// A full disk comes first, then the sessions, the runs and a failed backup.
 	switch {
@@ -153,7 +153,7 @@ func (w *window) announceRuns(before, now []wire.RunSummary) {
 		if r.NeedsYou && !w.options.Demo && slices.ContainsFunc(before, neededNothing) {
 			message := fmt.Sprintf("The run “%.60s” needs you.", words.LogLine(r.Goal))
 			w.notify(message)
-			if w.screen != Runs {
+			if w.screen != Runs && !w.showsRun(r.ID) {
 				w.stage.Offer(message, kit.Warning, w.attend)
 			}
 		}

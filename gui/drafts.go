@@ -15,3 +15,13 @@ func (d drafts) keep(key string, field *kit.Field) {
 	}
 	field.OnChanged = func(text string) { d[key] = text }
 }
+
+// dropOnSuccess returns a function like done, which also deletes a draft if there is no error.
+func (d drafts) dropOnSuccess(key string, done func(error)) func(error) {
+	return func(err error) {
+		if err == nil {
+			delete(d, key)
+		}
+		done(err)
+	}
+}

@@ -168,7 +168,7 @@ func sidePanel(background fyne.CanvasObject, head, foot *fyne.Container) *fyne.C
 
 func (n *navigation) update() {
 	for button, screen := range n.buttons {
-		button.SetSelected(screen == n.w.screen)
+		button.SetSelected(screen == n.w.screen || screen == n.w.screen.spec().within)
 	}
 	if n.more != nil {
 		n.more.SetSelected(slices.Index(Screens(), n.w.screen) >= barScreens)

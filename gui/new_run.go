@@ -60,12 +60,7 @@ func (w *window) askNewRun() {
 		f.wanted.Route = f.route.Value
 		f.wanted.Agents = agents.chain()
 		f.commands.fill(&f.wanted)
-		w.startRun(f.wanted, func(err error) {
-			if err == nil {
-				delete(w.drafts, goalDraft)
-			}
-			done(err)
-		})
+		w.startRun(f.wanted, w.drafts.dropOnSuccess(goalDraft, done))
 	}).submitOnEnter(goal, f.commands.check, f.commands.prepare)
 }
 

@@ -76,6 +76,7 @@ func newDesk(w *guitest.Window) *desk {
 	d.answerRuns()
 	d.answerFiles()
 	d.helper.Answer("SSHKey", sampleKey)
+	d.answerChanges()
 	d.answerOperations(map[string]any{"status": guitest.System(), "web pair": guitest.Gateway()})
 	return d
 }
@@ -94,7 +95,8 @@ func (d *desk) answerRuns() {
 		}
 		return list, nil
 	})
-	runs := map[any]wire.Run{delivery.ID: delivery, held.ID: held, done.ID: done}
+	built := guitest.BuiltRun()
+	runs := map[any]wire.Run{delivery.ID: delivery, held.ID: held, done.ID: done, built.ID: built}
 	d.helper.Handle("Run", func(args ...any) (any, error) { return runs[args[0]], nil })
 	d.helper.Handle("ActOnRun", func(args ...any) (any, error) { return runs[args[0]], nil })
 	d.helper.Handle("RunEvidence", func(args ...any) (any, error) { return guitest.Evidence[fmt.Sprint(args[1])], nil })

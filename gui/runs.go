@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"fyne.io/fyne/v2"
-
 	"archipelago-terminal/api/wire"
 	"archipelago-terminal/api/words"
 	"archipelago-terminal/dashboards"
@@ -20,20 +18,17 @@ const Runs Screen = "runs"
 // finishedAtOnce is how many more finished runs each tap unfolds.
 const finishedAtOnce = 20
 
-// runsPage is the list of runs, or one of them.
+// runsPage is the list of runs.
 type runsPage struct {
 	scrollingPage
-	lists, holder  *fyne.Container
 	open, finished *cardList[wire.RunSummary]
 	unfold, more   *kit.Button
 	unfolded       int // How many finished runs are wanted.
-	listOffset     float32
-	detail         *runDetail // Nil on the list.
 	refresh        refresher
 }
 
 func newRunsPage(w *window) page {
-	p := &runsPage{open: newRunList(w), finished: newRunList(w), holder: kit.Column(0)}
+	p := &runsPage{open: newRunList(w), finished: newRunList(w)}
 	show := func(count int) {
 		p.unfolded = count
 		p.update()
@@ -46,48 +41,15 @@ func newRunsPage(w *window) page {
 		}
 	})
 	p.more = kit.NewButton("Show more", kit.IconDown, kit.Standard, func() { show(p.unfolded + finishedAtOnce) })
-	p.lists = kit.Column(12, p.open.view, p.unfold, p.finished.view, p.more)
+	lists := kit.Column(12, p.open.view, p.unfold, p.finished.view, p.more)
 	newRun := kit.NewButton("New run", kit.IconPlus, kit.Primary, w.askNewRun)
-	p.scrollingPage = newScrollingPage(w, "Runs", newRun, p.lists, p.holder)
+	p.scrollingPage = newScrollingPage(w, "Runs", newRun, lists)
 	return p
-}
-
-// openRun shows a run's dashboard.
-func (w *window) openRun(id string) {
-	w.show(Runs)
-	p, shown := frontPage[*runsPage](w)
-	if !shown {
-		return
-	}
-	if p.detail == nil {
-		p.listOffset = p.scroller.Offset()
-	}
-	if p.detail == nil || p.detail.id != id {
-		p.detail = newRunDetail(p, id)
-		p.holder.Objects = []fyne.CanvasObject{p.detail.view}
-		w.Canvas().Unfocus()
-		p.scroller.ScrollTo(0)
-	}
-	p.update()
-	p.holder.Refresh()
-}
-
-// back returns to the list, and reports whether a run was open.
-func (p *runsPage) back() bool {
-	if p.detail == nil {
-		return false
-	}
-	p.detail = nil
-	p.w.Canvas().Unfocus()
-	p.update()
-	p.scroller.Refresh()
-	p.scroller.ScrollTo(p.listOffset)
-	return true
 }
 
 func (p *runsPage) update() {
 	s := &p.w.state
-	empty := len(s.runs.Runs)+s.runs.Finished == 0 && p.detail == nil
+	empty := len(s.runs.Runs)+s.runs.Finished == 0
 	if s.loaded && empty {
 		const invitation = "Give a goal and walk away. " +
 			"An agent works in a copy of your project, and the tested change lands when it is ready."
@@ -98,12 +60,6 @@ func (p *runsPage) update() {
 		return
 	}
 	p.subtitle.SetText(runTally(s.runs))
-	kit.SetVisible(p.lists, p.detail == nil)
-	kit.SetVisible(p.holder, p.detail != nil)
-	if p.detail != nil {
-		p.detail.update()
-		return
-	}
 	p.open.show(s.runs.Runs)
 	kit.SetVisible(p.open.view, len(s.runs.Runs) > 0)
 

@@ -22,6 +22,8 @@ type screenSpec struct {
 	fullSize bool
 	// sampled screens show the sessions' CPU and memory, which the helper then has to measure.
 	sampled bool
+	// within is the screen that the navigation marks while this one, which it does not list, is in front.
+	within Screen
 }
 
 // screenTable lists every screen, in the order of the navigation. To add one, add its row here.
@@ -42,6 +44,7 @@ func screenTable() []screenSpec {
 		{name: Help, label: "Help", icon: kit.IconHelp, build: newHelpPage},
 		{name: private, fullSize: true},
 		{name: preview, fullSize: true},
+		{name: oneRun, fullSize: true, within: Runs},
 	}
 }
 

@@ -30,9 +30,8 @@ type tabSpec struct {
 func tabTable() []tabSpec {
 	return []tabSpec{
 		{name: chatTab, build: newChatView, needsAgent: true},
-
 		{name: terminalTab},
-
+		{name: changesTab, build: newChangesView, needsAgent: true, count: changedFiles},
 		{name: filesTab, build: newFilesView},
 	}
 }

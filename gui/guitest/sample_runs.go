@@ -6,15 +6,12 @@ import (
 	"archipelago-terminal/api/wire"
 )
 
-// Evidence holds the text of the sample run's evidence, by digest. The digest "" is the change so far.
+// Evidence holds the text of the sample run's evidence, by digest.
 var Evidence = map[string]string{
 	"design": "# Design\n\nThe table has **700 rows**, so it needs no cache.\n\n" +
 		"| Option | Cost |\n|---|---|\n| Read the file at each request | A millisecond |\n\n" +
 		"- Parse it once\n- Serve `/tides/next`\n\n" +
-		"```ts\nexport const nextHighTide = (now: Date) => find(now);\n```\n",
-	"": "diff --git a/src/api.ts b/src/api.ts\n--- a/src/api.ts\n+++ b/src/api.ts\n@@ -1 +1,2 @@\n" +
-		" import { tides } from './tides';\n" +
-		"+export const nextHighTide = (now: Date) => tides.find((t) => t.at > now);\n",
+		"```\nexport const nextHighTide = (now: Date) => find(now);\n```\n",
 	"log": "12 tests passed\n",
 }
 
@@ -104,6 +101,35 @@ func TaskRun(id, goal string, state wire.RunState, reason string) wire.Run {
 		},
 		Charter: wire.Charter{Trunk: "main", Scope: []string{"."}, Agents: []string{"codex"}, Models: []string{""}},
 	}
+}
+
+// BuiltRun returns a delivery whose code is built and tested, and which lands once the owner approves.
+func BuiltRun() wire.Run {
+	run := DeliveryRun()
+	run.ID = "r4"
+	run.Goal = "Serve the next tide"
+	run.Phase = "engineering"
+	run.Reason = "Engineering awaits your decision."
+	run.Track = []wire.Station{
+		{Phase: "plan", Title: "Plan", State: "accepted"},
+		{Phase: "build", Title: "Build", State: "accepted"},
+		{Phase: "engineering", Title: "Engineering", State: "review"},
+		{Phase: "land", Title: "Land", State: "pending"},
+	}
+	check := run.Attempts[0]
+	check.Phase = "build"
+	check.Account = ""
+	review := run.Attempts[0]
+	review.Phase = "engineering"
+	review.Detail = "The API now answers at `/tides/next`, and the page shows that time above the table."
+	run.Attempts = []wire.Attempt{check, review}
+	run.Checkpoints = []wire.Checkpoint{{
+		Digest:   "77aa01",
+		Phase:    "engineering",
+		Checks:   []wire.Verdict{{Name: "No gap is known", Result: wire.NotMet, Detail: "Leap seconds are ignored."}},
+		Evidence: []wire.Evidence{{Name: "The change", Kind: "diff", Digest: "log"}},
+	}}
+	return run
 }
 
 // SourceGraph returns the graph around the sample run's change.

@@ -47,35 +47,41 @@ func TestADeliveryGoesThroughSevenPhasesByPointer(t *testing.T) {
 	checkpoint := func(phase, evidence string) {
 		t.Helper()
 		d.See(phase + " awaits your decision")
-		d.Tap("See the checkpoint")
 		d.See(evidence)
 	}
 	checkpoint("Product", "Skippers open the page to learn one thing: when")
 	d.Tap("Request changes")
 	d.Tap("Your reason")
-	d.Spell("shorter\n")
-	d.Tap("Activity")
+	d.Spell("shorter")
+	for _, control := range []string{"Hide keyboard", "Send", "Details", "Activity"} {
+		d.Tap(control)
+	}
 	d.See("Attempt 2 ended")
 	d.must(model.Heard("requested changes to Product. shorter"))
-	d.See("Product awaits your decision") // The page moves down as this comes.
 	d.Tap("Plan")
 	for _, control := range []string{"Choose phases", "Approve Design", "Save"} {
 		d.Tap(control)
 	}
 	d.See("Approves design when every check passes")
+	d.Tap("Summary")
 	for _, phase := range [][2]string{
-		{"Product", "Done again after you said: shorter"},
+		{"Product", "You last sent it back with: shorter"},
 		{"Plan", "Serve it"},
-		{"Build", "+export const nextHighTide"},
-		{"Evaluate", "C2: The page shows its time"},
+		{"Build", "The API now answers at /tides/next"},
+		{"Evaluate", "Tests passed"},
 		{"Engineering", "the page throws"},
 	} {
 		checkpoint(phase[0], phase[1])
 		d.Tap("Approve")
 	}
 	checkpoint("Retro", "Deferred")
+	d.Tap("src/next.ts")
+	d.See("export const nextHighTide")
 	d.Tap("Approve and land")
+	d.Tap("Summary")
 	d.See("Landed on main: 3 files changed")
+	d.Tap("Details")
+	d.Tap("Phases")
 	d.Tap("Design phase")
 	d.See("Approved automatically")
 	d.Tap("Activity")
@@ -99,7 +105,7 @@ command = ["sh", "-c", "sh ~/play.sh .archy-run/design"]`)
 	project := d.home.Repository("tides", scripted.Project)
 	id := d.home.Run("start", "--dir", project, "--route", "design", "--agent", "a", "--unconfined", "A goal").ID
 	d.Tap("1 needs you")
-	d.Tap("See the checkpoint")
+	d.Tap("Details")
 	d.See("No cache")
 	d.Wait(func(view inspect.Window) error {
 		if view.Focus() != "design/submission.json" {
@@ -113,7 +119,7 @@ command = ["sh", "-c", "sh ~/play.sh .archy-run/design"]`)
 	before := held()
 	d.home.Run("policy", id, "none")
 	d.home.Run("start", "--dir", d.path("tides"), "--agent", "a", "--draft", "Another")
-	d.See("2 need you")
+	d.Find("2")
 	if held() != before || pageOffset(d.Look()) == 0 {
 		t.Errorf("scroll and focus were %s, and are %s", before, held())
 	}
