@@ -29,7 +29,7 @@ type Demo struct {
 	root     string
 }
 
-// Start makes the home: four live sessions, three interrupted and two ended, and four runs.
+// Start makes the home: five live sessions, three interrupted and two ended, and four runs.
 // With lock, it has a passphrase.
 func Start(ctx context.Context, lock bool) (*Demo, error) {
 	root, err := os.MkdirTemp("", "archy-demo-")
@@ -88,7 +88,10 @@ func (d *Demo) fill(ctx context.Context) error {
 	if err := d.beginSetup(ctx); err != nil {
 		return err
 	}
-	return d.startRuns(ctx)
+	if err := d.startRuns(ctx); err != nil {
+		return err
+	}
+	return d.startTurns(ctx)
 }
 
 // beginSetup really runs a few steps, which in a preview touch only the throwaway home.

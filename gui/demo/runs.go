@@ -13,7 +13,9 @@ import (
 // agentScript plays each phase at once, except for the goals that are there to show a question and live work.
 const agentScript = `folder=$(printf %s "$1" | sed -n 's/^Your folder: //p')
 if [ -z "${ARCHY_ATTEMPT-}" ]; then
-  echo "The demo's agent is a script, and only plays runs. Outside the demo, Codex works here."; exec bash --login
+  echo "The demo's agent is a script, and only plays runs. Outside the demo, Codex works here."
+  [ -z "${DEMO_TURNS-}" ] || sh "$DEMO_TURNS"
+  unset DEMO_TURNS; exec bash --login
 fi
 prompt=$(cat)
 case $prompt in

@@ -52,7 +52,7 @@ func TestTheDemoShowsItsWorkAndTakesALargerTextSize(t *testing.T) {
 	d.openDemo("--kiosk", "--size", "1440x900", "--screen", "sessions")
 	d.Find("Sign in")
 	d.Type(demo.Passphrase + "\n")
-	d.See("4 live, 3 interrupted, 2 ended")
+	d.See("5 live, 3 interrupted, 2 ended")
 	d.Tap("Usage")
 	d.See("Codex has used 68 %")
 	d.Tap("Setup")
