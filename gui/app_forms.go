@@ -84,7 +84,7 @@ func (w *window) askNode(back Screen, command ...string) {
 func (w *window) askContribution() { w.askContributionFrom(wire.Contribution{}) }
 
 func (w *window) askContributionFrom(typed wire.Contribution) {
-	topic := kit.NewField("What do you want to change?")
+	topic := kit.NewSentenceField("What do you want to change?")
 	checkout := kit.NewField("Found or cloned for you")
 	topic.SetText(typed.Topic)
 	checkout.SetText(typed.Checkout)

@@ -60,6 +60,10 @@ func (a attachment) SelectPane(ctx context.Context, pane string) error {
 	return a.client.ChangePanes(ctx, a.id, wire.PaneSelect, pane)
 }
 
+func (a attachment) ResizePane(ctx context.Context, pane string, cols, rows int) error {
+	return a.client.ResizePane(ctx, a.id, pane, cols, rows)
+}
+
 func (a attachment) History(ctx context.Context, pane string) (wire.History, error) {
 	return a.client.History(ctx, a.id, pane)
 }
@@ -100,6 +104,9 @@ func (p *terminalPage) connect(find func(context.Context) (wire.Session, error))
 		if s.Busy {
 			p.console.Terminal.Disconnect()
 		}
+		if s.LastAttachedAt == nil && !s.Busy {
+			p.w.keyboard.Invite() // A new shell has nothing to be read.
+		}
 		p.setTitle("")
 		p.attach(ctx, false, 0)
 	})
@@ -132,6 +139,7 @@ func (p *terminalPage) goBack() {
 
 func (p *terminalPage) setConnection(c connection) {
 	p.connection = c
+	p.followPanes()
 	p.toolbar.update()
 }
 

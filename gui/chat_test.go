@@ -101,12 +101,12 @@ func TestOnlyTheTerminalsTabAttaches(t *testing.T) {
 	guitest.Run(t, "tabs", func(w *guitest.Window) {
 		d := newTalkDesk(w)
 		d.openChat()
-		d.SeeNo("Split right")
+		d.SeeNo("Panes")
 		if calls := d.helper.Calls("Attach"); len(calls) > 0 {
 			t.Errorf("Chat attached: %v", calls)
 		}
 		d.Tap("Terminal")
-		d.See("Open on another screen", "Split right")
+		d.See("Open on another screen", "Panes")
 
 		d.window.terminal.resume("blog")
 		d.SeeNo("Chat")

@@ -11,7 +11,7 @@ import (
 
 // askDiagnosis shows the report, and hands exactly that text to the agent.
 func (w *window) askDiagnosis() {
-	problem := kit.NewField("What is wrong? (optional)")
+	problem := kit.NewSentenceField("What is wrong? (optional)")
 	text := kit.NewListing("Running the doctor…", kit.Code)
 	body := []fyne.CanvasObject{
 		problem,

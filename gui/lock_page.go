@@ -108,6 +108,7 @@ func (p *lockPage) ask(proof wire.Proof) {
 	p.update()
 	if stage := p.lock.w.stage; proof != "" {
 		stage.Focus(p.secret)
+		stage.Keyboard.Invite()
 	} else if stage.Focused() == p.secret || kit.Find(stage.View, stage.Focused()) == nil {
 		p.lock.w.Canvas().Unfocus()
 		stage.Keyboard.Review()

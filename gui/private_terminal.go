@@ -90,7 +90,11 @@ func (w *window) install(back Screen, args ...string) error {
 
 func (p *privatePage) view() fyne.CanvasObject { return p.root }
 func (p *privatePage) update()                 {}
-func (p *privatePage) enter()                  { p.console.Focus() }
+
+func (p *privatePage) enter() {
+	p.console.Focus()
+	p.w.keyboard.Invite()
+}
 
 // back returns from the history to live output. Escape never ends the program.
 func (p *privatePage) back() bool {

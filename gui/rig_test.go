@@ -51,6 +51,7 @@ func newEmptyDesk(w *guitest.Window) *desk {
 	d.helper.Answer("Disk", wire.Disk{Level: wire.DiskFine})
 	d.helper.Answer("Asks", []wire.Ask{})
 	d.helper.Answer("Apps", wire.AppProjects{})
+	d.helper.Answer("Suggest", wire.Suggestions{})
 	d.helper.Answer("Usage", wire.Usage{Range: "month", Coverage: wire.NotMeasured})
 	d.helper.Answer("Create", wire.Session{ID: "new", Name: "Work", State: wire.Detached})
 	d.helper.Fail("Attach", wire.Errorf(wire.InUse, "It is open elsewhere."))

@@ -112,7 +112,7 @@ func (p *runPage) askResume() {
 	if len(p.run.Strays) > 0 {
 		body = append(body, p.strayChoice(&action))
 	}
-	message := kit.NewField("An answer or a hint")
+	message := kit.NewSentenceField("An answer or a hint")
 	draft := "resume " + p.id
 	p.w.drafts.keep(draft, message)
 	messageLabel := "For the agent, if you like"
@@ -173,6 +173,7 @@ func (p *runPage) askPolicy() {
 	}
 	shown := strings.Join(p.run.Policy.Conditions, "\n")
 	conditions := kit.NewArea("Commands, one to a line")
+	conditions.Prose = false
 	conditions.SetText(shown)
 	about := kit.NewParagraph("For this run alone. A failed or unknown check still waits for you. "+
 		"It stops when you request changes, or when sealed evidence changes.", kit.Body)
@@ -197,7 +198,7 @@ func (p *runPage) askPolicy() {
 
 // askLand lands the worktree that a session works in.
 func (w *window) askLand(s wire.Session) {
-	message := kit.NewField("Commit message")
+	message := kit.NewSentenceField("Commit message")
 	message.SetText(s.Name)
 	commands := newRunCommands()
 	request(func(ctx context.Context) (wire.Project, error) {

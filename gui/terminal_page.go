@@ -32,6 +32,7 @@ type terminalPage struct {
 
 	session    wire.Session
 	connection connection
+	panes      paneLayout
 	cancel     context.CancelFunc // Abandons the attachment being made or kept.
 	savingSize bool
 	whenOver   func() // Takes the place of the notice, for an attempt that is being watched.
@@ -86,6 +87,7 @@ func (p *terminalPage) update() {
 	if view := p.views[p.tab]; view != nil {
 		view.update(p.session)
 	}
+	p.followPanes()
 	p.toolbar.update()
 }
 
@@ -148,12 +150,6 @@ func (p *terminalPage) setTitle(program string) {
 	if p.w.screen == Terminal {
 		p.w.SetTitle(words.Dotted(p.session.Name, program, appName))
 	}
-}
-
-func (p *terminalPage) changePanes(action wire.PaneAction) {
-	p.w.keyboard.Release()
-	id := p.session.ID
-	command(func(ctx context.Context) error { return p.w.client.ChangePanes(ctx, id, action, "") }, p.w.stage.Report)
 }
 
 // applyAppearance applies the helper's settings, but keeps a font size that the helper has not stored

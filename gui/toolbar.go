@@ -17,8 +17,7 @@ const nameRoom, widestName = 168, 380
 // tabsBesideAbove is the width above which the tabs share a row with the name. Below it they have their own.
 const tabsBesideAbove = 700
 
-// The toolbar's margin, and the gap between two groups of tools.
-const toolbarEdge, groupGap = 4, 12
+const toolbarEdge = 4
 
 // toolbar is a session's header: the way back, its name, its tabs, what needs the owner, and the menu.
 type toolbar struct {
@@ -64,16 +63,17 @@ func newToolbar(p *terminalPage) *toolbar {
 
 	objects := []fyne.CanvasObject{t.glass, t.edge, t.back, t.switcher, t.tabs.view, t.badges}
 	for _, tool := range t.tools {
-		tool.button = kit.NewIconButton(tool.Name, tool.Icon, tool.Do)
-		tool.button.OnHint = t.setHint
-		objects = append(objects, tool.button)
+		if tool.button != nil {
+			tool.button.OnHint = t.setHint
+			objects = append(objects, tool.button)
+		}
 	}
 	t.view = kit.Custom(t.layout, append(objects, t.search, t.attention.Button, t.more)...)
 	return t
 }
 
 func (t *toolbar) offers(tool *tool) bool {
-	if tool.forApps && !t.page.session.IsApp {
+	if tool.offered != nil && !tool.offered() {
 		return false
 	}
 	if tool.inChat {
@@ -149,23 +149,16 @@ func (t *toolbar) placeFromRight(right float32, buttons ...*kit.Button) float32 
 // placeTools shows as many tools as fit between two edges, and returns the left edge of the first.
 func (t *toolbar) placeTools(left, right float32) float32 {
 	room := right - left
-	byRank := slices.SortedStableFunc(slices.Values(t.tools), func(a, b *tool) int { return a.rank - b.rank })
-	for _, tool := range byRank {
-		if t.offers(tool) {
-			room -= kit.Sizes.Target + groupGap/3
+	tools := slices.DeleteFunc(slices.Clone(t.tools), func(tool *tool) bool { return tool.button == nil })
+	for _, tool := range slices.SortedStableFunc(slices.Values(tools), func(a, b *tool) int { return a.rank - b.rank }) {
+		width := tool.button.MinSize().Width
+		fits := t.offers(tool) && width <= room
+		kit.SetVisible(tool.button, fits)
+		if fits {
+			room -= width
 		}
-		kit.SetVisible(tool.button, t.offers(tool) && room >= 0)
 	}
-
-	var last *tool
-	for _, tool := range slices.Backward(t.tools) {
-		if !tool.button.Visible() {
-			continue
-		}
-		if last != nil && tool.group != last.group && t.view.Size().Width > 3*nameRoom {
-			right -= groupGap
-		}
-		last = tool
+	for _, tool := range slices.Backward(tools) {
 		right = t.placeFromRight(right, tool.button)
 	}
 	return right
@@ -196,6 +189,8 @@ func (t *toolbar) showCaption() {
 		text, colour = t.hint, kit.Colors.AccentText
 	} else if flag != "" && t.cramped {
 		text, colour = flag, tone.Text()
+	} else if t.page.tab == terminalTab && t.page.panes.zoomed() {
+		text, colour = "Zoomed", kit.Info.Text()
 	}
 	t.workspace.SetText(text)
 	t.workspace.SetColor(colour)
@@ -211,7 +206,9 @@ func (t *toolbar) update() {
 	t.attention.update()
 	for _, tool := range t.tools {
 		tool.Disabled = tool.connected && p.connection != connected
-		tool.button.SetDisabled(tool.Disabled)
+		if tool.button != nil {
+			tool.button.SetDisabled(tool.Disabled)
+		}
 	}
 	p.root.Layout.Layout(nil, p.root.Size()) // The toolbar grows when it gains tabs.
 	t.view.Layout.Layout(nil, t.view.Size())
@@ -220,7 +217,7 @@ func (t *toolbar) update() {
 func (t *toolbar) showMore() {
 	var actions []kit.Action
 	for _, tool := range t.tools {
-		if t.offers(tool) && !tool.button.Visible() {
+		if t.offers(tool) && (tool.button == nil || !tool.button.Visible()) {
 			actions = append(actions, tool.Action)
 		}
 	}

@@ -5,18 +5,39 @@ import (
 	"archipelago-terminal/gui/kit"
 )
 
-// tool is one action of the toolbar.
+// tool is one action of the toolbar. It is in the menu unless it has a button, and there is room for that.
 type tool struct {
 	kit.Action
-	rank      int  // Tools with a higher rank go into the menu first.
-	group     int  // Groups are set a little apart.
-	connected bool // It needs a live session.
-	forApps   bool // It is offered only in an app's folder.
-	anyTab    bool // It is offered beside the session's other views too.
-	inChat    bool // It is offered in Chat, and not beside the terminal.
 	button    *kit.Button
+	rank      int         // Tools with a higher rank go into the menu first.
+	connected bool        // It needs a live session.
+	anyTab    bool        // It is offered beside the session's other views too.
+	inChat    bool        // It is offered in Chat, and not beside the terminal.
+	offered   func() bool // It is nil for a tool that is always offered.
 }
 
+// withIcon gives the tool a button with no label, which only the best-known icons can do without.
+func (t *tool) withIcon(rank int) *tool {
+	t.rank = rank
+	t.button = kit.NewIconButton(t.Name, t.Icon, t.Do)
+	t.button.Help = t.Help
+	return t
+}
+
+// withLabel gives the tool a button whose label may be shorter than its name.
+func (t *tool) withLabel(rank int, label string, kind kit.Kind) *tool {
+	t.rank = rank
+	face := kit.Row(6, kit.NewGlyph(t.Icon, 20, kit.Colors.Control), kit.NewLabel(label, kit.Control.Fixed()))
+	t.button = kit.NewTile(t.Name, kind, kit.Pad(10, 0, kit.Centre(face)), t.Do)
+	t.button.Help = t.Help
+	return t
+}
+
+func newTool(name string, icon kit.Icon, help string, do func()) *tool {
+	return &tool{Action: kit.Action{Name: name, Icon: icon, Help: help, Do: do}}
+}
+
+// toolsOf returns the tools from left to right, which is also their order in the menu.
 func toolsOf(p *terminalPage) []*tool {
 	w, c := p.w, p.console
 	// A tool that was used by keyboard returns the focus to the terminal, where its effect is.
@@ -26,39 +47,65 @@ func toolsOf(p *terminalPage) []*tool {
 			do()
 		}
 	}
-	panes := func(action wire.PaneAction) func() { return then(func() { p.changePanes(action) }) }
-	add := func(group, rank int, connected bool, name string, icon kit.Icon, do func()) *tool {
-		return &tool{Action: kit.Action{Name: name, Icon: icon, Do: do}, rank: rank, group: group, connected: connected}
-	}
-	forApps := func(rank int, name string, icon kit.Icon, do func(dir string)) *tool {
-		action := kit.Action{Name: name, Icon: icon, Do: func() { do(p.session.Workspace) }}
-		return &tool{Action: action, rank: rank, group: -1, forApps: true, anyTab: true}
-	}
-	tools := []*tool{
-		forApps(1, "Check the app", kit.IconCheck, func(dir string) { w.openApp(dir).check() }),
-		forApps(1, "Preview the app", kit.IconPlay, w.preview),
-		forApps(1, "Install the app", kit.IconToEnd, w.askInstall),
-		add(0, 7, true, "Split right", kit.IconSplitRight, panes(wire.PaneSplitRight)),
-		add(0, 8, true, "Split down", kit.IconSplitDown, panes(wire.PaneSplitDown)),
-		add(0, 9, true, "Next pane", kit.IconNextPane, panes(wire.PaneNext)),
-		add(0, 10, true, "Zoom pane", kit.IconZoom, panes(wire.PaneZoom)),
-		add(1, 0, true, "Keyboard", kit.IconKeyboard, then(w.keyboard.Toggle)),
-		add(1, 1, false, "Search", kit.IconSearch, c.OpenSearch),
-		add(1, 3, false, "Copy", kit.IconCopy, then(c.Copy)),
-		add(1, 2, true, "Paste", kit.IconPaste, then(c.Terminal.Paste)),
-		add(2, 6, false, "Smaller text", kit.IconSmaller, func() { c.Terminal.StepFontSize(-1) }),
-		add(2, 5, false, "Larger text", kit.IconLarger, func() { c.Terminal.StepFontSize(1) }),
-	}
-	chatKeyboard := add(1, 0, false, "Keyboard", kit.IconKeyboard, func() { w.frontChat().composer.toggleKeyboard() })
-	chatKeyboard.inChat = true
-	tools = append(tools, chatKeyboard)
-	if w.options.Kiosk {
-		lock := add(2, 3, false, "Lock", kit.IconLock, func() { w.lock.now() })
-		lock.anyTab = true
-		tools = append(tools, lock)
-	} else {
+	paste := newTool("Paste", kit.IconPaste, "Types what was last copied.", then(c.Terminal.Paste))
+	paste.connected = true
+	const keysHelp = "Shows or hides the on-screen keyboard."
+	keys := newTool("Keyboard", kit.IconKeyboard, keysHelp, then(w.keyboard.Toggle))
+	keys.connected = true
+	chatKeys := newTool("Keyboard", kit.IconKeyboard, keysHelp, func() { w.frontChat().composer.toggleKeyboard() })
+	chatKeys.inChat = true
+	search := newTool("Search", kit.IconSearch, "Finds text in all that this pane has shown.", c.OpenSearch)
+
+	tools := append(appTools(p), paneTools(p)...)
+	tools = append(tools,
+		newTool("Copy", kit.IconCopy, "Copies the selection. Press and hold a word to make one.", then(c.Copy)),
+		paste.withLabel(5, "Paste", kit.Quiet),
+		search.withIcon(2),
+		keys.withIcon(0),
+		chatKeys.withIcon(0),
+		newTool("Larger text", kit.IconLarger, "", func() { c.Terminal.StepFontSize(1) }),
+		newTool("Smaller text", kit.IconSmaller, "", func() { c.Terminal.StepFontSize(-1) }))
+	if !w.options.Kiosk {
 		toggleFullscreen := then(func() { w.SetFullScreen(!w.FullScreen()) })
-		tools = append(tools, add(2, 11, false, "Fullscreen", kit.IconFullscreen, toggleFullscreen))
+		return append(tools, newTool("Fullscreen", kit.IconFullscreen, "", toggleFullscreen))
 	}
-	return append(tools, add(3, 4, false, "New session", kit.IconPlus, w.askNewSession))
+	lock := newTool("Lock", kit.IconLock, "Locks this screen. Every session keeps running.", func() { w.lock.now() })
+	lock.anyTab = true
+	return append(tools, lock.withLabel(6, "Lock", kit.Quiet))
+}
+
+// appTools are offered only in an app's folder.
+func appTools(p *terminalPage) []*tool {
+	add := func(rank int, verb string, icon kit.Icon, help string, do func(dir string)) *tool {
+		t := newTool(verb+" the app", icon, help, func() { do(p.session.Workspace) })
+		t.anyTab = true
+		t.offered = func() bool { return p.session.IsApp }
+		return t.withLabel(rank, verb, kit.Quiet)
+	}
+	check := func(dir string) { p.w.openApp(dir).check() }
+	return []*tool{
+		add(3, "Preview", kit.IconPlay, "Opens the app as it is now.", p.w.preview),
+		add(3, "Check", kit.IconCheck, "Tests the app against the node's rules.", check),
+		add(3, "Install", kit.IconToEnd, "Puts the app on a node. It asks first.", p.w.askInstall),
+	}
+}
+
+func paneTools(p *terminalPage) []*tool {
+	unzoom := newTool(showAllPanes, kit.IconZoom, "This pane is zoomed, and hides the others.", func() {
+		p.changePanes(wire.PaneZoom, "")
+	})
+	unzoom.connected = true
+	unzoom.offered = p.panes.zoomed
+
+	const help = "Splits the terminal, and zooms or closes a pane. Drag the line between two panes to resize them."
+	var panes *tool
+	panes = newTool("Panes", kit.IconSplitRight, help, func() {
+		anchor := panes.button
+		if !anchor.Visible() {
+			anchor = p.toolbar.more
+		}
+		p.w.stage.ShowMenu(anchor, p.paneActions())
+	})
+	panes.connected = true
+	return []*tool{unzoom.withLabel(1, showAllPanes, kit.Standard), panes.withLabel(4, "Panes", kit.Quiet)}
 }

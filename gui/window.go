@@ -76,6 +76,7 @@ func furnish(native fyne.Window, stage *kit.Stage, options Options) *window {
 		body:         kit.Stack(),
 	}
 	w.keyboard.Automatic = options.Kiosk
+	w.keyboard.SourceFor = w.suggestionSource
 	w.terminal = newTerminalPage(w)
 	w.forgetPages()
 	w.navigation = newNavigation(w)

@@ -58,19 +58,26 @@ func (s *service) Phrases(sender dbus.Sender, ref string) (string, *dbus.Error) 
 		if err != nil {
 			return nil, err
 		}
-
-		others := s.sessions.List()
-		slices.SortFunc(others, func(a, b wire.Session) int { return b.LastUsed().Compare(a.LastUsed()) })
-		ids := []string{session.ID}
-		for _, other := range others {
-			if other.ID != session.ID {
-				ids = append(ids, other.ID)
-			}
-		}
-		ctx, cancel := context.WithTimeout(context.Background(), agentPatience)
-		defer cancel()
-		return wire.Phrases{Snippets: snippets, Recent: drafts.Recent(ctx, s.roster.Chat, ids)}, nil
+		return wire.Phrases{Snippets: snippets, Recent: s.recentPrompts(session.ID)}, nil
 	})
+}
+
+// recentPrompts returns those of one session, which may be "", and then those of the others.
+func (s *service) recentPrompts(first string) []string {
+	all := s.sessions.List()
+	slices.SortFunc(all, func(a, b wire.Session) int { return b.LastUsed().Compare(a.LastUsed()) })
+	var ids []string
+	if first != "" {
+		ids = append(ids, first)
+	}
+	for _, other := range all {
+		if other.ID != first {
+			ids = append(ids, other.ID)
+		}
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), agentPatience)
+	defer cancel()
+	return drafts.Recent(ctx, s.roster.Chat, ids)
 }
 
 func (s *service) SetSnippet(sender dbus.Sender, text string, saved bool) *dbus.Error {

@@ -58,6 +58,16 @@
       <arg name="action" type="s" direction="in"/>
       <arg name="pane" type="s" direction="in"/>
     </method>
+    <method name="ResizePane">
+      <arg name="ref" type="s" direction="in"/>
+      <arg name="pane" type="s" direction="in"/>
+      <arg name="cols" type="x" direction="in"/>
+      <arg name="rows" type="x" direction="in"/>
+    </method>
+    <method name="Suggest">
+      <arg name="typing" type="s" direction="in"/>
+      <arg name="suggestions" type="s" direction="out"/>
+    </method>
     <method name="History">
       <arg name="ref" type="s" direction="in"/>
       <arg name="pane" type="s" direction="in"/>

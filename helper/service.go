@@ -55,6 +55,7 @@ type service struct {
 	runsWake    chan struct{}
 	reserveWake chan struct{}
 	watchers    watchers
+	keptPrompts keptPrompts
 }
 
 func (s *service) publish(ctx context.Context) error {

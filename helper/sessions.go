@@ -116,6 +116,10 @@ func (s *service) ChangePanes(sender dbus.Sender, ref, action, pane string) *dbu
 	})
 }
 
+func (s *service) ResizePane(sender dbus.Sender, ref, pane string, cols, rows int64) *dbus.Error {
+	return s.do(sender, func(sessions.Actor) error { return s.sessions.ResizePane(ref, pane, int(cols), int(rows)) })
+}
+
 func (s *service) History(sender dbus.Sender, ref, pane string, fd dbus.UnixFD) *dbus.Error {
 	return s.fill(sender, fd, func() ([]byte, error) {
 		history, err := s.sessions.History(ref, pane)

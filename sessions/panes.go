@@ -29,7 +29,7 @@ func (m *Manager) Panes(ref string) ([]wire.Pane, error) {
 	return visible, err
 }
 
-// ChangePanes splits, switches or zooms.
+// ChangePanes splits, switches, zooms or closes.
 func (m *Manager) ChangePanes(ref string, action wire.PaneAction, pane string) error {
 	r, err := m.live(ref)
 	if err == nil && (action == wire.PaneSplitRight || action == wire.PaneSplitDown) {
@@ -40,6 +40,16 @@ func (m *Manager) ChangePanes(ref string, action wire.PaneAction, pane string) e
 	}
 	defer m.Changed()
 	return m.server(r).ChangePanes(action, pane)
+}
+
+// ResizePane gives a pane a width or a height, as far as its neighbours allow. A 0 leaves that one as it is.
+func (m *Manager) ResizePane(ref, pane string, cols, rows int) error {
+	r, err := m.live(ref)
+	if err != nil {
+		return err
+	}
+	defer m.Changed()
+	return m.server(r).ResizePane(pane, cols, rows)
 }
 
 // History returns all the text of a pane, or what was kept of a session that is over.

@@ -129,8 +129,17 @@ func TestPanesSplitSwitchZoomAndClose(t *testing.T) {
 			r.equal("panes after "+string(step.action), shown(), step.want)
 		}
 		r.refused(r.client.ChangePanes(r.Context(), s.ID, wire.PaneSelect, "%9"), wire.NotFound)
+		r.ok(r.client.ResizePane(r.Context(), s.ID, "%0", 30, 0))
+		r.ok(r.client.ChangePanes(r.Context(), s.ID, wire.PaneSplitDown, ""))
+		r.ok(r.client.ResizePane(r.Context(), s.ID, "%1", 0, 5))
+		r.equal("resized panes", shown(), "30x24 49x5 49x18* ")
+		r.refused(r.client.ResizePane(r.Context(), s.ID, "%1", -1, 0), wire.Invalid)
+		r.ok(r.client.ChangePanes(r.Context(), s.ID, wire.PaneClose, "%2"))
+		r.equal("panes after a close", shown(), "30x24 49x24* ")
+		r.refused(r.client.ChangePanes(r.Context(), s.ID, wire.PaneClose, "%2"), wire.NotFound)
 		v.Type("exit 1\n")
 		r.becomes("panes", shown, "80x24* ")
+		r.refused(r.client.ChangePanes(r.Context(), s.ID, wire.PaneClose, ""), wire.Conflict)
 		r.untouched(s)
 	})
 }

@@ -10,7 +10,12 @@ import (
 )
 
 // Copy puts the selection, if there is one, on the clipboard.
-func (t *Terminal) Copy() { t.withSelection(fyne.CurrentApp().Clipboard().SetContent) }
+func (t *Terminal) Copy() {
+	t.withSelection(func(text string) {
+		fyne.CurrentApp().Clipboard().SetContent(text)
+		call(t.events.Copied)
+	})
+}
 
 // ReadSelection passes the selection, if there is one, to the UI goroutine.
 func (t *Terminal) ReadSelection(use func(text string)) { t.withSelection(use) }

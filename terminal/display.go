@@ -106,6 +106,7 @@ func (d *display) capture(now time.Time) (again time.Duration, captured bool) {
 		t.screen.EndSynchronized()
 	}
 	d.heldSince = time.Time{}
+	t.noteCaretLine()
 	return d.scene.capture(t, now), true
 }
 

@@ -15,6 +15,7 @@ type notices struct {
 	title, copied *string
 	view          *View
 	problem       error
+	caretLine     bool
 	queued        bool
 }
 
@@ -35,6 +36,9 @@ func (t *Terminal) deliver() {
 	tell(t.events.TitleChanged, news.title)
 	tell(t.events.CopyRequested, news.copied)
 	tell(t.events.ViewChanged, news.view)
+	if news.caretLine {
+		call(t.events.CaretLineChanged)
+	}
 	if news.problem != nil {
 		tell(t.events.Failed, &news.problem)
 	}

@@ -38,6 +38,7 @@ const (
 	panning
 	selecting
 	reporting
+	resizing
 )
 
 // gesture is one press, until its release.
@@ -50,6 +51,7 @@ type gesture struct {
 	toProgram    bool
 	offset       image.Point // From the finger to the cell that it holds by a handle, in pixels.
 	stoppedFling bool
+	divider      *divider // One that is within reach of the press, or nil.
 }
 
 type pointer struct {
@@ -57,6 +59,7 @@ type pointer struct {
 	glide     glide.Glide
 	scrolling scrolling
 
+	hovering  fyne.Position
 	finger    bool
 	approach  int // Moves seen since the last press.
 	cell      image.Point
@@ -67,10 +70,17 @@ type pointer struct {
 
 // Cursor implements desktop.Cursorable.
 func (t *Terminal) Cursor() desktop.Cursor {
-	if t.programHasPointer() {
+	d := t.dividerAt(t.pointer.hovering, false)
+	switch {
+	case d != nil && d.upright:
+		return desktop.HResizeCursor
+	case d != nil:
+		return desktop.VResizeCursor
+	case t.programHasPointer():
 		return desktop.DefaultCursor
+	default:
+		return desktop.TextCursor
 	}
-	return desktop.TextCursor
 }
 
 // MouseIn implements desktop.Hoverable.
@@ -86,6 +96,7 @@ func (t *Terminal) MouseMoved(event *desktop.MouseEvent) {
 		return
 	}
 	t.pointer.approach++
+	t.pointer.hovering = event.AbsolutePosition
 	if mods := currentModifiers(); mods&input.Shift == 0 && t.programHasPointer() {
 		t.reportMotion(input.NoButton, event.AbsolutePosition, mods)
 	}
@@ -124,12 +135,16 @@ func (t *Terminal) MouseDown(event *desktop.MouseEvent) {
 	var onHandle bool
 	if g.button == input.LeftButton {
 		g.offset, onHandle = t.grabHandle(t.pixelAt(at))
+		g.divider = t.dividerAt(at, p.finger)
 	}
 
 	switch {
 	case onHandle:
 		g.kind, g.unit, p.clicks = selecting, history.Character, 0
 		t.followEdge(g)
+		return
+	case g.divider != nil && !p.finger:
+		g.kind = resizing
 		return
 	case g.toProgram && (!p.finger || g.button != input.LeftButton):
 		t.beginReporting(g)
@@ -178,10 +193,13 @@ func (t *Terminal) moveTo(at fyne.Position) {
 		t.extendSelection(t.heldSpot(g), g.unit, false)
 	case reporting:
 		t.reportMotion(g.button, at, g.mods)
+	case resizing:
+		t.dragDivider(g)
 	}
 }
 
-// decide settles what a drag is. A finger that sets off up or down scrolls; any other drag selects.
+// decide settles what a drag is. A finger that sets off across a divider moves that, and one that
+// sets off up or down scrolls. Any other drag selects.
 func (t *Terminal) decide(g *gesture, at fyne.Position) {
 	p := &t.pointer
 	slop := float32(mouseSlop)
@@ -191,6 +209,8 @@ func (t *Terminal) decide(g *gesture, at fyne.Position) {
 	upright := math.Abs(float64(at.Y-g.from.Y)) > math.Abs(float64(at.X-g.from.X))
 	switch {
 	case g.button != input.LeftButton || distance(at, g.from) <= slop:
+	case g.divider != nil && g.divider.upright != upright:
+		g.kind, p.clicks = resizing, 0
 	case p.finger && upright && g.mods&input.Shift == 0:
 		g.kind, p.clicks = panning, 0
 		p.scrolling = scrolling{cell: t.spotAt(g.from).cell}
@@ -264,7 +284,7 @@ func (t *Terminal) click(g *gesture) {
 		})
 	default:
 		t.tapped()
-		t.clearSelection()
+		t.ClearSelection()
 	}
 }
 

@@ -30,6 +30,6 @@ func (t *Terminal) report(action input.Action, button input.Button, cell image.P
 
 func (t *Terminal) beginReporting(g *gesture) {
 	g.kind, t.pointer.cell = reporting, t.spotAt(g.from).cell
-	t.clearSelection()
+	t.ClearSelection()
 	t.report(input.Press, g.button, t.pointer.cell, g.mods)
 }

@@ -142,6 +142,9 @@ func (t *Terminal) backlog() Backlog {
 	return t.stream.backlog
 }
 
+// forgetPanes makes the next job ask for the panes again.
+func (t *Terminal) forgetPanes() { t.reviewer.panesAt = time.Time{} }
+
 // activePane stands for a cell when a gesture has none.
 var activePane = image.Pt(-1, -1)
 
@@ -217,7 +220,7 @@ func (t *Terminal) focusPane(cell image.Point) {
 	if err := backlog.SelectPane(ctx, pane.ID); err != nil {
 		t.fail(err)
 	}
-	t.reviewer.panesAt = time.Time{}
+	t.forgetPanes()
 	fyne.Do(func() { call(t.events.Redirected) })
 }
 
@@ -225,7 +228,7 @@ func (t *Terminal) focusPane(cell image.Point) {
 func (t *Terminal) reviewAfterResize() {
 	query := t.review.search.query
 	t.closeReview()
-	t.reviewer.panesAt = time.Time{}
+	t.forgetPanes()
 	if query != "" {
 		const reflowTime = 100 * time.Millisecond // tmux rewraps after it hears of the size.
 		time.Sleep(reflowTime)

@@ -52,7 +52,8 @@ func (t *Terminal) finishSelection() {
 	}
 }
 
-func (t *Terminal) clearSelection() {
+// ClearSelection leaves the view where it is.
+func (t *Terminal) ClearSelection() {
 	t.inOrder(func() {
 		if !t.review.selection.Empty() {
 			t.edit(func(r *review, _ int) { r.selection, r.touched = history.Span{}, false })

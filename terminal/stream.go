@@ -26,6 +26,8 @@ type Backlog interface {
 	Widths() screen.Widths
 	Panes(ctx context.Context) ([]wire.Pane, error)
 	SelectPane(ctx context.Context, pane string) error
+	// ResizePane leaves a width or a height of 0 as it is.
+	ResizePane(ctx context.Context, pane string, cols, rows int) error
 	History(ctx context.Context, pane string) (wire.History, error)
 	StyledRows(ctx context.Context, pane string, scrolled, first, count int) (string, error)
 }

@@ -28,6 +28,10 @@ type Events struct {
 	TitleChanged func(title string)
 	// ViewChanged reports scrolling, selection and search results.
 	ViewChanged func(View)
+	// CaretLineChanged reports that BeforeCaret has a new answer.
+	CaretLineChanged func()
+	// Copied reports that the selection is on the clipboard.
+	Copied func()
 	// CopyRequested reports that a program wants to write the clipboard. Nothing has been written.
 	CopyRequested func(text string)
 	// ConfirmPaste asks before a paste that would run its lines at once.
@@ -66,20 +70,22 @@ type Terminal struct {
 	resizing   *time.Timer
 	keys       keyboard
 	pointer    pointer
+	panes      []wire.Pane
 
 	// mu guards the fields from here to the blank line.
-	mu      sync.Mutex
-	screen  *screen.Screen
-	stream  *stream
-	look    look
-	place   placement
-	review  review
-	notices notices
-	focused bool
-	dimmed  bool
-	active  time.Time // The last key or change of focus, from which the cursor blinks.
-	bell    time.Time
-	parsed  int // Bytes of output so far.
+	mu        sync.Mutex
+	screen    *screen.Screen
+	stream    *stream
+	look      look
+	place     placement
+	review    review
+	notices   notices
+	caretLine caretLine // As last reported.
+	focused   bool
+	dimmed    bool
+	active    time.Time // The last key or change of focus, from which the cursor blinks.
+	bell      time.Time
+	parsed    int // Bytes of output so far.
 
 	outbox   *outbox
 	display  *display

@@ -39,7 +39,8 @@ func (r *Roster) keepDiscovering() {
 		_ = watcher.Add(r.Dirs.Scopes())
 		r.discover()
 		select {
-		case <-watcher.Events:
+		case event := <-watcher.Events:
+			r.announceLayout(event)
 		case err := <-watcher.Errors:
 			log.Printf("watching for typed agents: %v", err)
 		case <-r.ctx.Done():
@@ -47,8 +48,15 @@ func (r *Roster) keepDiscovering() {
 		}
 		time.Sleep(discoveryPause)
 		for len(watcher.Events) > 0 {
-			<-watcher.Events
+			r.announceLayout(<-watcher.Events)
 		}
+	}
+}
+
+// announceLayout passes on that a session's panes have moved, which tmux reports in the same folder.
+func (r *Roster) announceLayout(event fsnotify.Event) {
+	if filepath.Base(event.Name) == "layout" {
+		r.Changed()
 	}
 }
 

@@ -85,9 +85,15 @@ func (c *Client) Panes(ctx context.Context, ref string) ([]wire.Pane, error) {
 	return decode[[]wire.Pane](c.call(ctx, repeatable, "Panes", ref))
 }
 
-// ChangePanes splits, switches or zooms. Only wire.PaneSelect reads paneID.
+// ChangePanes splits, switches, zooms or closes. Only wire.PaneSelect and wire.PaneClose read paneID.
 func (c *Client) ChangePanes(ctx context.Context, ref string, action wire.PaneAction, paneID string) error {
 	_, err := c.call(ctx, onlyOnce, "ChangePanes", ref, string(action), paneID)
+	return err
+}
+
+// ResizePane gives a pane a width or a height in cells. A 0 leaves that one as it is.
+func (c *Client) ResizePane(ctx context.Context, ref, paneID string, cols, rows int) error {
+	_, err := c.call(ctx, repeatable, "ResizePane", ref, paneID, int64(cols), int64(rows))
 	return err
 }
 

@@ -22,13 +22,14 @@ type Pane struct {
 // PaneAction changes a session's panes.
 type PaneAction string
 
-// The pane actions. All but PaneSelect apply to the active pane.
+// The pane actions. All but PaneSelect and PaneClose apply to the active pane.
 const (
 	PaneSplitRight PaneAction = "split-right"
 	PaneSplitDown  PaneAction = "split-down"
 	PaneNext       PaneAction = "next"
 	PaneZoom       PaneAction = "zoom" // Toggles.
 	PaneSelect     PaneAction = "select"
+	PaneClose      PaneAction = "close"
 )
 
 // History is the plain text of one pane at one instant, oldest row first. Its

@@ -43,20 +43,22 @@ type Console struct {
 func New(window fyne.Window, stage *kit.Stage, options Options) *Console {
 	c := &Console{stage: stage, options: options}
 	c.Terminal = terminal.New(window, options.Scrollback, terminal.Events{
-		Ready:           options.Ready,
-		TitleChanged:    options.TitleChanged,
-		FontSizeChanged: options.FontSizeChanged,
-		ViewChanged:     c.viewChanged,
-		CopyRequested:   func(text string) { c.copying.ask(text) },
-		ConfirmPaste:    c.confirmPaste,
-		LinkChosen:      c.OfferLink,
-		MenuRequested:   c.showMenu,
-		Leave:           c.leave,
-		Failed:          stage.Report,
-		Focused:         func() { stage.Keyboard.Follow(c.Terminal) },
-		Tapped:          stage.Keyboard.Summon,
-		Typed:           stage.Keyboard.Yield,
-		Redirected:      stage.Keyboard.Release,
+		Ready:            options.Ready,
+		TitleChanged:     options.TitleChanged,
+		FontSizeChanged:  options.FontSizeChanged,
+		ViewChanged:      c.viewChanged,
+		CaretLineChanged: stage.Keyboard.Reconsider,
+		Copied:           func() { stage.Confirm("Copied") },
+		CopyRequested:    func(text string) { c.copying.ask(text) },
+		ConfirmPaste:     c.confirmPaste,
+		LinkChosen:       c.OfferLink,
+		MenuRequested:    c.showMenu,
+		Leave:            c.leave,
+		Failed:           stage.Report,
+		Focused:          func() { stage.Keyboard.Follow(c.Terminal) },
+		Tapped:           stage.Keyboard.Summon,
+		Typed:            stage.Keyboard.Yield,
+		Redirected:       stage.Keyboard.Release,
 	})
 	c.search = newSearchBar(c)
 	c.copying = newCopyPrompt(c)
@@ -66,7 +68,7 @@ func New(window fyne.Window, stage *kit.Stage, options Options) *Console {
 	c.toLive.Hide()
 
 	floating := []fyne.CanvasObject{c.search.view, c.toLive, c.editing.view, c.copying.view, c.notice.view}
-	c.Terminal.Float(append(floating, stage.Toast)...)
+	c.Terminal.Float(append(floating, stage.Toast, stage.Tip)...)
 	stage.OnCovered = c.Terminal.SetCovered
 	c.View = kit.Custom(c.layout, append([]fyne.CanvasObject{c.Terminal}, floating...)...)
 	return c

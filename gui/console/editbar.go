@@ -19,7 +19,7 @@ func newEditBar(c *Console) *editBar {
 	button := func(name string, icon kit.Icon, do func()) *kit.Button {
 		return kit.NewButton(name, icon, kit.Quiet, func() {
 			do()
-			c.BackToLive()
+			c.Terminal.ClearSelection()
 		})
 	}
 	b.link = button("Link…", kit.IconLink, func() { c.OfferLink(b.selection.Link) })

@@ -12,7 +12,7 @@ import (
 type searchBar struct {
 	console     *Console
 	view        *fyne.Container
-	field       *kit.Field // Made on first use: an entry loads the system's fonts, which would slow every launch.
+	field       *kit.Field // It is made on first use.
 	slot        *fyne.Container
 	count, note *kit.Label
 	status      *fyne.Container
@@ -45,6 +45,7 @@ func (c *Console) OpenSearch() {
 	}
 	c.show(s.view, true)
 	c.stage.Focus(s.field)
+	c.stage.Keyboard.Invite()
 	s.field.SelectAll()
 	c.Terminal.Search(s.field.Text)
 }

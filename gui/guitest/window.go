@@ -144,7 +144,9 @@ func (w *Window) Tap(names ...string) {
 }
 
 func (w *Window) tap(name string) (found bool) {
-	for _, located := range slices.Concat(kit.Locate(w.Stage.Front()), kit.Locate(w.Stage.Keyboard.View())) {
+	stage := w.Stage
+	reachable := slices.Concat(kit.Locate(stage.Tip), kit.Locate(stage.Front()), kit.Locate(stage.Keyboard.View()))
+	for _, located := range reachable {
 		switch control := located.Object.(type) {
 		case *kit.Button:
 			if control.Name() == name && !control.IsDisabled() {

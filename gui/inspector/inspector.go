@@ -45,6 +45,9 @@ func Describe(window fyne.Window, stage *kit.Stage) inspect.Window {
 			if ancestor.Object == stage.Front() || ancestor.Object == stage.Keyboard.View() {
 				item.Front = true
 			}
+			if ancestor.Object == stage.Tip && item.Kind == inspect.Button {
+				item.Front = true
+			}
 			if i, listed := index[ancestor]; listed {
 				item.Within = append(item.Within, i)
 			}
@@ -65,6 +68,7 @@ func itemOf(object fyne.CanvasObject) (item inspect.Item, listed bool) {
 	switch o := object.(type) {
 	case *kit.Button:
 		item = inspect.Item{Kind: inspect.Button, Name: o.Name(), Disabled: o.IsDisabled(), Selected: o.IsSelected()}
+		item.Character = o.IsCharacter()
 		return item, true
 	case *kit.Field:
 		return inspect.Item{Kind: inspect.Field, Name: o.PlaceHolder, Value: o.Text}, true

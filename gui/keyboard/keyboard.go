@@ -1,5 +1,5 @@
-// Package keyboard is the on-screen keyboard, with a strip of extra keys for the terminal. It types
-// into whichever field or terminal last had the focus, and never takes the focus itself.
+// Package keyboard is the on-screen keyboard, with suggestions, and a strip of extra keys for the
+// terminal. It types into whichever field or terminal last had the focus, and never takes the focus itself.
 package keyboard
 
 import (
@@ -15,29 +15,42 @@ type terminal interface{ Press(input.Key) }
 
 // Keyboard implements kit.Keyboard.
 type Keyboard struct {
-	// Automatic makes it come up whenever text can be typed, until a physical keyboard is used.
+	// Automatic makes it come up when text is tapped, and for a field that it leaves in full view.
 	Automatic bool
+	// SourceFor, if set, returns where a target's suggestions come from, or nil for none.
+	SourceFor func(target fyne.Focusable) Source
 
 	stage  *kit.Stage
 	target fyne.Focusable
 	away   bool // The owner has put it away, or has other keys.
 
-	shape, built    shape
-	view            *fyne.Container
-	glass, edge     *canvas.Rectangle
-	rows            [][]placed
-	named           map[string]key
-	buttons         map[string]*kit.Button // Of all pages, made when first shown. The strip's symbols have their own.
-	stripButtons    map[string]*kit.Button
+	shape, built shape
+	shared       bool // The strip and the suggestions are in one row.
+	keyHeight    float32
+
+	view        *fyne.Container
+	glass, edge *canvas.Rectangle
+	pad         *pad
+	suggestions *suggestions
+	strip, rows [][]*keycap
+	named       map[string]key
+	made        map[capPlace]*keycap // Of all pages, made when first shown.
+
 	latched, locked input.Mods
 }
 
 // New docks a keyboard on a stage, hidden.
 func New(stage *kit.Stage) *Keyboard {
 	k := &Keyboard{
-		stage: stage, glass: canvas.NewRectangle(kit.Colors.Bar), edge: kit.Divider(),
-		named: namedKeys(), buttons: map[string]*kit.Button{}, stripButtons: map[string]*kit.Button{},
+		stage: stage,
+		built: shape{page: -1},
+		glass: canvas.NewRectangle(kit.Colors.Bar),
+		edge:  kit.Divider(),
+		named: namedKeys(),
+		made:  map[capPlace]*keycap{},
 	}
+	k.pad = newPad(k)
+	k.suggestions = newSuggestions(k)
 	k.view = kit.Custom(k.place)
 	k.view.Hide()
 	stage.Keyboard = k
@@ -70,12 +83,29 @@ func (k *Keyboard) View() fyne.CanvasObject { return k.view }
 
 // Follow implements kit.Keyboard.
 func (k *Keyboard) Follow(target fyne.Focusable) {
-	if target != k.target {
-		k.target = target
-		k.shape.page = letters
-		_, k.shape.strip = target.(terminal)
-		k.Release()
-		k.show(k.view.Visible() || k.Automatic && !k.away)
+	if target == k.target {
+		k.Reconsider()
+		return
+	}
+	field, isField := target.(*kit.Field)
+	k.target = target
+	k.shape.page = letters
+	k.shape.prose = isField && field.Prose
+	k.suggestions.follow(target)
+	k.Release()
+
+	shown := k.view.Visible()
+	if !shown && isField && k.Automatic && !k.away {
+		k.view.Show()
+		shown = !k.stage.Crowds(field)
+	}
+	k.show(shown)
+}
+
+// Invite implements kit.Keyboard.
+func (k *Keyboard) Invite() {
+	if k.Automatic && !k.away {
+		k.show(true)
 	}
 }
 
@@ -106,11 +136,12 @@ func (k *Keyboard) Yield() {
 // Review implements kit.Keyboard. It stays under a terminal's menu, since leaving would resize the terminal.
 func (k *Keyboard) Review() {
 	within := k.stage.Front()
-	if k.shape.strip {
+	if _, isTerminal := k.target.(terminal); isTerminal {
 		within = k.stage.View
 	}
 	if k.target != nil && kit.Find(within, k.target) == nil {
 		k.target = nil
+		k.suggestions.follow(nil)
 		k.show(false)
 	}
 }
@@ -121,10 +152,12 @@ func (k *Keyboard) Reset() { k.away = false }
 func (k *Keyboard) show(shown bool) {
 	if !shown {
 		k.Release() // A modifier that cannot be seen would be forgotten.
+		k.pad.abandon()
 	}
 	if !shown && kit.Find(k.view, k.stage.Focused()) != nil {
 		defer k.stage.Focus(k.target)
 	}
 	kit.SetVisible(k.view, shown && k.target != nil)
 	k.stage.Arrange()
+	k.Reconsider()
 }

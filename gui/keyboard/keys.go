@@ -1,20 +1,13 @@
 package keyboard
 
 import (
-	"cmp"
 	"fmt"
-	"strings"
-	"time"
+	"unicode"
 
 	"fyne.io/fyne/v2"
 
 	"archipelago-terminal/gui/kit"
 	"archipelago-terminal/terminal/input"
-)
-
-const (
-	holdTime   = 450 * time.Millisecond // Until a key repeats, or a modifier locks.
-	repeatTime = 50 * time.Millisecond
 )
 
 // The named keys that code refers to.
@@ -74,21 +67,12 @@ func namedKeys() map[string]key {
 	return keys
 }
 
-func (k *Keyboard) newButton(name string) *kit.Button {
-	what, kind := k.named[name], kit.Function
+// keyNamed returns a named key, or the one that types a character.
+func (k *Keyboard) keyNamed(name string) key {
 	if isCharacter(name) {
-		what.sends.Rune = []rune(name)[0]
+		return key{sends: input.Key{Rune: []rune(name)[0]}}
 	}
-	if what.sends.Rune != 0 && what.sends.Mods == 0 {
-		kind = kit.Key
-	}
-	button := kit.NewKey(name, cmp.Or(what.face, name), what.icon, kind)
-	button.OnTap = func() { k.act(what) }
-	button.OnPress = func(held func() bool) {
-		k.act(what)
-		k.whileHeld(what, held, holdTime)
-	}
-	return button
+	return k.named[name]
 }
 
 func (k *Keyboard) act(what key) {
@@ -97,13 +81,13 @@ func (k *Keyboard) act(what key) {
 		what.command(k)
 		k.stage.Arrange()
 	case what.modifier != 0:
-		k.latched = k.latched ^ what.modifier
-		k.locked = k.locked &^ what.modifier
+		k.latched ^= what.modifier
+		k.locked &^= what.modifier
 	default:
 		sent := what.sends
 		sent.Mods |= k.latched
-		if sent.Mods&input.Shift != 0 && sent.Rune != 0 {
-			sent.Rune = []rune(strings.ToUpper(string(sent.Rune)))[0]
+		if sent.Mods&input.Shift != 0 {
+			sent.Rune = unicode.ToUpper(sent.Rune)
 		}
 		k.latched = k.locked
 		k.send(sent)
@@ -111,60 +95,60 @@ func (k *Keyboard) act(what key) {
 	k.showModifiers()
 }
 
-// whileHeld repeats a key, with the modifiers that are locked, or locks a modifier.
-func (k *Keyboard) whileHeld(what key, held func() bool, after time.Duration) {
-	if !what.repeats && what.modifier == 0 {
-		return
+func (k *Keyboard) lock(modifier input.Mods) {
+	k.latched |= modifier
+	k.locked |= modifier
+	k.showModifiers()
+}
+
+// cased returns a character as Shift would now have it typed.
+func (k *Keyboard) cased(character string) string {
+	if k.latched&input.Shift == 0 {
+		return character
 	}
-	time.AfterFunc(after, func() {
-		fyne.Do(func() {
-			switch {
-			case !held() || !k.view.Visible():
-			case what.repeats:
-				k.act(what)
-				k.whileHeld(what, held, repeatTime)
-			default:
-				k.latched = k.latched | what.modifier
-				k.locked = k.locked | what.modifier
-				k.showModifiers()
-			}
-		})
-	})
+	return string(unicode.ToUpper([]rune(character)[0]))
 }
 
 // showModifiers lights those that are latched, marks those that are locked, and shows capitals under Shift.
 func (k *Keyboard) showModifiers() {
-	for name, button := range k.buttons {
-		switch what := k.named[name]; {
-		case what.modifier&k.locked != 0:
-			button.SetSelected(true)
-			button.SetFace(name+" locked", what.icon, kit.Held)
-		case what.modifier != 0:
-			button.SetSelected(what.modifier&k.latched != 0)
-			button.SetFace(name, what.icon, kit.Function)
-		case isCharacter(name) && k.latched&input.Shift != 0:
-			button.SetFace(strings.ToUpper(name), kit.NoIcon, kit.Key)
-		case isCharacter(name):
-			button.SetFace(name, kit.NoIcon, kit.Key)
+	for _, c := range k.caps() {
+		switch {
+		case c.modifier&k.locked != 0:
+			c.button.SetSelected(true)
+			c.button.SetFace(c.name+" locked", c.icon, kit.Held)
+		case c.modifier != 0:
+			c.button.SetSelected(c.modifier&k.latched != 0)
+			c.button.SetFace(c.name, c.icon, kit.Function)
+		case isCharacter(c.name):
+			c.button.SetFace(k.cased(c.name), kit.NoIcon, kit.Key)
 		}
 	}
 }
 
+// fieldKeys are the named keys that the keyboard has for anything but a terminal.
+var fieldKeys = map[input.Name]fyne.KeyName{
+	input.Enter: fyne.KeyReturn, input.Backspace: fyne.KeyBackspace,
+	input.Left: fyne.KeyLeft, input.Right: fyne.KeyRight,
+}
+
+// reaches reports false while a menu or a question lies over the target.
+func (k *Keyboard) reaches() bool { return kit.Find(k.stage.Front(), k.target) != nil }
+
 func (k *Keyboard) send(sent input.Key) {
-	if kit.Find(k.stage.Front(), k.target) == nil {
-		return // A menu or a question lies over it.
+	if !k.reaches() {
+		return
 	}
 	switch target := k.target.(type) {
 	case terminal:
 		target.Press(sent)
+	case *kit.Field:
+		target.Edit(sent.Rune, fieldKeys[sent.Name])
+		k.Reconsider()
 	default:
-		if field, ok := target.(*kit.Field); ok && sent.Rune != 0 {
-			field.Entry.TypedRune(sent.Rune) // Field.TypedRune would hide the keyboard.
-		} else if sent.Rune != 0 {
+		if sent.Rune != 0 {
 			target.TypedRune(sent.Rune)
 		} else {
-			names := map[input.Name]fyne.KeyName{input.Enter: fyne.KeyReturn, input.Backspace: fyne.KeyBackspace}
-			target.TypedKey(&fyne.KeyEvent{Name: names[sent.Name]})
+			target.TypedKey(&fyne.KeyEvent{Name: fieldKeys[sent.Name]})
 		}
 	}
 }

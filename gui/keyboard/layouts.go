@@ -25,9 +25,10 @@ type layout struct {
 }
 
 var data = func() (d struct {
-	Layouts             []layout
-	Digits, More, Strip row
-	Symbols             []row
+	Layouts                       []layout
+	Digits, Brackets, More, Strip row
+	Symbols                       []row
+	Held                          map[string]row // What a long press offers, besides a letter's symbol.
 },
 ) {
 	if err := json.Unmarshal(layoutsJSON, &d); err != nil {
@@ -55,76 +56,94 @@ const (
 
 // shape is all that decides which keys are where.
 type shape struct {
-	layout    string
-	page      page
-	columns   int  // How many touch targets fit side by side.
-	digits    bool // There is room for them above the letters.
-	strip     bool
-	stripRows int
-	stripPage int
+	layout string
+	page   page
+	digits bool // There is room for them above the letters.
+	prose  bool
+
+	// The strip has a terminal's extra keys. Without one, it has no rows.
+	stripColumns, stripRows int
+	stripPage               int
 }
 
-// standardColumns is the width of every row but some layouts' letters.
-const standardColumns = 10
+// spec is a key's name, and the characters that a long press on it offers.
+type spec struct {
+	name string
+	held []string
+}
 
-// rows returns the keys from top to bottom, without the strip.
-func (s shape) rows() [][]string {
+// rows returns the keys from top to bottom, without the strip. Every page has as many rows.
+func (s shape) rows() [][]spec {
 	l := data.Layouts[max(slices.IndexFunc(data.Layouts, func(l layout) bool { return l.ID == s.layout }), 0)]
-	var rows [][]string
-	turn := keyLetters
+	var rows [][]spec
+	if s.digits {
+		rows = append(rows, specs(data.Digits.keys()))
+	}
+	bottom := []string{keyLetters, "/", keySpace, "-", ".", keyEnter, keyHide}
+
 	switch s.page {
 	case letters:
-		turn = keySymbols
-		if s.digits {
-			rows = append(rows, data.Digits.keys())
+		for i, written := range l.Letters {
+			rows = append(rows, withSymbols(written, s.symbolRows()[i]))
 		}
-		rows = append(rows, s.fold(l.Letters, true)...)
+		bottom[0] = keySymbols
+		if s.prose {
+			bottom[1], bottom[3] = ",", "'"
+		}
 	case symbols:
-		rows = s.fold(append([]row{data.Digits}, data.Symbols...), false)
+		for _, written := range s.symbolRows() {
+			rows = append(rows, specs(written.keys()))
+		}
 	case accents:
-		rows = flow(slices.Concat(data.More.keys(), l.Accents.keys()), keyShift, min(s.columns, standardColumns))
+		const columns = 10
+		rest := slices.Concat(data.More.keys(), l.Accents.keys())
+		last := slices.Concat([]string{keyShift}, rest[columns:], []string{keyBackspace})
+		rows = append(rows, specs(data.Brackets.keys()), specs(rest[:columns]), specs(last))
 	}
-	return append(rows, []string{turn, "/", keySpace, ".", keyEnter, keyHide})
+	return append(rows, specs(bottom))
 }
 
-// fold keeps rows as they are where every key can be a full touch target. In a narrower window it
-// lays the same keys out afresh, letters in the order of the alphabet, since half a QWERTY row helps nobody.
-func (s shape) fold(written []row, alphabetical bool) (rows [][]string) {
-	for _, r := range written {
-		rows = append(rows, r.keys())
+// symbolRows returns the symbols that take the place of the three rows of letters.
+func (s shape) symbolRows() []row {
+	top := data.Digits
+	if s.digits {
+		top = data.Brackets
 	}
-	if !slices.ContainsFunc(rows, func(keys []string) bool { return len(keys) > s.columns }) {
-		return rows
-	}
-	characters := slices.DeleteFunc(slices.Concat(rows...), func(key string) bool { return !isCharacter(key) })
-	if alphabetical {
-		slices.Sort(characters)
-	}
-	return flow(characters, rows[len(rows)-1][0], s.columns)
+	return append([]row{top}, data.Symbols...)
 }
 
-// flow fills as few rows as it can, evenly, with first and Backspace at the ends of the last.
-func flow(characters []string, first string, columns int) [][]string {
-	count := len(characters) + 2
-	lines := (count + columns - 1) / columns
-	columns = (count + lines - 1) / lines
-	lastStart := (lines - 1) * columns
-	characters = slices.Insert(characters, min(lastStart, len(characters)), first)
-	characters = append(characters, keyBackspace)
-	return slices.Collect(slices.Chunk(characters, columns))
+func specs(names []string) (keys []spec) {
+	for _, name := range names {
+		keys = append(keys, spec{name, data.Held[name].keys()})
+	}
+	return keys
+}
+
+// withSymbols has each letter offer first the symbol that takes its place on the next page.
+func withSymbols(letters, symbols row) []spec {
+	keys := specs(letters.keys())
+	for i, symbol := range symbols.keys() {
+		if i < len(keys) && isCharacter(keys[i].name) && isCharacter(symbol) {
+			keys[i].held = slices.Insert(keys[i].held, 0, symbol)
+		}
+	}
+	return keys
 }
 
 // stripKeys returns the rows of the strip's present page, which ends with the key that turns it.
-func (s shape) stripKeys() [][]string {
-	if !s.strip {
+func (s shape) stripKeys() (rows [][]spec) {
+	if s.stripRows == 0 {
 		return nil
 	}
 	keys := data.Strip.keys()
-	count := s.columns*s.stripRows - 1
-	// The last page repeats earlier keys, so that every page is full and the keyboard keeps its
-	// height.
-	first := min(s.stripPage%((len(keys)+count-1)/count)*count, len(keys)-count)
-	return slices.Collect(slices.Chunk(append(keys[first:first+count], keyMore), s.columns))
+	count := s.stripColumns*s.stripRows - 1
+	pages := (len(keys) + count - 1) / count
+	// The last page repeats earlier keys, so that every page is full.
+	first := min(s.stripPage%pages*count, len(keys)-count)
+	for names := range slices.Chunk(append(keys[first:first+count], keyMore), s.stripColumns) {
+		rows = append(rows, specs(names))
+	}
+	return rows
 }
 
 func isCharacter(key string) bool { return utf8.RuneCountInString(key) == 1 }

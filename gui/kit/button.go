@@ -34,8 +34,8 @@ type Button struct {
 	OnTap func()
 	// OnTapAt, if set, is also called, with the position of the tap.
 	OnTapAt func(fyne.Position)
-	// OnPress, if set, takes the place of OnTap for a finger, and runs as it lands. held says whether it is still down.
-	OnPress func(held func() bool)
+	// Help says what the button does. With it, or with no label, a long press explains and is no tap.
+	Help string
 	// OnHint receives the button's name when it is pointed at or focused, and "" when that ends.
 	OnHint func(name string)
 
@@ -49,11 +49,12 @@ type Button struct {
 	// view outlives the renderer, which Fyne drops while the button is hidden and never lays out again.
 	view *fyne.Container
 
-	alarming bool    // A quiet button whose action is destructive.
-	on       bool    // It is a Toggle that is on, which its slider shows.
+	alarming bool // A quiet button whose action is destructive.
+	on       bool // It is a Toggle that is on, which its slider shows.
+	iconOnly bool
 	gap      float32 // Around the surface, and still part of the target.
 
-	hovered, focused, selected, disabled bool
+	hovered, focused, selected, disabled, sunk bool
 }
 
 // NewTile makes a button of any content. Its name is not shown.
@@ -73,9 +74,11 @@ func NewButton(label string, icon Icon, kind Kind, onTap func()) *Button {
 
 // NewIconButton makes a square button that shows only an icon.
 func NewIconButton(name string, icon Icon, onTap func()) *Button {
-	return newFaced(name, icon, Quiet, Control, onTap, func(glyph, _ fyne.CanvasObject) fyne.CanvasObject {
+	b := newFaced(name, icon, Quiet, Control, onTap, func(glyph, _ fyne.CanvasObject) fyne.CanvasObject {
 		return Centre(glyph)
 	})
+	b.iconOnly = true
+	return b
 }
 
 // NewListItem makes a row of a menu, list or sidebar.
@@ -163,6 +166,12 @@ func (b *Button) SetSelected(selected bool) { b.set(&b.selected, selected) }
 // SetDisabled dims the button and makes it ignore input.
 func (b *Button) SetDisabled(disabled bool) { b.set(&b.disabled, disabled) }
 
+// SetSunk makes the button look pressed, for a control that takes the pointer on its behalf.
+func (b *Button) SetSunk(sunk bool) { b.set(&b.sunk, sunk) }
+
+// IsCharacter reports whether it is a key that types one, and so may be narrower than a touch target.
+func (b *Button) IsCharacter() bool { return b.kind == Key }
+
 // IsSelected reports what SetSelected, or a Toggle's Set, set.
 func (b *Button) IsSelected() bool { return b.selected || b.on }
 
@@ -179,7 +188,7 @@ func (b *Button) set(state *bool, value bool) {
 // colors returns the fill, border and text for the button's kind and state.
 func (b *Button) colors() (fill, border, text assets.Color) {
 	lift := 0
-	if pressed == b {
+	if (pressed == b || b.sunk) && !b.disabled {
 		lift = 16
 	} else if b.hovered && !b.disabled {
 		lift = 8

@@ -11,6 +11,9 @@ var pressed *Button
 // presses counts the presses, so that one press of a button can be told from the next.
 var presses int
 
+// endExplanation is set while the pressed button is being explained.
+var endExplanation func()
+
 func (b *Button) hint(shown bool) {
 	if b.OnHint != nil && shown {
 		b.OnHint(b.name)
@@ -28,24 +31,32 @@ func (b *Button) Tap() {
 
 // MouseDown implements desktop.Mouseable. Fyne's own tap is lost when a finger moves two units.
 func (b *Button) MouseDown(event *desktop.MouseEvent) {
-	if event.Button != desktop.MouseButtonPrimary || stopFling() || b.disabled {
+	if event.Button != desktop.MouseButtonPrimary || stopFling() {
 		return
 	}
-	pressed, presses = b, presses+1
+	if Find(stage.Tip, b) == nil {
+		stage.HideTip()
+	}
+	pressed = b
+	presses++
 	b.restyle()
-	if press := presses; b.OnPress != nil {
-		b.OnPress(func() bool { return pressed == b && presses == press })
+	if b.iconOnly || b.Help != "" {
+		press := presses
+		AfterHold(func() bool { return pressed == b && presses == press }, b.explain)
 	}
 }
 
+func (b *Button) explain() { endExplanation = stage.explain(b, b.name, b.Help) }
+
 // MouseUp implements desktop.Mouseable.
 func (b *Button) MouseUp(event *desktop.MouseEvent) {
-	tapped := pressed == b
+	lifted := pressed == b
+	tapped := lifted && endExplanation == nil && !b.disabled
 	cancelPress()
-	if tapped {
+	if lifted {
 		b.MouseOut() // A lifted finger hovers over nothing.
 	}
-	if tapped && b.OnPress == nil {
+	if tapped {
 		b.Tap()
 	}
 	if tapped && b.OnTapAt != nil {
@@ -55,6 +66,10 @@ func (b *Button) MouseUp(event *desktop.MouseEvent) {
 
 func cancelPress() {
 	touched = nil
+	if endExplanation != nil {
+		endExplanation()
+		endExplanation = nil
+	}
 	if b := pressed; b != nil {
 		pressed = nil
 		b.restyle()

@@ -100,6 +100,7 @@ func (s *Stage) ShowMenuAt(at fyne.Position, actions []Action) *Layer {
 			layer.Close()
 			action.Do()
 		})
+		item.Help = action.Help
 		item.SetDisabled(action.Disabled)
 		item.SetSelected(action.Selected)
 		item.alarming = action.Kind == Destructive

@@ -5,7 +5,6 @@ import (
 	"unicode/utf8"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 )
@@ -18,8 +17,15 @@ type Field struct {
 	// OnPasteOther, if set, takes a paste while the clipboard holds no text. It may hold an image.
 	OnPasteOther func()
 
-	replaced bool       // The text was set while the field did not have the focus.
+	// Prose says that it takes sentences, for which the on-screen keyboard has punctuation and suggestions.
+	Prose bool
+
 	drag     *fieldDrag // It is nil until the field is drawn.
+	press    *fieldPress
+	editBar  fyne.CanvasObject
+	replaced bool // The text was set while the field did not have the focus.
+	secret   bool
+	reveal   *Button // Only a secret field has one.
 }
 
 // NewField makes an empty field. The placeholder is also its name.
@@ -29,19 +35,18 @@ func NewField(placeholder string) *Field {
 	return f
 }
 
-// NewArea makes a field of several lines.
-func NewArea(placeholder string) *Field {
+// NewSentenceField makes a field for one line of prose.
+func NewSentenceField(placeholder string) *Field {
 	f := NewField(placeholder)
-	f.MultiLine = true
-	f.Wrapping = fyne.TextWrapWord
+	f.Prose = true
 	return f
 }
 
-// NewSecretField makes a field that hides what is typed.
-func NewSecretField(placeholder string) *Field {
-	f := NewField(placeholder)
-	f.Password = true
-	f.ActionItem = Stack() // In place of Fyne's button that shows the text, which is too small to touch.
+// NewArea makes a field for several lines of prose.
+func NewArea(placeholder string) *Field {
+	f := NewSentenceField(placeholder)
+	f.MultiLine = true
+	f.Wrapping = fyne.TextWrapWord
 	return f
 }
 
@@ -55,17 +60,10 @@ func (f *Field) FocusGained() {
 	stage.Keyboard.Follow(f)
 }
 
-// MouseUp implements desktop.Mouseable.
-func (f *Field) MouseUp(event *desktop.MouseEvent) {
-	f.Entry.MouseUp(event)
-	if f.drag == nil || f.drag.form == nil {
-		stage.Keyboard.Summon()
-	}
-}
-
 // TypedRune implements fyne.Focusable.
 func (f *Field) TypedRune(r rune) {
 	stage.Keyboard.Yield()
+	f.hideEditBar()
 	f.Entry.TypedRune(r)
 }
 
@@ -74,6 +72,7 @@ func (f *Field) AcceptsTab() bool { return true }
 
 // TypedKey implements fyne.Focusable.
 func (f *Field) TypedKey(event *fyne.KeyEvent) {
+	f.hideEditBar()
 	if f.OnKey != nil && f.OnKey(event) {
 		return
 	}
@@ -94,6 +93,9 @@ func (f *Field) TypedKey(event *fyne.KeyEvent) {
 
 // TypedShortcut implements fyne.Shortcutable.
 func (f *Field) TypedShortcut(shortcut fyne.Shortcut) {
+	if f.refuses(shortcut) {
+		return
+	}
 	paste, isPaste := shortcut.(*fyne.ShortcutPaste)
 	if isPaste && f.OnPasteOther != nil && paste.Clipboard.Content() == "" {
 		f.OnPasteOther()
@@ -104,8 +106,10 @@ func (f *Field) TypedShortcut(shortcut fyne.Shortcut) {
 	}
 }
 
-// SetText replaces the text, and puts the caret after it.
+// SetText replaces the text, and puts the caret after it. A secret is hidden again.
 func (f *Field) SetText(text string) {
+	f.setRevealed(false)
+	stage.Keyboard.Reconsider()
 	f.Entry.SetText(text)
 	f.caretToEnd()
 	f.replaced = stage.Focused() != f

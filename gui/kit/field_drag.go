@@ -44,18 +44,32 @@ func (f *Field) CreateRenderer() fyne.WidgetRenderer {
 }
 
 func (r fieldRenderer) Layout(size fyne.Size) {
-	r.WidgetRenderer.Layout(size)
 	r.drag.Resize(size)
+	if reveal := r.drag.field.reveal; reveal != nil {
+		size.Width -= revealWidth + 4
+		Place(reveal, size.Width+4, 0, revealWidth, size.Height)
+	}
+	r.WidgetRenderer.Layout(size)
 }
 
 func (r fieldRenderer) Objects() []fyne.CanvasObject {
-	return append(slices.Clip(r.WidgetRenderer.Objects()), r.drag)
+	return slices.Concat(r.WidgetRenderer.Objects(), []fyne.CanvasObject{r.drag}, r.drag.field.children())
 }
+
+func (f *Field) children() []fyne.CanvasObject {
+	if f.reveal == nil {
+		return nil
+	}
+	return []fyne.CanvasObject{f.reveal}
+}
+
+// moving reports whether the finger has gone too far for a tap or a long press.
+func (d *fieldDrag) moving() bool { return d != nil && (d.selecting || d.panning || d.form != nil) }
 
 func (d *fieldDrag) CreateRenderer() fyne.WidgetRenderer { return widget.NewSimpleRenderer(Stack()) }
 
 func (d *fieldDrag) Dragged(event *fyne.DragEvent) {
-	if !d.selecting && !d.panning && d.form == nil {
+	if !d.moving() {
 		d.travel = d.travel.Add(event.Dragged)
 		across, down := max(d.travel.X, -d.travel.X), max(d.travel.Y, -d.travel.Y)
 		if max(across, down) <= glide.Slop {
@@ -66,6 +80,7 @@ func (d *fieldDrag) Dragged(event *fyne.DragEvent) {
 			d.form = scrollerAround(d.field)
 		}
 		d.selecting = !d.panning && d.form == nil
+		d.field.hideEditBar()
 		event.Dragged = fyne.NewDelta(d.travel.X, d.travel.Y)
 	}
 	if d.form != nil {

@@ -12,6 +12,10 @@ type Keyboard interface {
 	// Summon says that this control was tapped, and Yield that it was typed in by other means.
 	Summon()
 	Yield()
+	// Invite says that the control was opened to be typed in, and that nothing waits to be read.
+	Invite()
+	// Reconsider says that the text before the caret may have changed.
+	Reconsider()
 	// Review says that the control may have left the stage.
 	Review()
 	// Release lets go of latched and locked modifiers, since keys now go to another program.
@@ -24,6 +28,8 @@ func (k noKeyboard) View() fyne.CanvasObject { return k.view }
 func (noKeyboard) Fit(fyne.Size) float32     { return 0 }
 func (noKeyboard) Follow(fyne.Focusable)     {}
 func (noKeyboard) Summon()                   {}
+func (noKeyboard) Invite()                   {}
 func (noKeyboard) Yield()                    {}
+func (noKeyboard) Reconsider()               {}
 func (noKeyboard) Review()                   {}
 func (noKeyboard) Release()                  {}

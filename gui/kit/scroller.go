@@ -152,6 +152,7 @@ func (s *Scroller) Dragged(event *fyne.DragEvent) {
 	if max(s.wander, -s.wander) > glide.Slop {
 		s.panned = s.mover(s.wander)
 		cancelPress()
+		stage.HideTip()
 		s.panned.glide.Drag(s.wander)
 	}
 }

@@ -6,7 +6,8 @@ import (
 	"fyne.io/fyne/v2"
 )
 
-const toastTime = 6 * time.Second
+// How long the toast shows a message, and a word of confirmation.
+const toastTime, confirmTime = 6 * time.Second, 1500 * time.Millisecond
 
 // stage is the program's only stage. Controls pass it the keys that they do not use.
 var stage *Stage
@@ -17,6 +18,8 @@ type Stage struct {
 	View *fyne.Container
 	// Toast is the object that shows passing messages.
 	Toast *fyne.Container
+	// Tip is the object that holds what ShowTip shows.
+	Tip *fyne.Container
 	// OnEscape and OnRune receive the keys that no control or dialog has used. Enter is '\r'.
 	OnEscape func()
 	OnRune   func(rune)
@@ -39,6 +42,7 @@ type Stage struct {
 // NewStage makes the stage for a window.
 func NewStage(window fyne.Window) *Stage {
 	s := &Stage{
+		Tip:       &fyne.Container{Layout: fill{}, Hidden: true},
 		window:    window,
 		floor:     newFloor(),
 		content:   Stack(),
@@ -92,11 +96,12 @@ func (s *Stage) Scale() float32 { return s.window.Canvas().Scale() }
 func (s *Stage) Covered() bool { return len(s.layers) > 0 }
 
 func (s *Stage) restack() {
+	s.HideTip()
 	s.View.Objects = []fyne.CanvasObject{s.floor, s.content}
 	for _, layer := range s.layers {
 		s.View.Objects = append(s.View.Objects, layer.view)
 	}
-	s.View.Objects = append(s.View.Objects, s.Keyboard.View(), s.Toast)
+	s.View.Objects = append(s.View.Objects, s.Keyboard.View(), s.Toast, s.Tip)
 	if s.curtain != nil {
 		s.View.Objects = []fyne.CanvasObject{s.curtain}
 		s.Focus(s.curtain)
@@ -118,12 +123,22 @@ func (s *Stage) Arrange() {
 	s.requestFrame()
 }
 
+// Crowds reports whether the keyboard, as it now is, leaves too little room for all that scrolls with a control.
+func (s *Stage) Crowds(control fyne.CanvasObject) bool {
+	s.View.Layout.Layout(nil, s.View.Size())
+	scroller := scrollerAround(control)
+	return scroller != nil && HeightFor(scroller, scroller.Size().Width) > scroller.Size().Height
+}
+
 // requestFrame makes Fyne draw a frame. Refreshing any object does that, so it picks a small one.
 func (s *Stage) requestFrame() { s.window.Canvas().Refresh(s.Toast) }
 
 func (s *Stage) layout(size fyne.Size) {
 	if s.curtain != nil {
 		s.curtain.Resize(size)
+	}
+	if size != s.floor.Size() {
+		s.HideTip()
 	}
 	s.floor.Resize(size)
 	keys := s.Keyboard.Fit(size)
@@ -140,6 +155,9 @@ func (s *Stage) layout(size fyne.Size) {
 // Say shows a message for a few seconds.
 func (s *Stage) Say(message string, tone Tone) { s.Offer(message, tone, func() {}) }
 
+// Confirm says for a moment that something has been done.
+func (s *Stage) Confirm(message string) { s.toast(message, Success, confirmTime, func() {}) }
+
 // Unsay takes a message back early, if it is still shown.
 func (s *Stage) Unsay(message string) {
 	if s.toastText.Text() == printable(message, true) {
@@ -149,6 +167,10 @@ func (s *Stage) Unsay(message string) {
 
 // Offer is Say for a message that leads somewhere. A tap puts any message away.
 func (s *Stage) Offer(message string, tone Tone, follow func()) {
+	s.toast(message, tone, toastTime, follow)
+}
+
+func (s *Stage) toast(message string, tone Tone, lasting time.Duration, follow func()) {
 	if s.sealed {
 		return
 	}
@@ -162,8 +184,8 @@ func (s *Stage) Offer(message string, tone Tone, follow func()) {
 	s.toastText.SetText(message)
 	s.toastText.SetColor(tone.Text())
 	s.Toast.Show()
-	s.restack()
-	s.toastTimer = time.AfterFunc(toastTime, func() { fyne.Do(s.Toast.Hide) })
+	s.Arrange()
+	s.toastTimer = After(lasting, s.Toast.Hide)
 }
 
 // Report shows an error, if there is one, for a few seconds.

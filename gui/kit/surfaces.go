@@ -36,6 +36,11 @@ func Panel(padding float32, content fyne.CanvasObject) *fyne.Container {
 	return Stack(newShield(surface(Colors.Menu, Colors.Border, Radii.Button), nil), Pad(padding, padding, content))
 }
 
+// Balloon is like a Panel, but lets the pointer through to what it covers.
+func Balloon(padding float32, content fyne.CanvasObject) *fyne.Container {
+	return Stack(surface(Colors.Menu, Colors.Border, Radii.Button), Pad(padding, padding, content))
+}
+
 // Divider is a hairline.
 func Divider() *canvas.Rectangle {
 	line := canvas.NewRectangle(Colors.Divider)
@@ -158,6 +163,7 @@ func NewPlacard() *Placard {
 // Action is something that can be done, for a button or a menu.
 type Action struct {
 	Name     string
+	Help     string // What a long press says of it.
 	Icon     Icon
 	Kind     Kind
 	Do       func()
@@ -171,6 +177,7 @@ func (b *Button) Become(action Action) {
 	b.SetDisabled(action.Disabled)
 	b.SetSelected(action.Selected)
 	b.OnTap = action.Do
+	b.Help = action.Help
 	SetVisible(b, action.Name != "")
 }
 

@@ -43,6 +43,8 @@ var (
 	LargeCode   = TextStyle{font: monoFont, size: assets.Tokens.Text.DialogTitle, color: Colors.Title}
 	Caption     = TextStyle{font: regularFont, size: assets.Tokens.Text.Caption, color: Colors.Secondary}
 	Tag         = TextStyle{font: mediumFont, size: assets.Tokens.Text.Caption, color: Colors.Secondary}
+	// Corner is for the second character on a key.
+	Corner = TextStyle{font: mediumFont, size: 10, color: Colors.Secondary, fixed: true}
 )
 
 // In returns the style in another colour.

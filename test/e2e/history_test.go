@@ -125,7 +125,7 @@ func TestSelectionStaysInsideItsPane(t *testing.T) {
 	d.openSession("split")
 	d.Type("clear; echo left1; echo left2\n")
 	d.Read("left2\n$")
-	d.Tap("Split right")
+	d.changePanes("Split right")
 	d.Read("│$")
 	d.Type("clear; echo right1; echo right2\n")
 	screen := d.Read("│right2")

@@ -68,6 +68,7 @@ func TestFontSizeIsRemembered(t *testing.T) {
 	d.openSession("font")
 	usual := d.Read("$").Grid
 	d.Key("ctrl+plus", "ctrl+plus")
+	d.Tap("More")
 	d.Tap("Larger text")
 	d.waitForFontSize(16)
 	d.Kill()

@@ -209,6 +209,12 @@ func (d *desk) drag(from, to image.Point) {
 	d.Touch(from, from.Add(to).Div(2), to)
 }
 
+func (d *desk) changePanes(action string) {
+	d.t.Helper()
+	d.Tap("Panes")
+	d.Tap(action)
+}
+
 func (d *desk) copies(want string) {
 	d.t.Helper()
 	d.Key("ctrl+shift+c")

@@ -138,14 +138,14 @@ func TestToolbarSplitsSwitchesAndZoomsPanesAndSwitchesSessions(t *testing.T) {
 			return err
 		})
 	}
-	d.Tap("Split right")
+	d.changePanes("Split right")
 	panesAre(2, 1)
-	d.Tap("Split down")
+	d.changePanes("Split down")
 	panesAre(3, 2)
-	d.Tap("Next pane")
+	d.changePanes("Next pane")
 	panesAre(3, 0)
 	d.Screenshot("panes")
-	d.Tap("Zoom pane")
+	d.changePanes("Zoom pane")
 	panesAre(1, 0)
 
 	d.Tap("Switch session")

@@ -101,7 +101,7 @@ func TestALockedModifierStaysWithItsProgram(t *testing.T) {
 	d.waitForFile("other", is("d"))
 
 	lockCtrl()
-	d.Tap("Split right")
+	d.changePanes("Split right")
 	screen := d.Read("│")
 	d.SeeNo("Ctrl locked")
 	lockCtrl()
@@ -111,30 +111,29 @@ func TestALockedModifierStaysWithItsProgram(t *testing.T) {
 	d.waitForFile("other", is("de"))
 }
 
-func TestEveryLayoutTypesItsLettersAndAllOfASCIIOnAPhone(t *testing.T) {
-	t.Parallel()
-	for layout, letters := range map[string]string{"us": "", "de": "äöüß€", "fr": "éèàçêùœ"} {
-		t.Run(layout, func(t *testing.T) {
-			d := newDesk(t)
-			d.must(d.helper().SetComfort(t.Context(), wire.Comfort{KeyboardLayout: layout}))
-			d.openRecorder("320x568")
-			var offered []string
-			for _, page := range []string{"Symbols", "Accents", "Letters"} {
-				for _, item := range d.Look().Items {
-					offered = append(offered, item.Name)
-				}
-				d.Tap(page)
-				d.SeeNo(page)
-			}
-			for r := '!'; r <= '~'; r++ {
-				if !slices.Contains(offered, strings.ToLower(string(r))) {
-					t.Errorf("there is no key for %c", r)
-				}
-			}
-			d.Spell("Z" + letters + "~")
-			d.waitForFile("input", is("Z"+letters+"~"))
-		})
-	}
+func TestAFingerTypesAccentsMovesTheCaretAndTakesASuggestion(t *testing.T) {
+	d := newDesk(t)
+	d.home.Write("Work/tide table", "high water\n")
+	d.must(d.helper().SetComfort(t.Context(), wire.Comfort{KeyboardLayout: "de"}))
+	d.create(wire.NewSession{Name: "keys"})
+	d.open("--session", "keys", "--size", "320x568")
+	d.Read("$")
+	d.Tap("Keyboard")
+	d.Spell("cp ti")
+	d.Read("$ cp ti")
+	d.Tap("tide table")
+	d.Read(`cp tide\ table`)
+	d.Spell("Zä")
+
+	d.land(d.Find("e"))
+	d.See("é")
+	d.Screenshot("accents")
+	d.lift()
+	d.Read("Zä3")
+	space := d.Find("Space")
+	d.Touch(space, space.Sub(image.Pt(12, 0)), space.Sub(image.Pt(26, 0)))
+	d.Spell("x\n")
+	d.waitForFile("Work/Zxä3", is("high water\n"))
 }
 
 func TestKeyboardLeavesAFieldInViewOnASmallPanel(t *testing.T) {
@@ -142,7 +141,8 @@ func TestKeyboardLeavesAFieldInViewOnASmallPanel(t *testing.T) {
 	d.must(d.helper().SetComfort(t.Context(), wire.Comfort{TouchKeyboard: new(true)}))
 	d.open("--size", "800x480")
 	d.Tap("New session")
-	d.Tap("Hide keyboard")
+	d.waitForFocus("Named after its folder")
+	d.SeeNo("Hide keyboard") // It would hide most of the form.
 	d.Tap("Workspace folder")
 	d.Spell("/ab")
 	d.Tap("Backspace")

@@ -56,7 +56,7 @@ func TestOneTapGoesToTheAgentThatNeedsTheOwnerAndOnToAHandoff(t *testing.T) {
 	d.fits("wall", "The limit lifts in")
 	d.Tap("1 needs you")
 	d.Read("usage limit")
-	d.fits("limit", "Split right")
+	d.fits("limit", "Panes")
 	d.Tap("1")
 	d.fits("handoff", "A handoff stops Codex")
 	d.Tap("Codex (spare)")

@@ -10,6 +10,9 @@ import (
 // TouchTarget is the least width and height of a control, in pixels.
 const TouchTarget = 44
 
+// NarrowestKey is the least width of a key that types a character.
+const NarrowestKey = 28
+
 // DesignSizes are the sizes of window that every screen must fit.
 var DesignSizes = []image.Point{{320, 568}, {390, 844}, {800, 480}, {768, 1024}, {1440, 900}}
 
@@ -41,16 +44,21 @@ func (i Item) misfit(ownersText []string) string {
 		room.Min.Y = i.Bounds.Min.Y
 		room.Max.Y = i.Bounds.Max.Y
 	}
-	shortestSide := min(i.Bounds.Dx(), i.Bounds.Dy())
+	narrowest := TouchTarget
+	if i.Character {
+		narrowest = NarrowestKey
+	}
+	height := i.Bounds.Dy()
 	if !i.Nested {
-		shortestSide = min(shortestSide, i.View.Dy())
+		height = min(height, i.View.Dy())
 	} else if i.View.Empty() {
 		room = i.Bounds
 	}
+	small := i.Bounds.Dx() < narrowest || height < TouchTarget
 	inName := func(part string) bool { return strings.Contains(i.Name, part) }
 
 	switch {
-	case i.Kind != Label && shortestSide < TouchTarget:
+	case i.Kind != Label && small:
 		return fmt.Sprint("is too small to touch, within ", i.View)
 	case !i.Bounds.In(room.Inset(-1)):
 		return fmt.Sprint("is not within ", i.View)

@@ -50,6 +50,8 @@ type Item struct {
 	Selected bool
 	Focused  bool
 	Disabled bool
+	// Character marks a key of the on-screen keyboard that types one.
+	Character bool
 }
 
 // Middle returns the centre of a rectangle.

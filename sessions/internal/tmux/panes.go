@@ -143,11 +143,60 @@ func (s Server) ChangePanes(action wire.PaneAction, pane string) error {
 			return err
 		}
 		command = append(Command{"select-pane", "-Z"}, selected...)
+	case wire.PaneClose:
+		return s.closePane(pane)
 	default:
 		return wire.Errorf(wire.Invalid, "%q is not a pane action. "+
-			"Use split-right, split-down, next, zoom or select.", action)
+			"Use split-right, split-down, next, zoom, select or close.", action)
 	}
 	_, err := s.Run(command)
+	return err
+}
+
+// closePane leaves the last pane of a window alone, since closing that could end the session.
+func (s Server) closePane(pane string) error {
+	chosen, err := target(pane)
+	if err != nil {
+		return err
+	}
+	snapshot, err := s.Snapshot()
+	if err != nil {
+		return err
+	}
+	if pane != "" && !slices.ContainsFunc(snapshot.Panes, func(p Pane) bool { return p.ID == pane }) {
+		return errNoPane
+	}
+	// One command counts and closes, so a neighbour cannot exit in between. The target is a valid id.
+	const refused = "only"
+	kill := "kill-pane -t '" + chosen[1] + "'"
+	output, err := s.Run(slices.Concat(Command{"if-shell", "-F"}, chosen,
+		Command{"#{==:#{window_panes},1}", "display-message -p " + refused, kill}))
+	if strings.TrimSpace(output) == refused {
+		return wire.Errorf(wire.Conflict, "This is the only pane. To close it, end the session.")
+	}
+	return err
+}
+
+// maxPaneCells is the most that tmux takes for a width or a height.
+const maxPaneCells = 10_000
+
+// ResizePane sets a pane's width, its height or both. A 0 leaves that one as it is.
+func (s Server) ResizePane(pane string, cols, rows int) error {
+	if min(cols, rows) < 0 || max(cols, rows) > maxPaneCells || cols+rows == 0 {
+		return wire.Errorf(wire.Invalid, "Give a width or a height of 1 to %d cells.", maxPaneCells)
+	}
+	chosen, err := target(pane)
+	if err != nil {
+		return err
+	}
+	command := append(Command{"resize-pane"}, chosen...)
+	if cols > 0 {
+		command = append(command, "-x", strconv.Itoa(cols))
+	}
+	if rows > 0 {
+		command = append(command, "-y", strconv.Itoa(rows))
+	}
+	_, err = s.Run(command)
 	return err
 }
 
