@@ -42,15 +42,6 @@ type Mount struct{ From, To string }
 // ErrNotStarted means that bubblewrap never ran the program. It says why on standard error.
 var ErrNotStarted = errors.New("the sandbox could not start it")
 
-// system is what every confined program may read.
-var system = []string{
-	"/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/etc", "/opt", "/sys", "/nix/store",
-	"/etc/resolv.conf", // It is often a link into /run.
-}
-
-// systemSecrets are parts of the system that a privileged account could read.
-var systemSecrets = []string{"/etc/archipelago", "/etc/ssh", "/etc/ssl/private"}
-
 // Sandbox is a Policy, resolved against the files that exist now.
 type Sandbox struct{ view *view }
 
@@ -67,16 +58,14 @@ func New(policy Policy) (*Sandbox, error) {
 	for _, folder := range []string{"/tmp", temporaryFolder, home} {
 		v.empty(folder)
 	}
-	for _, path := range system {
-		v.show(path, readOnly)
-	}
+	v.showSystem()
 	for _, path := range policy.Readable {
 		v.showWithLinks(path)
 	}
 	for _, path := range policy.Writable {
 		v.show(path, writable)
 	}
-	for _, folder := range slices.Concat(systemSecrets, policy.Hidden) {
+	for _, folder := range slices.Concat(machine.secrets, policy.Hidden) {
 		v.hide(folder)
 	}
 	v.showToolchains(home)

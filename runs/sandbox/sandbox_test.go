@@ -159,3 +159,21 @@ func TestASandboxThatFailsIsToldFromAProgramThatFails(t *testing.T) {
 		}
 	}
 }
+
+func TestProjectsAmongTheSystemsFilesAreHidden(t *testing.T) {
+	r := newRig(t, `put() { mkdir -p "${1%/*}"; echo "$2" >"$1"; chmod +x "$1"; }
+for project in opt/shop opt/site opt/tool/plugins/mine usr/src/blog usr/local/wiki usr/share/nginx/html usr/.git; do
+  put $project/notes planted
+done
+for checkout in opt/site opt/tool/plugins/mine usr/local/wiki usr/share/nginx/html; do git init -q $checkout; done
+put usr/share/word one
+put opt/tool/two 'cat ~/opt/tool/data/word'; put opt/tool/data/word two; mkdir usr/bin; ln -s ~/opt/tool/two usr/bin
+put opt/site/bin/three 'echo three'
+put opt/sdk/1.0/bin/four 'cat ~/opt/sdk/word'; put opt/sdk/word four`)
+	sandbox.AddSystem(t, r.home)
+	t.Setenv("PATH", strings.ReplaceAll("~/usr/bin:~/opt/site/bin:~/opt/sdk/1.0/bin:/usr/bin:/bin", "~", r.home))
+	r.want("cat ~/usr/share/word; two; three; four; grep -rl planted ~", "one\ntwo\nthree\nfour")
+
+	r.policy.Readable = []string{r.home + "/opt/shop", r.home + "/usr/src/blog", r.home + "/usr/local/wiki"}
+	r.want("grep -rl planted ~ | wc -l", "3")
+}

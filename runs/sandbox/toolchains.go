@@ -51,16 +51,18 @@ func (v *view) showToolchains(home string) {
 	for _, variable := range certificates {
 		v.showToolFolder(os.Getenv(variable))
 	}
+	for _, variable := range []string{"LD_LIBRARY_PATH", "PKG_CONFIG_PATH"} {
+		for _, folder := range filepath.SplitList(os.Getenv(variable)) {
+			v.showPackageOf(v.resolve(folder))
+		}
+	}
 	for _, folder := range filepath.SplitList(os.Getenv("PATH")) {
 		if !filepath.IsAbs(folder) || v.holdsPrivate(folder) {
 			continue
 		}
-		v.show(folder, readOnly)
-		// The system's own links stay within the system, and there are thousands of them.
 		folder = v.resolve(folder)
-		if folder == "/usr/bin" || folder == "/usr/sbin" {
-			continue
-		}
+		v.showPackageOf(folder)
+		v.show(folder, readOnly)
 		v.showInstallation(folder)
 		for _, program := range linksIn(folder) {
 			v.showProgram(program)
@@ -80,6 +82,7 @@ func (v *view) showProgram(path string) {
 		return
 	}
 	path = v.resolve(path)
+	v.showPackageOf(path)
 	if !v.shows(path) {
 		v.showInstallation(filepath.Dir(path))
 		v.show(path, readOnly)

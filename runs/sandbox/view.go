@@ -23,14 +23,18 @@ const (
 )
 
 type mount struct {
-	kind     mountKind
-	from, to string
-	contents []byte // Of a fileCopy.
+	kind       mountKind
+	from, to   string
+	contents   []byte // Of a fileCopy.
+	executable bool   // Likewise.
 }
 
 func (m mount) arguments() []string {
 	if m.kind == emptyFolder {
 		return []string{string(m.kind), m.to}
+	}
+	if m.executable {
+		return []string{"--perms", "0555", string(m.kind), m.from, m.to}
 	}
 	return []string{string(m.kind), m.from, m.to}
 }
