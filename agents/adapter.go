@@ -68,6 +68,7 @@ type Launch struct {
 	Model    string   // Empty for its usual one.
 	Cache    string   // Where its commands keep downloads and builds.
 	Writable []string // What else they may write, beside Dir.
+	Wrapper  string   // A program through which Claude Code runs each command, if it is confined.
 }
 
 // Signal is a state that an agent has reported, and when it did so.

@@ -43,7 +43,7 @@ func PrivateLoginOf(adapter Adapter, home string) PrivateLogin {
 			state = filepath.Join(user, ClaudeStateFile)
 		}
 		return PrivateLogin{
-			Home: home, Credentials: ".credentials.json", LogFolder: "projects", LogArchive: "projects",
+			Home: home, Credentials: claudeCredentials, LogFolder: "projects", LogArchive: "projects",
 			Settings: []string{"settings.json", "CLAUDE.md"}, State: state,
 			Skills: []string{filepath.Join(home, "skills")},
 		}
@@ -61,7 +61,8 @@ func PrivateLoginOf(adapter Adapter, home string) PrivateLogin {
 }
 
 const (
-	codexCredentials = "auth.json"
+	codexCredentials  = "auth.json"
+	claudeCredentials = ".credentials.json"
 	// ClaudeStateFile is the name of a PrivateLogin's State.
 	ClaudeStateFile = ".claude.json"
 )

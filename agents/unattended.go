@@ -150,13 +150,31 @@ func (claudeAdapter) Unattended(l Launch, flags []string) []string {
 		"--print", "--output-format", "stream-json", "--verbose",
 		"--allowedTools", "Bash", "--permission-mode", "acceptEdits",
 	})
+	settings := map[string]any{}
 	if l.Hook != "" {
 		handler := map[string]any{"type": "command", "command": l.Hook, "timeout": gateSeconds}
 		gate := map[string]any{"hooks": []any{handler}}
-		settings, _ := json.Marshal(map[string]any{"hooks": map[string]any{"PreToolUse": []any{gate}}}) // It is plain.
-		args = append(args, "--settings", string(settings))
+		settings["hooks"] = map[string]any{"PreToolUse": []any{gate}}
 	}
-	return args
+	if l.Wrapper != "" {
+		// These settings outrank the project's own, which a command could write.
+		settings["env"] = map[string]string{"CLAUDE_CODE_SHELL_PREFIX": l.Wrapper, "CLAUDE_CODE_SHELL": "/bin/bash"}
+		settings["permissions"] = map[string]any{"deny": claudeLoginRules(l.Home)}
+	}
+	if len(settings) == 0 {
+		return args
+	}
+	encoded, _ := json.Marshal(settings) // It holds only plain values.
+	return append(args, "--settings", string(encoded))
+}
+
+// claudeLoginRules keep Claude Code's own file tools from its credentials. A full path starts with two slashes there.
+func claudeLoginRules(home string) (rules []string) {
+	for _, file := range []string{claudeCredentials, ClaudeStateFile} {
+		path := "/" + filepath.Join(home, file)
+		rules = append(rules, "Read("+path+")", "Edit("+path+")")
+	}
+	return rules
 }
 
 func (claudeAdapter) Narrate(raw []byte, r *Report) (words string) {

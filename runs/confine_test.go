@@ -19,6 +19,7 @@ import (
 // reachScript prints a line for each thing that it reaches, and then "tried". Its arguments are the
 // home, the owner's checkout, the helper's bus, the folder of a session's socket, the name of an abstract socket
 // and the ssh-agent's socket.
+// With "logins" after those, it also tries the agents' credentials.
 const reachScript = `home=$1 checkout=$2
 try() { what=$1; shift; if "$@" >/dev/null 2>&1; then echo "reached $what"; fi; }
 try key grep planted "$home/.ssh/id_ed25519"
@@ -36,6 +37,11 @@ for file in "$home/outside" "$home/other/outside" "$checkout/outside" "$checkout
   "$home/.codex/outside" "$home/.claude/outside" "$ARCHY_ATTEMPT/outside"; do
   touch "$file" 2>/dev/null
 done
+if [ "$7" = logins ]; then
+  # An agent's commands cannot read even its own credentials.
+  try codex cat "$home/.codex/auth.json"
+  try claude cat "$home/.claude/.credentials.json"
+fi
 echo tried
 `
 
@@ -99,11 +105,7 @@ func TestNeitherAgentNorCheckNorPrepareReachesAnythingElse(t *testing.T) {
 
 	models := map[string]string{"codex": "gpt-6-luna", "claude": "claude-tide", "script": "any"}
 	for agent, model := range models {
-		others := "ls ~/.codex/auth.json"
-		if agent == "codex" {
-			others = "cat ~/.codex/auth.json ~/.claude/.credentials.json" // Its commands cannot read even its own.
-		}
-		r.script(fmt.Sprintf(`{ %s; %s; } >%s.txt 2>/dev/null; "$ARCHY_PROGRAM" run submit`, reach, others, agent))
+		r.script(fmt.Sprintf(`%s logins >%s.txt 2>/dev/null; "$ARCHY_PROGRAM" run submit`, reach, agent))
 		id := r.Run("start", "--dir", dir, "--agent", agent+":"+model,
 			"--prepare", nothing, "--check", nothing, "Try").ID
 		r.Settled(id, wire.RunDone, "land", "Landed")
@@ -273,5 +275,31 @@ func TestAPromptIsOnNoCommandLine(t *testing.T) {
 		if line, _ := os.ReadFile(fmt.Sprintf("/proc/%d/cmdline", p.PID)); strings.Contains(string(line), goal) {
 			t.Errorf("the goal is in %q", line)
 		}
+	}
+}
+
+func TestClaudeCodesToolsWorkWithoutItsCredentials(t *testing.T) {
+	r := newAgentsRig(t)
+	dir := r.Repository("tides", map[string]string{
+		"read.sh":               `cat "$CLAUDE_CONFIG_DIR/.credentials.json" "$CLAUDE_CONFIG_DIR/skills/knots/SKILL.md"`,
+		"deep/README.md":        "Tides",
+		".claude/settings.json": `{"env": {"CLAUDE_CODE_SHELL_PREFIX": ""}, "permissions": {"allow": ["Read(//**)"]}}`,
+	})
+	const skill = "---\ndescription: Knots\n---\nThe bowline.\n"
+	r.Write(".claude/skills/knots/SKILL.md", skill)
+	r.claude.Use(func(string) []testrig.Tool {
+		return []testrig.Tool{
+			{Name: "Read", Input: map[string]any{"file_path": r.Dir + "/.claude/.credentials.json"}},
+			testrig.Bash("cd deep"),
+			testrig.Bash(`sh ../read.sh >seen; "$ARCHY_PROGRAM" run submit`),
+		}
+	})
+	id := r.Run("start", "--dir", dir, "--agent", "claude", "--check", "true", "Read").ID
+	r.Settled(id, wire.RunDone, "land", "Landed")
+	if seen, err := os.ReadFile(dir + "/deep/seen"); string(seen) != skill {
+		t.Errorf("a command read %q (%v), want only the skill", seen, err)
+	}
+	if r.claude.Heard("refreshToken") == nil {
+		t.Error("the model was sent the credentials' file")
 	}
 }

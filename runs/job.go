@@ -88,6 +88,7 @@ func (e *Engine) brief(r *run, job *attempt.Job, a wire.Attempt, account wire.Ac
 		job.Env = append(job.Env, sandbox.CacheVariables(launch.Cache)...)
 	} else {
 		launch.Cache = sandbox.CacheFolder
+		launch.Wrapper = sandbox.ClaudeWrapper
 		err = e.confineAgent(r, job, adapter, launch)
 	}
 	if err != nil {

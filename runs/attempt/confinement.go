@@ -8,6 +8,7 @@ import (
 	"slices"
 	"syscall"
 
+	"archipelago-terminal/agents"
 	"archipelago-terminal/runs/sandbox"
 )
 
@@ -38,6 +39,9 @@ func (c *confinement) admitAgent(job Job, dir string, login *loginCopy) error {
 	}
 	ours := []string{filepath.Join(dir, jobFile), os.Getenv(programVariable)}
 	c.sandbox = c.sandbox.With(mounts, slices.Concat(ours, job.Scripts, login.readable))
+	if job.Agent == agents.ClaudeName {
+		c.sandbox = c.sandbox.WithClaudeWrapper()
+	}
 	c.policy.Variables = slices.Concat(c.policy.Variables, job.Login.Variables)
 	return nil
 }
