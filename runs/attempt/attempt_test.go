@@ -121,3 +121,19 @@ func TestTheGateDeniesWritesOutsideTheScopeAndWhatItCannotRead(t *testing.T) {
 		t.Errorf("recorded %d calls, and denials of %q", calls, denied)
 	}
 }
+
+func TestTheTimeOfAPauseIsNotCounted(t *testing.T) {
+	t.Parallel()
+	h := testrig.NewHome(t)
+	// The script's parent is the supervisor, which it stops for longer than the limit.
+	const script = "kill -STOP $PPID; sleep 3.2; kill -CONT $PPID; sleep 0.1"
+	job := Job{Argv: []string{"sh", "-c", script}, Patience: 3 * time.Second}
+	dir := filepath.Join(t.TempDir(), "attempt")
+	if err := job.Write(dir); err != nil {
+		t.Fatal(err)
+	}
+	h.Archy("helper", "attempt", dir)
+	if outcome, detail := Judge(job, ReadResult(dir), Traces{}); outcome != wire.Completed {
+		t.Errorf("got %s: %s", outcome, detail)
+	}
+}

@@ -46,19 +46,17 @@ func Supervise(dir string, config agents.Config, out io.Writer) error {
 	}
 	interruptible, stop := signal.NotifyContext(context.Background(), syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
-	ctx, cancel := context.WithTimeout(interruptible, job.Patience)
-	defer cancel()
+	ctx, cancel := context.WithCancelCause(interruptible)
+	defer cancel(nil)
 
 	fmt.Fprintf(out, greeting, words.Printable(job.Title))
 	s := &supervisor{job: job, dir: dir, screen: &screen{out: out}}
-	notice := time.AfterFunc(job.Patience/3, func() {
-		s.screen.show(fmt.Sprintf("This has run for %v, and will be stopped at %v.", job.Patience/3, job.Patience))
-	})
+	stopTiming := s.limitTime(func() { cancel(errOutOfTime) })
 	err = s.work(ctx, config.Adapter(job.Agent))
-	notice.Stop()
+	stopTiming()
 
 	s.result.Interrupted = interruptible.Err() != nil
-	s.result.Stalled = errors.Is(ctx.Err(), context.DeadlineExceeded)
+	s.result.Stalled = errors.Is(context.Cause(ctx), errOutOfTime)
 	if err != nil && ctx.Err() == nil {
 		s.result.LaunchError = agents.Scrub(err.Error())
 	}
