@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"archipelago-terminal/api/wire"
+	"archipelago-terminal/apps/devdb"
 	"archipelago-terminal/internal/files/paths"
 	"archipelago-terminal/internal/store"
 )
@@ -83,6 +84,7 @@ func Open(ctx context.Context, options Options) *Keeper {
 		k.finish(j, k.addRecords())
 	default:
 		k.removeLeftovers()
+		devdb.UnpauseAll(ctx, k.Dirs)
 		k.finish(j, errInterrupted(j.view.Action))
 	}
 	return k

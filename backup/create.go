@@ -3,17 +3,13 @@ package backup
 import (
 	"context"
 	"crypto/rand"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
 	"time"
-
-	"github.com/tidwall/gjson"
 
 	"archipelago-terminal/api/wire"
 	"archipelago-terminal/api/words"
@@ -42,64 +38,40 @@ func (k *Keeper) create(ctx context.Context, j *job) error {
 	if err != nil {
 		return err
 	}
-	series, isDaily := k.series(j)
-	left := []string{k.Dirs.Runtime}
-	if !j.repo.remote() {
-		left = append(left, j.repo.path)
-	}
-	args := slices.Concat([]string{"backup"}, tagFlags(here, series, *j.request.SignIns),
-		excludeFlags(here, places, *j.request.SignIns, left...), roots(here, places))
+	lacking, removeExports := k.exportDatabases(ctx)
+	defer removeExports()
 
 	made := wire.Snapshot{Time: time.Now(), Home: here.home, SignIns: *j.request.SignIns}
 	made.Host, _ = os.Hostname()
-	var summary gjson.Result
-	follow := func(line []byte) {
-		switch report := gjson.ParseBytes(line); report.Get("message_type").Str {
-		case "status":
-			k.progress(j, "Backing up", int(100*report.Get("percent_done").Num))
-		case "summary":
-			summary = report
-		}
-	}
-	err = j.repo.run(ctx, follow, args...)
-	if isAbsent(err) {
-		if err := j.repo.initialize(ctx, isDaily); err != nil {
-			return err
-		}
-		err = j.repo.run(ctx, follow, args...)
-	}
-	unread, err := unreadFiles(err)
+	last, err := k.backUpUntilSettled(ctx, j, here, places)
 	if err != nil {
-		return j.repo.explain(err)
+		return err
 	}
-	made.ID = fmt.Sprintf("%.8s", summary.Get("snapshot_id").Str)
-	if made.ID == "" {
-		return wire.Errorf(wire.Failed,
-			"restic ended without saving a snapshot. Earlier backups are unharmed; try again.")
+	made.ID = fmt.Sprintf("%.8s", last.id)
+	message := fmt.Sprintf("Backed up %s (%s) to %s.", files(last.files), words.Bytes(last.bytes), j.repo.name)
+	if unread := append(last.unread, uncopied...); len(unread) > 0 {
+		lacking = append(lacking, fmt.Sprintf(
+			"The backup was made without %s that could not be read: %s. Check the permissions, and back up again.",
+			files(len(unread)), examples(unread)))
 	}
-	message := fmt.Sprintf("Backed up %s (%s) to %s.", files(int(summary.Get("total_files_processed").Int())),
-		words.Bytes(summary.Get("total_bytes_processed").Uint()), j.repo.name)
-	return k.created(ctx, j, made, message, append(unread, uncopied...))
+	return k.created(ctx, j, made, message, strings.Join(lacking, " "), unsettledWarning(last.unsettled))
 }
 
-// created records a new snapshot, and thins out the old ones if that is due.
-func (k *Keeper) created(ctx context.Context, j *job, made wire.Snapshot, message string, unread []string) error {
-	warning := sameDiskWarning(j.repo.destination)
+// created records a new snapshot, and thins out the old ones if that is due. What it is lacking fails the job.
+func (k *Keeper) created(ctx context.Context, j *job, made wire.Snapshot, message, lacking, unsettled string) error {
 	var incomplete error
-	if len(unread) > 0 {
-		incomplete = wire.Errorf(wire.Failed,
-			"The backup was made without %s that could not be read: %s. Check the permissions, and back up again.",
-			files(len(unread)), examples(unread))
-		warning = strings.TrimSpace(incomplete.Error() + " " + warning)
+	if lacking != "" {
+		incomplete = wire.Errorf(wire.Failed, "%s", lacking)
 	}
+	warning := sentences(lacking, unsettled, sameDiskWarning(j.repo.destination))
 	k.mu.Lock()
-	j.view.Snapshot, j.view.Message = &made, strings.TrimSpace(message+" "+warning)
+	j.view.Snapshot, j.view.Message = &made, sentences(message, warning)
 	var thinningDue bool
 	if !j.request.Once {
 		k.adopt(j, made)
 		// A file that stays unreadable needs the owner once, and is a warning from then on.
-		if incomplete != nil && warning != k.state.Daily.Warning {
-			k.state.Problem = incomplete.Error()
+		if !strings.HasPrefix(k.state.Daily.Warning, lacking) {
+			k.state.Problem = lacking
 		}
 		k.state.Daily.Warning = warning
 		thinningDue = time.Since(k.state.Daily.Thinned) > thinningPause
@@ -110,6 +82,11 @@ func (k *Keeper) created(ctx context.Context, j *job, made wire.Snapshot, messag
 		k.thin(ctx, j)
 	}
 	return incomplete
+}
+
+// sentences joins those that are not empty.
+func sentences(all ...string) string {
+	return strings.Join(slices.DeleteFunc(all, func(sentence string) bool { return sentence == "" }), " ")
 }
 
 // adopt makes a job's destination the daily one. The caller holds the lock.
@@ -184,26 +161,6 @@ func sameDiskWarning(d destination) string {
 		return ""
 	}
 	return "The backup is on the same disk as your work, so it is lost if that disk fails."
-}
-
-// unreadFiles takes from restic's failure the files that a saved snapshot lacks. One that a
-// session deleted meanwhile is no loss.
-func unreadFiles(err error) (unread []string, _ error) {
-	failure, ok := errors.AsType[*resticError](err)
-	if !ok || failure.status != exitIncomplete {
-		return nil, err
-	}
-	for _, line := range failure.complaints {
-		item := gjson.Get(line, "item").Str
-		if !filepath.IsAbs(item) {
-			continue
-		}
-		if _, err := os.Lstat(item); !errors.Is(err, fs.ErrNotExist) {
-			unread = append(unread, item)
-		}
-	}
-	slices.Sort(unread)
-	return slices.Compact(unread), nil
 }
 
 func files(count int) string {

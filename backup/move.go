@@ -110,6 +110,8 @@ func (m *mover) rewrites(file string) bool {
 	case dir == m.from.home:
 		dotfiles := []string{".bashrc", ".bash_profile", ".bash_login", ".profile", ".gitconfig", ".claude.json"}
 		return slices.Contains(dotfiles, name)
+	case dir == filepath.Join(m.from.data, "databases"):
+		return filepath.Ext(name) == ".json"
 	case m.isLogin(dir):
 		return slices.Contains([]string{"config.toml", "settings.json", "hooks.json", ".claude.json"}, name)
 	}

@@ -7,7 +7,6 @@ import (
 	"crypto/rand"
 	"fmt"
 	"os"
-	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -94,6 +93,9 @@ func (r *record) launch(ctx context.Context, image string) error {
 	if err := fetchImage(ctx, r.Image); err != nil {
 		return err
 	}
+	if err := r.importRestored(ctx); err != nil {
+		return err
+	}
 	port, err := loopback.FreePort(r.Port)
 	if err != nil {
 		return err
@@ -158,14 +160,17 @@ func Stop(ctx context.Context, dirs paths.Dirs, dir, name string, erase bool) (D
 	if _, err := podman(ctx, "volume", "rm", "--force", r.Container); err != nil {
 		return Database{}, err
 	}
+	if err := r.removeArchives(); err != nil {
+		return Database{}, err
+	}
 	return r.Database, os.Remove(r.file)
 }
 
 // List returns every project's databases.
 func List(ctx context.Context, dirs paths.Dirs) ([]Database, error) {
 	list := []Database{}
-	entries, _ := os.ReadDir(folder(dirs)) // The folder is made with the first database.
-	if len(entries) == 0 {
+	files := recordFiles(dirs)
+	if len(files) == 0 {
 		return list, nil
 	}
 	containers, err := runningContainers(ctx)
@@ -173,11 +178,8 @@ func List(ctx context.Context, dirs paths.Dirs) ([]Database, error) {
 		return nil, err
 	}
 
-	for _, entry := range entries {
-		if !strings.HasSuffix(entry.Name(), ".json") {
-			continue
-		}
-		r := record{file: filepath.Join(folder(dirs), entry.Name())}
+	for _, file := range files {
+		r := record{file: file}
 		if err := r.read(); err != nil {
 			return nil, err
 		}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 
 	"archipelago-terminal/api/wire"
@@ -46,6 +47,11 @@ func output(cmd *exec.Cmd) (string, error) {
 func runningContainers(ctx context.Context) ([]string, error) {
 	names, err := podman(ctx, "ps", "--format", "{{.Names}}")
 	return strings.Fields(names), err
+}
+
+func volumeExists(ctx context.Context, name string) (bool, error) {
+	names, err := podman(ctx, "volume", "ls", "--quiet")
+	return slices.Contains(strings.Fields(names), name), err
 }
 
 // fetchImage pulls an image unless Podman already has it.

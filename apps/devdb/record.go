@@ -29,6 +29,16 @@ type record struct {
 
 func folder(dirs paths.Dirs) string { return filepath.Join(dirs.Data, "databases") }
 
+func recordFiles(dirs paths.Dirs) (files []string) {
+	entries, _ := os.ReadDir(folder(dirs)) // The folder is made with the first database.
+	for _, entry := range entries {
+		if strings.HasSuffix(entry.Name(), ".json") {
+			files = append(files, filepath.Join(folder(dirs), entry.Name()))
+		}
+	}
+	return files
+}
+
 func (r *record) read() error {
 	text, err := os.ReadFile(r.file)
 	if err != nil {
@@ -63,6 +73,14 @@ func find(ctx context.Context, dirs paths.Dirs, dir, name string) (*record, erro
 	project, err := projectOf(ctx, dir)
 	if err != nil {
 		return nil, wire.Errorf(wire.NotFound, "The project's folder cannot be opened (%v).", err)
+	}
+
+	// A record that was restored to another home keeps the name that the project's old path gave it.
+	for _, file := range recordFiles(dirs) {
+		r := &record{recipe: recipe, file: file}
+		if r.read() == nil && r.Project == project && r.Recipe == name {
+			return r, nil
+		}
 	}
 
 	sum := sha256.Sum256([]byte(project))
