@@ -28,13 +28,14 @@ func appsRunInPodman(g guest) {
 
 	// The session that started it has ended, and the node's doctor has run.
 	g.run("systemctl start archipelago-doctor.service")
-	g.wantInSession(withSQL+`url=$(cat ../url); sql 'TABLE tide'`, "ebb")
-	g.wantInSession(withSQL+`archy dev db stop postgres
+	g.wantInSession(withSQL+`url=$(cat ../url)
+		test "$(sql 'TABLE tide')" = ebb
+		archy dev db stop postgres
 		archy dev db list | grep -q stopped
 		url=$(archy dev db start postgres)
 		test "$url" = "$(cat ../url)"
-		sql 'TABLE tide'
-		archy dev db stop postgres >/dev/null`, "ebb")
+		sql 'TABLE tide'`, "ebb")
+	g.databaseComesBackFromABackup()
 
 	g.wantInSession(`podman build --quiet --pull=never --build-arg BASE=`+debianImage+` \
 			--tag localhost/tide:1 tide >/dev/null
@@ -47,4 +48,21 @@ func appsRunInPodman(g guest) {
 		grep -q Rope data/data.json
 		podman exec tide wget -qO- http://127.0.0.1:8080/healthz
 		podman rm --force tide >/dev/null`, `{"status":"ok"}`)
+}
+
+// databaseComesBackFromABackup backs up the running database, erases it, and finds its row again.
+func (g guest) databaseComesBackFromABackup() {
+	const repository, records = "/var/tmp/database-backup", home + "/.local/share/archy/databases"
+	defer g.run("rm -rf " + repository)
+	g.run(withPassphrase + "archy backup create --once --to " + repository)
+	g.want("ls "+records+" | grep -vc '.json$' || true", "0")
+	g.wantInSession(withSQL+`url=$(cat ../url)
+		sql "INSERT INTO tide VALUES ('after the backup')"
+		archy dev db stop postgres --delete-data --yes >/dev/null
+		podman volume ls --quiet | wc -l`, "0")
+	g.run(withPassphrase + "archy backup restore --yes --from " + repository + " --workspace " + records)
+	g.wantInSession(withSQL+`url=$(archy dev db start postgres)
+		rows=$(sql 'TABLE tide')
+		archy dev db stop postgres >/dev/null
+		echo "rows: $rows"`, "rows: ebb")
 }

@@ -11,6 +11,8 @@ cat >reach.sh <<END
 try() { what=\$1; shift; if "\$@" >/dev/null 2>&1; then echo "reached \$what"; fi; }
 try key cat ~/.ssh/planted
 try workspace cat ~/Work/neighbour/notes
+try opt cat /opt/shop/notes
+try checkout cat /usr/local/wiki/notes
 try helper env -u ARCHY_CONFINED archy session list
 try bus test -e /run/dbus/system_bus_socket
 try user-bus test -e $XDG_RUNTIME_DIR/bus
@@ -30,9 +32,10 @@ archy run start --agent script --prepare "$nothing" --check "$nothing" Reach not
 func runsAreConfined(g guest) {
 	g.run("systemd-run --collect --unit planted-socket --uid archy " +
 		"socat ABSTRACT-LISTEN:archy-planted,fork /dev/null")
+	g.run("mkdir -p /opt/shop /usr/local/wiki/.git; echo planted | tee /opt/shop/notes /usr/local/wiki/notes")
 	defer g.run("systemctl stop planted-socket; cd " + g.home + "; rm -f .config/archy/agents.toml .ssh/planted")
 	output, status := g.inSession(confinedProject)
-	if status != "0" || strings.Count(output, "reached ") != 7 {
+	if status != "0" || strings.Count(output, "reached ") != 9 {
 		g.t.Fatal(output)
 	}
 	g.await("archy run list | grep 'Reach nothing' | grep -E 'done|held'")

@@ -63,7 +63,7 @@ func sessionsAreConfined(g guest) {
 	const listener = "socat -u TCP:127.0.0.1:9222 -"
 	g.await(listener)
 
-	for _, probe := range []struct{ allowed, script, reason string }{
+	probes := []struct{ allowed, script, reason string }{
 		{"root", "XAUTHORITY=/run/archy-kiosk/Xauthority xdpyinfo -display :7", "Authorization required"},
 		{operator, "archy owner status", "may not use the lock"},
 		{operator, "archy owner lock", "may not use the lock"},
@@ -80,11 +80,21 @@ func sessionsAreConfined(g guest) {
 		{operator, "socat -u TCP6:[::1]:9222 -", "Connection refused"},
 		{operator, "echo '# planted' | crontab -", "Permission denied"},
 		{operator, "sudo -n true", "password is required"},
-	} {
+	}
+	// One session tries them all, since starting one takes longer than a probe.
+	var script strings.Builder
+	for _, probe := range probes {
 		g.as(probe.allowed, probe.script)
-		if output, status := g.inSession(probe.script); status == "0" || !strings.Contains(output, probe.reason) {
-			g.t.Errorf("a session ran %q and got %q (status %s), want a refusal with %q",
-				probe.script, output, status, probe.reason)
+		fmt.Fprintf(&script, "if %s; then echo SUCCEEDED; fi; echo NEXT\n", probe.script)
+	}
+	tried, _ := g.inSession(script.String())
+	outputs := strings.Split(tried, "NEXT")
+	if len(outputs) != len(probes)+1 {
+		g.t.Fatalf("a session's %d probes gave %q", len(probes), tried)
+	}
+	for i, probe := range probes {
+		if strings.Contains(outputs[i], "SUCCEEDED") || !strings.Contains(outputs[i], probe.reason) {
+			g.t.Errorf("a session ran %q and got %q, want a refusal with %q", probe.script, outputs[i], probe.reason)
 		}
 	}
 	g.want("sudo -l -U archy | grep -c 'not allowed'; id -nG archy", "1\narchy")

@@ -24,6 +24,9 @@ import (
 // patience only bounds a failure, so it allows for software emulation on a busy host.
 const patience = 10 * time.Minute
 
+// quickKernel turns off hardening that no step relies on, and that is slow to emulate.
+const quickKernel = "mitigations=off norandmaps init_on_alloc=0"
+
 // The display adapters that the guest can boot with, and the kernel arguments for each.
 type adapter struct{ device, kernelArgs string }
 
@@ -57,6 +60,7 @@ func newGuest(t *testing.T, dir string) guest {
 	baseDisk := filepath.Join(g.base, "disk")
 	g.host("qemu-img", "create", "-q", "-f", "qcow2", "-b", baseDisk, "-F", "raw", g.file("root.qcow2"))
 	g.host("qemu-img", "create", "-q", "-f", "qcow2", g.file("data.qcow2"), "4G")
+	g.check(os.MkdirAll(g.file("shared"), 0o700))
 	t.Cleanup(func() {
 		if !g.kept {
 			g.cutPower()
@@ -96,10 +100,11 @@ func (g guest) boot(display adapter) {
 	qemu := exec.Command("qemu-system-x86_64", "-M", "q35", "-accel", "tcg", "-smp", "1", "-m", "2G",
 		"-display", "none", "-vga", "none", "-device", display.device, "-device", "virtio-rng",
 		"-kernel", filepath.Join(g.base, "kernel"), "-initrd", filepath.Join(g.base, "initrd"),
-		"-append", "root=/dev/vda rw console=ttyS0 quiet mitigations=off "+display.kernelArgs,
+		"-append", "root=/dev/vda rw console=ttyS0 quiet "+quickKernel+" "+display.kernelArgs,
 		// The host's own cache outlives a cut of the guest's power, so it need not be flushed.
 		"-drive", "file=root.qcow2,if=virtio,cache=unsafe", "-drive", "file=data.qcow2,if=virtio,cache=unsafe",
 		"-nic", fmt.Sprintf("user,model=virtio-net-pci,restrict=on,hostfwd=tcp:127.0.0.1:%d-:22", g.port),
+		"-virtfs", "local,path=shared,mount_tag=shared,security_model=none,readonly=on",
 		"-serial", "file:console.log", "-qmp", "unix:qmp,server=on,wait=off")
 	qemu.Dir = g.dir
 	if g.kept {
@@ -138,18 +143,41 @@ func (m *machine) sshOptions() []string {
 		"-F", "none", "-i", filepath.Join(m.base, "key"), "-o", fmt.Sprint("Port=", m.port),
 		"-o", "BatchMode=yes", "-o", "IdentityAgent=none",
 		"-o", "StrictHostKeyChecking=no", "-o", "UserKnownHostsFile=/dev/null",
-		"-o", "LogLevel=ERROR", "-o", "ConnectTimeout=30",
+		"-o", "LogLevel=ERROR", "-o", "ConnectTimeout=30", "-o", "StreamLocalBindUnlink=yes",
 	}
 }
 
-// try runs a shell script in the guest. Root's connection is kept open, since a login takes seconds.
+const controlPath = "ControlPath=ssh-%p-%r"
+
+// exchange sends a request to a Unix socket in the guest, and returns all of its answer. It starts no process there.
+func (m *machine) exchange(socket, request string) ([]byte, error) {
+	forwarded := m.file(fmt.Sprint(filepath.Base(socket), m.port))
+	conn, err := net.Dial("unix", forwarded)
+	if err != nil {
+		forward := m.ssh(context.Background(), "root", "-o", controlPath, "-O", "forward", "-L", forwarded+":"+socket)
+		if output, err := forward.CombinedOutput(); err != nil {
+			return nil, fmt.Errorf("forwarding %s: %w\n%s", socket, err, output)
+		}
+		conn, err = net.Dial("unix", forwarded)
+	}
+	if err != nil {
+		return nil, err
+	}
+	defer conn.Close()
+	if err := conn.SetDeadline(time.Now().Add(patience)); err != nil {
+		return nil, err
+	}
+	if _, err := io.WriteString(conn, request); err != nil {
+		return nil, err
+	}
+	return io.ReadAll(conn)
+}
+
+// try runs a shell script in the guest. Each account's connection is kept open, since a login takes seconds.
 func (m *machine) try(account, script string, input io.Reader) (string, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	defer cancel()
-	var args []string
-	if account == "root" {
-		args = []string{"-o", "ControlMaster=auto", "-o", "ControlPath=ssh-%p", "-o", "ControlPersist=yes"}
-	}
+	args := []string{"-o", "ControlMaster=auto", "-o", controlPath, "-o", "ControlPersist=yes"}
 	cmd := m.ssh(ctx, account, append(args, "set -eo pipefail\n"+script)...)
 	var stdout, stderr bytes.Buffer
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = input, &stdout, &stderr
@@ -191,23 +219,24 @@ func (g guest) await(script string) (output string) {
 	return output
 }
 
+// eventually asks less often as it waits, since each question takes the guest's one processor from its work.
 func (g guest) eventually(check func() error) {
 	g.t.Helper()
-	deadline := time.Now().Add(patience)
+	began := time.Now()
 	for err := check(); err != nil; err = check() {
-		if time.Now().After(deadline) {
+		if time.Since(began) > patience {
 			g.t.Fatalf("still failing after %v: %v", patience, err)
 		}
-		time.Sleep(time.Second)
+		time.Sleep(min(time.Second+time.Since(began)/10, 5*time.Second))
 	}
 }
 
-// send copies a host's file into the guest, as a program.
+// send copies a host's file into the guest, as a program. It goes through a shared folder, since an emulated
+// processor takes minutes to decrypt a large file that comes over SSH.
 func (g guest) send(from, to string) {
 	g.t.Helper()
-	file, err := os.Open(from)
-	g.check(err)
-	defer file.Close()
-	_, err = g.try("root", "install -D /dev/stdin "+to, file)
-	g.check(err)
+	g.host("cp", from, g.file("shared/file"))
+	g.run(`unshare --mount sh -ec '
+		mount -t 9p -o ro,trans=virtio,msize=512000 shared /mnt
+		install -D /mnt/file ` + to + `'`)
 }

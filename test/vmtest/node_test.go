@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -137,8 +136,8 @@ func (g guest) installAsImageBuilder() {
 }
 
 func (g guest) makeNode() {
-	g.send(filepath.Join("testdata", "touchscreen"), "/usr/local/bin/touchscreen")
-	g.send(filepath.Join("testdata", "make-node"), "/opt/make-node")
+	g.send("test/vmtest/testdata/touchscreen", "/usr/local/bin/touchscreen")
+	g.send("test/vmtest/testdata/make-node", "/opt/make-node")
 	g.run("/opt/make-node")
 }
 

@@ -19,7 +19,7 @@ archy run init; archy run start --agent script --unconfined --check 'grep two fi
 	g.await("grep 'only the owner' " + home + "/denied")
 	g.run("systemctl restart archy-helper; touch " + home + "/go")
 	g.await("grep two " + home + "/Work/project/file")
-	g.await("archy run list | grep done")
+	g.await("archy run list | grep 'Count on' | grep done")
 	g.run("rm " + home + "/.config/archy/agents.toml")
 	if cgroup := g.run("cat " + home + "/cgroup"); !strings.Contains(cgroup, "/archy.slice/archy-") {
 		g.t.Errorf("the agent ran in %s", cgroup)

@@ -102,9 +102,9 @@ func (g guest) look(check func(inspect.Window) error) {
 	g.t.Helper()
 	g.eventually(func() error {
 		var view inspect.Window
-		text, err := g.try("root", "socat -u UNIX-CONNECT:/run/archy-kiosk/inspect -", nil)
+		text, err := g.exchange("/run/archy-kiosk/inspect", "")
 		if err == nil {
-			err = json.Unmarshal([]byte(text), &view)
+			err = json.Unmarshal(text, &view)
 		}
 		if err != nil {
 			return err
@@ -181,5 +181,8 @@ func (g guest) touch(at image.Point, long time.Duration) {
 func (g guest) slide(from image.Point, down int, rest time.Duration) {
 	g.t.Helper()
 	touch := fmt.Sprintf("%d %d %f %d", from.X, from.Y, rest.Seconds(), down)
-	g.run("echo " + touch + " | socat -t 60 - UNIX-CONNECT:/run/touchscreen")
+	answer, err := g.exchange("/run/touchscreen", touch)
+	if string(answer) != "lifted" {
+		g.t.Fatalf("the touch screen answered %q (%v)", answer, err)
+	}
 }
