@@ -17,7 +17,7 @@ import (
 	"archipelago-terminal/internal/platform/loopback"
 )
 
-const readyPatience = 4 * time.Minute
+const readyPatience = 8 * time.Minute
 
 // The states of a database.
 const (
@@ -123,7 +123,8 @@ func (r *record) launch(ctx context.Context, image string) error {
 // await returns once the recipe's ready check passes. It gives up early if the container ends.
 func (r *record) await(ctx context.Context) error {
 	readyCheck := append([]string{"exec", r.Container}, r.recipe.Ready...)
-	for began := time.Now(); time.Since(began) < readyPatience; time.Sleep(time.Second) {
+	for began := time.Now(); time.Since(began) < readyPatience; {
+		asked := time.Now()
 		if _, err := podman(ctx, readyCheck...); err == nil {
 			return nil
 		}
@@ -133,6 +134,12 @@ func (r *record) await(ctx context.Context) error {
 		}
 		if !slices.Contains(containers, r.Container) {
 			break
+		}
+		// On a slow machine, checks with no rest between them would take the processor from the database.
+		select {
+		case <-time.After(max(time.Second, time.Since(asked))):
+		case <-ctx.Done():
+			return ctx.Err()
 		}
 	}
 	return wire.Errorf(wire.Failed,

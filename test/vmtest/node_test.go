@@ -29,27 +29,27 @@ var steps = []struct {
 	{"ColdBoot", coldBoot},
 	{"Touch", touchAlone},
 	{"Dashboard", visitDashboard},
-	{"Logins", logins},
+	{"Logins", offScreen(logins)},
 	{"FirstDay", firstDay},
-	{"Tools", toolsWorkOffline},
+	{"Tools", offScreen(toolsWorkOffline)},
 	{"Survival", counterSurvives},
-	{"End", endRemovesGrandchild},
-	{"MemoryLimit", hogDiesAlone},
-	{"ToolsAfterUpgrade", toolsWorkOffline},
-	{"Setup", setupRunsOnANode},
-	{"SystemChanges", sessionsChangeOnlyWhileAllowed},
-	{"Runs", runLandsInItsOwnSlice},
-	{"ConfinedRuns", runsAreConfined},
-	{"Apps", appsRunInPodman},
-	{"ContainerDoctor", containersOutliveTheDoctor},
-	{"Uninstall", noUninstallReachesTheHome},
-	{"Gateway", gatewayIsTheOwners},
-	{"GatewayPort", gatewayPortIsReserved},
+	{"End", offScreen(endRemovesGrandchild)},
+	{"MemoryLimit", offScreen(hogDiesAlone)},
+	{"ToolsAfterUpgrade", offScreen(toolsWorkOffline)},
+	{"Setup", offScreen(setupRunsOnANode)},
+	{"SystemChanges", offScreen(sessionsChangeOnlyWhileAllowed)},
+	{"Runs", offScreen(runLandsInItsOwnSlice)},
+	{"ConfinedRuns", offScreen(runsAreConfined)},
+	{"Apps", offScreen(appsRunInPodman)},
+	{"ContainerDoctor", offScreen(containersOutliveTheDoctor)},
+	{"Uninstall", offScreen(noUninstallReachesTheHome)},
+	{"Gateway", offScreen(gatewayIsTheOwners)},
+	{"GatewayPort", offScreen(gatewayPortIsReserved)},
 	{"Administration", administrationIsTheOperators},
-	{"LowSpace", lowSpaceWarns},
-	{"Reserve", reservePausesWriters},
-	{"Stranger", strangerIsRefused},
-	{"Confinement", sessionsAreConfined},
+	{"LowSpace", offScreen(lowSpaceWarns)},
+	{"Reserve", offScreen(reservePausesWriters)},
+	{"Stranger", offScreen(strangerIsRefused)},
+	{"Confinement", offScreen(sessionsAreConfined)},
 	{"LockedConsole", lockedConsoleStays},
 	{"LoginPrompt", failedXOffersALogin},
 	{"EnableAndDisable", enableAndDisable},
@@ -57,8 +57,19 @@ var steps = []struct {
 	{"Reboot", rebootsOnRequest},
 	{"PowerCut", powerCut},
 	{"NoGPU", drawsWithoutGPU},
-	{"Backup", backupSurvivesAReset},
+	{"Backup", offScreen(backupSurvivesAReset)},
 	{"Removal", removalKeepsSessions},
+}
+
+// offScreen suspends the window during a step that does not use it. The toolkit wakes 60 times a second,
+// which takes a fifth of an emulated processor.
+func offScreen(step func(guest)) func(guest) {
+	const signal = "pkill -%s -u archy-owner -x archy-terminal || true" // It may not have started yet.
+	return func(g guest) {
+		g.run(fmt.Sprintf(signal, "STOP"))
+		defer g.run(fmt.Sprintf(signal, "CONT"))
+		step(g)
+	}
 }
 
 // TestNode follows one node from its image to the package's removal. Each step can also run alone.

@@ -54,9 +54,6 @@ func sessionsChangeOnlyWhileAllowed(g guest) {
 			g.t.Errorf("a session ran %q and got %q, want %q", command, output, want)
 		}
 	}
-	// A guest that still starts its window, or stops a login's user manager, is too busy to start a session in time.
-	g.awaitWindow("")
-	g.awaitDrawing("system-changes")
 	const zone = "readlink -f /etc/localtime"
 	before := g.run(zone)
 	attempt(`archy system timezone Lisbon || archy system allow 5 ||

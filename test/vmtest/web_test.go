@@ -8,8 +8,6 @@ import (
 )
 
 func gatewayIsTheOwners(g guest) {
-	g.awaitWindow("")
-	g.awaitDrawing("gateway")
 	g.want("systemctl is-enabled archy-web || true", "disabled")
 	g.await(asOperator + "archy web enable")
 	g.want("ps -o user:20= -p "+g.mainPID("archy-web")+"; systemctl is-enabled archy-web", "archy-owner\nenabled")
