@@ -29,7 +29,11 @@ func (s *service) Suggest(sender dbus.Sender, text string) (string, *dbus.Error)
 			return nil, err
 		}
 		if len(typing.Before) > wire.MaxTypingBytes {
-			return nil, wire.Errorf(wire.Invalid, "Send at most the last %d bytes before the caret.", wire.MaxTypingBytes)
+			return nil, wire.Errorf(
+				wire.Invalid,
+				"Send at most the last %d bytes before the caret.",
+				wire.MaxTypingBytes,
+			)
 		}
 		if typing.Prose {
 			return s.suggestProse(typing)

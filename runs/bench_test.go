@@ -4,8 +4,6 @@ package runs
 
 import (
 	"fmt"
-	"os"
-	"slices"
 	"testing"
 	"time"
 
@@ -13,6 +11,7 @@ import (
 	"archipelago-terminal/runs/event"
 	"archipelago-terminal/runs/ledger"
 	"archipelago-terminal/test/testrig"
+	"archipelago-terminal/test/verdict"
 )
 
 // TestBenchAudit is here because the audit is no command of its own.
@@ -52,12 +51,5 @@ func TestBenchAudit(t *testing.T) {
 			times[i] = append(times[i], time.Since(began))
 		}
 	}
-	slices.Sort(times[0])
-	slices.Sort(times[1])
-	ratio := float64(times[0][7]) / float64(times[1][7])
-	fmt.Fprintf(os.Stdout, "audit of 20,000 unchanged files %v, git status %v: %.2f times (at most 3)\n",
-		times[0][7], times[1][7], ratio)
-	if ratio > 3 {
-		t.Error("MISSED")
-	}
+	verdict.Compare(t, "audit of 20,000 unchanged files %v, git status %v", times[0], times[1], 3)
 }

@@ -3,11 +3,10 @@
 package runs_test
 
 import (
-	"fmt"
-	"os"
-	"slices"
 	"testing"
 	"time"
+
+	"archipelago-terminal/test/verdict"
 )
 
 func TestBenchCommandBesideAStalledCheckout(t *testing.T) {
@@ -29,11 +28,5 @@ func TestBenchCommandBesideAStalledCheckout(t *testing.T) {
 			times[r] = append(times[r], time.Since(began))
 		}
 	}
-	median := func(r *rig) time.Duration { return slices.Sorted(slices.Values(times[r]))[rounds/2] }
-	ratio := float64(median(beside)) / float64(median(alone))
-	fmt.Fprintf(os.Stdout, "archy run cancel beside a stalled checkout %v, alone %v: %.2f times (at most %.1f)\n",
-		median(beside), median(alone), ratio, allowed)
-	if ratio > allowed {
-		t.Error("MISSED")
-	}
+	verdict.Compare(t, "archy run cancel beside a stalled checkout %v, alone %v", times[beside], times[alone], allowed)
 }

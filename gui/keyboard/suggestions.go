@@ -119,7 +119,10 @@ func (s *suggestions) show(before string, answer wire.Suggestions) {
 	}
 	s.chips = chips
 	if len(answer.Items) == 0 && before == "" && s.keyboard.shape.prose {
-		s.view.Objects = append(s.view.Objects, kit.Pad(10, 0, kit.NewLabel("Hold a key for its symbol", kit.Caption.Fixed())))
+		s.view.Objects = append(
+			s.view.Objects,
+			kit.Pad(10, 0, kit.NewLabel("Hold a key for its symbol", kit.Caption.Fixed())),
+		)
 	}
 	s.view.Refresh()
 	if rows := s.keyboard.rows; focused && kit.Find(s.view, s.keyboard.stage.Focused()) == nil {

@@ -8,7 +8,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -16,21 +15,18 @@ import (
 	"archipelago-terminal/agents"
 	"archipelago-terminal/runs/sandbox"
 	"archipelago-terminal/test/testrig"
+	"archipelago-terminal/test/verdict"
 )
 
-// medians runs some functions in turn, and returns the median time of each.
-func medians(rounds int, contenders ...func() time.Duration) (all []time.Duration) {
+// inTurn runs some functions in turn, and returns the times of each.
+func inTurn(rounds int, contenders ...func() time.Duration) [][]time.Duration {
 	times := make([][]time.Duration, len(contenders))
 	for range rounds {
 		for i, contender := range contenders {
 			times[i] = append(times[i], contender())
 		}
 	}
-	for _, samples := range times {
-		slices.Sort(samples)
-		all = append(all, samples[rounds/2])
-	}
-	return all
+	return times
 }
 
 // timed returns a function that supervises a job, which must pass, and says how long that took.
@@ -51,14 +47,6 @@ func timed(t *testing.T, job Job) func() time.Duration {
 	}
 }
 
-func judge(t *testing.T, what string, ours, other time.Duration, most float64) {
-	ratio := float64(ours) / float64(other)
-	fmt.Fprintf(os.Stdout, what+": %.2f times (at most %g)\n", ours, other, ratio, most)
-	if ratio > most {
-		t.Error("MISSED")
-	}
-}
-
 // TestBenchConfinement times a small Go module's tests, with warm caches.
 func TestBenchConfinement(t *testing.T) {
 	home := testrig.NewHome(t)
@@ -72,8 +60,8 @@ func TestBenchConfinement(t *testing.T) {
 	confined := plain
 	confined.Sandbox = &sandbox.Policy{Worktree: worktree, Repository: repository + "/.git", Cache: t.TempDir()}
 	plain.Env = sandbox.CacheVariables(t.TempDir())
-	times := medians(21, timed(t, confined), timed(t, plain))
-	judge(t, "a warm check confined %v, unconfined %v", times[0], times[1], 1.1)
+	times := inTurn(21, timed(t, confined), timed(t, plain))
+	verdict.Compare(t, "a warm check confined %v, unconfined %v", times[0], times[1], 1.1)
 }
 
 // TestBenchCheckOutput times the whole of a supervisor's work on a check that prints 10 MB.
@@ -95,6 +83,6 @@ func TestBenchCheckOutput(t *testing.T) {
 		}
 		return time.Since(began)
 	}
-	times := medians(21, timed(t, Job{Argv: []string{"/bin/sh", "-c", "cat output"}, Dir: dir}), pipe)
-	judge(t, "10 MB of check output %v, a pipe to tail %v", times[0], times[1], 3)
+	times := inTurn(21, timed(t, Job{Argv: []string{"/bin/sh", "-c", "cat output"}, Dir: dir}), pipe)
+	verdict.Compare(t, "10 MB of check output %v, a pipe to tail %v", times[0], times[1], 3)
 }

@@ -36,7 +36,8 @@ func (l *list) addWords(typed, text string) {
 	for field := range strings.FieldsSeq(text) {
 		word := []rune(strings.TrimFunc(field, unicode.IsPunct))
 		// A word with digits or symbols in it could be a key.
-		if len(word) < length+leastSaved || slices.ContainsFunc(word, func(r rune) bool { return !unicode.IsLetter(r) }) {
+		if len(word) < length+leastSaved ||
+			slices.ContainsFunc(word, func(r rune) bool { return !unicode.IsLetter(r) }) {
 			continue
 		}
 		if rest := string(word[length:]); strings.EqualFold(string(word[:length]), typed) {

@@ -58,6 +58,7 @@ func holdsSecret(line string) bool {
 	}
 	asksSudo := strings.Contains(line, "sudo -S")
 	logsIn := strings.Contains(line, "curl") && (strings.Contains(line, " -u") || strings.Contains(line, " --user"))
-	opensDatabase := (strings.Contains(line, "mysql") || strings.Contains(line, "mariadb")) && strings.Contains(line, " -p")
+	opensDatabase := (strings.Contains(line, "mysql") || strings.Contains(line, "mariadb")) &&
+		strings.Contains(line, " -p")
 	return asksSudo || logsIn || opensDatabase || strings.Contains(lower, "passphrase")
 }

@@ -75,6 +75,17 @@ func BenchmarkWrite(b *testing.B) {
 	}
 }
 
+// BenchmarkRegion scrolls lines of one word between two rows that stay, as editors and tmux do.
+func BenchmarkRegion(b *testing.B) {
+	output := []byte(strings.Repeat("tide\r\n", 1<<17))
+	s := New(Options{Cols: 160, Rows: 50})
+	_, _ = s.Write([]byte(csi("^[?1049h^[2;40r^[40H")))
+	b.SetBytes(int64(len(output)))
+	for b.Loop() {
+		_, _ = s.Write(output)
+	}
+}
+
 func BenchmarkResize(b *testing.B) {
 	s := filledScreen(bulk(word), 10_000)
 	for cols := 80; b.Loop(); cols = 240 - cols {

@@ -54,10 +54,9 @@ func TestBenchAgentSession(t *testing.T) {
 		}
 	}
 	for _, measure := range []string{shared, own} {
-		ratio := r.median(measure, ours) / r.median(measure, alone)
-		r.judge(measure, ratio <= allowed, "%.2f times Codex alone (at most %g)", ratio, allowed)
+		r.expect(measure, r.ratio(measure, ours, alone).AtMost(allowed, "times Codex alone"))
 	}
-	r.judge(cpu, r.median(cpu, ours) < 0.1, "under 0.1")
+	r.expect(cpu, r.figure(cpu, ours).AtMost(0.1, "%"))
 }
 
 func awaitAnswer(t *testing.T, helper *client.Client, id string) {

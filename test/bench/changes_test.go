@@ -62,8 +62,7 @@ func TestBenchSnapshot(t *testing.T) {
 		r.add(unchanged, "ours", timed(take))
 		r.add(unchanged, "git status", timed(status))
 	}
-	ratio := r.median(unchanged, "ours") / r.median(unchanged, "git status")
-	r.judge(unchanged, ratio <= 3, "%.2f times git status (at most 3)", ratio)
+	r.expect(unchanged, r.ratio(unchanged, "ours", "git status").AtMost(3, "times git status"))
 }
 
 func TestBenchSnapshotRefusal(t *testing.T) {
@@ -86,7 +85,7 @@ func TestBenchSnapshotRefusal(t *testing.T) {
 			t.Fatalf("the snapshot gave %v", err)
 		}
 	}
-	r.judge(measure, r.median(measure, "ours") <= 1000, "at most 1000")
+	r.expect(measure, r.figure(measure, "ours").AtMost(1000, "ms"))
 }
 
 func TestBenchDiff(t *testing.T) {
@@ -129,6 +128,5 @@ func TestBenchDiff(t *testing.T) {
 			r.add(middle, column, timed(func() { page(change, change.Files[0].Lines/2) }))
 		}
 	}
-	ratio := r.median(opening, long) / r.median(opening, short)
-	r.judge(opening, ratio < 2, "%.2f times (under 2)", ratio)
+	r.expect(opening, r.ratio(opening, long, short).AtMost(2, "times"))
 }

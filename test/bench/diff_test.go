@@ -63,6 +63,5 @@ func TestBenchOpeningADiff(t *testing.T) {
 			w.Kill()
 		}
 	}
-	ratio := r.median(measure, long) / r.median(measure, short)
-	r.judge(measure, ratio < 2, "%.2f times as long (under 2)", ratio)
+	r.expect(measure, r.ratio(measure, long, short).AtMost(2, "times as long"))
 }

@@ -52,8 +52,8 @@ func TestBenchUpload(t *testing.T) {
 		r.add(helperPeak, size.name, statusMB(t, status.PID, "VmHWM:"))
 	}
 	for _, peak := range []string{helperPeak, senderPeak} {
-		growth := r.median(peak, large) - r.median(peak, small)
-		r.judge(peak, growth <= allowedMB, "%+.1f MB for 100 times the bytes (at most %d)", growth, allowedMB)
+		growth := r.figure(peak, large).Minus(r.figure(peak, small))
+		r.expect(peak, growth.AtMost(allowedMB, "MB more for 100 times the bytes"))
 	}
 }
 

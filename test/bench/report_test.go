@@ -10,6 +10,8 @@ import (
 	"strings"
 	"testing"
 	"text/tabwriter"
+
+	"archipelago-terminal/test/verdict"
 )
 
 // report gathers samples, and prints their medians with a row for each measure and a column for each terminal.
@@ -18,12 +20,12 @@ type report struct {
 	measures []string
 	columns  []string
 	samples  map[[2]string][]float64
-	verdicts map[string]string
+	verdicts map[string][]string
 	began    machineTime
 }
 
 func newReport(t *testing.T) *report {
-	r := &report{t: t, samples: map[[2]string][]float64{}, verdicts: map[string]string{}, began: readMachineTime()}
+	r := &report{t: t, samples: map[[2]string][]float64{}, verdicts: map[string][]string{}, began: readMachineTime()}
 	t.Cleanup(r.print)
 	return r
 }
@@ -39,30 +41,34 @@ func (r *report) add(measure, column string, sample float64) {
 	r.samples[key] = append(r.samples[key], sample)
 }
 
-func (r *report) median(measure, column string) float64 {
-	sorted := slices.Sorted(slices.Values(r.samples[[2]string{measure, column}]))
-	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
+// figure returns the median of a measure's samples, with its spread.
+func (r *report) figure(measure, column string) verdict.Figure {
+	return verdict.Of(r.samples[[2]string{measure, column}])
 }
 
-func (r *report) ratio(measure string) float64 {
-	return r.median(measure, "ours") / r.median(measure, "Alacritty")
+func (r *report) median(measure, column string) float64 { return r.figure(measure, column).Value }
+
+// ratio compares two columns of a measure.
+func (r *report) ratio(measure, column, base string) verdict.Figure {
+	return r.figure(measure, column).Over(r.figure(measure, base))
 }
 
-func (r *report) atMost(measure string, times float64) {
-	r.judge(measure, r.ratio(measure) <= times, "%.2f times Alacritty (at most %g)", r.ratio(measure), times)
-}
-
-func (r *report) atLeast(measure string, times float64) {
-	r.judge(measure, r.ratio(measure) >= times, "%.2f times Alacritty (at least %g)", r.ratio(measure), times)
-}
-
-// judge records how a measure stands to its target. A miss fails the run, once all is printed.
-func (r *report) judge(measure string, met bool, format string, args ...any) {
-	r.verdicts[measure] = fmt.Sprintf(format, args...)
-	if !met {
-		r.verdicts[measure] += " MISSED"
+// expect records how a measure stands to its target. A failure fails the run, once all is printed.
+func (r *report) expect(measure string, v verdict.Verdict) {
+	r.verdicts[measure] = append(r.verdicts[measure], v.String())
+	if v.Failed() {
 		r.t.Fail()
 	}
+}
+
+// judge is expect for a fact, such as a count of lost keys, which noise does not excuse.
+func (r *report) judge(measure string, met bool, format string, args ...any) {
+	text := fmt.Sprintf(format, args...)
+	if !met {
+		text += " MISSED"
+		r.t.Fail()
+	}
+	r.verdicts[measure] = append(r.verdicts[measure], text)
 }
 
 func (r *report) print() {
@@ -85,7 +91,7 @@ func (r *report) print() {
 				fmt.Fprintf(table, "%.4g", r.median(measure, column))
 			}
 		}
-		fmt.Fprintln(table, "\t"+r.verdicts[measure])
+		fmt.Fprintln(table, "\t"+strings.Join(r.verdicts[measure], "; "))
 	}
 }
 

@@ -79,7 +79,6 @@ func TestBenchRunList(t *testing.T) {
 		}
 	}
 	for _, measure := range []string{command, window} {
-		ratio := r.median(measure, many) / r.median(measure, few)
-		r.judge(measure, ratio < 2, "%.2f times as long (under 2)", ratio)
+		r.expect(measure, r.ratio(measure, many, few).AtMost(2, "times as long"))
 	}
 }

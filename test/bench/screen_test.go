@@ -30,13 +30,16 @@ const (
 type screen struct {
 	*testrig.Display
 	t       *testing.T
+	size    image.Point
 	root    xproto.Window
 	damaged chan struct{}
 	frames  atomic.Int64
 }
 
-func newScreen(t *testing.T) *screen {
-	s := &screen{Display: testrig.NewDisplay(t, width, height), t: t, damaged: make(chan struct{}, 1)}
+func newScreen(t *testing.T) *screen { return newScreenOf(t, image.Pt(width, height)) }
+
+func newScreenOf(t *testing.T, size image.Point) *screen {
+	s := &screen{Display: testrig.NewDisplay(t, size.X, size.Y), t: t, size: size, damaged: make(chan struct{}, 1)}
 	s.root = xproto.Setup(s.Conn).DefaultScreen(s.Conn).Root
 	must(t, errors.Join(xtest.Init(s.Conn), damage.Init(s.Conn)))
 	_, err := damage.QueryVersion(s.Conn, 1, 1).Reply()

@@ -62,10 +62,10 @@ func TestBenchSession(t *testing.T) {
 			time.Sleep(500 * time.Millisecond)
 		}
 	}
-	r.atMost(plain.sessionTime(), 1.1)
-	r.atMost(trueColour.sessionTime(), 1.1)
-	r.atMost(launch, 2)
-	r.atMost(interrupt, 3)
+	r.expect(plain.sessionTime(), r.besideAlacritty(plain.sessionTime()).AtMost(1.1, timesAlacritty))
+	r.expect(trueColour.sessionTime(), r.besideAlacritty(trueColour.sessionTime()).AtMost(1.1, timesAlacritty))
+	r.expect(launch, r.besideAlacritty(launch).AtMost(2, timesAlacritty))
+	r.expect(interrupt, r.besideAlacritty(interrupt).AtMost(3, timesAlacritty))
 }
 
 // run enters a command, and returns once its output has pushed the prompt off the screen.
@@ -111,6 +111,6 @@ func TestBenchIdleHelper(t *testing.T) {
 		r.add(cpu, name, idlePercent(t, pid))
 		r.add(resident, name, residentMB(t, pid))
 	}
-	r.judge(cpu, r.median(cpu, "helper") < 0.1, "under 0.1")
-	r.judge(resident, r.median(resident, "helper") < 40, "under 40")
+	r.expect(cpu, r.figure(cpu, "helper").AtMost(0.1, "%"))
+	r.expect(resident, r.figure(resident, "helper").AtMost(40, "MB"))
 }

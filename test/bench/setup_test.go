@@ -42,8 +42,7 @@ func TestBenchSetup(t *testing.T) {
 			terminal.Close()
 		}
 	}
-	added := r.median(start, "ours") - r.median(start, "stock")
-	r.judge(start, added < 50, "%+.1f ms (under 50)", added)
+	r.expect(start, r.figure(start, "ours").Minus(r.figure(start, "stock")).AtMost(50, "ms more"))
 
 	home := testrig.NewHome(t)
 	home.Write(".codex/config.toml", "")
@@ -57,5 +56,5 @@ func TestBenchSetup(t *testing.T) {
 		}
 		r.add(doctor, "ours", millisecondsSince(began))
 	}
-	r.judge(doctor, r.median(doctor, "ours") < 3000, "under 3000")
+	r.expect(doctor, r.figure(doctor, "ours").AtMost(3000, "ms"))
 }

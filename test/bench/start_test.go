@@ -44,10 +44,12 @@ func TestBenchSessionStart(t *testing.T) {
 		must(t, read.Run())
 		r.add(profile, ours, millisecondsSince(began))
 	}
-	ratio := r.median(shell, ours) / r.median(shell, released)
-	r.judge(shell, ratio <= allowed, "%.2f times the release (at most %g)", ratio, allowed)
-	ratio = (r.median(program, ours) - r.median(profile, ours)) / r.median(program, released)
-	r.judge(program, ratio <= allowed, "%.2f times the release, without the profile (at most %g)", ratio, allowed)
+	r.expect(shell, r.ratio(shell, ours, released).AtMost(allowed, "times the release"))
+	unprofiled := r.figure(program, ours).Minus(r.figure(profile, ours))
+	r.expect(
+		program,
+		unprofiled.Over(r.figure(program, released)).AtMost(allowed, "times the release, without the profile"),
+	)
 }
 
 // timeStart returns the milliseconds until a new session has written to the pipe in its home.

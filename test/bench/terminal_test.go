@@ -6,12 +6,14 @@ import (
 	"fmt"
 	"image"
 	"math/rand/v2"
+	"os"
 	"slices"
 	"testing"
 	"time"
 
 	"archipelago-terminal/internal/process/barepty"
 	"archipelago-terminal/test/testrig"
+	"archipelago-terminal/test/verdict"
 )
 
 const (
@@ -20,11 +22,13 @@ const (
 	rounds       = 9
 	keysPerRound = 14
 
-	emptyLatency = "key to pixel, empty screen (ms)"
-	fullLatency  = "key to pixel, full screen (ms)"
-	memory       = "memory after the output (MB)"
-	idle         = "idle CPU (% of a core)"
-	emptyWindow  = "empty Fyne window"
+	emptyLatency   = "key to pixel, empty screen (ms)"
+	fullLatency    = "key to pixel, full screen (ms)"
+	memory         = "memory after the output (MB)"
+	idle           = "idle CPU (% of a core)"
+	barePTY        = "bare PTY"
+	timesAlacritty = "times Alacritty"
+	emptyWindow    = "empty Fyne window"
 )
 
 func (w workload) rate() string { return w.name + " output (MB/s)" }
@@ -62,7 +66,7 @@ func TestBenchTerminal(t *testing.T) {
 			g.stop()
 		}
 		for _, w := range workloads {
-			r.add(w.rate(), "bare PTY", drainRate(t, files[w.name]))
+			r.add(w.rate(), barePTY, drainRate(t, files[w.name]))
 		}
 	}
 	empty := s.start(home, testrig.Build(t, "./test/bench/testdata/emptywindow"))
@@ -70,17 +74,34 @@ func TestBenchTerminal(t *testing.T) {
 	r.add(idle, emptyWindow, idlePercent(t, empty.Process.Pid))
 	r.add(memory, emptyWindow, residentMB(t, empty.Process.Pid))
 
-	for _, w := range workloads {
-		r.atLeast(w.rate(), 1.25)
+	for _, w := range []workload{plain, trueColour, nonASCII} {
+		r.expect(w.rate(), r.besideAlacritty(w.rate()).AtLeast(1.25, timesAlacritty))
 	}
-	r.atMost(emptyLatency, 3)
-	r.atMost(memory, 1.5)
-	above := r.median(idle, "ours") - r.median(idle, emptyWindow)
-	r.judge(idle, above <= 1, "%+.2f points on an empty window (at most 1)", above)
+	r.expectLeadOrLimit(region.rate())
+	r.expect(emptyLatency, r.besideAlacritty(emptyLatency).AtMost(3, timesAlacritty))
+	r.expect(memory, r.besideAlacritty(memory).AtMost(1.5, timesAlacritty))
+	r.expect(idle, r.figure(idle, "ours").Minus(r.figure(idle, emptyWindow)).AtMost(1, "points on an empty window"))
+}
+
+func (r *report) besideAlacritty(measure string) verdict.Figure {
+	return r.ratio(measure, "ours", "Alacritty")
+}
+
+// expectLeadOrLimit asks for the usual lead where the PTY could carry that, and otherwise for the PTY's own rate.
+func (r *report) expectLeadOrLimit(measure string) {
+	const lead = 1.25
+	if possible := r.ratio(measure, barePTY, "Alacritty").Value; possible < lead {
+		unit := fmt.Sprintf("times the bare PTY, which is only %.2f times Alacritty", possible)
+		r.expect(measure, r.ratio(measure, "ours", barePTY).AtLeast(0.9, unit))
+		return
+	}
+	r.expect(measure, r.besideAlacritty(measure).AtLeast(lead, timesAlacritty))
 }
 
 // drainRate is the most that any terminal could reach: the file's bytes are read from a PTY and thrown away.
 func drainRate(t *testing.T, file string) float64 {
+	info, err := os.Stat(file)
+	must(t, err)
 	program, err := barepty.Start([]string{"cat", file}, nil, image.Pt(160, 44))
 	must(t, err)
 	defer program.Close()
@@ -88,7 +109,7 @@ func drainRate(t *testing.T, file string) float64 {
 	for buffer := make([]byte, 64<<10); err == nil; {
 		_, err = program.Read(buffer)
 	}
-	return workloadBytes / 1e6 / time.Since(began).Seconds()
+	return float64(info.Size()) / 1e6 / time.Since(began).Seconds()
 }
 
 // timeKeys times keys from the X server's press to the answer's pixels. It presses at uneven

@@ -70,13 +70,12 @@ func TestBenchUsage(t *testing.T) {
 			}
 		}
 	}
-	ratio, speedUp := r.median(first, ours)/r.median(first, peer), r.median(first, peer)/r.median(later, ours)
-	growth := r.median(first, ours) / r.median(first, small) / (r.median(size, ours) / r.median(size, small))
-	r.judge(first, ratio <= 1, "%.2f times ccusage (at most 1)", ratio)
-	r.judge(later, speedUp >= 20, "%.0f times as fast as ccusage (at least 20)", speedUp)
-	r.judge(size, growth <= 1, "time grows %.2f times as fast as size (at most 1)", growth)
-	r.judge(peak, r.median(peak, ours) < 150, "under 150")
-	r.judge(cpu, r.median(cpu, ours) < 0.1, "under 0.1")
+	r.expect(first, r.ratio(first, ours, peer).AtMost(1, "times ccusage"))
+	r.expect(later, r.figure(first, peer).Over(r.figure(later, ours)).AtLeast(20, "times as fast as ccusage"))
+	growth := r.ratio(first, ours, small).Over(r.ratio(size, ours, small))
+	r.expect(size, growth.AtMost(1, "times as much growth in time as in size"))
+	r.expect(peak, r.figure(peak, ours).AtMost(150, "MB"))
+	r.expect(cpu, r.figure(cpu, ours).AtMost(0.1, "%"))
 }
 
 func megabytesIn(dir string) (size float64) {

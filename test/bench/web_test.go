@@ -68,8 +68,7 @@ func TestBenchGatewayEcho(t *testing.T) {
 			r.add(echo, "ttyd", other)
 		}
 	}
-	ratio := r.median(echo, "ours") / r.median(echo, "ttyd")
-	r.judge(echo, ratio <= 1.5, "%.2f times ttyd (at most 1.5)", ratio)
+	r.expect(echo, r.ratio(echo, "ours", "ttyd").AtMost(1.5, "times ttyd"))
 }
 
 func TestBenchGatewayWithAStalledReader(t *testing.T) {
@@ -85,8 +84,8 @@ func TestBenchGatewayWithAStalledReader(t *testing.T) {
 		time.Sleep(map[string]time.Duration{"after 5 s": 5 * time.Second, "after 50 s": 45 * time.Second}[at])
 		r.add(memory, at, residentMB(t, g.PID))
 	}
-	growth := r.median(memory, "after 50 s") - r.median(memory, "after 5 s")
-	r.judge(memory, growth < 2, "grew by %.1f (under 2)", growth)
+	growth := r.figure(memory, "after 50 s").Minus(r.figure(memory, "after 5 s"))
+	r.expect(memory, growth.AtMost(2, "MB more"))
 }
 
 // releasedFirstLoad is what this benchmark measured for the page of 33a3dcd, in bytes.
@@ -101,7 +100,8 @@ const transferred = `document.fonts.ready.then(() => performance.getEntries()
 func TestBenchPageFirstLoad(t *testing.T) {
 	const load = "first load of the page (KB)"
 	home, r := testrig.NewHome(t), newReport(t)
-	_, err := home.Client().Create(t.Context(), wire.NewSession{Program: []string{"sh", "-c", "echo arrived; exec cat"}})
+	_, err := home.Client().
+		Create(t.Context(), wire.NewSession{Program: []string{"sh", "-c", "echo arrived; exec cat"}})
 	must(t, err)
 	g := home.ServeWeb("127.0.0.1:0", "")
 	tab := testrig.NewTab(t)

@@ -14,10 +14,15 @@ import (
 
 const workloadBytes = 16 << 20
 
+// regionShare gives short lines a part of the bytes, since they take that much longer.
+const regionShare = 4
+
 // workload is seeded lines of 4 to 19 words.
 type workload struct {
 	name string
 	word func(*rand.Rand) string
+	// inRegion makes it lines of one word, which scroll between two rows that stay, as in an editor or tmux.
+	inRegion bool
 }
 
 var (
@@ -25,12 +30,14 @@ var (
 		"0x7f3a 1024 func return package = { } // node")
 	unicodeWords = strings.Fields("größe naïve привет κόσμος 日本語 终端 한국어 ┌──┐ ⣿⣶ → ✓ 🚀 😀 e\u0301te\u0301 plain text")
 
-	plain      = workload{"plain", func(r *rand.Rand) string { return pick(r, plainWords) }}
-	trueColour = workload{"true colour", func(r *rand.Rand) string {
+	plain      = workload{name: "plain", word: func(r *rand.Rand) string { return pick(r, plainWords) }}
+	trueColour = workload{name: "true colour", word: func(r *rand.Rand) string {
 		red, green, blue := 64+r.IntN(192), 64+r.IntN(192), 64+r.IntN(192)
 		return fmt.Sprintf("\x1b[38;2;%d;%d;%dm%s\x1b[m", red, green, blue, pick(r, plainWords))
 	}}
-	workloads = []workload{plain, trueColour, {"Unicode", func(r *rand.Rand) string { return pick(r, unicodeWords) }}}
+	nonASCII  = workload{name: "Unicode", word: func(r *rand.Rand) string { return pick(r, unicodeWords) }}
+	region    = workload{name: "region", word: plain.word, inRegion: true}
+	workloads = []workload{plain, trueColour, nonASCII, region}
 )
 
 func pick(r *rand.Rand, words []string) string { return words[r.IntN(len(words))] }
@@ -38,6 +45,14 @@ func pick(r *rand.Rand, words []string) string { return words[r.IntN(len(words))
 func (w workload) generate(seed uint64, size int) []byte {
 	r := rand.New(rand.NewPCG(seed, 0))
 	var text bytes.Buffer
+	if w.inRegion {
+		text.WriteString("\x1b[?1049h\x1b[2;40r\x1b[40H")
+		for text.Len() < size/regionShare {
+			text.WriteString(w.word(r) + "\n")
+		}
+		text.WriteString("\x1b[r\x1b[?1049l")
+		return text.Bytes()
+	}
 	for text.Len() < size {
 		for range 4 + r.IntN(16) {
 			text.WriteString(w.word(r) + " ")
