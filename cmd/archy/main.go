@@ -43,6 +43,7 @@ func main() {
 	root.AddCommand(a.setupCommand(), a.devCommand(), a.payloadCommand(), a.systemCommand(), a.doctorCommand())
 	root.AddCommand(a.agentCommand(), a.usageCommand(), a.accountCommand(), a.priceCommand(), a.runCommand())
 	root.AddCommand(a.paneCommands()...)
+	root.AddCommand(standInCommand())
 	root.AddCommand(a.appCommand(), a.skillsCommand(), a.contributeCommand(), a.webCommand())
 	root.AddCommand(a.backupCommand(), a.diskCommand(), a.diagnoseCommand())
 	root.AddCommand(a.fileCommand(), a.keyCommand())

@@ -29,7 +29,7 @@ type Demo struct {
 	root     string
 }
 
-// Start makes the home: five live sessions, three interrupted and two ended, and four runs.
+// Start makes the home: seven live sessions, three interrupted and two ended, and four runs.
 // With lock, it has a passphrase.
 func Start(ctx context.Context, lock bool) (*Demo, error) {
 	root, err := os.MkdirTemp("", "archy-demo-")
@@ -82,10 +82,16 @@ func (d *Demo) fill(ctx context.Context) error {
 		return err
 	}
 	d.connect()
+	if err := d.startAgents(ctx); err != nil {
+		return err
+	}
 	if err := d.create(ctx, slices.Concat(ended, live)); err != nil {
 		return err
 	}
 	if err := d.beginSetup(ctx); err != nil {
+		return err
+	}
+	if err := d.promptAgents(ctx); err != nil {
 		return err
 	}
 	if err := d.startRuns(ctx); err != nil {

@@ -52,7 +52,7 @@ func TestTheDemoShowsItsWorkAndTakesALargerTextSize(t *testing.T) {
 	d.openDemo("--kiosk", "--size", "1440x900", "--screen", "sessions")
 	d.Find("Sign in")
 	d.Type(demo.Passphrase + "\n")
-	d.See("5 live, 3 interrupted, 2 ended")
+	d.See("7 live, 3 interrupted, 2 ended")
 	d.Tap("Usage")
 	d.See("Codex has used 68 %")
 	d.Tap("Setup")
@@ -65,6 +65,14 @@ func TestTheDemoShowsItsWorkAndTakesALargerTextSize(t *testing.T) {
 	d.See("In turn: demo")
 	d.Type("this coast\n")
 	d.See("Landed on main")
+
+	d.Tap("Home")
+	d.See("npm install sharp")
+	d.Tap("By aisle")
+	d.SeeNo("By aisle")
+	d.Tap("Open")
+	d.Tap("Allow")
+	d.fits("chat", "Each post now has")
 
 	d.Tap("Settings")
 	d.chooseTextSize(200)

@@ -189,7 +189,7 @@ func TestListsFlingUnlessMotionIsReducedAndAWobblingTapCounts(t *testing.T) {
 	const swiped = 200
 	swipe := func() {
 		d.Tap("Sessions")
-		d.See("5 live")
+		d.See("7 live")
 		var path []image.Point
 		for y := 600; y >= 600-swiped; y -= 20 {
 			path = append(path, image.Pt(30, y))
