@@ -150,16 +150,12 @@ func (w *window) dropAsk(id string) {
 	w.reload()
 }
 
-// openSource goes to the session or the run that asks.
-func (c *askCard) openSource() {
+// openSource goes to the run that asks, or to one of the views of the session.
+func (c *askCard) openSource(view tab) {
 	c.w.stage.CloseLayers()
-	s, known := c.w.state.session(c.ask.Session)
-	switch {
-	case c.ask.Run != "":
+	if c.ask.Run != "" {
 		c.w.openRun(c.ask.Run)
-	case known && c.ask.Kind != wire.TerminalAsk:
-		c.w.terminal.showTab(s, chatTab)
-	case known:
-		c.w.terminal.showTab(s, terminalTab)
+	} else if s, known := c.w.state.session(c.ask.Session); known {
+		c.w.terminal.showTab(s, view)
 	}
 }

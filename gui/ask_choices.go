@@ -14,7 +14,8 @@ import (
 // choices makes the request's buttons. Deny and Allow stay in view, and the others follow what is asked.
 func (c *askCard) choices() (main, others []fyne.CanvasObject) {
 	if c.ask.Kind == wire.TerminalAsk {
-		main = append(main, c.guarded(kit.NewButton("Open the terminal", kit.IconTerminal, kit.Primary, c.openSource)))
+		open := func() { c.openSource(terminalTab) }
+		main = append(main, c.guarded(kit.NewButton("Open the terminal", kit.IconTerminal, kit.Primary, open)))
 	}
 	for _, choice := range c.ask.Choices {
 		answer := func() { c.answer(wire.AskAnswer{Choices: []string{choice.ID}}) }

@@ -53,7 +53,7 @@ func TestACardShowsAllOfARequestWithItsButtonsInView(t *testing.T) {
 			d.See("Scroll for more")
 			for _, name := range []string{"Allow", "Deny"} {
 				if button := d.Look().Control(name); !button.Bounds.In(button.View) {
-					t.Errorf("%s is at %v, and so not within %v", name, button.Bounds, button.View)
+					d.T.Errorf("%s is at %v, and so not within %v", name, button.Bounds, button.View)
 				}
 			}
 		})
@@ -95,6 +95,29 @@ func TestATapThatWasMeantForOneRequestNeverAnswersAnother(t *testing.T) {
 			d.wait()
 			d.lift(allow)
 			d.wantAnswers()
+		})
+	}
+}
+
+func TestADoubleTapOnACardNeitherSendsNorStops(t *testing.T) {
+	for _, choice := range []string{"Allow", "Deny"} {
+		guitest.Run(t, choice, func(w *guitest.Window) {
+			d := newTalkDesk(w, guitest.Asks()["long"])
+			d.draft.Text = "Not yet"
+			d.Resize(fyne.NewSize(390, 844))
+			d.openChat()
+			d.wait()
+			at := d.middleOf(choice)
+			d.tapAt(at)
+			d.tapAt(at)
+			if calls := len(d.helper.Calls("Say")) + len(d.helper.Calls("StopTurn")); calls > 0 {
+				d.T.Error("the second tap reached the composer")
+			}
+			d.wait()
+			d.tapAt(at)
+			if calls := len(d.helper.Calls("Say")) + len(d.helper.Calls("StopTurn")); calls != 1 {
+				d.T.Errorf("a later tap in the same place made %d calls", calls)
+			}
 		})
 	}
 }
@@ -142,14 +165,14 @@ func TestEachKindOfAnswerReachesTheHelper(t *testing.T) {
 				d.Type(c.typed)
 				hidden := d.Stage.Focused().(*kit.Field).Password
 				if kept := len(d.window.drafts) > 0; hidden != c.ask.Secret || kept == c.ask.Secret {
-					t.Errorf("the words are hidden: %t, and kept: %t", hidden, kept)
+					d.T.Errorf("the words are hidden: %t, and kept: %t", hidden, kept)
 				}
 				d.Tap("Answer")
 			}
 			d.wantAnswers(c.want)
 			d.wait()
 			if d.Stage.Covered() {
-				t.Error("the sheet is still open")
+				d.T.Error("the sheet is still open")
 			}
 		})
 	}
@@ -163,7 +186,7 @@ func TestALastingChoiceFirstSaysWhatItAllows(t *testing.T) {
 		d.Tap("Always allow…")
 		d.See("Every command that starts with npm install")
 		if d.Look().Offers("Always allow") {
-			t.Error("a double tap could make the choice")
+			d.T.Error("a double tap could make the choice")
 		}
 		d.wait()
 		d.Fits()
@@ -213,7 +236,7 @@ func TestTheCountLeadsThroughEveryRequestToWhatElseWaits(t *testing.T) {
 		d.Tap("Open the terminal")
 		d.wantScreen(Terminal)
 		if attached := d.helper.Calls("Attach"); len(attached) != 1 || attached[0][0] != "notes" {
-			t.Errorf("the window attached with %v", attached)
+			d.T.Errorf("the window attached with %v", attached)
 		}
 	})
 }
@@ -232,12 +255,12 @@ func TestTheKeyboardAndACardNeverShareTooLittleRoom(t *testing.T) {
 		d.Tap("Show the request")
 		d.SeeNo("Hide keyboard")
 		if d.Look().Offers("Allow") {
-			t.Error("a card that has just come where the keys were takes a tap")
+			d.T.Error("a card that has just come where the keys were takes a tap")
 		}
 		d.wait()
 		d.Tap("Allow")
 		if typed := d.item("Prompt").Value; !strings.EqualFold(typed, "ab") {
-			t.Errorf("the prompt is %q", typed)
+			d.T.Errorf("the prompt is %q", typed)
 		}
 	})
 }

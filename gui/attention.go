@@ -124,7 +124,7 @@ func (w *window) retractAnnouncement() {
 func (w *window) announce(before, now []wire.Session) {
 	for _, s := range now {
 		i := slices.IndexFunc(before, func(old wire.Session) bool { return old.ID == s.ID })
-		if i < 0 || s.Agent == nil {
+		if i < 0 || s.Agent == nil || w.options.Demo {
 			continue
 		}
 		var message string

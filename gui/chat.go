@@ -26,7 +26,8 @@ type chatView struct {
 	composer *composer
 	search   *chatSearch // Nil unless it is open.
 
-	folded string // The id of a request that the owner has folded, to read what led to it.
+	displaced bool   // A card has the composer's place.
+	folded    string // The id of a request that the owner has folded, to read what led to it.
 }
 
 func newChatView(w *window, s wire.Session) sessionView {
@@ -109,6 +110,10 @@ func (v *chatView) layout(size fyne.Size) {
 	}
 
 	bottom := size.Height - composer
+	if composer > 0 && v.displaced {
+		v.composer.hold()
+	}
+	v.displaced = card > 0 && composer == 0
 	kit.SetVisible(v.composer.view, composer > 0)
 	kit.Place(v.composer.view, 0, bottom, size.Width, kit.HeightFor(v.composer.view, size.Width))
 	kit.SetVisible(v.banner, asked && card == 0)

@@ -75,6 +75,8 @@ func (c *conversation) appendMessage(rows []chatRow, message wire.Message) []cha
 	switch {
 	case message.Role == wire.OwnerRole && message.Kind == wire.TextMessage:
 		return append(rows, chatRow{key, 16, promptRow(message)})
+	case message.Kind == wire.NoticeMessage && message.State == wire.Faulted:
+		return append(rows, chatRow{key, 12, failureRow(message.Text)})
 	case message.Kind == wire.NoticeMessage:
 		return append(rows, chatRow{key, 12, noteRow(message.Text)})
 	case message.Kind == wire.PlanMessage:
@@ -115,6 +117,13 @@ func (r noteRow) draw(*conversation) fyne.CanvasObject {
 		return kit.Room(0)
 	}
 	return kit.NewListing(string(r), kit.Caption).Centred()
+}
+
+// failureRow says why a turn failed.
+type failureRow string
+
+func (r failureRow) draw(*conversation) fyne.CanvasObject {
+	return rich.Well(kit.Pad(12, 10, rich.Prose(rich.Plain(string(r))...).In(kit.Colors.ErrorText)))
 }
 
 // retryRow stands for messages that could not be loaded.
@@ -158,6 +167,9 @@ func (r promptRow) draw(c *conversation) fyne.CanvasObject {
 	for _, file := range r.Files {
 		glyph := kit.NewGlyph(kit.IconDocument, 16, kit.Colors.Secondary)
 		content.Add(kit.Row(6, glyph, kit.Shrink(kit.NewName(filepath.Base(file), kit.Tag))))
+	}
+	if r.Status != "" {
+		content.Add(kit.NewExcerpt(r.Status, kit.Tag))
 	}
 	bubble := &canvas.Rectangle{FillColor: kit.Colors.Backdrop, CornerRadius: kit.Radii.Button}
 	return kit.Trailing(40, kit.Stack(bubble, kit.Pad(14, 10, content)))

@@ -97,13 +97,78 @@ func TestChatFitsInEveryState(t *testing.T) {
 	})
 }
 
+func TestNeitherMessagesNorACardMoveTheCaret(t *testing.T) {
+	guitest.Run(t, "typing", func(w *guitest.Window) {
+		d := newTalkDesk(w)
+		d.openChat()
+		d.Canvas().OnTypedRune()('a') // It goes to the prompt, though nothing has the keyboard.
+		d.Type("d")
+		d.Stage.Focused().TypedKey(&fyne.KeyEvent{Name: fyne.KeyLeft})
+		d.change(func() { d.chat.Messages = append(d.chat.Messages, numbered(0, 3)...) })
+		d.wait()
+		d.Type("b")
+		d.change(func() { d.asks = []wire.Ask{guitest.Asks()["question"]} })
+		d.wait()
+		d.Type(" c")
+		if typed := d.item("Prompt").Value; typed != "ab cd" {
+			d.T.Errorf("the prompt is %q", typed)
+		}
+		d.wantAnswers()
+	})
+}
+
+func TestTheLockHidesChatAndCardsAndKeepsTheDraft(t *testing.T) {
+	guitest.Run(t, "lock", func(w *guitest.Window) {
+		d := newTalkDesk(w, guitest.Asks()["command"])
+		d.openChat()
+		d.Tap("Prompt")
+		d.Type("Half a thought")
+		d.window.attend()
+		d.makeKiosk(wire.Lock{Locked: true, HasPassphrase: true}, nil)
+		d.wait()
+		d.SeeNo("npm install", "Publish it", "notes")
+		if d.draft.Text != "Half a thought" {
+			d.T.Errorf("the helper has %q", d.draft.Text)
+		}
+	})
+}
+
+func TestARunsAgentIsWatchedAsAConversation(t *testing.T) {
+	guitest.AtEachTextSize(t, func(t *testing.T) {
+		guitest.Run(t, "run", func(w *guitest.Window) {
+			d := newTalkDesk(w)
+			run := guitest.TaskRun("r2", heldGoal, wire.RunWorking, "")
+			d.open(Runs)
+			d.window.watchAttempt(run, wire.Attempt{Account: "codex", Session: "blog"})
+			d.See("Publish it", "Codex is working…")
+			d.SeeNo("Send", "Prompt")
+			d.Fits()
+
+			d.mu.Lock()
+			d.chat.Messages = numbered(0, 2)
+			d.chat.Working = false
+			d.mu.Unlock()
+			d.wait() // No signal comes for a run's messages.
+			d.See("Message 1.", "This attempt is over.")
+			if asked := decoded[wire.ChatRequest](d.helper.Calls("Chat")[1][0]); asked.Run != "r2" {
+				d.T.Errorf("the window asked for %+v", asked)
+			}
+
+			d.chat.Conversation = ""
+			d.window.watchAttempt(run, wire.Attempt{Account: "script", Session: "blog"})
+			d.Settle()
+			d.wantScreen(Terminal)
+		})
+	})
+}
+
 func TestOnlyTheTerminalsTabAttaches(t *testing.T) {
 	guitest.Run(t, "tabs", func(w *guitest.Window) {
 		d := newTalkDesk(w)
 		d.openChat()
 		d.SeeNo("Panes")
 		if calls := d.helper.Calls("Attach"); len(calls) > 0 {
-			t.Errorf("Chat attached: %v", calls)
+			d.T.Errorf("Chat attached: %v", calls)
 		}
 		d.Tap("Terminal")
 		d.See("Open on another screen", "Panes")
@@ -131,10 +196,10 @@ func TestChatFollowsTheEndOnlyWhileItIsThere(t *testing.T) {
 		d.openChat()
 		d.change(func() { d.chat.Messages[4999] = guitest.Said("n4999", wire.AgentRole, "Message 4999.\n\nIt grew.") })
 		if grown := d.item("It grew."); !grown.Bounds.In(grown.View) {
-			t.Errorf("the end is at %v, outside %v", grown.Bounds, grown.View)
+			d.T.Errorf("the end is at %v, outside %v", grown.Bounds, grown.View)
 		}
 		if pages, items := len(d.helper.Calls("Chat")), len(d.Look().Items); pages > 5 || items > 50 {
-			t.Errorf("one screen took %d pages, and has %d items", pages, items)
+			d.T.Errorf("one screen took %d pages, and has %d items", pages, items)
 		}
 
 		// Each step must move the text by just that much, also when an earlier page arrives.
@@ -151,11 +216,11 @@ func TestChatFollowsTheEndOnlyWhileItIsThere(t *testing.T) {
 		before := d.item("Message 4900.").Bounds
 		d.change(func() { d.chat.Messages = append(d.chat.Messages, numbered(5000, 5100)...) })
 		if after := d.item("Message 4900.").Bounds; after != before {
-			t.Errorf("new messages moved the text from %v to %v", before, after)
+			d.T.Errorf("new messages moved the text from %v to %v", before, after)
 		}
 		held := d.window.frontChat().talk.history.Messages
 		if want := d.chat.Messages[5100-len(held):]; !slices.EqualFunc(held, want, sameID) {
-			t.Errorf("the %d messages that the window holds are not the last of the conversation", len(held))
+			d.T.Errorf("the %d messages that the window holds are not the last of the conversation", len(held))
 		}
 		d.Tap("Latest")
 		d.See("Message 5099.")
@@ -188,7 +253,7 @@ func TestMessagesAreCopiedAndALinkAsksFirst(t *testing.T) {
 		d.openChat()
 		wantCopied := func(want string) {
 			if got := fyne.CurrentApp().Clipboard().Content(); got != want {
-				t.Errorf("the clipboard has %q, want %q", got, want)
+				d.T.Errorf("the clipboard has %q, want %q", got, want)
 			}
 		}
 		d.Tap("Copy code")
@@ -218,7 +283,7 @@ func TestADraftIsKeptUntilTheAgentHasTakenIt(t *testing.T) {
 		wantPrompt := func(got wire.Prompt, text string, files ...string) {
 			t.Helper()
 			if got.Text != text || !slices.Equal(got.Files, files) {
-				t.Errorf("the prompt is %q, want %q with %q", got, text, files)
+				d.T.Errorf("the prompt is %q, want %q with %q", got, text, files)
 			}
 		}
 		wantPrompt(d.draft, text, "/a.png", "/c.png")
@@ -265,7 +330,7 @@ func TestADraftThatCouldNotBeStoredSaysSoAndIsStoredLater(t *testing.T) {
 		d.wait()
 		d.SeeNo("not saved")
 		if d.draft.Text != "Wait" {
-			t.Errorf("the helper has %q", d.draft.Text)
+			d.T.Errorf("the helper has %q", d.draft.Text)
 		}
 	})
 }
@@ -282,7 +347,7 @@ func TestAnOfferIsAnsweredInPlace(t *testing.T) {
 		d.Tap("No")
 		d.SeeNo("Yes")
 		if got := fmt.Sprint(d.helper.Calls("Consent")); got != fmt.Sprint([][]any{{wire.Hooks, false}}) {
-			t.Errorf("the helper was told %s", got)
+			d.T.Errorf("the helper was told %s", got)
 		}
 	})
 }

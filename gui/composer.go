@@ -25,8 +25,10 @@ type composer struct {
 	problem    *kit.Alert
 	send, stop *kit.Button
 
-	room    float32 // The height of the view that it is part of.
-	failure error   // Of the last Send or Stop.
+	room     float32 // The height of the view that it is part of.
+	held     bool    // It has just come to where a card's buttons were.
+	stopping bool
+	failure  error // Of the last Send or Stop.
 }
 
 func newComposer(w *window, session string, sent, changed func()) *composer {
@@ -81,7 +83,7 @@ func (c *composer) show() {
 		c.field.SetText(c.draft.Text)
 	}
 	c.files.show(c.draft.Files)
-	c.send.SetDisabled(c.draft.empty() || c.draft.sending)
+	c.enable()
 	switch {
 	case c.failure != nil:
 		c.problem.SetError(c.failure)
@@ -91,6 +93,21 @@ func (c *composer) show() {
 		c.problem.SetError(nil)
 	}
 	c.changed()
+}
+
+func (c *composer) enable() {
+	c.send.SetDisabled(c.held || c.draft.empty() || c.draft.sending)
+	c.stop.SetDisabled(c.held || c.stopping)
+}
+
+// hold keeps the second half of a double tap on a card from sending the draft or stopping the turn.
+func (c *composer) hold() {
+	c.held = true
+	c.enable()
+	after(holdTime, func() {
+		c.held = false
+		c.enable()
+	})
 }
 
 func (c *composer) typed(text string) {
@@ -143,9 +160,10 @@ func (c *composer) say() {
 }
 
 func (c *composer) stopTurn() {
-	c.stop.SetDisabled(true)
+	c.stopping = true
+	c.enable()
 	command(func(ctx context.Context) error { return c.w.client.StopTurn(ctx, c.draft.session) }, func(err error) {
-		c.stop.SetDisabled(false)
+		c.stopping = false
 		c.failure = err
 		c.show()
 	})

@@ -115,7 +115,7 @@ func (w *window) resumeRecent() {
 
 // frameAsk keeps a card short enough for its buttons to be seen with its title.
 func (p *homePage) frameAsk(c *askCard) fyne.CanvasObject {
-	c.corner.Add(kit.NewButton("Open", kit.NoIcon, kit.Quiet, c.openSource))
+	c.corner.Add(kit.NewButton("Open", kit.NoIcon, kit.Quiet, func() { c.openSource(chatTab) }))
 	return kit.Tall(func(width float32) float32 { return c.heightWithin(width, p.root.Size().Height*0.66) }, c.view)
 }
 

@@ -26,11 +26,15 @@ func (c *composer) showPhrases() {
 	}
 	save := kit.NewButton("Save as a snippet", kit.NoIcon, kit.Standard, func() { d.setSnippet(c.draft.Text, true) })
 	kit.SetVisible(save, strings.TrimSpace(c.draft.Text) != "")
+	attach := kit.NewButton("Attach a file", kit.IconDocument, kit.Standard, func() {
+		d.layer.Close()
+		c.w.terminal.showTab(c.w.terminal.session, filesTab)
+	})
 	d.layer = c.w.stage.ShowDialog(kit.Dialog{
 		Title:   "Add to the prompt",
 		Body:    []fyne.CanvasObject{d.lists},
 		Alert:   d.refusal,
-		Buttons: []fyne.CanvasObject{save},
+		Buttons: []fyne.CanvasObject{save, attach},
 	})
 	d.load()
 }

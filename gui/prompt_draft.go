@@ -147,10 +147,8 @@ func (w *window) attachToDraft(s wire.Session, path string) {
 	if files := withFiles(d.Files, path); len(files) <= wire.MaxPromptFiles {
 		d.set(d.Text, files)
 	} else {
-		w.stage.Say(
-			fmt.Sprintf("A prompt may have at most %d files. Send these first.", wire.MaxPromptFiles),
-			kit.Danger,
-		)
+		refusal := fmt.Sprintf("A prompt may have at most %d files. Send these first.", wire.MaxPromptFiles)
+		w.stage.Say(refusal, kit.Danger)
 	}
 	w.terminal.showTab(s, chatTab)
 }

@@ -45,6 +45,7 @@ func screenTable() []screenSpec {
 		{name: private, fullSize: true},
 		{name: preview, fullSize: true},
 		{name: oneRun, fullSize: true, within: Runs},
+		{name: runChat, fullSize: true, within: Runs},
 	}
 }
 

@@ -94,17 +94,18 @@ func (t *Text) drawRow(r row, top, width float32) []fyne.CanvasObject {
 
 func (t *Text) drawSpan(p *pen, span wire.Span, left float32, markColor assets.Color) (width float32) {
 	text := t.styleOf(span).Draw(span.Text)
-	width = text.MinSize().Width
+	pad := t.padOf(span)
+	width = text.MinSize().Width + 2*pad
 	switch {
 	case span.Marked:
 		p.fill(markColor.Alpha(28), left, 0, width, t.lineHeight)
 	case span.Tone == wire.HiddenTone:
 		p.fill(kit.Colors.Error.Alpha(25), left, 0, width, t.lineHeight)
-	case span.Code && !t.code:
-		p.fill(kit.Colors.Hover, left-1, 1, width+2, t.lineHeight-2)
+	case pad > 0:
+		p.fill(kit.Colors.Hover, left, 1, width, t.lineHeight-2)
 	}
 	if strings.TrimLeft(span.Text, " ") != "" {
-		p.write(text, left)
+		p.write(text, left+pad)
 	}
 	if span.Link != "" {
 		p.fill(kit.Colors.Info.Alpha(50), left, p.baseline+2, width, 1)

@@ -81,12 +81,21 @@ func (t *Text) margin() float32 {
 	return float32(math.Ceil(float64(rulerOf(t.style).character("0")) * float64(t.gutter+1)))
 }
 
+// padOf is the room on each side of a span. Code within running text has some, inside its patch.
+func (t *Text) padOf(span wire.Span) float32 {
+	if span.Code && !t.code {
+		return 3
+	}
+	return 0
+}
+
 func (t *Text) widestLine() float32 {
 	var widest float32
 	for _, l := range t.lines {
 		var width float32
 		for _, span := range l.spans {
 			width += rulerOf(t.styleOf(span)).width(strings.ReplaceAll(span.Text, "\t", tabSpaces))
+			width += 2 * t.padOf(span)
 		}
 		widest = max(widest, width)
 	}
@@ -112,7 +121,7 @@ func (t *Text) wrap(width float32) []row {
 		w.row = row{line: i}
 		w.left = margin
 		for _, span := range l.spans {
-			w.addSpan(span, rulerOf(t.styleOf(span)))
+			w.addSpan(span, rulerOf(t.styleOf(span)), t.padOf(span))
 		}
 		w.rows = append(w.rows, w.row)
 	}
@@ -120,10 +129,11 @@ func (t *Text) wrap(width float32) []row {
 }
 
 // addSpan breaks after a space, and inside a word only when that is too wide for a row of its own.
-func (w *wrapper) addSpan(span wire.Span, r *ruler) {
+func (w *wrapper) addSpan(span wire.Span, r *ruler, pad float32) {
 	text := strings.ReplaceAll(span.Text, "\t", tabSpaces)
 	var start, end int // What has been taken of text, but is not yet a piece.
 	left := w.left
+	w.left += 2 * pad
 	finishPiece := func() {
 		if end > start {
 			span.Text = text[start:end]
@@ -133,19 +143,19 @@ func (w *wrapper) addSpan(span wire.Span, r *ruler) {
 	}
 	// makeRoom starts a new row if this one has no room for something.
 	makeRoom := func(width float32) {
-		if w.left+width <= w.width || w.left <= w.indent {
+		if w.left+width <= w.width || w.left <= w.indent+2*pad {
 			return
 		}
 		finishPiece()
 		w.rows = append(w.rows, w.row)
 		w.row = row{line: w.row.line, continues: true}
-		w.left = w.indent
+		w.left = w.indent + 2*pad
 		left = w.indent
 	}
 
 	for word := range strings.SplitAfterSeq(text, " ") {
 		letters := strings.TrimSuffix(word, " ")
-		if width := r.width(letters); width <= w.width-w.indent {
+		if width := r.width(letters); width <= w.width-w.indent-2*pad {
 			makeRoom(width)
 			w.left += width
 			end += len(letters)
