@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"image"
 	"os"
+	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 
 	"archipelago-terminal/api/wire"
@@ -85,9 +87,14 @@ func (k *talk) decide(text, choice string) {
 	k.Tap(choice)
 	k.SeeNo("Deny")
 	k.terminalShows(k.dialog, false)
-	k.waitForChat(func(chat wire.Chat) bool {
-		return !chat.Working && chat.Messages[len(chat.Messages)-1].Text == testrig.ModelAnswer
-	})
+	k.waitForChat(lastSaid(testrig.ModelAnswer))
+}
+
+// lastSaid is true of a chat whose turn has ended with some words.
+func lastSaid(text string) func(wire.Chat) bool {
+	return func(chat wire.Chat) bool {
+		return !chat.Working && len(chat.Messages) > 0 && chat.Messages[len(chat.Messages)-1].Text == text
+	}
 }
 
 func (k *talk) heard(text string) {
@@ -104,14 +111,14 @@ func deniedCommand(letter string) string { return "echo no > denied-" + letter }
 // answerRequests goes from another screen, by way of Home, to Chat, and answers a request on each.
 func (k *talk) answerRequests(letter string) {
 	k.Tap("Runs")
-	k.prompt("allow " + letter)
+	k.prompt("allow-job-" + letter)
 	k.terminalShows(k.dialog, true)
 	k.Tap("1 needs you")
 	k.decide(allowedCommand(letter), "Allow")
 	k.waitForFile("Work/allowed-"+letter, containing("too long for a phone"))
 
 	k.Tap("Home")
-	k.prompt("deny " + letter)
+	k.prompt("deny-job-" + letter)
 	k.terminalShows(k.dialog, true)
 	k.decide(deniedCommand(letter), "Deny")
 	if _, err := os.Stat(k.path("Work/denied-" + letter)); err == nil {
@@ -120,11 +127,11 @@ func (k *talk) answerRequests(letter string) {
 
 	k.Tap("Resume")
 	k.waitForSelected("Chat", true)
-	k.prompt("patch " + letter)
+	k.prompt("patch-job-" + letter)
 	k.decide("high\nlow", "Allow")
 	k.waitForFile("Work/tides-"+letter, is("high\nlow\n"))
 
-	k.prompt("ask " + letter)
+	k.prompt("ask-job-" + letter)
 	k.decide("Which harbour?", "Sagres "+letter)
 }
 
@@ -158,8 +165,7 @@ func (k *talk) stop() {
 	k.Screenshot(fmt.Sprint("working-", k.Look().Size.X))
 	k.Tap("Stop")
 	k.SeeNo("is working")
-	k.waitForChat(func(chat wire.Chat) bool { return chat.Messages[len(chat.Messages)-1].Text == "Stopped" })
-	k.See("Stopped")
+	k.waitForChat(func(chat wire.Chat) bool { return !chat.Working })
 	if session := k.sessions()[0]; session.State != wire.Detached {
 		k.t.Errorf("the session is %s, though its terminal was never shown", session.State)
 	}
@@ -175,10 +181,10 @@ func TestAFingerAloneAnswersSteersAndStopsCodex(t *testing.T) {
 	for _, round := range talkSizes {
 		letter := round.letter
 		never := make(chan struct{})
-		model.On("allow "+letter, testrig.Escalate(allowedCommand(letter), "It writes outside the sandbox."))
-		model.On("deny "+letter, testrig.Escalate(deniedCommand(letter), "It writes outside the sandbox."))
-		model.On("patch "+letter, testrig.Patch("*** Add File: tides-"+letter+"\n+high\n+low"))
-		model.On("ask "+letter, testrig.Question("Which harbour?", "Lagos "+letter, "Sagres "+letter))
+		model.On("allow-job-"+letter, testrig.Escalate(allowedCommand(letter), "It writes outside the sandbox."))
+		model.On("deny-job-"+letter, testrig.Escalate(deniedCommand(letter), "It writes outside the sandbox."))
+		model.On("patch-job-"+letter, testrig.Patch("*** Add File: tides-"+letter+"\n+high\n+low"))
+		model.On("ask-job-"+letter, testrig.Question("Which harbour?", "Lagos "+letter, "Sagres "+letter))
 		model.On(`a`+letter+`\nb`, testrig.Step{Text: "The **first** half, and then the second", Until: never})
 		model.On("q"+letter, testrig.Step{Text: "Turning round " + letter + " and never arriving", Until: never})
 
@@ -191,5 +197,86 @@ func TestAFingerAloneAnswersSteersAndStopsCodex(t *testing.T) {
 		d.See("Turning round " + letter)
 		k.stop()
 		k.terminalShows("interrupted", true)
+		k.waitForChat(lastSaid("Stopped"))
 	}
+	k.keepDraft("qk")
+}
+
+// keepDraft begins a prompt from a recent one. That must outlive the window and the helper, but not the session.
+func (k *talk) keepDraft(recent string) {
+	k.Tap("Resume")
+	k.Tap("Add to the prompt")
+	k.Tap(recent)
+	stored := filepath.Join(k.home.ArchyHome, "state", "drafts", "session-"+k.session+".json")
+	testrig.Eventually(k.t, func() error {
+		_, err := os.Stat(stored)
+		return err
+	})
+	k.Kill()
+	k.must(k.helper().Stop(k.t.Context()))
+	if draft, err := k.helper().Draft(k.t.Context(), "blog"); err != nil || draft.Text != recent {
+		k.t.Errorf("the draft is %q (%v)", draft, err)
+	}
+
+	k.home.Archy("session", "end", "blog", "--yes")
+	k.home.Archy("session", "forget", "blog")
+	if _, err := os.Stat(stored); err == nil {
+		k.t.Error("the draft has outlived its session")
+	}
+}
+
+func TestAFingerAloneAnswersSteersAndStopsClaudeCode(t *testing.T) {
+	d := newDesk(t)
+	model := d.home.InstallClaude()
+	const state = `{"hasCompletedOnboarding": true, "theme": "dark", "projects": {%q: {"hasTrustDialogAccepted": true}}}`
+	d.home.Write(".claude.json", fmt.Sprintf(state, d.path("Work")))
+	k := d.openTalk(model, "claude --permission-mode default", "Do you want to")
+	d.Tap("Resume")
+	d.Tap("Chat")
+	d.See("Answer Claude Code from here?")
+	d.Tap("Yes")
+	d.SeeNo("from here?")
+	d.Tap("Back, and keep it running")
+
+	for _, round := range talkSizes {
+		letter := round.letter
+		tides := map[string]any{"file_path": d.path("Work/tides-" + letter), "content": "high\nlow\n"}
+		question := map[string]any{
+			"question": "Which harbour?", "header": "Harbour", "multiSelect": false,
+			"options": []map[string]string{
+				{"label": "Lagos " + letter, "description": "East"}, {"label": "Sagres " + letter, "description": "West"},
+			},
+		}
+		asking := testrig.Tool{Name: "AskUserQuestion", Input: map[string]any{"questions": []any{question}}}
+		model.UseOn("allow-job-"+letter, testrig.Bash(allowedCommand(letter)))
+		model.UseOn("deny-job-"+letter, testrig.Bash(deniedCommand(letter)))
+		model.UseOn("patch-job-"+letter, testrig.Tool{Name: "Write", Input: tides})
+		model.UseOn("ask-job-"+letter, asking)
+
+		d.Resize(round.size)
+		k.answerRequests(letter)
+		k.heard(`\"Which harbour?\"=\"Sagres ` + letter)
+
+		// Claude Code takes up a prompt that steers it once the model has answered the last.
+		release := k.holdModel()
+		k.sendThreeLines(letter)
+		k.steer(letter)
+		d.See("Queued")
+		release()
+		k.heard(`"q` + letter)
+		k.waitForChat(lastSaid(testrig.ModelAnswer))
+
+		release = k.holdModel()
+		k.prompt("slow-job-" + letter)
+		k.heard("slow-job-" + letter)
+		k.stop()
+		k.terminalShows("esc to interrupt", false)
+		release()
+	}
+}
+
+func (k *talk) holdModel() (release func()) {
+	release = sync.OnceFunc(k.model.Hold())
+	k.t.Cleanup(release)
+	return release
 }
