@@ -108,7 +108,7 @@ func (c *askCard) ownAnswer() fyne.CanvasObject {
 	if c.ask.Secret {
 		c.text = kit.NewSecretField(placeholder)
 	} else {
-		c.text = kit.NewField(placeholder)
+		c.text = kit.NewSentenceField(placeholder)
 		c.text.SetText(c.w.drafts[c.draftKey()])
 	}
 	c.text.OnChanged = func(text string) {

@@ -194,5 +194,5 @@ func (c *conversation) showMenu(id string, at fyne.Position) {
 
 func (w *window) copyText(text string) {
 	fyne.CurrentApp().Clipboard().SetContent(text)
-	w.stage.Say("Copied", kit.Neutral)
+	w.stage.Confirm("Copied")
 }

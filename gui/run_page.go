@@ -243,10 +243,7 @@ func (p *runPage) openTerminal() {
 	p.w.terminal.open(func(ctx context.Context) (wire.Session, error) { return p.w.client.Create(ctx, wanted) })
 }
 
-func (p *runPage) watch(a wire.Attempt) {
-	p.w.terminal.resume(a.Session)
-	p.w.terminal.whenOver = func() { p.w.openRun(p.id) }
-}
+func (p *runPage) watch(a wire.Attempt) { p.w.watchAttempt(p.run, a) }
 
 func (p *runPage) services() dashboards.RunServices {
 	c := p.w.client
