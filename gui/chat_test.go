@@ -154,7 +154,7 @@ func TestARunsAgentIsWatchedAsAConversation(t *testing.T) {
 				d.T.Errorf("the window asked for %+v", asked)
 			}
 
-			d.chat.Conversation = ""
+			d.chat.RawOnly = true
 			d.window.watchAttempt(run, wire.Attempt{Account: "script", Session: "blog"})
 			d.Settle()
 			d.wantScreen(Terminal)

@@ -45,7 +45,7 @@ func (w *window) watchAttempt(run wire.Run, a wire.Attempt) {
 	request(fetch, func(chat wire.Chat, err error) {
 		switch {
 		case w.front != from:
-		case err != nil || chat.Conversation == "":
+		case err != nil || chat.RawOnly:
 			w.showAttemptOutput(run.ID, a)
 		default:
 			w.visit(runChat, newRunChatPage(w, run, a))

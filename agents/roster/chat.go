@@ -147,6 +147,7 @@ func (r *Roster) ChatOf(accountID, conversation string, request wire.ChatRequest
 		return wire.Chat{}, err
 	}
 	chat := wire.Chat{Agent: r.AgentTitle(account.Agent), Conversation: conversation}
+	chat.RawOnly = account.Agent != agents.CodexName && account.Agent != agents.ClaudeName
 	chat.Messages, chat.Earlier, err = readPage(account.Agent, r.logOf(account.Home, conversation), request)
 	return chat, err
 }

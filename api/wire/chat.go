@@ -75,6 +75,8 @@ type Chat struct {
 	Closed string `json:"closed"`
 	// Offer is a question of Questions whose yes would let the owner answer from here, if it has no answer yet.
 	Offer string `json:"offer"`
+	// RawOnly means that a run's agent keeps no log that we can read, so only its output can be watched.
+	RawOnly bool `json:"raw_only"`
 }
 
 // MaxPromptFiles bounds the files that go with one prompt.

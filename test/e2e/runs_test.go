@@ -41,6 +41,10 @@ func TestADeliveryGoesThroughSevenPhasesByPointer(t *testing.T) {
 	release := model.Hold()
 	d.Tap("Start")
 	d.Tap("Watch live")
+	d.See("Your folder: ")
+	d.Screenshot("watching")
+	d.Tap("More")
+	d.Tap("Raw output")
 	d.Read("Product: high tide")
 	release()
 
