@@ -88,6 +88,7 @@ linters:
             - "${base-path}/{gui,dashboards,web,terminal,kiosk,cmd}/**"
             - "${base-path}/main.go"
             - "!${base-path}/cmd/archy/{services,owner}.go" # These start the services.
+            - "!${base-path}/cmd/archy/{launch,hook}.go" # These run inside a pane, beside its agent.
           deny:
             - { pkg: archipelago-terminal/helper, desc: front ends call api/client }
             - { pkg: archipelago-terminal/owner, desc: front ends call api/client }

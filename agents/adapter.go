@@ -60,7 +60,7 @@ type Launch struct {
 	Resume, Prompt string
 	PromptFile     string // It holds Prompt.
 	Hook           string // The shell command for its hooks, if the owner has agreed to them.
-	RequestHook    string // The shell command that holds its requests for permission, unless the owner has refused hooks.
+	RequestHook    string // The one that holds its requests for permission, unless the owner has refused hooks.
 	Trust          bool   // Tell the agent to trust Dir, unless the owner has answered that already.
 	Log            string // A file for its diagnostics.
 

@@ -2,6 +2,7 @@ package agents
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -23,6 +24,10 @@ func (claudeAdapter) Tell(raw []byte, s *Story) {
 		s.limited(at)
 	case line.Get("isApiErrorMessage").Bool():
 		s.turn(wire.Errored, "Its last request failed", at)
+	case kind == "user" && strings.HasPrefix(content.Get("0.text").Str, "[Request interrupted by user"):
+		s.turn(wire.Finished, "Interrupted", at)
+	case kind == "user" && line.Get("rowSource").Str == "local" && strings.HasPrefix(content.Str, "<"):
+		// It records one of the terminal's own commands, such as /compact, which starts no turn.
 	case kind == "user":
 		s.said("Owner", content.Str+content.Get(`#(type=="text").text`).Str)
 		s.turn(wire.Working, "", at)

@@ -18,7 +18,7 @@ var hooksStep = step{
 	id: "hooks", title: "Agent hooks", summary: "Let agents say when they need you.",
 	describe: func(e *Engine, _ context.Context, form *wire.Form) error {
 		form.Facts = []wire.Fact{
-			{Label: "Each hook runs", Value: "archy hook, which passes on the event's name, or a request for you to answer"},
+			{Label: "Each hook runs", Value: "archy hook, which passes on an event's name, or a request to answer"},
 			{Label: "For Codex", Value: strings.Join(agents.CodexHooks, ", ")},
 			{
 				Label: "For Claude Code",

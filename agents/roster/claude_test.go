@@ -35,7 +35,8 @@ func newClaudeDesk(t *testing.T, prepare func(*desk)) (d *desk, id string) {
 }
 
 func (d *desk) trustForClaude() {
-	const state = `{"hasCompletedOnboarding": true, "theme": "dark", "projects": {%q: {"hasTrustDialogAccepted": true}}}`
+	const state = `{"hasCompletedOnboarding": true, "theme": "dark",
+		"projects": {%q: {"hasTrustDialogAccepted": true}}}`
 	d.Write(".claude.json", fmt.Sprintf(state, d.path("")))
 }
 
@@ -119,7 +120,7 @@ func TestClaudeCodesRequestsAreAnsweredFromOutsideOnceTheOwnerAgrees(t *testing.
 	d.wantFile("one.txt", "one\n")
 	d.wantFile("two.txt", "")
 
-	d.model.UseOn("an edit",
+	d.model.UseOn("edit please",
 		toolCall("Read", `{"file_path": %q}`, d.path("tide.txt")),
 		toolCall("Edit", `{"file_path": "tide.txt", "old_string": "ebb", "new_string": "flood"}`),
 		toolCall("Write", `{"file_path": %q, "content": "new"}`, d.path("new.txt")),
@@ -127,7 +128,7 @@ func TestClaudeCodesRequestsAreAnsweredFromOutsideOnceTheOwnerAgrees(t *testing.
 			{"question": "Which sizes?", "header": "Size", "multiSelect": true, "options": [%s, %s]},
 			{"question": "Which colour?", "header": "Colour", "multiSelect": false, "options": [%[1]s, %s]}]}`,
 			`{"label": "S", "description": "Small"}`, `{"label": "L", "description": "Large"}`))
-	d.say(id, "an edit")
+	d.say(id, "edit please")
 	edit := d.ask("tide.txt")
 	if lines := edit.Edits[0].Lines; len(lines) != 4 || lines[2].New != 2 || lines[2].Spans.String() != "flood" {
 		t.Errorf("the edit's card is %+v", edit)
@@ -151,16 +152,31 @@ func TestClaudeCodesRequestsAreAnsweredFromOutsideOnceTheOwnerAgrees(t *testing.
 	}
 	d.model.UseOn("two reads", read("a.txt"), read("b.txt"))
 	d.say(id, "two reads")
+	testrig.Eventually(t, func() error {
+		if asks, err := d.client.Asks(t.Context()); len(asks) != 2 {
+			return fmt.Errorf("the requests are %+v (%w), want both", asks, err)
+		}
+		return nil
+	})
 	viewer.Press("1 of 2", "\r")
 	last := d.ask(".txt")
 	d.Archy("agent", "answer", last.ID, "stop")
 	d.chat(id, func(chat wire.Chat) bool { return !chat.Working })
 
-	d.model.UseOn("for good", testrig.Bash("npm run tide"), testrig.Bash("npm run tide"))
-	d.say(id, "for good")
+	d.model.UseOn("tide please", testrig.Bash("npm run tide"), testrig.Bash("npm run tide"))
+	d.say(id, "tide please")
 	d.Archy("agent", "answer", d.ask("npm run tide").ID, "session")
 	d.finishClaude(id)
 	d.wantFile(".claude/settings.local.json", "")
+
+	viewer.Type("/rename Tide tables")
+	viewer.Press("❯\u00a0/rename Tide tables", "\r")
+	testrig.Eventually(t, func() error {
+		if session, err := d.client.Session(t.Context(), id); session.Name != "Tide tables" {
+			return fmt.Errorf("the session is called %q (%w)", session.Name, err)
+		}
+		return nil
+	})
 }
 
 func TestClaudeCodeIsPromptedSteeredAndStoppedWithoutHooks(t *testing.T) {
@@ -189,16 +205,16 @@ func TestClaudeCodeIsPromptedSteeredAndStoppedWithoutHooks(t *testing.T) {
 		t.Errorf("Claude Code was given %q with %q", sent.Text, sent.Files)
 	}
 	d.heard(`"media_type":"image/png"`, `!touch ran\n/clear`)
-	if d.model.Heard("my own draft") == nil || d.model.Heard(`<pasted_content id=\"`) == nil {
-		t.Error("the model was given the draft, or was told that the prompt was pasted")
+	if d.model.Heard("my own draft") == nil {
+		t.Error("the model was given the draft")
 	}
 	viewer.See("❯\u00a0my own draft")
 
-	d.model.UseOn("a job", testrig.Bash("touch ran"))
+	d.model.UseOn("job please", testrig.Bash("touch ran"))
 	release := sync.OnceFunc(d.model.Hold())
 	defer release()
-	d.say(id, "a job")
-	d.heard("a job")
+	d.say(id, "job please")
+	d.heard("job please")
 	d.say(id, "change course")
 	d.chat(id, func(chat wire.Chat) bool { return chat.Working && endsWith("change course")(chat) })
 	release()

@@ -15,8 +15,9 @@ import (
 )
 
 const (
-	// MaxTextBytes bounds a message, and MaxOutputBytes a command's output. The middle of a longer one is left out.
-	MaxTextBytes   = 512 << 10
+	// MaxTextBytes bounds a message. The middle of a longer one is left out.
+	MaxTextBytes = 512 << 10
+	// MaxOutputBytes does the same for a command's output.
 	MaxOutputBytes = 16 << 10
 
 	tabWidth = 4

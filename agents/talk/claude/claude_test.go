@@ -36,7 +36,8 @@ func TestACardShowsAllThatIsAskedOrLeavesItToTheTerminal(t *testing.T) {
 	write(t, folder+"/big.txt", strings.Repeat("x", talk.MaxAskBytes+1))
 	const terminal = "It is asking something in its terminal"
 	for _, c := range []struct{ tool, input, want string }{
-		{"Bash", `{"command":"ls\u202e","dangerouslyDisableSandbox":true}`, "Run this command outside its sandbox? ls<U+202E>"},
+		{"Bash", `{"command":"ls\u202e"}`, "Run this command? ls<U+202E>"},
+		{"Bash", `{"command":"ls","dangerouslyDisableSandbox":true}`, "Run this command outside its sandbox? ls"},
 		{"Bash", `{"command":"ls","as":"root"}`, `Use Bash? { "command": "ls", "as": "root" }`},
 		{"Bash", `{"command":"` + strings.Repeat("x", talk.MaxAskBytes) + `"}`, terminal},
 		{"ExitPlanMode", `{}`, "It has a plan for you to approve"},
@@ -95,7 +96,8 @@ func TestTheLogSaysWhoDecidedThisCallAndNotAnEarlierOneLikeIt(t *testing.T) {
 			`{"type":"tool_use","id":"c%[1]d","name":"Edit","input":{"file_path":"a.txt"}}]}}` + "\n"
 		result = `{"type":"user","timestamp":"2026-01-01T00:00:0%dZ",%s"message":{"content":[` +
 			`{"type":"tool_result","tool_use_id":"c%d"}]}}` + "\n"
-		started = `{"type":"call-started","timestamp":"2026-01-01T00:00:06Z","name":"Edit","input":{"file_path":%q}}` + "\n"
+		started = `{"type":"call-started","timestamp":"2026-01-01T00:00:06Z",` +
+			`"name":"Edit","input":{"file_path":%q}}` + "\n"
 	)
 	earlier := fmt.Sprintf(call, 1) + fmt.Sprintf(result, 2, "", 1) + fmt.Sprintf(call, 3)
 	for later, want := range map[string]string{
@@ -108,7 +110,8 @@ func TestTheLogSaysWhoDecidedThisCallAndNotAnEarlierOneLikeIt(t *testing.T) {
 	} {
 		log := filepath.Join(t.TempDir(), "log.jsonl")
 		write(t, log, earlier+later)
-		const input = `{"transcript_path":%q,"tool_name":"Edit","tool_input":{"file_path":"/w/a.txt","replace_all":false}}`
+		const input = `{"transcript_path":%q,"tool_name":"Edit",` +
+			`"tool_input":{"file_path":"/w/a.txt","replace_all":false}}`
 		held := request{Input: fmt.Appendf(nil, input, log), Began: time.Date(2026, 1, 1, 0, 0, 4, 0, time.UTC)}
 		if got := fmt.Sprint(held.verdict()); got != want {
 			t.Errorf("after %s the verdict is %s, want %s", later, got, want)

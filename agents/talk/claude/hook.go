@@ -95,7 +95,8 @@ func holdsLock(pid int, file string) bool {
 	for range attempts {
 		locks, _ := os.ReadFile("/proc/locks")
 		for line := range strings.Lines(string(locks)) {
-			// Such as "1: FLOCK ADVISORY WRITE 812 fe:00:1234 0 EOF". On some file systems the device differs from stat's.
+			// Such as "1: FLOCK ADVISORY WRITE 812 fe:00:1234 0 EOF".
+			// On some file systems the device differs from stat's.
 			fields := strings.Fields(line)
 			if len(fields) > 5 &&
 				slices.Equal(fields[1:5], []string{"FLOCK", "ADVISORY", "WRITE", strconv.Itoa(pid)}) &&

@@ -168,15 +168,16 @@ func (l *Link) watchHooks() error {
 	if err := watcher.Add(l.Scope); err != nil {
 		return err
 	}
-	l.asks()
+	fetch := func() { _, _ = l.asks() } // Each new request is announced once it has been fetched.
+	fetch()
 	for {
 		select {
 		case event := <-watcher.Events:
 			if event.Has(fsnotify.Create) && strings.HasSuffix(event.Name, ".sock") {
-				l.asks()
+				fetch()
 			}
 		case <-watcher.Errors:
-			l.asks() // Events were lost.
+			fetch() // Events were lost.
 		case <-l.ctx.Done():
 			return nil
 		}

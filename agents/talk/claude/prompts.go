@@ -37,8 +37,7 @@ func (l *Link) Say(ctx context.Context, prompt wire.Prompt) error {
 	}
 	l.typing.Lock()
 	defer l.typing.Unlock()
-	before := l.status()
-	switch before.Status {
+	switch l.status().Status {
 	case "":
 		return wire.Errorf(wire.Conflict, closedAtStart)
 	case waiting:
@@ -63,6 +62,7 @@ func (l *Link) Say(ctx context.Context, prompt wire.Prompt) error {
 	if !within(ctx, keyPatience, func() bool { return l.composer().endsWith(text) }) {
 		return errUnsent
 	}
+	before := l.status()
 	if err := l.press("Enter"); err != nil {
 		return err
 	}

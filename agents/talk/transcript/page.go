@@ -139,7 +139,7 @@ func (p *pager) readLog(log *log, part history, ancestor int) (earlier string, e
 	var pageStart int64
 	for {
 		line, err := lines.previous()
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			return earlier, nil
 		} else if err != nil {
 			return "", err

@@ -203,7 +203,8 @@ func TestALiveItemIsTheMessageThatTheLogWillHave(t *testing.T) {
 			`"exitCode":2,"aggregatedOutput":"failed\n"}`,
 		3: `{"type":"fileChange","id":"e2","status":"completed","changes":[` +
 			`{"path":"/w/a.txt","kind":{"type":"delete"},"diff":"a\n"},{"path":"/w/b.txt",` +
-			`"kind":{"type":"update","move_path":"/w/c.txt"},"diff":"@@ -1 +1 @@\n-b\n+neap\n\n\nMoved to: /w/c.txt"}]}`,
+			`"kind":{"type":"update","move_path":"/w/c.txt"},` +
+			`"diff":"@@ -1 +1 @@\n-b\n+neap\n\n\nMoved to: /w/c.txt"}]}`,
 		7: `{"type":"agentMessage","id":"m1","text":"It is **in**."}`,
 	} {
 		live, _ := CodexItem([]byte(item))
