@@ -43,7 +43,7 @@ linters:
           files:
             - "!$test"
             - "${base-path}/{helper,owner}/**"
-            - "${base-path}/{sessions,agents,runs,apps,setup,skills,backup}/**"
+            - "${base-path}/{sessions,agents,runs,apps,setup,skills,backup,notify}/**"
             - "${base-path}/{api,assets,internal}/**"
           deny:
             - { pkg: fyne.io, desc: only the window knows the toolkit }
@@ -55,7 +55,7 @@ linters:
         services:
           files:
             - "!$test"
-            - "${base-path}/{sessions,agents,runs,apps,setup,skills,backup}/**"
+            - "${base-path}/{sessions,agents,runs,apps,setup,skills,backup,notify}/**"
             - "${base-path}/{api,assets,internal}/**"
           deny:
             - { pkg: archipelago-terminal/helper, desc: the services are on a floor above }
@@ -70,6 +70,7 @@ linters:
             - { pkg: archipelago-terminal/setup, desc: the work is on a floor above }
             - { pkg: archipelago-terminal/skills, desc: the work is on a floor above }
             - { pkg: archipelago-terminal/backup, desc: the work is on a floor above }
+            - { pkg: archipelago-terminal/notify, desc: the work is on a floor above }
         api:
           files: ["!$test", "${base-path}/{assets,internal}/**"]
           deny:
@@ -95,6 +96,7 @@ linters:
             - { pkg: archipelago-terminal/api/bus, desc: front ends call api/client }
             - { pkg: archipelago-terminal/sessions, desc: front ends call api/client }
             - { pkg: archipelago-terminal/backup, desc: front ends call api/client }
+            - { pkg: archipelago-terminal/notify, desc: front ends call api/client }
             - { pkg: "archipelago-terminal/setup$", desc: front ends call api/client }
             - { pkg: "archipelago-terminal/runs$", desc: front ends call api/client }
             - { pkg: archipelago-terminal/runs/ledger, desc: front ends call api/client }
@@ -102,7 +104,7 @@ linters:
             - { pkg: archipelago-terminal/apps/workshop, desc: front ends call api/client }
             - { pkg: archipelago-terminal/internal/store, desc: only the helper opens the database }
         work-knows-no-client:
-          files: ["!$test", "${base-path}/{owner,helper,terminal,sessions,agents,runs,apps,setup,skills,backup}/**"]
+          files: ["!$test", "${base-path}/{owner,helper,terminal,sessions,agents,runs,apps,setup,skills,backup,notify}/**"]
           deny:
             - { pkg: archipelago-terminal/api/client, desc: the client is for front ends }
         only-the-window-uses-fyne:

@@ -18,7 +18,7 @@ func (codexAdapter) Tell(raw []byte, s *Story) {
 	case "task_started":
 		s.turn(wire.Working, "", at)
 	case "turn_aborted":
-		s.turn(wire.Finished, "Interrupted", at)
+		s.turn(wire.Finished, Interrupted, at)
 	case "task_complete":
 		if codexIsLimited(payload) {
 			s.limited(at)

@@ -14,6 +14,9 @@ const (
 	keptEdits    = 1000
 )
 
+// Interrupted is the detail of a turn that the owner stopped.
+const Interrupted = "Interrupted"
+
 // Story is a conversation so far. It is held in memory, and reaches the disk only in a handoff note.
 type Story struct {
 	Task     string

@@ -92,18 +92,19 @@ func TestEveryScreenWhenEmpty(t *testing.T) {
 
 // populatedTexts holds, for each screen, words that it shows only once it has its content.
 var populatedTexts = expected{
-	Home:     "Resume “blog”",
-	Terminal: "Open on another screen",
-	Sessions: "2 live, 2 interrupted, 1 ended",
-	Runs:     "Design awaits your decision",
-	Apps:     "Did not pass",
-	Usage:    "Codex has used 68 %",
-	Tablet:   "Safari on iPad",
-	Setup:    "1 of 4 steps done, 1 skipped, 1 failed",
-	System:   "Sessions may not change",
-	Backup:   "Last good backup 3 h ago",
-	Settings: "Text size",
-	Help:     helpText,
+	Home:          "Resume “blog”",
+	Terminal:      "Open on another screen",
+	Sessions:      "2 live, 2 interrupted, 1 ended",
+	Runs:          "Design awaits your decision",
+	Apps:          "Did not pass",
+	Usage:         "Codex has used 68 %",
+	Tablet:        "Safari on iPad",
+	Notifications: "Send a test",
+	Setup:         "1 of 4 steps done, 1 skipped, 1 failed",
+	System:        "Sessions may not change",
+	Backup:        "Last good backup 3 h ago",
+	Settings:      "Text size",
+	Help:          helpText,
 }
 
 func TestEveryScreenWhenPopulated(t *testing.T) {

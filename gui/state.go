@@ -117,6 +117,7 @@ func (w *window) apply(next state) {
 	if next.loaded {
 		w.terminal.applyAppearance(next.settings.Appearance)
 		w.announce(w.state.sessions, next.sessions)
+		w.announceNotices(w.state.sessions, next.sessions)
 		w.announceRuns(w.state.runs.Runs, next.runs.Runs)
 		w.announceCare(w.state, next)
 		w.state = next

@@ -57,6 +57,7 @@ func Run(options Options) {
 	case <-time.After(firstAnswerWait):
 	}
 
+	go w.reportLooking()
 	w.ShowAndRun()
 	w.release()
 }

@@ -65,6 +65,7 @@ func run(ctx context.Context, dirs paths.Dirs, ready func()) error {
 		changes:     make(chan struct{}, 1),
 		runsWake:    make(chan struct{}, 1),
 		reserveWake: make(chan struct{}, 1),
+		notifyWake:  make(chan struct{}, 1),
 	}
 
 	// The bus takes as long to start as everything else together, so the two overlap.
@@ -125,6 +126,7 @@ func (s *service) open(ctx context.Context, program string) error {
 	s.openDrafts()
 	s.openReserve(ctx)
 	s.openCloner(ctx)
+	s.openNotifier(ctx)
 	s.backup.Schedule()
 	go func() {
 		s.adoptProfile()

@@ -206,6 +206,17 @@
       <arg name="chat" type="s" direction="out"/>
     </method>
     <method name="RefreshAllowances"/>
+    <method name="Notifications">
+      <arg name="notifications" type="s" direction="out"/>
+    </method>
+    <method name="SetNotifications">
+      <arg name="request" type="s" direction="in"/>
+      <arg name="notifications" type="s" direction="out"/>
+    </method>
+    <method name="TestNotifications"/>
+    <method name="Looking">
+      <arg name="looking" type="s" direction="in"/>
+    </method>
     <method name="Handoff">
       <arg name="ref" type="s" direction="in"/>
       <arg name="account" type="s" direction="in"/>

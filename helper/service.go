@@ -24,6 +24,7 @@ import (
 	"archipelago-terminal/internal/platform/accounts"
 	"archipelago-terminal/internal/process/proc"
 	"archipelago-terminal/internal/store"
+	"archipelago-terminal/notify"
 	"archipelago-terminal/runs"
 	"archipelago-terminal/sessions"
 	"archipelago-terminal/sessions/clone"
@@ -50,10 +51,12 @@ type service struct {
 	backup      *backup.Keeper
 	reserve     *reserve.Guard
 	cloner      *clone.Cloner
+	notifier    *notify.Notifier
 	stop        func()
 	changes     chan struct{}
 	runsWake    chan struct{}
 	reserveWake chan struct{}
+	notifyWake  chan struct{}
 	watchers    watchers
 	keptPrompts keptPrompts
 }

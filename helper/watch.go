@@ -17,9 +17,9 @@ import (
 // signalGap is the least time between two Changed signals, so that a burst becomes two.
 const signalGap = 20 * time.Millisecond
 
-// changed asks for a Changed signal and for a look at the runs and the disk, and never blocks.
+// changed asks for a Changed signal and for a look at the runs, the disk and the alerts, and never blocks.
 func (s *service) changed() {
-	for _, listener := range []chan struct{}{s.changes, s.runsWake, s.reserveWake} {
+	for _, listener := range []chan struct{}{s.changes, s.runsWake, s.reserveWake, s.notifyWake} {
 		select {
 		case listener <- struct{}{}:
 		default:

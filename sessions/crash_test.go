@@ -149,8 +149,9 @@ func (s *storm) agrees() error {
 		wantPIDs[session.ID] = *session.PID
 	}
 	n := len(s.live)
+	// One cat is the pane's tap, and the other is its program's.
 	running := map[string]int{}
-	wantRunning := map[string]int{"archy": 1 + 2*n, "dbus-daemon": 1, "tmux": 2 * n, "cat": n, "sleep": n}
+	wantRunning := map[string]int{"archy": 1 + 2*n, "dbus-daemon": 1, "tmux": 2 * n, "cat": 2 * n, "sleep": n}
 	maps.DeleteFunc(wantRunning, func(_ string, count int) bool { return count == 0 })
 	for _, p := range s.home.Processes() {
 		name, _, _ := strings.Cut(p.Name, ":")

@@ -47,10 +47,8 @@ func (m *Manager) SetRecording(actor Actor, ref string, on bool) error {
 			return err
 		}
 		m.note(r, actor.Entry("record-stop", r.ID))
-		if pane := snapshot.Panes[piped]; pane.AgentPID != 0 {
-			return m.WatchPane(r.ID, pane.ID, pane.AgentPID)
-		}
-		return nil
+		pane := snapshot.Panes[piped]
+		return m.WatchPane(r.ID, pane.ID, pane.AgentPID)
 	})
 }
 
@@ -84,16 +82,19 @@ func Tap(output io.Reader, limit int64, pane string) error {
 		return err
 	}
 	defer file.Close()
-	_, err = io.Copy(io.MultiWriter(file, statusKeeper(pane)), io.LimitReader(output, limit))
+	_, err = io.Copy(io.MultiWriter(file, statusKeeper(pane), openNoticePipe()), io.LimitReader(output, limit))
 	return err
 }
 
-// Watch keeps the last status that a pane's agent gave, until that exits. Like Tap, it never waits for the helper.
+// Watch keeps the last status that a pane's agent gave, until that exits. It then becomes the pane's
+// usual tap again. Like Tap, it never waits for the helper.
 func Watch(output io.Reader, pane string, pid int) {
-	go func() { _, _ = io.Copy(statusKeeper(pane), output) }()
+	notices := openNoticePipe()
+	go func() { _, _ = io.Copy(io.MultiWriter(statusKeeper(pane), notices), output) }()
 	if agent, alive := proc.Read(pid); alive {
 		_ = agent.Wait(context.Background())
 	}
+	notices.becomeTap()
 }
 
 func statusKeeper(pane string) io.Writer {

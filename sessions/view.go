@@ -93,12 +93,18 @@ func (m *Manager) view(r store.Session, table []proc.Process) wire.Session {
 	return view
 }
 
-func (m *Manager) describe(r store.Session, table []proc.Process) wire.Session {
-	view := wire.Session{
-		ID: r.ID, Name: r.Name, Workspace: r.Workspace, WorkspaceMissing: workspaceMissing(r),
+// recorded describes a session by its record and its files alone.
+func recorded(r store.Session) wire.Session {
+	return wire.Session{
+		ID: r.ID, Name: r.Name, Workspace: r.Workspace, Notice: noticeOf(r),
 		State: wire.State(r.State), Pinned: r.Pinned, ExitCode: r.ExitCode, Layout: wire.Layout(r.Layout),
 		CreatedAt: r.CreatedAt, LastAttachedAt: r.LastAttachedAt, EndedAt: r.EndedAt,
 	}
+}
+
+func (m *Manager) describe(r store.Session, table []proc.Process) wire.Session {
+	view := recorded(r)
+	view.WorkspaceMissing = workspaceMissing(r)
 	link, err := os.Lstat(filepath.Join(r.Workspace, ".git"))
 	view.InWorktree = err == nil && link.Mode().IsRegular()
 	_, err = os.Stat(filepath.Join(r.Workspace, wire.ProjectFile))

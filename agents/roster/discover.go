@@ -13,6 +13,7 @@ import (
 	"archipelago-terminal/agents"
 	"archipelago-terminal/api/wire"
 	"archipelago-terminal/internal/process/proc"
+	"archipelago-terminal/sessions"
 )
 
 // An agent that passes through `archy launch` announces itself. This file finds the others, such as one
@@ -40,7 +41,7 @@ func (r *Roster) keepDiscovering() {
 		r.discover()
 		select {
 		case event := <-watcher.Events:
-			r.announceLayout(event)
+			r.passOn(event)
 		case err := <-watcher.Errors:
 			log.Printf("watching for typed agents: %v", err)
 		case <-r.ctx.Done():
@@ -48,14 +49,14 @@ func (r *Roster) keepDiscovering() {
 		}
 		time.Sleep(discoveryPause)
 		for len(watcher.Events) > 0 {
-			r.announceLayout(<-watcher.Events)
+			r.passOn(<-watcher.Events)
 		}
 	}
 }
 
-// announceLayout passes on that a session's panes have moved, which tmux reports in the same folder.
-func (r *Roster) announceLayout(event fsnotify.Event) {
-	if filepath.Base(event.Name) == "layout" {
+// passOn announces that a session's panes have moved, or that it has a notice. Both are reported in the same folder.
+func (r *Roster) passOn(event fsnotify.Event) {
+	if name := filepath.Base(event.Name); name == "layout" || name == sessions.NoticedFile {
 		r.Changed()
 	}
 }

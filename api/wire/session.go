@@ -55,6 +55,7 @@ type Session struct {
 	MemoryBytes      *uint64       `json:"memory_bytes"`
 	Recording        string        `json:"recording"`       // The transcript's path while one is being written.
 	Agent            *SessionAgent `json:"agent"`           // Nil if it has had none.
+	Notice           *Notice       `json:"notice"`          // Nil if none of its programs has sent one.
 	HasLastScreen    bool          `json:"has_last_screen"` // It is over, and what it last showed can still be read.
 	TmuxVersion      string        `json:"tmux_version"`    // While live. Versions measure emoji differently.
 }

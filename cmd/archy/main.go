@@ -45,7 +45,7 @@ func main() {
 	root.AddCommand(a.paneCommands()...)
 	root.AddCommand(standInCommand())
 	root.AddCommand(a.appCommand(), a.skillsCommand(), a.contributeCommand(), a.webCommand())
-	root.AddCommand(a.backupCommand(), a.diskCommand(), a.diagnoseCommand())
+	root.AddCommand(a.backupCommand(), a.diskCommand(), a.diagnoseCommand(), a.notifyCommand())
 	root.AddCommand(a.fileCommand(), a.keyCommand())
 	root.InitDefaultCompletionCmd()
 	describeWhenAsked(root)

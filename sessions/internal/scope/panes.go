@@ -18,10 +18,12 @@ import (
 // newPaneSignal is harmless by default, in case the supervisor's pid has passed to another process.
 const newPaneSignal = unix.SIGWINCH
 
+var newPaneEvents = []string{"after-split-window", "after-new-window"}
+
 // announcePanes returns the hooks that tell the supervisor of each later pane.
 func (s Scope) announcePanes() (hooks []tmux.Command) {
 	announce := fmt.Sprintf("run-shell -b 'kill -%d %d 2>/dev/null || true'", newPaneSignal, s.Supervisor.PID)
-	for _, event := range []string{"after-split-window", "after-new-window"} {
+	for _, event := range newPaneEvents {
 		hooks = append(hooks, tmux.Command{"set-hook", "-g", event, announce})
 	}
 	return hooks

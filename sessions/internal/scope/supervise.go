@@ -120,6 +120,7 @@ func (s *Scope) open(request Request) error {
 	}
 	started, _ := proc.Read(server.Process.Pid)
 	s.Server = started.ID
+	listenForNotices()
 	if !awaitSocket(s.Dir, s.Server, startTimeout*3/4) {
 		return fmt.Errorf("%s did not open its socket in time; "+
 			"it may be older than 3.3, or the machine overloaded", program)
@@ -129,7 +130,7 @@ func (s *Scope) open(request Request) error {
 		restoreBus = tmux.Command{"set-environment", "-g", busVariable, bus}
 	}
 	openPanes := tmux.Open(request.Cols, request.Rows, request.Programs)
-	commands := slices.Concat([]tmux.Command{restoreBus}, s.announcePanes(), openPanes)
+	commands := slices.Concat([]tmux.Command{restoreBus}, s.announcePanes(), openPanes, s.tapPanes(len(request.Programs)))
 	_, err := tmux.Server{Dir: s.Dir, Env: env, Program: program}.Run(commands...)
 	if _, exited := tmux.ExitStatus(s.Dir); exited {
 		return nil // The program was so quick that the server left before it answered.
