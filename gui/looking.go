@@ -43,8 +43,8 @@ func (w *window) reportLooking() {
 
 // subject returns the session or run that is in front, wire.Everything, or "".
 func (w *window) subject() string {
-	if runs, shown := frontPage[*runsPage](w); shown && runs.detail != nil {
-		return runs.detail.id
+	if run, shown := frontPage[*runPage](w); shown {
+		return run.id
 	}
 	switch {
 	case w.screen == Home || w.askSheet != nil:

@@ -2,7 +2,6 @@ package gui
 
 import (
 	"context"
-	"crypto/rand"
 	"fmt"
 	"slices"
 	"strings"
@@ -18,8 +17,6 @@ import (
 
 // Notifications is the screen that connects the owner's phone.
 const Notifications Screen = "notifications"
-
-const publicNtfy = "https://ntfy.sh/"
 
 var longTasks = []kit.Option[int]{{Name: "1 min", Value: 60}, {Name: "5 min", Value: 300}, {Name: "15 min", Value: 900}}
 
@@ -47,7 +44,11 @@ func newNotificationsPage(w *window) page {
 	p.off = kit.NewButton("Turn off", kit.IconPower, kit.Standard, func() {
 		turnOff := func() { p.set(wire.NotifyRequest{URL: new("")}, w.stage.Report) }
 		consequence := kit.NewParagraph("The topic's address is forgotten.", kit.Body)
-		w.stage.Ask("Turn notifications off?", kit.Action{Name: "Turn them off", Kind: kit.Destructive, Do: turnOff}, consequence)
+		w.stage.Ask(
+			"Turn notifications off?",
+			kit.Action{Name: "Turn them off", Kind: kit.Destructive, Do: turnOff},
+			consequence,
+		)
 	})
 	p.details = kit.NewToggle("Say what it is about",
 		"Messages then hold names, commands and programs' messages, which the topic's server can read.",
@@ -62,7 +63,12 @@ func newNotificationsPage(w *window) page {
 		kit.Grid(8, 0, kit.NewButton("Send a test", kit.IconPlay, kit.Primary, p.test)),
 		p.last)
 	subscribe := kit.Section("Subscribe", kit.Grid(20, 240, p.picture, kit.Middle(steps)))
-	messages := kit.Section("Messages", p.links, kit.Labelled("Tell me when a task ends after", p.long.View), p.details.View)
+	messages := kit.Section(
+		"Messages",
+		p.links,
+		kit.Labelled("Tell me when a task ends after", p.long.View),
+		p.details.View,
+	)
 	p.scrollingPage = newScrollingPage(w, "Notifications", p.off, subscribe, messages)
 	p.subtitle.SetText("Your phone rings when something needs you, unless you are looking at it.")
 	return p
@@ -102,7 +108,13 @@ func (p *notificationsPage) draw() {
 	p.long.Set(p.status.LongSeconds)
 	switch {
 	case !p.known && p.err != nil:
-		p.placard.Set(kit.IconAlert, kit.Danger, "Notifications cannot be read", kit.Sentence(p.err), retryAction(p.update))
+		p.placard.Set(
+			kit.IconAlert,
+			kit.Danger,
+			"Notifications cannot be read",
+			kit.Sentence(p.err),
+			retryAction(p.update),
+		)
 	case !p.known:
 		p.placard.Set(kit.IconTablet, kit.Neutral, "Loading…", "", kit.Action{})
 	case !p.status.Enabled:
@@ -120,16 +132,22 @@ func (p *notificationsPage) draw() {
 // askTopic offers a name on the public server that nobody could guess, so that nothing need be typed.
 func (p *notificationsPage) askTopic() {
 	address := kit.NewField("The topic's address")
-	address.SetText(publicNtfy + "archy-" + strings.ToLower(rand.Text()[:20]))
+	address.SetText(words.NewTopic())
 	about := kit.NewParagraph("This topic is on ntfy's public server. Whoever knows its name can read it. "+
 		"To use your own server, change the address.", kit.Body)
-	form := p.w.showForm("Connect a phone", "Connect", nil, []fyne.CanvasObject{address, about}, func(done func(error)) {
-		if strings.TrimSpace(address.Text) == "" {
-			done(wire.Errorf(wire.Invalid, "Give the topic's address."))
-			return
-		}
-		p.set(wire.NotifyRequest{URL: new(address.Text)}, done)
-	})
+	form := p.w.showForm(
+		"Connect a phone",
+		"Connect",
+		nil,
+		[]fyne.CanvasObject{address, about},
+		func(done func(error)) {
+			if strings.TrimSpace(address.Text) == "" {
+				done(wire.Errorf(wire.Invalid, "Give the topic's address."))
+				return
+			}
+			p.set(wire.NotifyRequest{URL: new(address.Text)}, done)
+		},
+	)
 	form.submitOnEnter(address)
 }
 

@@ -73,7 +73,10 @@ func newDesk(w *guitest.Window) *desk {
 	d.helper.Answer("Apps", wire.AppProjects{Apps: []wire.AppProject{guitest.App()}, Missing: []string{"chromium"}})
 	d.helper.Answer("Usage", guitest.Usage())
 	d.helper.Answer("Backup", guitest.Backup())
-	d.helper.Answer("Notifications", wire.Notifications{Enabled: true, URL: "https://ntfy.sh/archy-tides", LongSeconds: 60})
+	d.helper.Answer(
+		"Notifications",
+		wire.Notifications{Enabled: true, URL: "https://ntfy.sh/archy-tides", LongSeconds: 60},
+	)
 	d.helper.Answer("Folder", wire.Folder{Path: guitest.Home, Parent: "/home", Children: []string{"recipes", "tides"}})
 	d.helper.Answer("Project", wire.Project{Repository: true, Committed: true, Entries: []string{"src/", "README.md"}})
 	d.answerRuns()

@@ -80,7 +80,11 @@ func (w *window) watch(usage bool) {
 	w.watchingUsage = usage
 
 	go func() {
-		for event := range w.client.Watch(ctx, client.WatchOptions{Usage: usage}) {
+		for event := range w.client.Watch(ctx, client.WatchOptions{Usage: usage, Streams: true}) {
+			if event.Streamed {
+				fyne.DoAndWait(w.showStreamed)
+				continue
+			}
 			next := state{asked: time.Now(), err: event.Err}
 			if event.Err == nil {
 				next = fetchState(client.Unasked(ctx), w.client)
@@ -92,6 +96,13 @@ func (w *window) watch(usage bool) {
 			})
 		}
 	}()
+}
+
+// showStreamed reads the conversation that is in front, and spares the helper everything else.
+func (w *window) showStreamed() {
+	if chat := w.frontChat(); chat != nil {
+		chat.talk.update()
+	}
 }
 
 // reload asks again at once, which also starts a helper that was stopped.

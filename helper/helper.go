@@ -64,6 +64,7 @@ func run(ctx context.Context, dirs paths.Dirs, ready func()) error {
 		stop:        stop,
 		changes:     make(chan struct{}, 1),
 		runsWake:    make(chan struct{}, 1),
+		streams:     make(chan struct{}, 1),
 		reserveWake: make(chan struct{}, 1),
 		notifyWake:  make(chan struct{}, 1),
 	}
@@ -159,6 +160,7 @@ func (s *service) openSessions(ctx context.Context, program string) error {
 		Sessions:  s.sessions,
 		Changes:   s.keeper,
 		Changed:   s.changed,
+		Streamed:  s.streamed,
 		HookFired: func() { s.setup.HookFired() },
 	})
 	if err != nil {

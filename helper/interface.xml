@@ -426,6 +426,7 @@
     </method>
     <method name="Stop"/>
     <signal name="Changed"/>
+    <signal name="Streamed"/>
   </interface>
   <interface name="org.freedesktop.DBus.Introspectable">
     <method name="Introspect">

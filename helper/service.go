@@ -54,6 +54,7 @@ type service struct {
 	notifier    *notify.Notifier
 	stop        func()
 	changes     chan struct{}
+	streams     chan struct{}
 	runsWake    chan struct{}
 	reserveWake chan struct{}
 	notifyWake  chan struct{}

@@ -27,6 +27,14 @@ func (s *service) changed() {
 	}
 }
 
+// streamed asks for a Streamed signal, and never blocks.
+func (s *service) streamed() {
+	select {
+	case s.streams <- struct{}{}:
+	default:
+	}
+}
+
 // announceChanges sends a Changed signal whenever one is asked for. At rest it sets no timer.
 func (s *service) announceChanges(ctx context.Context) {
 	for ctx.Err() == nil {
@@ -34,6 +42,8 @@ func (s *service) announceChanges(ctx context.Context) {
 		case <-s.changes:
 			s.bus.Changed()
 			time.Sleep(signalGap)
+		case <-s.streams:
+			s.bus.Streamed()
 		case <-ctx.Done():
 		}
 	}

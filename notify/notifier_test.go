@@ -177,7 +177,8 @@ func TestADeadServerIsTriedAgainForWhatStillWaits(t *testing.T) {
 		p.setDead(true)
 		p.raise(ask("answered"), ask("waits"))
 		p.after(5 * time.Minute)
-		if problem := p.Status().Problem; !strings.Contains(problem, "cannot be reached") || strings.Contains(problem, "tides") {
+		if problem := p.Status().Problem; !strings.Contains(problem, "cannot be reached") ||
+			strings.Contains(problem, "tides") {
 			t.Errorf("the problem is %q", problem)
 		}
 		p.raise(ask("waits"))

@@ -24,6 +24,11 @@ func (g *gateway) signedInRoutes() map[string]endpoint {
 		"POST /api/folders":  takes(g.makeFolder),
 		"POST /api/consent":  takes(g.consent),
 
+		"GET /api/notifications":       reads(g.notifications),
+		"POST /api/notifications":      takes(g.setNotifications),
+		"POST /api/notifications/test": takes(g.testNotifications),
+		"POST /api/looking":            takes(g.looking),
+
 		"POST /api/sessions":              takes(g.newSession),
 		"POST /api/sessions/{id}/rename":  takes(g.rename),
 		"POST /api/sessions/{id}/pin":     takes(g.pin),

@@ -130,7 +130,7 @@ func factsOf(node wire.Node) []wire.Fact {
 func (g *gateway) streamEvents(w http.ResponseWriter, c call) {
 	w.Header().Set("Content-Type", "text/plain")
 	w.Header().Set("X-Accel-Buffering", "no") // A proxy must not hold the lines back.
-	events := g.helper.Watch(c.Context(), client.WatchOptions{})
+	events := g.helper.Watch(c.Context(), client.WatchOptions{Streams: true})
 	pulses := time.Tick(pulse)
 	for {
 		line := "\n"

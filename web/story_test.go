@@ -25,8 +25,10 @@ type story struct {
 
 func TestAnOwnerSteersCodexFromAPhone(t *testing.T) {
 	s := newStory(t)
-	ask := s.awaitRequest("install")
-	link := s.gateway.Origin + "/#/ask/" + ask.ID
+	ntfy := testrig.ServeNtfy(t)
+	s.home.Archy("notify", "enable", ntfy.URL+"/tides")
+	s.awaitRequest("install")
+	link := ntfy.Await(t, "Codex asks to run a command.").Click
 
 	s.answersTheRequest(link)
 	s.sendsAPhoto()

@@ -41,7 +41,7 @@ func (r *Roster) openLink(agent *agentProcess) talk.Link {
 			},
 			PaneTitle: func() string { return r.Sessions.PaneTitle(session, pane) },
 			Changed:   changed,
-			Streamed:  r.Changed,
+			Streamed:  r.Streamed,
 		})
 	case agents.ClaudeName:
 		return claude.Open(r.ctx, claude.Options{

@@ -38,6 +38,7 @@ type Options struct {
 	Sessions  *sessions.Manager
 	Changes   *changes.Keeper
 	Changed   func() // It must not block.
+	Streamed  func() // It is for a conversation that has grown, and must not block.
 	HookFired func()
 }
 

@@ -144,6 +144,11 @@ func (s *Server) Changed() {
 	_ = s.conn.Emit(s.service.path, s.service.member(wire.ChangedSignal)) // It fails only once the bus has gone.
 }
 
+// Streamed tells every watcher that a conversation has grown.
+func (s *Server) Streamed() {
+	_ = s.conn.Emit(s.service.path, s.service.member(wire.StreamedSignal)) // It fails only once the bus has gone.
+}
+
 // Caller is who sent a call, as the bus daemon knows them.
 type Caller struct {
 	UID int

@@ -16,6 +16,8 @@ type Watcher struct {
 	GreetingArgs []any
 	// Changed is called on each new connection, and after each change. Its error counts as an outage.
 	Changed func() error
+	// Streamed, if it is set, is called when only a conversation has changed.
+	Streamed func()
 	// Away is called with the reason for an outage, and again only if the reason changes.
 	Away func(error)
 }
@@ -86,7 +88,7 @@ func (c *Client) follow(ctx context.Context, watcher Watcher) error {
 		if err := watcher.Changed(); err != nil {
 			return err
 		}
-		if !c.awaitChange(ctx, conn, signals) {
+		if !c.awaitChange(ctx, conn, signals, watcher.Streamed) {
 			return c.service.whyGone()
 		}
 	}
@@ -123,7 +125,7 @@ func (c *Client) subscribe(conn *dbus.Conn) error {
 }
 
 // awaitChange returns false when the service or its bus has gone. A forged signal only makes us ask again.
-func (c *Client) awaitChange(ctx context.Context, conn *dbus.Conn, signals <-chan *dbus.Signal) bool {
+func (c *Client) awaitChange(ctx context.Context, conn *dbus.Conn, signals <-chan *dbus.Signal, streamed func()) bool {
 	for {
 		select {
 		case signal, open := <-signals:
@@ -132,6 +134,9 @@ func (c *Client) awaitChange(ctx context.Context, conn *dbus.Conn, signals <-cha
 			}
 			if signal.Name == c.service.member(wire.ChangedSignal) {
 				return true
+			}
+			if signal.Name == c.service.member(wire.StreamedSignal) && streamed != nil {
+				streamed()
 			}
 			if _, gone := departed(signal); gone {
 				return false

@@ -10,11 +10,15 @@ import (
 type WatchOptions struct {
 	// Usage has the helper sample the live sessions, and send an event, every two seconds.
 	Usage bool
+	// Streams also sends an event, several times a second, while an agent's words stream in.
+	Streams bool
 }
 
 // Event says that sessions or settings may have changed. With Err, the helper is away.
 type Event struct {
 	Err error
+	// Streamed means that only a conversation has changed.
+	Streamed bool
 }
 
 // Watch sends an event at once, and another after each change. A slow reader gets only the
@@ -39,6 +43,15 @@ func (c *Client) Watch(ctx context.Context, options WatchOptions) <-chan Event {
 			return nil
 		},
 		Away: send,
+	}
+
+	if options.Streams {
+		watcher.Streamed = func() {
+			select {
+			case events <- Event{Streamed: true}:
+			default: // The event that has not been read covers this one.
+			}
+		}
 	}
 
 	go func() {

@@ -10,6 +10,8 @@ const (
 	ErrorPrefix = "org.archipelago.Terminal1.Error."
 	// ChangedSignal is the member of Interface that says sessions or settings have changed.
 	ChangedSignal = "Changed"
+	// StreamedSignal says that a conversation has grown, and nothing else has changed.
+	StreamedSignal = "Streamed"
 )
 
 // Status describes the running helper.

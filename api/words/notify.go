@@ -1,11 +1,16 @@
 package words
 
 import (
+	"crypto/rand"
 	"net/url"
+	"strings"
 	"time"
 
 	"archipelago-terminal/api/wire"
 )
+
+// NewTopic returns a topic on ntfy's public server whose name nobody could guess.
+func NewTopic() string { return "https://ntfy.sh/archy-" + strings.ToLower(rand.Text()[:20]) }
 
 // SubscribeLink is the address that has ntfy's Android app subscribe to a topic.
 func SubscribeLink(topic string) string {

@@ -23,7 +23,13 @@ func (a *app) chatCommands() []*cobra.Command {
 		}
 		return a.print(map[string]bool{"stopped": true}, "Stopped. The agent waits for your next prompt.")
 	})
-	return []*cobra.Command{a.asksCommand(), a.answerCommand(), a.sayCommand(), stop, a.onSession("log SESSION", a.printLog)}
+	return []*cobra.Command{
+		a.asksCommand(),
+		a.answerCommand(),
+		a.sayCommand(),
+		stop,
+		a.onSession("log SESSION", a.printLog),
+	}
 }
 
 func (a *app) asksCommand() *cobra.Command {
@@ -90,7 +96,11 @@ func (a *app) answerCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if err := a.client.AnswerAsk(cmd.Context(), args[0], wire.AskAnswer{Choices: args[1:], Text: words}); err != nil {
+		if err := a.client.AnswerAsk(
+			cmd.Context(),
+			args[0],
+			wire.AskAnswer{Choices: args[1:], Text: words},
+		); err != nil {
 			return err
 		}
 		return a.print(map[string]bool{"answered": true}, "Answered.")

@@ -45,7 +45,10 @@ func (a *app) enableNotifyCommand() *cobra.Command {
 			return wire.Errorf(wire.Invalid, "Give the topic's address, such as https://ntfy.sh/NAME.")
 		}
 		request := wire.NotifyRequest{
-			URL: &topic, Details: details, LongSeconds: new(int(long.Seconds())), Gateway: a.gatewayAddress(cmd.Context()),
+			URL:         &topic,
+			Details:     details,
+			LongSeconds: new(int(long.Seconds())),
+			Gateway:     a.gatewayAddress(cmd.Context()),
 		}
 		return a.printNotifications(a.client.SetNotifications(cmd.Context(), request))
 	}

@@ -122,7 +122,7 @@ func every(interval time.Duration, f func()) (stop func()) {
 type narrator struct {
 	screen  *screen
 	adapter agents.Adapter
-	dir string // The attempt's folder.
+	dir     string // The attempt's folder.
 
 	report         agents.Report
 	lastDiagnostic string

@@ -30,10 +30,15 @@ func TestBenchAgentSession(t *testing.T) {
 	helper := home.Client()
 	for round := range 3 {
 		for name, flags := range map[string]string{ours: "", alone: "--no-daemon"} {
-			program := []string{"bash", "-lic", "exec codex " + flags + " 'say hello'"}
+			program := []string{"bash", "-lic", "codex " + flags + " 'say hello'"}
 			session, err := helper.Create(t.Context(), wire.NewSession{Program: program})
 			must(t, err)
 			awaitAnswer(t, helper, session.ID)
+			chat, err := helper.Chat(t.Context(), wire.ChatRequest{Session: session.ID})
+			must(t, err)
+			if hasServer := chat.Closed == ""; hasServer != (name == ours) {
+				t.Fatalf("%s: Chat says %q", name, chat.Closed)
+			}
 			time.Sleep(2 * time.Second)
 
 			var sharedMB, ownMB float64

@@ -56,7 +56,10 @@ func (r *request) approval(id string, kind wire.AskKind, title string, params gj
 	}}
 	s.offer(`"accept"`, wire.AskChoice{ID: wire.Allow, Label: "Allow"})
 	s.offer(`"decline"`, wire.AskChoice{ID: wire.Deny, Label: "Deny", Detail: "Codex carries on without it."})
-	s.offer(`"cancel"`, wire.AskChoice{ID: denyAndStop, Label: "Deny and stop", Detail: "Codex waits for your next prompt."})
+	s.offer(
+		`"cancel"`,
+		wire.AskChoice{ID: denyAndStop, Label: "Deny and stop", Detail: "Codex waits for your next prompt."},
+	)
 	return s
 }
 
@@ -139,7 +142,10 @@ func (r *request) describeEdit(id string, params gjson.Result) []step {
 func describeQuestions(id string, params gjson.Result) (steps []step) {
 	questions := params.Get("questions").Array()
 	for n, asked := range questions {
-		s := step{key: asked.Get("id").Str, ask: questionAsk(talk.AskID(id, strconv.Itoa(n)), asked.Get("question").Str)}
+		s := step{
+			key: asked.Get("id").Str,
+			ask: questionAsk(talk.AskID(id, strconv.Itoa(n)), asked.Get("question").Str),
+		}
 		if len(questions) > 1 {
 			s.ask.Title = fmt.Sprintf("Question %d of %d", n+1, len(questions))
 		}

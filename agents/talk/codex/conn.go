@@ -132,7 +132,11 @@ func (c *conn) call(ctx context.Context, method string, params object) (gjson.Re
 		err    error
 	}
 	done := make(chan outcome, 1)
-	if err := c.start(method, params, func(result gjson.Result, err error) { done <- outcome{result, err} }); err != nil {
+	if err := c.start(
+		method,
+		params,
+		func(result gjson.Result, err error) { done <- outcome{result, err} },
+	); err != nil {
 		return gjson.Result{}, err
 	}
 	select {

@@ -73,7 +73,15 @@ func explain(err error) error {
 		return nil
 	}
 	if reason, refused := errors.AsType[refusal](err); refused {
-		return wire.Errorf(wire.Conflict, "Codex refused that: %.300s. %s", markup.Visible(string(reason)), talk.UseTerminal)
+		return wire.Errorf(
+			wire.Conflict,
+			"Codex refused that: %.300s. %s",
+			markup.Visible(string(reason)),
+			talk.UseTerminal,
+		)
 	}
-	return wire.Errorf(wire.Unavailable, "Codex did not answer, so it may not have received that. Look at its terminal.")
+	return wire.Errorf(
+		wire.Unavailable,
+		"Codex did not answer, so it may not have received that. Look at its terminal.",
+	)
 }

@@ -130,7 +130,12 @@ func (s *Scope) open(request Request) error {
 		restoreBus = tmux.Command{"set-environment", "-g", busVariable, bus}
 	}
 	openPanes := tmux.Open(request.Cols, request.Rows, request.Programs)
-	commands := slices.Concat([]tmux.Command{restoreBus}, s.announcePanes(), openPanes, s.tapPanes(len(request.Programs)))
+	commands := slices.Concat(
+		[]tmux.Command{restoreBus},
+		s.announcePanes(),
+		openPanes,
+		s.tapPanes(len(request.Programs)),
+	)
 	_, err := tmux.Server{Dir: s.Dir, Env: env, Program: program}.Run(commands...)
 	if _, exited := tmux.ExitStatus(s.Dir); exited {
 		return nil // The program was so quick that the server left before it answered.

@@ -3,6 +3,7 @@ import { repeat } from "../ui/lifetime";
 import type { Failure } from "./api";
 import { followEvents } from "./events";
 import { useLoad, type Loaded } from "./load";
+import { reportLooking } from "./looking";
 import type { Session, State } from "./types";
 
 /** What every screen needs. It is undefined until it has been read, and after signing out. */
@@ -31,6 +32,7 @@ export function followState(): void {
   // A hidden tab still counts what waits, in its title.
   repeat(20_000, () => document.hidden && own.refresh());
   followEvents();
+  reportLooking();
   onScopeDispose(() => (state.value = undefined));
 }
 

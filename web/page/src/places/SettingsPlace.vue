@@ -5,12 +5,15 @@ import { state } from "../gateway/state";
 import { fontSize, screenReader, stepFont } from "../terminal/preferences";
 import FactList from "../ui/FactList.vue";
 import PlacePage from "../ui/PlacePage.vue";
+import NotificationsCard from "./NotificationsCard.vue";
 
 const installed = matchMedia("(display-mode: standalone)").matches;
 </script>
 
 <template>
   <PlacePage title="Settings" works-offline>
+    <NotificationsCard />
+
     <ArchyCard title="Terminal">
       <div class="row">
         <span class="archy-grow">Text size {{ fontSize }}</span>
