@@ -37,7 +37,7 @@ func screenTable() []screenSpec {
 		{name: Apps, label: "Apps", icon: kit.IconApps, build: newAppsPage},
 		{name: Usage, label: "Usage", icon: kit.IconUsage, build: newUsagePage},
 		{name: Tablet, label: "Tablet", icon: kit.IconTablet, build: newTabletPage},
-		{name: Notifications, label: "Notifications", icon: kit.IconAlert, build: newNotificationsPage},
+		{name: Notifications, label: "Notify", icon: kit.IconAlert, build: newNotificationsPage},
 		{name: Setup, label: "Setup", icon: kit.IconSetup, build: newSetupPage},
 		{name: System, label: "System", icon: kit.IconSystem, build: newSystemPage},
 		{name: Backup, label: "Backup", icon: kit.IconBackup, build: newBackupPage},

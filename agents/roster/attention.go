@@ -80,6 +80,11 @@ func (r *Roster) takeTitle(agent *agentProcess, state talk.State) {
 		return
 	}
 	agent.title = state.Title
+	// The next agent's conversation is named after our note, which says less than the name that the session has.
+	handedOff := func(other *agentProcess) bool { return other.Session == agent.Session && other.over && other.Note != "" }
+	if slices.ContainsFunc(r.processes, handedOff) {
+		return
+	}
 	if err := r.Sessions.Entitle(agent.Session, state.Title); err != nil {
 		log.Printf("naming a session after its conversation: %v", err)
 	}
