@@ -30,6 +30,7 @@ var codexDescription = Description{
 	},
 	SignIn:       []string{"login", "--device-auth"},
 	Errands:      []string{"login", "logout", "mcp", "completion", "doctor", "features", "help", "--help", "--version"},
+	Guarded:      []string{".git", ".agents", ".codex", ".aws"},
 	UserSkills:   ".agents/skills",
 	SystemSkills: "/etc/codex/skills",
 }

@@ -37,6 +37,8 @@ type Description struct {
 	UserSkills string
 	// SystemSkills is the folder of skills that the machine's administrator keeps.
 	SystemSkills string
+	// Guarded are the folders that its sandbox keeps read-only, in each folder that it may write.
+	Guarded []string
 }
 
 // DefaultHome returns the config folder that the agent would use if we were to start it now.

@@ -132,6 +132,7 @@ func (e *Engine) confineAgent(r *run, job *attempt.Job, adapter agents.Adapter, 
 	if len(job.Paths) == 0 {
 		job.Sandbox.Output = job.Folder
 	}
+	makeGuardedFolders(adapter, job.Sandbox.Cache, job.Worktree)
 	job.Login = agents.PrivateLoginOf(adapter, launch.Home)
 	job.LogName = fmt.Sprintf("archy-run-%s-%d", r.ID, len(r.Attempts)+1)
 	if variable := adapter.Describe().HomeVariable; variable != "" {
@@ -145,6 +146,16 @@ func (e *Engine) confineAgent(r *run, job *attempt.Job, adapter agents.Adapter, 
 		}
 	}
 	return nil
+}
+
+// makeGuardedFolders makes, in folders that attempts share, those that an agent's own sandbox mounts over.
+// It would otherwise make and remove them for each command, and so break another attempt's sandbox.
+func makeGuardedFolders(adapter agents.Adapter, shared ...string) {
+	for _, folder := range shared {
+		for _, name := range adapter.Describe().Guarded {
+			_ = os.Mkdir(filepath.Join(folder, name), 0o755) // It may be there already.
+		}
+	}
 }
 
 // command returns an agent's command line, with the owner's configured flags, unless one of them lifts its guards.
