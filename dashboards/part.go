@@ -5,6 +5,7 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"archipelago-terminal/api/words"
 	"archipelago-terminal/gui/kit"
 )
 
@@ -45,8 +46,11 @@ func badge(text string, tone kit.Tone) fyne.CanvasObject {
 }
 
 // entry is a heading with a badge, above those of its details that are not empty.
-func entry(heading, state string, tone kit.Tone, details ...string) *fyne.Container {
-	rows := kit.Column(2, kit.Tagged(8, kit.NewListing(heading, kit.Control), badge(state, tone)))
+func entry(heading string, state words.Badge, details ...string) *fyne.Container {
+	rows := kit.Column(
+		2,
+		kit.Tagged(8, kit.NewListing(heading, kit.Control), badge(state.Text, badgeTones[state.Tone])),
+	)
 	for _, detail := range details {
 		if detail != "" {
 			rows.Add(kit.NewListing(detail, kit.Caption))

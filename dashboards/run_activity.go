@@ -74,33 +74,21 @@ func diskUse(d wire.RunDiagnosis, pruned bool) string {
 	return strings.TrimSpace(text)
 }
 
-func endingTone(ending wire.Ending) kit.Tone {
-	switch ending {
-	case wire.Completed:
-		return kit.Success
-	case wire.AtLimit, wire.Asked, wire.Killed:
-		return kit.Warning
-	default:
-		return kit.Danger
-	}
-}
-
 func (a *activity) attemptRow(attempt wire.Attempt) []fyne.CanvasObject {
 	if attempt.EndedAt == nil {
 		since := "Since " + attempt.BeganAt.Local().Format("15:04")
-		heading := entry(words.Attempt(attempt), "Running", kit.Info, since)
+		heading := entry(words.Attempt(attempt), words.AttemptBadge(attempt), since)
 		watch := kit.NewButton("Watch this attempt", kit.IconTerminal, kit.Standard, func() { a.Watch(attempt) })
 		return []fyne.CanvasObject{heading, watch}
 	}
 
-	tone := endingTone(attempt.Outcome)
 	denied := ""
 	if len(attempt.Denied) > 0 {
 		denied = "The hook denied: " + strings.Join(attempt.Denied, ", ")
 	}
 	took := "Took " + max(attempt.EndedAt.Sub(attempt.BeganAt).Round(time.Second), time.Second).String() + ". "
 	detail := took + brief(attempt.Detail, 400)
-	heading := entry(words.Attempt(attempt), words.Title(attempt.Outcome), tone, detail, denied)
+	heading := entry(words.Attempt(attempt), words.AttemptBadge(attempt), detail, denied)
 	rows := []fyne.CanvasObject{heading}
 	if attempt.Log != nil && attempt.Log.Bytes > 0 {
 		rows = append(rows, a.fileButton(attempt.Log.Name, *attempt.Log))

@@ -75,5 +75,3 @@ func newest(run wire.Run, wanted func(wire.Checkpoint) bool) (wire.Checkpoint, b
 	}
 	return wire.Checkpoint{}, false
 }
-
-var resultTones = map[wire.Result]kit.Tone{wire.Met: kit.Success, wire.NotMet: kit.Danger, wire.NotKnown: kit.Warning}

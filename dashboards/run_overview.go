@@ -121,7 +121,7 @@ func concernRows(c wire.Checkpoint) (rows []fyne.CanvasObject) {
 		switch {
 		case v.Result == wire.Met, v.Name == checkVerdict, v.Name == findingsVerdict:
 		case v.Name == gapsVerdict:
-			rows = append(rows, entry("The agent left this undone", "", kit.Neutral, v.Detail))
+			rows = append(rows, entry("The agent left this undone", words.Badge{}, v.Detail))
 		default:
 			rows = append(rows, verdictRow(v))
 		}

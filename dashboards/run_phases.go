@@ -104,14 +104,12 @@ func checkpointRows(c wire.Checkpoint, awaited bool) []fyne.CanvasObject {
 }
 
 func verdictRow(v wire.Verdict) fyne.CanvasObject {
-	return entry(v.Name, words.Title(v.Result), resultTones[v.Result], v.Detail)
+	return entry(v.Name, words.ResultBadge(v.Result), v.Detail)
 }
-
-var severityTones = map[string]kit.Tone{"medium": kit.Warning, "high": kit.Danger, "critical": kit.Danger}
 
 func findingRows(findings []wire.Concern) (rows []fyne.CanvasObject) {
 	for _, f := range findings {
-		rows = append(rows, entry(f.ID+": "+f.Text, words.Title(f.Severity), severityTones[f.Severity], f.Location))
+		rows = append(rows, entry(f.ID+": "+f.Text, words.SeverityBadge(f), f.Location))
 	}
 	return rows
 }

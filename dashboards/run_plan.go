@@ -69,11 +69,11 @@ func (p *plan) criterionRows(criteria []wire.Criterion, judged wire.Checkpoint) 
 	for _, c := range criteria {
 		i := slices.IndexFunc(judged.Submission.Results, func(a wire.Assessment) bool { return a.ID == c.ID })
 		if i < 0 {
-			rows = append(rows, entry(c.ID+": "+c.Text, "Not judged", kit.Neutral))
+			rows = append(rows, entry(c.ID+": "+c.Text, words.Badge{Text: "Not judged"}))
 			continue
 		}
 		a := judged.Submission.Results[i]
-		row := kit.Column(8, entry(c.ID+": "+c.Text, words.Title(a.Result), resultTones[a.Result], a.Text))
+		row := kit.Column(8, entry(c.ID+": "+c.Text, words.ResultBadge(a.Result), a.Text))
 		for _, evidence := range judged.Evidence {
 			if evidence.Path == path.Clean(a.Evidence) {
 				row.Add(p.fileButton(evidence.Name, evidence))
@@ -99,7 +99,7 @@ func taskRows(tasks []wire.Task) (rows []fyne.CanvasObject) {
 
 		criteria := cmp.Or(strings.Join(task.Criteria, ", "), "no criterion")
 		detail := "Writes " + strings.Join(task.Paths, ", ") + ". Serves " + criteria + "."
-		rows = append(rows, entry(task.ID+": "+task.Title, "", kit.Neutral, detail))
+		rows = append(rows, entry(task.ID+": "+task.Title, words.Badge{}, detail))
 	}
 	if rows == nil {
 		return nil

@@ -242,7 +242,7 @@ func (v *changesView) sendComments() {
 			v.showControls()
 			return
 		}
-		v.w.stage.Say("Sent "+count+" to the agent.", kit.Success)
+		v.w.stage.Confirm("Sent " + count)
 		v.diff.comments = nil
 		v.choose(wire.ChangeRequest{}) // The agent's answer will be the latest turn.
 	})

@@ -49,15 +49,18 @@ func (v *changesView) confirmUndo(wanted wire.UndoRequest, preview wire.UndoPrev
 	warning := kit.NewAlert().Quoting()
 	warning.Set(preview.Warning, kit.Warning)
 	files := previewList(preview.Files, filesPreviewed, func(file wire.UndoFile) fyne.CanvasObject {
-		about := kit.NewListing(words.Dotted(file.Verb, file.Detail), kit.Caption)
-		return kit.Column(0, kit.NewName(file.Path, kit.Control), about)
+		row := kit.Row(8, kit.Grow(kit.NewName(file.Path, kit.Control)), kit.NewLabel(file.Verb, kit.Tag))
+		if file.Detail == "" {
+			return row
+		}
+		return kit.Column(0, row, kit.NewListing(file.Detail, kit.Caption))
 	})
 	summary := kit.NewListing(preview.Summary, kit.Body)
 	body := []fyne.CanvasObject{summary, warning.View, kit.Inset(files), captions(preview.LeftOut)}
 
-	verb, outcome := "Undo", "Undone. Redo brings it back."
+	verb, outcome := "Undo", "Undone"
 	if wanted.Redo {
-		verb, outcome = "Redo", "Redone."
+		verb, outcome = "Redo", "Redone"
 	}
 	agreed := wanted
 	agreed.Preview = preview.ID
@@ -77,7 +80,7 @@ func (v *changesView) confirmUndo(wanted wire.UndoRequest, preview wire.UndoPrev
 				}
 				done(err)
 				if err == nil {
-					v.w.stage.Say(outcome, kit.Success)
+					v.w.stage.Confirm(outcome)
 				}
 			})
 		},

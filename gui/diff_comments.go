@@ -193,7 +193,12 @@ func (e *commentEditor) draftKey(t commentTarget) string {
 	return fmt.Sprint("comment ", e.v.wanted.Subject, t.existing.ID, t.spot.path, " ", t.spot.line, t.spot.removed)
 }
 
-func (e *commentEditor) reveal() { e.v.rows.Reveal(e.target.row) }
+// reveal keeps the row that is being commented on in view.
+func (e *commentEditor) reveal() {
+	if e.view.Visible() {
+		e.v.rows.Reveal(e.target.row)
+	}
+}
 
 // move takes a new comment, with its text, to the line above or below.
 func (e *commentEditor) move(step int) {

@@ -41,7 +41,7 @@ type diffView struct {
 	reading string
 
 	head       *fyne.Container // It holds the host's, and can be hidden without its knowing.
-	place      *kit.Button // In a narrow view it names the file being read, and leads back to the list.
+	place      *kit.Button     // In a narrow view it names the file being read, and leads back to the list.
 	placeName  *kit.Label
 	placeCount *kit.Label
 	glass      *canvas.Rectangle
@@ -132,8 +132,9 @@ func (v *diffView) layout(size fyne.Size) {
 	} else {
 		v.placeBar(fyne.NewSize(size.Width, bottom))
 	}
-	if editing && v.rows.View.Size() != before {
-		v.editor.reveal() // The on-screen keyboard has taken some room.
+	if v.rows.View.Size() != before { // The on-screen keyboard may have taken some room.
+		v.revealReading()
+		v.editor.reveal()
 	}
 }
 
@@ -264,8 +265,12 @@ func (v *diffView) setReading(file string) {
 	if file != v.reading {
 		v.reading = file
 		v.showPlace()
-		v.files.Reveal(fileLink{changed: wire.ChangedFile{Path: file}}.key())
+		v.revealReading()
 	}
+}
+
+func (v *diffView) revealReading() {
+	v.files.Reveal(fileLink{changed: wire.ChangedFile{Path: v.reading}}.key())
 }
 
 func (v *diffView) showStart() { v.rows.View.ScrollTo(0) }

@@ -9,6 +9,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"archipelago-terminal/api/wire"
+	"archipelago-terminal/api/words"
 	"archipelago-terminal/gui/kit"
 )
 
@@ -96,17 +97,7 @@ func (f *runForm) options(agents *agentChoice) fyne.CanvasObject {
 
 // explain says what a run of these terms will do.
 func (f *runForm) explain() {
-	check := strings.TrimSpace(f.commands.check.Text)
-	ending := "You review the change before it is added to your project. Nothing is pushed."
-	switch {
-	case f.route.Value != "task" && f.route.Value != "delivery":
-		ending = "Your files stay as they are."
-	case f.route.Value == "task" && check != "":
-		ending = "Once " + quoted(
-			check,
-		) + " passes, the change is added to your project without asking. Nothing is pushed."
-	}
-	f.outlook.SetText(f.route.Detail + " It works in a copy of the folder. " + ending)
+	f.outlook.SetText(words.RunOutlook(f.route, strings.TrimSpace(f.commands.check.Text)))
 }
 
 func (w *window) startRun(wanted wire.NewRun, done func(error)) {

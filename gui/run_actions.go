@@ -13,34 +13,35 @@ import (
 	"archipelago-terminal/gui/kit"
 )
 
-// actions returns a run's menu. Actions that cannot be undone come last, after a divider.
-func (p *runPage) actions() []kit.Action {
-	r := p.run
-	var actions []kit.Action
+// runIcons gives the icon for each action of a run's menu.
+var runIcons = map[wire.RunVerb]kit.Icon{
+	wire.PauseRun:   kit.IconSkip,
+	wire.HandOffRun: kit.IconNextPane,
+	wire.ReplaceRun: kit.IconReopen,
+	wire.RevertRun:  kit.IconUndo,
+	wire.PruneRun:   kit.IconTrash,
+	wire.CancelRun:  kit.IconPower,
+}
+
+// actions returns a run's menu. Cancelling, which cannot be undone, comes last, after a divider.
+func (p *runPage) actions() (actions []kit.Action) {
 	add := func(applies bool, name string, icon kit.Icon, do func()) {
 		if applies {
 			actions = append(actions, kit.Action{Name: name, Icon: icon, Do: do})
 		}
 	}
-	working := r.State == wire.RunWorking
-	hasAgent := len(r.Charter.Agents) > 0
-	finishedReview := r.State == wire.RunDone && len(r.Track) == 1 && hasAgent
-
-	_, awaited := awaitedCheckpoint(r)
+	_, awaited := awaitedCheckpoint(p.run)
 	add(awaited, "Reject, and have it done again…", kit.IconClose, func() { p.askRefusal(wire.Rejected) })
-	add(working || r.State == wire.RunQueued, "Pause", kit.IconSkip, p.doer(wire.RunAction{Action: wire.PauseRun}))
-	add(working && len(r.Charter.Agents) > 1, "Hand off to the next agent", kit.IconNextPane,
-		p.doer(wire.RunAction{Action: wire.HandOffRun}))
-	add(!r.Pruned, "Open a terminal there", kit.IconTerminal, p.openTerminal)
-	add(r.State == wire.RunHeld, "The repository has moved…", kit.IconFolder, p.askRelocate)
-	deliver := p.doer(wire.RunAction{Action: wire.ReplaceRun, Route: "delivery"})
-	add(finishedReview, "Go on as a delivery", kit.IconRuns, deliver)
-	add(r.Landed != nil, "Revert this change…", kit.IconLeft, p.askRevert)
-	add(!working && hasAgent, "Start afresh…", kit.IconReopen, p.askReplace)
-	add(!r.State.Open() && !r.Pruned && !r.Charter.Borrowed, "Remove its worktree…", kit.IconTrash, p.askPrune)
-	if r.State.Open() {
-		cancel := kit.Action{Name: "Cancel the run…", Icon: kit.IconPower, Kind: kit.Destructive, Do: p.askCancel}
-		actions = append(actions, kit.Action{}, cancel)
+	add(!p.run.Pruned, "Open a terminal there", kit.IconTerminal, p.openTerminal)
+	add(p.run.State == wire.RunHeld, "The repository has moved…", kit.IconFolder, p.askRelocate)
+
+	for _, choice := range words.RunMenu(p.run) {
+		action := kit.Action{Name: choice.Name, Icon: runIcons[choice.Action.Action], Do: func() { p.take(choice) }}
+		if choice.Action.Action == wire.CancelRun {
+			action.Kind = kit.Destructive
+			actions = append(actions, kit.Action{})
+		}
+		actions = append(actions, action)
 	}
 	return actions
 }
@@ -50,45 +51,20 @@ func (p *runPage) doer(action wire.RunAction) func() {
 	return func() { p.act(action, p.w.stage.Report) }
 }
 
-func (p *runPage) confirm(title, verb, consequence string, action wire.RunAction) {
-	agree := kit.Action{Name: verb, Kind: kit.Destructive, Do: p.doer(action)}
-	p.w.stage.Ask(title, agree, kit.NewListing(consequence, kit.Body))
+// take sends an action of the menu, once the owner has agreed to its question, if it has one.
+func (p *runPage) take(choice words.RunChoice) {
+	if choice.Question == "" {
+		p.act(choice.Action, p.w.stage.Report)
+		return
+	}
+	agree := kit.Action{Name: choice.Verb, Kind: kit.Destructive, Do: p.doer(choice.Action)}
+	p.w.stage.Ask(choice.Question, agree, kit.NewListing(choice.Consequence, kit.Body))
 }
 
 func (p *runPage) askRelocate() {
 	p.w.pickFolder("Find the repository", "", "Approvals do not carry over a move.", func(dir string) {
 		p.act(wire.RunAction{Action: wire.RelocateRun, Dir: dir}, p.w.stage.Report)
 	})
-}
-
-func (p *runPage) askRevert() {
-	consequence := "A new commit on " + p.run.Charter.Trunk + " takes this change back, and keeps what came after it. "
-	if p.run.Charter.Check != "" {
-		consequence += "It lands once the check has passed. "
-	}
-	p.confirm("Revert this change?", "Revert", consequence+"Nothing is pushed.", wire.RunAction{Action: wire.RevertRun})
-}
-
-func (p *runPage) askReplace() {
-	p.confirm("Start this goal afresh?", "Start afresh",
-		"A new run starts from trunk, with no approval. This one is closed, and its files are kept.",
-		wire.RunAction{Action: wire.ReplaceRun, Revision: p.run.Revision})
-}
-
-func (p *runPage) askPrune() {
-	action := wire.RunAction{Action: wire.PruneRun}
-	consequence := "It goes only if all its work is on " + p.run.Charter.Trunk + ". The evidence stays."
-	if landed := p.run.Landed; landed != nil && len(landed.LeftOut) > 0 {
-		action.Discard = true
-		consequence += " These files never landed, because Git ignores them, and are deleted with it: " +
-			strings.Join(landed.LeftOut, ", ")
-	}
-	p.confirm("Remove the worktree?", "Remove", consequence, action)
-}
-
-func (p *runPage) askCancel() {
-	const consequence = "Whatever is running is stopped, and nothing lands. Its files are kept."
-	p.confirm("Cancel this run?", "Stop it for good", consequence, wire.RunAction{Action: wire.CancelRun})
 }
 
 // newSwitch makes a toggle for a form, which shows its new state at once.
@@ -98,11 +74,6 @@ func newSwitch(label, detail string, changed func(on bool)) (toggle *kit.Toggle)
 		changed(on)
 	})
 	return toggle
-}
-
-// asks reports whether the run is held for an agent's question.
-func (p *runPage) asks() bool {
-	return len(p.run.Attempts) > 0 && p.run.Attempts[len(p.run.Attempts)-1].Outcome == wire.Asked
 }
 
 func (p *runPage) askResume() {
@@ -117,7 +88,7 @@ func (p *runPage) askResume() {
 	p.w.drafts.keep(draft, message)
 	messageLabel := "For the agent, if you like"
 	var focus fyne.Focusable
-	if p.asks() {
+	if p.run.Asks() {
 		messageLabel, focus = "Your answer", message
 	}
 	agents := newAgentChoice(p.w, charter)

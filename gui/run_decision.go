@@ -81,10 +81,8 @@ func (p *runPage) nextSteps() (other, main kit.Action) {
 	switch {
 	case live >= 0:
 		main = kit.Action{Name: "Watch live", Do: func() { p.watch(p.run.Attempts[live]) }}
-	case p.run.State == wire.RunHeld && p.asks():
-		main = kit.Action{Name: "Answer…", Kind: kit.Primary, Do: p.askResume}
 	case p.run.State == wire.RunHeld:
-		main = kit.Action{Name: "Resume…", Kind: kit.Primary, Do: p.askResume}
+		main = kit.Action{Name: words.RunResume(p.run), Kind: kit.Primary, Do: p.askResume}
 	case p.run.RevertedBy != "":
 		main = kit.Action{Name: "See its revert", Do: func() { p.w.openRun(p.run.RevertedBy) }}
 	}

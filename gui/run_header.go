@@ -75,7 +75,7 @@ func (h *runHeader) layout(size fyne.Size, right *fyne.Container) {
 
 func (h *runHeader) update() {
 	p := h.page
-	h.goal.SetText(cmp.Or(fmt.Sprintf("%.200s", words.LogLine(p.run.Goal)), "Run"))
+	h.goal.SetText(cmp.Or(words.RunTitle(p.run.RunSummary), "Run"))
 	h.workspace.SetText(p.w.shortPath(p.run.Workspace))
 	for name, button := range h.buttons {
 		label := string(name)

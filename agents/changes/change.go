@@ -117,6 +117,13 @@ func (s *subject) render(c *change) error {
 	listed := map[string]bool{}
 	add := func(from, to snapshot.Edit, diff []markup.Row) error {
 		f := s.describe(from, to, diff)
+		for i, row := range diff {
+			side := f.New
+			if row.Kind == wire.RemovedLine {
+				side = f.Old
+			}
+			diff[i].Unended = row.Unended && side.Kind != snapshot.Link // A link's target is no line.
+		}
 		for chunk := range slices.Chunk(diff, chunkRows) {
 			f.Chunks = append(f.Chunks, int64(rows.Len()))
 			if err := gob.NewEncoder(&rows).Encode(chunk); err != nil {

@@ -37,6 +37,10 @@ func TestATurnListsEveryKindOfChange(t *testing.T) {
 	d.says(change.NoCommit, "not in a Git repository")
 	d.equal(d.Standing("one").Files, 9)
 
+	link, err := d.Diff(d.who, wire.DiffRequest{Change: change.ID, Path: "link"})
+	d.must(err)
+	d.equal(link.Lines[0].Spans.String(), "/etc/passwd")
+
 	odd, err := d.Diff(d.who, wire.DiffRequest{Change: change.ID, Path: change.Files[7].Path})
 	d.must(err)
 	d.equal(odd.Lines[0].Spans.String(), "z")

@@ -58,6 +58,7 @@ func TestBenchOpeningADiff(t *testing.T) {
 				if time.Since(began) > 30*time.Second {
 					t.Fatalf("the diff never opened: %q", w.Look().Names())
 				}
+				time.Sleep(4 * time.Millisecond)
 			}
 			r.add(measure, column, millisecondsSince(began))
 			w.Kill()
