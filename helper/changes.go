@@ -237,14 +237,17 @@ func (s *service) Undo(sender dbus.Sender, text string) (string, *dbus.Error) {
 		if err != nil {
 			return nil, err
 		}
-		defer s.roster.Refresh() // The agent is told.
 		done, err := s.keeper.Undo(who, request)
-		if err == nil && request.Redo {
-			s.audit(actor, "redo", who.Session)
-		} else if err == nil {
-			s.audit(actor, "undo", who.Session)
+		if err != nil {
+			return nil, err
 		}
-		return done, err
+		action := "undo"
+		if request.Redo {
+			action = "redo"
+		}
+		s.audit(actor, action, who.Session)
+		s.roster.TellOfUndos(who.Session)
+		return done, nil
 	})
 }
 
@@ -282,9 +285,9 @@ func (s *service) Commit(sender dbus.Sender, text string) (string, *dbus.Error) 
 }
 
 func (s *service) BeforePrompt(sender dbus.Sender, session, pane string) (note string, failure *dbus.Error) {
-	failure = s.do(sender, func(sessions.Actor) error {
-		note = s.roster.BeforeTypedPrompt(session, pane)
-		return nil
+	failure = s.do(sender, func(sessions.Actor) (err error) {
+		note, err = s.roster.BeforeTypedPrompt(session, pane)
+		return err
 	})
 	return note, failure
 }

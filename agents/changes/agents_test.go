@@ -114,22 +114,24 @@ func (h *harbour) wantFiles(want string) {
 }
 
 // typePrompt sends one from the agent's own terminal.
-func (h *harbour) typePrompt(terminal *testrig.Viewer, mark, prompt string) {
+func (h *harbour) typePrompt(terminal *testrig.Viewer, prompt string) {
 	h.t.Helper()
 	terminal.Type(prompt)
 	terminal.See(prompt)
+	// An Enter that follows text too closely is taken for part of a paste. One more does no harm.
+	next := time.Now()
 	testrig.Eventually(h.t, func() error {
 		err := h.model.Heard(prompt)
-		if err != nil && strings.Contains(terminal.Text(), mark+prompt) {
-			terminal.Type("\r") // An Enter that follows text too closely is taken for part of a paste.
-			time.Sleep(400 * time.Millisecond)
+		if err != nil && time.Now().After(next) {
+			terminal.Type("\r")
+			next = time.Now().Add(500 * time.Millisecond)
 		}
 		return err
 	})
 }
 
 // review goes on from a first turn that made agentsEdit, as the owner would on the command line.
-func (h *harbour) review(typePrompt func(string)) {
+func (h *harbour) review(terminal *testrig.Viewer) {
 	var change struct {
 		Summary, Warning string
 		Files            []struct{ Verb, Path, Diff string }
@@ -158,15 +160,15 @@ func (h *harbour) review(typePrompt func(string)) {
 	h.wantFiles("gull mine high 1 2 3 mine")
 	h.agent("undo", h.session, "--yes")
 	h.wantFiles("mine old low 1 2 3 mine")
-	typePrompt("what now")
+	h.typePrompt(terminal, "what now")
 	h.heard("what now", "The user undid your edits of turn 1, in these files: bird.txt, old.txt, tide.txt.")
 	h.awaitTurn(3, false)
 
 	h.agent("redo", h.session, "--yes")
 	h.wantFiles("gull mine high 1 2 3 mine")
 	h.agent("commit", h.session, "--yes")
-	if got := h.Git(h.dir, "log", "-1", "--format=%s") + "\n" + h.Git(h.dir, "status", "--short"); got !=
-		"Raise the tide\nM tide.txt\n?? notes.txt" {
+	got := h.Git(h.dir, "log", "-1", "--format=%s") + "\n" + h.Git(h.dir, "status", "--short")
+	if got != "Raise the tide\nM tide.txt\n?? notes.txt" {
 		h.t.Errorf("after the commit Git has\n%s", got)
 	}
 
@@ -192,10 +194,25 @@ func TestCodexsTurnIsReviewedAndUndone(t *testing.T) {
 	terminal := h.start("codex -s workspace-write")
 	h.awaitReady()
 
-	h.typePrompt(terminal, "› ", "raise the tide")
+	h.typePrompt(terminal, "raise the tide")
 	h.awaitTurn(1, true)
 	h.exits(4, "undo", h.session, "--yes")
 	close(proceed)
 	h.awaitTurn(1, false)
-	h.review(func(prompt string) { h.typePrompt(terminal, "› ", prompt) })
+	h.review(terminal)
+}
+
+func TestClaudeCodesTurnIsReviewedAndUndone(t *testing.T) {
+	h := newHarbour(t)
+	h.model = h.InstallClaude()
+	const state = `{"hasCompletedOnboarding": true, "theme": "dark", "projects": {%q: {"hasTrustDialogAccepted": true}}}`
+	h.Write(".claude.json", fmt.Sprintf(state, h.dir))
+	h.model.Use(func(string) []testrig.Tool { return []testrig.Tool{testrig.Bash(agentsEdit)} })
+	h.agent("consent", "hooks", "yes")
+	terminal := h.start("claude --allowedTools Bash")
+	h.awaitReady()
+
+	h.agent("say", h.session, "raise the tide")
+	h.awaitTurn(1, false)
+	h.review(terminal)
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"archipelago-terminal/agents/changes/snapshot"
@@ -143,56 +142,4 @@ func (s *subject) mark(t *turn, paths []string, undone bool) error {
 		}
 	}
 	return nil
-}
-
-// note tells an agent of an undo or a redo.
-type note struct {
-	At   time.Time // That of the undo.
-	Text string
-}
-
-const notedPaths = 40
-
-func (s *subject) addNote(u *undo) {
-	// An agent need not hear of an undo that has been redone in full.
-	if u.Redo && !u.Partial && len(s.Notes) > 0 {
-		last := len(s.Notes) - 1
-		if s.Notes[last].At.Equal(s.Undos[len(s.Undos)-1].At) {
-			s.Notes = s.Notes[:last]
-			return
-		}
-	}
-	paths := slices.Concat(slices.Collect(maps.Values(u.Turns))...)
-	slices.Sort(paths)
-	if len(paths) == 0 {
-		return
-	}
-	files := firstOf(slices.Compact(paths), notedPaths)
-	text := fmt.Sprintf("The user undid your edits of %s, in these files: %s. "+
-		"Read them again before you rely on them, and do not make those edits again unless asked.", u.What, files)
-	if u.Redo {
-		text = fmt.Sprintf("The user brought back your edits of %s, which had been undone, in these files: %s.",
-			u.What, files)
-	}
-	s.Notes = append(s.Notes, note{At: u.At, Text: text})
-}
-
-// Note returns what a session's agent has yet to be told of undos, or "". The caller calls told once it has been.
-// It waits for no snapshot.
-func (k *Keeper) Note(session string) (text string, told func()) {
-	s, err := k.load(session)
-	if err != nil || len(s.Notes) == 0 {
-		return "", func() {}
-	}
-	var texts []string
-	for _, next := range s.Notes {
-		texts = append(texts, next.Text)
-	}
-	newest := s.Notes[len(s.Notes)-1].At
-	return "[Archipelago Terminal] " + strings.Join(texts, " "), func() {
-		<-k.later(session, func(s *subject) error {
-			s.Notes = slices.DeleteFunc(s.Notes, func(n note) bool { return !n.At.After(newest) })
-			return s.save()
-		})
-	}
 }

@@ -58,6 +58,7 @@ type Keeper struct {
 	opened  time.Time
 	inUse   sync.RWMutex // Each job shares it, and a sweep holds it alone.
 	sending sync.Mutex   // It is held while comments are on their way, so that they go once.
+	telling sync.Map     // It has each session whose note is on its way.
 
 	mu       sync.Mutex // Covers the fields below, and is never held while files are read or written.
 	states   map[string]*state

@@ -1,6 +1,8 @@
 package changes
 
 import (
+	"errors"
+	"io"
 	"os"
 	"path/filepath"
 	"testing"
@@ -69,19 +71,23 @@ func TestUndoGoesBackToATurnAndRedoWorksEvenOverAnEdit(t *testing.T) {
 	d.equal(d.undo(wire.UndoRequest{Turn: 2, Since: true}).Title, "Undo turns 2 to 3")
 	d.equal(d.sh("cat *"), "1")
 
-	note, _ := d.Note("one")
+	var note string
+	hear := func(text string) error {
+		note = text
+		return nil
+	}
+	_ = d.Tell("one", func(text string) error { return errors.Join(hear(text), io.ErrClosedPipe) })
 	d.says(note, "undid your edits of turns 2 to 3, in these files: a, b.")
 	d.redo()
-	note, _ = d.Note("one")
+	d.must(d.Tell("one", hear))
 	d.equal(note, "")
 
 	d.undo(wire.UndoRequest{All: true})
-	_, told := d.Note("one")
-	told()
+	d.must(d.Tell("one", hear))
 	d.sh("echo mine > a; echo mine too > a.redo")
 	d.says(d.redo().Files[2].Detail, "goes to a.redo-2")
 	d.equal(d.sh("cat a a.redo a.redo-2 b"), "mine\nmine too\n3\n2")
-	note, _ = d.Note("one")
+	d.must(d.Tell("one", hear))
 	d.says(note, "[Archipelago Terminal] The user brought back")
 }
 

@@ -84,8 +84,9 @@ type Roster struct {
 	saved     string
 	watcher   *fsnotify.Watcher
 
-	signIns sync.Map // A signIn by config folder.
-	views   sync.Map // A *wire.SessionAgent by session, so that listing never waits.
+	telling sync.Mutex // It is held while an agent is told of an undo.
+	signIns sync.Map   // A signIn by config folder.
+	views   sync.Map   // A *wire.SessionAgent by session, so that listing never waits.
 }
 
 // Open loads the stored agents, and follows them until ctx is done.

@@ -30,7 +30,6 @@ type turnTracker struct {
 	dir       string
 	turn      agents.Turn
 	restingAt time.Time // Since when its signals have said that a turn is over, while its log has not.
-	telling   bool      // A note is on its way to it.
 }
 
 // followTurns needs r.mu, and does not block.
@@ -57,7 +56,10 @@ func (r *Roster) followTurns(agent *agentProcess, adapter agents.Adapter) {
 		tracker.restingAt = time.Time{}
 	case hasLog:
 		r.readLoggedTurn(agent)
-		r.passNote(agent)
+		// The agent may not have been running at the undo.
+		if _, canTell := agent.link.(teller); canTell && r.Changes.Standing(agent.Session).HasNote {
+			go r.TellOfUndos(agent.Session)
+		}
 	default:
 		tracker.readSignal(agent.signal)
 	}
@@ -176,43 +178,40 @@ func (r *Roster) SettleTurns(session string) {
 	}
 }
 
-// beforePrompt has a snapshot taken, and returns what the agent has yet to be told of undos.
-// The caller calls told once it has passed that on.
-func (r *Roster) beforePrompt(agent *agentProcess) (note string, told func()) {
+// beforePrompt has a snapshot taken, and then calls send with what the agent has yet to be told of undos.
+func (r *Roster) beforePrompt(agent *agentProcess, send func(note string) error) error {
 	select {
 	case <-r.Changes.Prepare(agent.Session, workspaceOf(agent)):
 	case <-time.After(snapshotPatience):
 	}
-	if agent.turns.telling {
-		return "", func() {}
+	err := r.Changes.Tell(agent.Session, send)
+	if err != nil {
+		r.Changes.Withdraw(agent.Session)
 	}
-	return r.Changes.Note(agent.Session)
+	return err
 }
 
 // sayAfterSnapshot gives an agent a prompt, with any note at its end.
 func (r *Roster) sayAfterSnapshot(ctx context.Context, agent *agentProcess, prompt wire.Prompt) error {
-	note, told := r.beforePrompt(agent)
-	if note != "" {
-		prompt.Text += "\n\n" + note
-	}
-	if err := agent.link.Say(ctx, prompt); err != nil {
-		r.Changes.Withdraw(agent.Session)
-		return err
-	}
-	told()
-	return nil
+	return r.beforePrompt(agent, func(note string) error {
+		if note != "" {
+			prompt.Text += "\n\n" + note
+		}
+		return agent.link.Say(ctx, prompt)
+	})
 }
 
-// BeforeTypedPrompt is beforePrompt for the hook of the agent in a pane.
-func (r *Roster) BeforeTypedPrompt(session, pane string) (note string) {
+// BeforeTypedPrompt is beforePrompt for the hook of the agent in a pane, which passes the note on.
+func (r *Roster) BeforeTypedPrompt(session, pane string) (note string, err error) {
 	for _, agent := range r.running() {
 		if agent.Session == session && agent.Pane == pane {
-			note, told := r.beforePrompt(&agent)
-			told()
-			return note
+			err = r.beforePrompt(&agent, func(text string) error {
+				note = text
+				return nil
+			})
 		}
 	}
-	return ""
+	return note, err
 }
 
 // teller is a link that can add to a conversation without starting a turn.
@@ -220,33 +219,28 @@ type teller interface {
 	Tell(ctx context.Context, note string) error
 }
 
-// passNote tells an agent of an undo at once, if it can hear, so that a prompt typed in its terminal follows that.
-// It needs r.mu.
-func (r *Roster) passNote(agent *agentProcess) {
+// TellOfUndos tells a session's agent at once, if it can hear, so that a prompt typed in its terminal
+// comes after that. Otherwise the note goes with the next prompt that passes through us.
+func (r *Roster) TellOfUndos(session string) {
+	r.telling.Lock()
+	defer r.telling.Unlock()
+	_, agent, err := r.agentOf(session)
+	if err != nil {
+		return
+	}
 	link, canTell := agent.link.(teller)
-	if !canTell || agent.turns.telling || !r.Changes.Standing(agent.Session).HasNote {
+	if state := agent.linkState(); !canTell || agent.over || state.Connecting || state.Closed != "" {
 		return
 	}
-	if state := agent.linkState(); state.Connecting || state.Closed != "" {
-		return
+	ctx, cancel := context.WithTimeout(r.ctx, linkPatience)
+	defer cancel()
+	err = r.Changes.Tell(session, func(note string) error {
+		if note == "" {
+			return nil
+		}
+		return link.Tell(ctx, note)
+	})
+	if err != nil {
+		log.Printf("telling an agent of an undo: %v", err)
 	}
-	agent.turns.telling = true
-	go func() {
-		ctx, cancel := context.WithTimeout(r.ctx, linkPatience)
-		defer cancel()
-		note, told := r.Changes.Note(agent.Session)
-		var err error
-		if note != "" {
-			err = link.Tell(ctx, note)
-		}
-		if err != nil {
-			log.Printf("telling an agent of an undo: %v", err) // It goes with the next prompt instead.
-		} else {
-			told()
-			defer r.Refresh() // There may be another by now.
-		}
-		r.mu.Lock()
-		defer r.mu.Unlock()
-		agent.turns.telling = false
-	}()
 }
