@@ -28,6 +28,7 @@ type harbour struct {
 }
 
 func newHarbour(t *testing.T) *harbour {
+	testrig.Slow(t)
 	t.Parallel()
 	h := &harbour{Home: testrig.NewHome(t), t: t}
 	h.dir = h.Repository("harbour", map[string]string{"tide.txt": "low\n1\n2\n3\n", "old.txt": "old\n"})
@@ -209,7 +210,7 @@ func TestClaudeCodesTurnIsReviewedAndUndone(t *testing.T) {
 	h.Write(".claude.json", fmt.Sprintf(state, h.dir))
 	h.model.Use(func(string) []testrig.Tool { return []testrig.Tool{testrig.Bash(agentsEdit)} })
 	h.agent("consent", "hooks", "yes")
-	terminal := h.start("claude --allowedTools Bash")
+	terminal := h.start("claude --permission-mode default --allowedTools Bash")
 	h.awaitReady()
 
 	h.agent("say", h.session, "raise the tide")

@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"archipelago-terminal/agents/changes/snapshot"
 	"archipelago-terminal/api/wire"
@@ -301,7 +303,6 @@ func (s *subject) previewCommit(
 
 // suggestMessage takes the subject from the first prompt, and lists the others below it.
 func suggestMessage(turns []*turn, files []wire.ChangedFile) string {
-	const subjectRunes = 72
 	var prompts []string
 	for _, t := range turns {
 		if t.Left > 0 && t.Prompt != "" && t.Prompt != commentsHeading {
@@ -315,15 +316,24 @@ func suggestMessage(turns []*turn, files []wire.ChangedFile) string {
 		return "Update " + words.Count(len(files), "file")
 	}
 
-	first, _, _ := strings.Cut(prompts[0], ". ")
-	subject := []rune(strings.TrimRight(first, "."))
-	if len(subject) > subjectRunes {
-		whole := string(subject[:subjectRunes+1])
-		subject = []rune(whole[:max(strings.LastIndex(whole, " "), subjectRunes/2)])
-	}
-	message := strings.ToUpper(string(subject[:min(len(subject), 1)])) + string(subject[min(len(subject), 1):])
+	message := subjectOf(prompts[0])
 	if len(prompts) > 1 {
 		message += "\n\n- " + strings.Join(prompts[1:], "\n- ")
 	}
 	return message
+}
+
+// subjectOf returns a prompt's first sentence with a capital, cut after a word if it is too long for a subject.
+func subjectOf(prompt string) string {
+	const subjectRunes = 72
+	sentence, _, _ := strings.Cut(prompt, ". ")
+	subject := fmt.Sprintf("%.*s", subjectRunes, sentence)
+	if space := strings.LastIndexByte(subject, ' '); subject != sentence && space > 0 {
+		subject = subject[:space]
+	}
+	initial, size := utf8.DecodeRuneInString(subject)
+	if size == 0 {
+		return prompt
+	}
+	return string(unicode.ToUpper(initial)) + strings.TrimRight(subject[size:], ".,")
 }

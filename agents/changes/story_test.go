@@ -42,6 +42,8 @@ type story struct {
 }
 
 func TestNoEditOfTheOwnersIsLostAndRedoRestoresEveryByte(t *testing.T) {
+	testrig.Slow(t)
+	t.Parallel()
 	for seed := range *seeds {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Parallel()

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"archipelago-terminal/agents/changes/snapshot"
+	"archipelago-terminal/api/wire"
 )
 
 const (
@@ -99,11 +100,16 @@ func (k *Keeper) expire(now time.Time, age time.Duration) (used int64, err error
 			}
 			continue
 		}
-		if err != nil {
-			log.Printf("reading the changes of %s: %v", name, err)
+		if isDamage(err) {
 			continue
 		}
+		if err != nil {
+			return 0, err
+		}
 		if err := s.expire(now.Add(-age), now.Add(-MaxAge)); err != nil {
+			return 0, err
+		}
+		if err := s.markNeeded(needed); err != nil {
 			return 0, err
 		}
 		size, err := s.retain(now.Add(-min(age, viewLife)), needed)
@@ -153,32 +159,51 @@ func (s *subject) expire(before, limit time.Time) error {
 	return s.save()
 }
 
-// retain deletes the changes that nothing needs and nobody has read since a time. It adds to a set the contents
-// that the subject needs, and returns the disk space of its own files.
-func (s *subject) retain(readSince time.Time, needed map[snapshot.ID]bool) (used int64, err error) {
-	markEdits := func(edits []snapshot.Edit) {
-		for _, edit := range edits {
-			needed[edit.Before.ID] = true
-			needed[edit.After.ID] = true
+// isDamage tells a file that will never be read again from a passing failure, which must stop a sweep.
+func isDamage(err error) bool { return wire.KindOf(err) == wire.Storage }
+
+// markNeeded adds to a set the contents of the subject's snapshots and undos.
+func (s *subject) markNeeded(needed map[snapshot.ID]bool) error {
+	for _, u := range s.Undos {
+		markEdits(u.Steps, needed)
+	}
+	if s.Applying != nil {
+		markEdits(s.Applying.Steps, needed)
+	}
+
+	snapshots := []snapshot.Snapshot{s.Latest}
+	for _, t := range s.Turns {
+		snapshots = append(snapshots, t.Before)
+	}
+	for _, early := range s.Prepared {
+		snapshots = append(snapshots, early.Snapshot)
+	}
+	for _, taken := range snapshots {
+		if err := s.store.Mark(taken, needed); err != nil && !isDamage(err) {
+			return err
 		}
 	}
+	return nil
+}
+
+func markEdits(edits []snapshot.Edit, needed map[snapshot.ID]bool) {
+	for _, edit := range edits {
+		needed[edit.Before.ID] = true
+		needed[edit.After.ID] = true
+	}
+}
+
+// retain deletes the changes that nothing needs and nobody has read since a time. It adds to a set the contents
+// of the others, and returns the disk space of the subject's own files.
+func (s *subject) retain(readSince time.Time, needed map[snapshot.ID]bool) (used int64, err error) {
 	wanted := map[string]bool{recordName: true}
 	for _, t := range s.Turns {
-		wanted[t.Change] = true
-		s.store.Mark(t.Before, needed)
+		if t.Change != "" {
+			wanted[t.Change] = true
+		}
 	}
 	for _, c := range s.Comments {
 		wanted[c.Change] = true
-	}
-	s.store.Mark(s.Latest, needed)
-	for _, early := range s.Prepared {
-		s.store.Mark(early.Snapshot, needed)
-	}
-	for _, u := range s.Undos {
-		markEdits(u.Steps)
-	}
-	if s.Applying != nil {
-		markEdits(s.Applying.Steps)
 	}
 
 	// A change's list sorts before its rows.
@@ -203,10 +228,14 @@ func (s *subject) retain(readSince time.Time, needed map[snapshot.ID]bool) (used
 			continue
 		}
 		used += snapshot.OnDisk(info.Size())
-		var c change
-		if isList && readGob(s.path(entry.Name()), &c) == nil {
-			markEdits(c.Edits)
+		if !isList {
+			continue
 		}
+		var c change
+		if err := readGob(s.path(entry.Name()), &c); err != nil && !isDamage(err) {
+			return 0, err
+		}
+		markEdits(c.Edits, needed)
 	}
 	return used, nil
 }

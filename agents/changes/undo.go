@@ -296,15 +296,15 @@ const (
 )
 
 func undoSummary(u *undo, files, kept int) string {
-	text := "This takes back the agent's edits to " + words.Count(files, "file") + ". Your own edits stay."
-	switch {
-	case files == 0 && kept == 0:
+	if files == 0 && kept == 0 {
 		return "The files are like that already."
-	case u.Redo:
-		text = "This brings back the agent's edits to " + words.Count(files, "file") + ". Your own edits stay."
 	}
+	text := "This changes " + words.Count(files, "file")
 	if kept > 0 {
-		text += " It leaves " + words.Count(kept, "file") + " alone."
+		text += fmt.Sprintf(", and leaves %d alone", kept)
 	}
-	return text
+	if u.Redo {
+		return text + ". What you have edited since the undo stays."
+	}
+	return text + ". What you edited before and after the agent's work stays."
 }

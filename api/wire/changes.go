@@ -154,7 +154,7 @@ type UndoRequest struct {
 type UndoPreview struct {
 	ID       string     `json:"id"`
 	Title    string     `json:"title"`   // Such as "Undo turn 3".
-	Summary  string     `json:"summary"` // Such as "2 files go back. Your own edits stay."
+	Summary  string     `json:"summary"` // Such as "This changes 2 files."
 	Files    []UndoFile `json:"files"`
 	Overlaps []Overlap  `json:"overlaps"` // If there is any, it cannot be done, and nothing changes.
 	Warning  string     `json:"warning"`
@@ -164,7 +164,7 @@ type UndoPreview struct {
 // UndoFile is what becomes of one file.
 type UndoFile struct {
 	Path   string `json:"path"`
-	Verb   string `json:"verb"`             // "Restore", "Delete" or "Change".
+	Verb   string `json:"verb"`             // "Restore", "Delete", "Change" or "Keep".
 	Detail string `json:"detail,omitempty"` // Such as "Later edits stay".
 }
 

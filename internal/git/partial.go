@@ -33,23 +33,32 @@ func (r Repository) Partial() (*Partial, error) {
 	p.KeepsModes = fileMode != "false"
 	p.Head, _ = r.Resolve("HEAD^{commit}") // It fails before the first commit.
 	if p.Head != "" {
-		p.Committed, err = r.git().blobs("ls-tree", "-r", "-z", "--format="+blobFormat, p.Head)
+		p.Committed, err = r.git().blobs(2, "ls-tree", "-r", "-z", p.Head)
 		if err != nil {
 			return nil, err
 		}
 	}
-	p.Staged, err = r.git().blobs("ls-files", "-z", "--format="+blobFormat)
+	p.Staged, err = r.git().blobs(1, "ls-files", "-z", "--stage")
+	if err != nil {
+		return nil, err
+	}
+	edits, err := r.git().edits()
+	for _, edit := range edits {
+		if !edit.old.exists() { // After `git add --intent-to-add` the index has the path, but no contents.
+			delete(p.Staged, edit.path)
+		}
+	}
 	return p, err
 }
 
-const blobFormat = "%(objectmode) %(objectname) %(path)"
-
-func (c command) blobs(args ...string) (map[string]Blob, error) {
+// blobs runs a command whose records are a mode and two more fields, one of them the id, and then a path.
+func (c command) blobs(idField int, args ...string) (map[string]Blob, error) {
 	records, err := c.list(args...)
 	found := make(map[string]Blob, len(records))
 	for _, record := range records {
-		fields := strings.SplitN(record, " ", 3)
-		found[fields[2]] = Blob{Mode: fields[0], ID: fields[1]}
+		facts, path, _ := strings.Cut(record, "\t")
+		fields := strings.Fields(facts)
+		found[path] = Blob{Mode: fields[0], ID: fields[idField]}
 	}
 	return found, err
 }

@@ -85,6 +85,7 @@ func now() time.Time {
 
 // listing is a snapshot's entries.
 type listing struct {
+	id      ID // Once it is stored.
 	entries []entry
 	places  map[string]int
 }
@@ -114,6 +115,9 @@ func (l listing) at(file string) entry {
 }
 
 func (s *Store) load(snapshot Snapshot) (listing, error) {
+	if last := s.last.Load(); last != nil && last.id == snapshot.Listing {
+		return *last, nil
+	}
 	encoded, err := s.Get(snapshot.Listing)
 	if err != nil || encoded == nil {
 		return listing{}, err
@@ -132,15 +136,16 @@ func (s *Store) save(entries []entry) (ID, error) {
 }
 
 // Mark adds to a set all that a snapshot needs of the store.
-func (s *Store) Mark(snapshot Snapshot, needed map[ID]bool) {
+func (s *Store) Mark(snapshot Snapshot, needed map[ID]bool) error {
 	if needed[snapshot.Listing] {
-		return
+		return nil
 	}
 	needed[snapshot.Listing] = true
-	files, _ := s.load(snapshot) // One that is damaged needs nothing more.
+	files, err := s.load(snapshot)
 	for _, next := range files.entries {
 		needed[next.File.ID] = true
 	}
+	return err
 }
 
 // Take makes a snapshot of a folder, whose path has no link in it. It reads only the files that have changed
@@ -150,6 +155,9 @@ func (s *Store) Take(dir string, earlier Snapshot) (Snapshot, error) {
 		return Snapshot{}, err
 	}
 	w := s.newWalk(dir)
+	if last := s.last.Load(); last != nil {
+		w.entries = make([]entry, 0, len(last.entries))
+	}
 	taken := Snapshot{Dir: dir, Began: now()}
 	if err := w.run(); err != nil {
 		return Snapshot{}, err
@@ -169,12 +177,17 @@ func (s *Store) Take(dir string, earlier Snapshot) (Snapshot, error) {
 	taken.Ended = time.Now()
 	taken.Newest = time.Unix(0, w.newest)
 
-	if known.entries != nil && slices.Equal(known.entries, w.entries) {
-		taken.Listing = earlier.Listing
-		return taken, nil
+	taken.Listing = earlier.Listing
+	if known.entries == nil || !slices.Equal(known.entries, w.entries) {
+		known = newListing(w.entries)
+		taken.Listing, err = s.save(w.entries)
+		if err != nil {
+			return Snapshot{}, err
+		}
 	}
-	taken.Listing, err = s.save(w.entries)
-	return taken, err
+	known.id = taken.Listing
+	s.last.Store(&known)
+	return taken, nil
 }
 
 // Files is the present state of a few paths, and of the folders above them.

@@ -11,9 +11,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"sync"
+	"sync/atomic"
 
 	"github.com/klauspost/compress/zlib"
 
@@ -35,6 +37,8 @@ type Store struct {
 	Skip func(folder string) bool
 
 	checkouts sync.Map // A *checkout by its top.
+	// last is the newest snapshot's listing, which would take as long to read back as the workspace to walk.
+	last atomic.Pointer[listing]
 }
 
 func (s *Store) objects() string { return filepath.Join(string(s.Private), "objects") }
@@ -104,8 +108,12 @@ func (s *Store) Get(id ID) ([]byte, error) {
 	if id == (ID{}) {
 		return nil, nil
 	}
-	object, err := s.inflate(id)
-	if err != nil || sha1.Sum(object) != id {
+	packed, err := os.ReadFile(s.path(id))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	object := inflate(packed)
+	if sha1.Sum(object) != id {
 		return nil, wire.Errorf(wire.Storage,
 			"The stored copy %s is missing or damaged, so it is not used.", s.path(id))
 	}
@@ -113,16 +121,14 @@ func (s *Store) Get(id ID) ([]byte, error) {
 	return contents, nil
 }
 
-func (s *Store) inflate(id ID) ([]byte, error) {
-	packed, err := os.ReadFile(s.path(id))
-	if err != nil {
-		return nil, err
-	}
+// inflate returns as much as it can read.
+func inflate(packed []byte) []byte {
 	reader, err := zlib.NewReader(bytes.NewReader(packed))
 	if err != nil {
-		return nil, err
+		return nil
 	}
-	return io.ReadAll(reader)
+	object, _ := io.ReadAll(reader)
+	return object
 }
 
 // Secure checks that contents can be read back, and waits until they are on the disk.
@@ -157,6 +163,7 @@ func (s *Store) Tree(files []ID) (ID, error) {
 // Nothing else may use the store meanwhile.
 func (s *Store) Sweep(keep map[ID]bool) (used int64, err error) {
 	s.checkouts.Clear()
+	s.last.Store(nil)
 	leftovers, _ := filepath.Glob(filepath.Join(string(s.Private), git.ScratchPrefix+"*"))
 	for _, scratch := range leftovers {
 		os.RemoveAll(scratch)
