@@ -8,6 +8,7 @@ import (
 
 	"archipelago-terminal/agents/changes/snapshot"
 	"archipelago-terminal/api/wire"
+	"archipelago-terminal/api/words"
 	"archipelago-terminal/internal/markup"
 )
 
@@ -268,12 +269,12 @@ func compose(preface string, comments []wire.Comment) string {
 	}
 	text.WriteString(commentsHeading)
 	for i, c := range comments {
-		fmt.Fprintf(&text, "\n\n%d. %s", i+1, c.Place)
+		fmt.Fprintf(&text, "\n\n%d. %s", i+1, words.Inert(c.Place))
 		if c.Changed {
 			text.WriteString(" (the line has changed since)")
 		}
 		if c.Quote != "" {
-			text.WriteString("\n> " + c.Quote + "\n")
+			text.WriteString("\n> " + words.Inert(c.Quote) + "\n")
 		}
 		text.WriteString("\n" + c.Text)
 	}

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"archipelago-terminal/api/words"
 )
 
 // note tells an agent of an undo or a redo.
@@ -37,7 +39,7 @@ func (s *subject) addNote(u *undo) {
 		text = fmt.Sprintf("The user brought back your edits of %s, which had been undone, in these files: %s.",
 			u.What, files)
 	}
-	s.Notes = append(s.Notes, note{At: u.At, Text: text})
+	s.Notes = append(s.Notes, note{At: u.At, Text: words.Inert(text)})
 }
 
 // Tell passes to deliver what a session's agent has yet to be told of undos, or "". That is kept if deliver

@@ -177,6 +177,7 @@ func (s *story) round() {
 		s.kill(s.helper())
 	}
 	if fate != killedAtTheEnd {
+		s.change() // Unlike an undo, this is sent again if it reaches the helper that was killed.
 		_, err := s.client.Undo(s.t.Context(), wire.UndoRequest{Session: s.session})
 		if wire.KindOf(err) != wire.Busy {
 			s.t.Fatalf("during a turn an undo gave %v", err)
