@@ -206,7 +206,8 @@ func TestCodexsTurnIsReviewedAndUndone(t *testing.T) {
 func TestClaudeCodesTurnIsReviewedAndUndone(t *testing.T) {
 	h := newHarbour(t)
 	h.model = h.InstallClaude()
-	const state = `{"hasCompletedOnboarding": true, "theme": "dark", "projects": {%q: {"hasTrustDialogAccepted": true}}}`
+	const state = `{"hasCompletedOnboarding": true, "theme": "dark",
+		"projects": {%q: {"hasTrustDialogAccepted": true}}}`
 	h.Write(".claude.json", fmt.Sprintf(state, h.dir))
 	h.model.Use(func(string) []testrig.Tool { return []testrig.Tool{testrig.Bash(agentsEdit)} })
 	h.agent("consent", "hooks", "yes")

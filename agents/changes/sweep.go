@@ -15,9 +15,9 @@ import (
 
 const (
 	day = 24 * time.Hour
-	// MaxAge is how long a turn or an undo is kept, and MaxBytes how much disk all of them may take.
-	MaxAge   = 30 * day
-	MaxBytes = 4 << 30
+	// maxAge is how long a turn or an undo is kept, and maxBytes how much disk all of them may take.
+	maxAge   = 30 * day
+	maxBytes = 4 << 30
 	// viewLife is how long after it was last read a change is kept that no turn needs, such as a run's.
 	viewLife = time.Hour
 
@@ -65,7 +65,7 @@ func (k *Keeper) sweep() {
 		return
 	}
 	defer k.inUse.Unlock()
-	if err := k.shrink(time.Now(), MaxBytes); err != nil {
+	if err := k.shrink(time.Now(), maxBytes); err != nil {
 		log.Printf("removing old snapshots: %v", err)
 	}
 	if len(k.folders()) > 0 {
@@ -75,7 +75,7 @@ func (k *Keeper) sweep() {
 
 // shrink drops what is too old, and then ever newer things until the rest fits.
 func (k *Keeper) shrink(now time.Time, limit int64) error {
-	for _, age := range []time.Duration{MaxAge, 14 * day, 7 * day, 3 * day, day, 6 * time.Hour, time.Hour, 0} {
+	for _, age := range []time.Duration{maxAge, 14 * day, 7 * day, 3 * day, day, 6 * time.Hour, time.Hour, 0} {
 		used, err := k.expire(now, age)
 		if err != nil || used <= limit {
 			return err
@@ -106,7 +106,7 @@ func (k *Keeper) expire(now time.Time, age time.Duration) (used int64, err error
 		if err != nil {
 			return 0, err
 		}
-		if err := s.expire(now.Add(-age), now.Add(-MaxAge)); err != nil {
+		if err := s.expire(now.Add(-age), now.Add(-maxAge)); err != nil {
 			return 0, err
 		}
 		if err := s.markNeeded(needed); err != nil {

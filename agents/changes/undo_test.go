@@ -1,7 +1,6 @@
 package changes
 
 import (
-	"errors"
 	"io"
 	"os"
 	"path/filepath"
@@ -71,24 +70,25 @@ func TestUndoGoesBackToATurnAndRedoWorksEvenOverAnEdit(t *testing.T) {
 	d.equal(d.undo(wire.UndoRequest{Turn: 2, Since: true}).Title, "Undo turns 2 to 3")
 	d.equal(d.sh("cat *"), "1")
 
-	var note string
-	hear := func(text string) error {
-		note = text
-		return nil
+	tell := func(failure error) (note string) {
+		_ = d.Tell("one", func(text string) error {
+			note = text
+			return failure
+		})
+		return note
 	}
-	_ = d.Tell("one", func(text string) error { return errors.Join(hear(text), io.ErrClosedPipe) })
-	d.says(note, "undid your edits of turns 2 to 3, in these files: a, b.")
+	tell(io.ErrClosedPipe)
+	d.says(tell(io.ErrClosedPipe), "undid your edits of turns 2 to 3, in these files: a, b.")
 	d.redo()
-	d.must(d.Tell("one", hear))
-	d.equal(note, "")
+	d.equal(tell(nil), "")
 
 	d.undo(wire.UndoRequest{All: true})
-	d.must(d.Tell("one", hear))
+	d.says(tell(nil), "turns 1 to 3")
+	d.equal(tell(nil), "")
 	d.sh("echo mine > a; echo mine too > a.redo")
 	d.says(d.redo().Files[2].Detail, "goes to a.redo-2")
 	d.equal(d.sh("cat a a.redo a.redo-2 b"), "mine\nmine too\n3\n2")
-	d.must(d.Tell("one", hear))
-	d.says(note, "[Archipelago Terminal] The user brought back")
+	d.says(tell(nil), "[Archipelago Terminal] The user brought back")
 }
 
 func TestUndoNeverHarmsAFileThatSnapshotsLeaveOut(t *testing.T) {

@@ -201,7 +201,7 @@ func TestOldTurnsExpireAndForgetLeavesNothing(t *testing.T) {
 	d.turn("echo 2 > a")
 	d.turn("echo 3 > a")
 	d.undo(wire.UndoRequest{})
-	d.must(d.shrink(time.Now(), MaxBytes))
+	d.must(d.shrink(time.Now(), maxBytes))
 	d.equal(len(d.change(wire.ChangeRequest{}).Turns), 3)
 
 	// Even with no room at all, the last turn stays, and so does the redo.
@@ -215,7 +215,7 @@ func TestOldTurnsExpireAndForgetLeavesNothing(t *testing.T) {
 	d.redo()
 	d.equal(d.read("a"), "3\n")
 
-	d.must(d.shrink(time.Now().Add(MaxAge+time.Hour), MaxBytes))
+	d.must(d.shrink(time.Now().Add(maxAge+time.Hour), maxBytes))
 	d.equal(stored(), 0)
 	d.equal(d.turn("echo 4 > a").Title, "Turn 4")
 	d.undo(wire.UndoRequest{})
