@@ -39,10 +39,11 @@ func (w *window) preview(dir string) {
 	if w.locked() || w.screen == preview {
 		return
 	}
-	session, fromTerminal := w.terminal.session.ID, w.screen == Terminal
+	session, tab := w.terminal.session, w.terminal.tab
+	fromTerminal := w.screen == Terminal
 	back := func() {
 		if fromTerminal {
-			w.terminal.resume(session)
+			w.terminal.showTab(session, tab)
 		} else {
 			w.openApp(dir)
 		}
@@ -58,7 +59,7 @@ func (w *window) preview(dir string) {
 	}
 
 	if fromTerminal {
-		p.session = session
+		p.session = session.ID
 	}
 	p.page.OnPicked = p.stopPicking
 	p.page.OnReport = p.handOver
@@ -80,9 +81,10 @@ func (w *window) preview(dir string) {
 	p.browser.Hide()
 	backButton := kit.NewButton("Back", kit.IconLeft, kit.Quiet, back)
 	rebuild := kit.NewIconButton("Rebuild and reload", kit.IconReopen, p.enter)
-	p.show = kit.NewButton("Show the agent", kit.NoIcon, kit.Primary, p.startPicking)
+	p.show = kit.NewButton("Show the agent", kit.NoIcon, kit.Standard, p.startPicking)
 	tools := kit.Row(4, backButton, kit.Grow(), p.browser, rebuild)
-	p.controls = kit.Beside(8, 200, tools, kit.Grid(8, 0, append(widths.View.Objects, p.show)...))
+	choices := kit.Beside(8, 190, kit.Grid(8, 0, widths.View.Objects...), p.show)
+	p.controls = kit.Beside(8, 200, tools, choices)
 	p.picking = p.newPickingBar()
 	p.picking.Hide()
 	// The bar keeps its height, so that the page does not move under the finger.
@@ -167,7 +169,7 @@ func (p *previewPage) newPickingBar() *fyne.Container {
 		p.stopPicking()
 	})
 	hint := kit.Pad(8, 0, kit.NewParagraph("Tap the part that you mean.", kit.Strong))
-	return kit.Beside(8, 200, hint, kit.Grid(8, 0, whole, cancel))
+	return kit.Middle(kit.Beside(8, 200, hint, kit.Grid(8, 0, whole, cancel)))
 }
 
 func (p *previewPage) startPicking() {

@@ -97,7 +97,7 @@ func (f *Field) TypedShortcut(shortcut fyne.Shortcut) {
 		return
 	}
 	paste, isPaste := shortcut.(*fyne.ShortcutPaste)
-	if isPaste && f.OnPasteOther != nil && paste.Clipboard.Content() == "" {
+	if isPaste && f.OnPasteOther != nil && !isText(paste.Clipboard.Content()) {
 		f.OnPasteOther()
 		return
 	}
@@ -147,3 +147,6 @@ func (f *Field) SelectAll() { f.TypedShortcut(&fyne.ShortcutSelectAll{}) }
 func Labelled(caption string, control fyne.CanvasObject) *fyne.Container {
 	return Column(8, NewParagraph(caption, Tag), control)
 }
+
+// isText is false for an image's bytes too, which some programs hand over when they are asked for text.
+func isText(clipboard string) bool { return clipboard != "" && utf8.ValidString(clipboard) }

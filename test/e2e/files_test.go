@@ -35,7 +35,7 @@ func (d *desk) savePicture(name string, side int) string {
 		for x := range side {
 			pixels.Set(x, y, color.RGBA{uint8(random.Int()), uint8(random.Int()), uint8(random.Int()), 255})
 			if image.Pt(x, y).In(pixels.Rect.Inset(side / 3)) {
-				pixels.Set(x, y, marker)
+				pixels.Set(x, y, color.RGBA{marker.R, marker.G, marker.B, 255})
 			}
 		}
 	}
@@ -67,6 +67,7 @@ func TestCodexIsHandedFilesAPreviewAndASelection(t *testing.T) {
 	d := newDesk(t)
 	testrig.Need(t, "chromium")
 	model := d.home.InstallCodex()
+	d.home.Write(".codex/auth.json", `{"auth_mode":"apikey","OPENAI_API_KEY":"fake"}`)
 	app := d.home.NewApp("tides", "plain")
 	d.home.Write("Work/tides/public/index.html", brokenPage)
 	d.home.Write("Work/tides/public/broken.js", brokenScript)
@@ -87,7 +88,8 @@ func TestCodexIsHandedFilesAPreviewAndASelection(t *testing.T) {
 	d.Tap("Files")
 	d.Tap("chart.png")
 	d.waitForColour(image.Rect(400, 100, 1280, 400), marker, true)
-	d.fits("files", "90 × 90")
+	d.See("90 × 90")
+	d.Screenshot("files")
 	d.Tap("Save a copy")
 	d.waitForFile("Downloads/chart.png", is(chart))
 	d.Tap("Attach to the prompt")
@@ -95,10 +97,9 @@ func TestCodexIsHandedFilesAPreviewAndASelection(t *testing.T) {
 
 	d.Tap("Preview the app")
 	middle := image.Pt(700, 400)
-	d.waitForColour(pixelAt(middle.Add(image.Pt(0, 60))), color.RGBA{R: 255, G: 255, B: 255}, true)
+	d.waitForColour(image.Rect(600, 300, 800, 500), color.RGBA{R: 255, G: 255, B: 255}, true)
 	d.Tap("Show the agent")
-	d.See("Tap the part that you mean")
-	d.Screenshot("picking")
+	d.fits("picking", "Tap the part that you mean")
 	d.Touch(middle)
 	d.Find("Remove preview.jpeg")
 	d.Screenshot("report")
