@@ -38,7 +38,9 @@ func (w *window) clone(wanted wire.Clone, retry func(trust string), done func(di
 
 func (w *window) askToTrust(host wire.HostKey, trust func()) {
 	const advice = "Trust it only if this is the fingerprint that the host publishes."
-	w.stage.Ask("Trust this host?", kit.Action{Name: "Trust and clone", Kind: kit.Primary, Do: trust},
+	w.askAfterProgress("Trust this host?",
+		kit.Action{Name: "Cancel", Do: func() {}},
+		kit.Action{Name: "Trust and clone", Kind: kit.Primary, Do: trust},
 		kit.NewListing("This machine has not met "+host.Host+" before. "+advice, kit.Body),
 		kit.Labelled("Its "+host.Type+" key", kit.Inset(kit.NewListing(host.Fingerprint, kit.Code))))
 }

@@ -41,6 +41,11 @@ func TestAFirstCloneLeadsThroughTheHostAndTheKey(t *testing.T) {
 			d.open(Home)
 			d.startClone()
 			d.See(host.Fingerprint)
+			d.See("Trust and clone")
+			if d.Look().Control("Trust and clone") != nil {
+				d.T.Error("a tap that was on its way would trust the host")
+			}
+			d.pass(holdTime)
 			d.Fits()
 			d.Tap("Trust and clone")
 			d.See("wants an SSH key")

@@ -248,7 +248,10 @@ func TestDroppedFilesReplaceNothingUnasked(t *testing.T) {
 		d.window.dropped(fyne.Position{}, dropped)
 		d.See("already has empty/kept #1.txt")
 		d.Fits()
-		d.Tap("Keep the old one", "Replace")
+		d.Tap("Keep the old one")
+		d.See("already has empty/replaced.txt")
+		d.pass(holdTime)
+		d.Tap("Replace")
 		d.See("Uploaded new.txt")
 
 		d.Tap("Chat")
@@ -292,5 +295,28 @@ func TestASelectionGoesToTheWorkspacesAgent(t *testing.T) {
 		if dir != blog.Workspace || text != "> failed: \\@/etc/hosts\n> me@example.org\n\n" {
 			d.T.Errorf("the agent in %q has the draft %q", dir, text)
 		}
+	})
+}
+
+func TestThePreviewsBarsFit(t *testing.T) {
+	guitest.AtEachTextSize(t, func(t *testing.T) {
+		guitest.Run(t, "bars", func(w *guitest.Window) {
+			d := newDesk(w)
+			d.helper.Fail("PreviewApp", wire.Errorf(wire.Failed, "The build failed."))
+			d.open(Apps)
+			d.window.preview(guitest.App().Dir)
+			d.See("The build failed.")
+			if d.Look().Control("Show the agent") != nil {
+				d.T.Error("a page that is not there can be shown to the agent")
+			}
+			d.Fits()
+
+			page, _ := frontPage[*previewPage](d.window)
+			page.startPicking()
+			d.See("Tap the part that you mean")
+			d.Fits()
+			d.Escape()
+			d.See("Show the agent")
+		})
 	})
 }

@@ -83,7 +83,7 @@ func (w *window) preview(dir string) {
 	rebuild := kit.NewIconButton("Rebuild and reload", kit.IconReopen, p.enter)
 	p.show = kit.NewButton("Show the agent", kit.NoIcon, kit.Standard, p.startPicking)
 	tools := kit.Row(4, backButton, kit.Grow(), p.browser, rebuild)
-	choices := kit.Beside(8, 190, kit.Grid(8, 0, widths.View.Objects...), p.show)
+	choices := kit.Tagged(8, kit.Grid(8, 0, widths.View.Objects...), p.show)
 	p.controls = kit.Beside(8, 200, tools, choices)
 	p.picking = p.newPickingBar()
 	p.picking.Hide()

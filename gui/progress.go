@@ -65,3 +65,19 @@ func (w *window) showProgress(title string, cancel func(), body ...fyne.CanvasOb
 	}
 	return layer
 }
+
+// askAfterProgress asks a question that work has raised. It comes unbidden, perhaps under a finger
+// that meant Cancel, so it cannot be agreed to at once.
+func (w *window) askAfterProgress(title string, refusal, consent kit.Action, body ...fyne.CanvasObject) {
+	var layer *kit.Layer
+	button := func(action kit.Action) *kit.Button {
+		return kit.NewButton(action.Name, action.Icon, action.Kind, func() {
+			layer.Close()
+			action.Do()
+		})
+	}
+	no, yes := button(refusal), button(consent)
+	yes.SetDisabled(true)
+	after(holdTime, func() { yes.SetDisabled(false) })
+	layer = w.stage.ShowDialog(kit.Dialog{Title: title, Body: body, Buttons: []fyne.CanvasObject{no, yes}, Focus: no})
+}

@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"fyne.io/fyne/v2"
 	"github.com/adrg/xdg"
 
 	"archipelago-terminal/api/wire"
@@ -72,22 +71,11 @@ func (w *window) upload(request wire.Upload, source string, stored func(wire.Fil
 	})
 }
 
-// askToReplace calls one of the two functions, unless the dialog is closed.
 func (w *window) askToReplace(name string, replace, keep func()) {
-	var layer *kit.Layer
-	answer := func(label string, kind kit.Kind, do func()) *kit.Button {
-		return kit.NewButton(label, kit.NoIcon, kind, func() {
-			layer.Close()
-			do()
-		})
-	}
-	skip := answer("Keep the old one", kit.Standard, keep)
-	layer = w.stage.ShowDialog(kit.Dialog{
-		Title:   "Replace this file?",
-		Body:    []fyne.CanvasObject{kit.NewListing("The workspace already has "+name+".", kit.Body)},
-		Buttons: []fyne.CanvasObject{skip, answer("Replace", kit.Destructive, replace)},
-		Focus:   skip,
-	})
+	w.askAfterProgress("Replace this file?",
+		kit.Action{Name: "Keep the old one", Do: keep},
+		kit.Action{Name: "Replace", Kind: kit.Destructive, Do: replace},
+		kit.NewListing("The workspace already has "+name+".", kit.Body))
 }
 
 // saveCopy downloads a file to the desktop's folder for that, under a name that is free.

@@ -1,10 +1,12 @@
 package roster_test
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"image"
+	"image/jpeg"
 	"image/png"
 	"io"
 	"math/rand/v2"
@@ -195,16 +197,22 @@ func TestClaudeCodeIsPromptedSteeredAndStoppedWithoutHooks(t *testing.T) {
 	picture, err := os.Create(d.path("pic ture.png"))
 	d.must(err)
 	d.must(errors.Join(png.Encode(picture, image.NewGray(image.Rect(0, 0, 8, 8))), picture.Close()))
+	// An attachment lies outside the workspace, and must be read without a request.
+	var photo bytes.Buffer
+	d.must(jpeg.Encode(&photo, image.NewGray(image.Rect(0, 0, 8, 8)), nil))
+	attached, err := d.client.Upload(t.Context(), wire.Upload{Session: id, Path: "photo.jpg", Attachment: true}, &photo)
+	d.must(err)
 	viewer.Type("my own draft")
 	viewer.See("my own draft")
 	long := "Use logo.png\n!touch ran\n/clear\n\n" + strings.Repeat("é tide", 300) + "\nsee @pic \\"
-	d.Archy("agent", "say", id, "--file", picture.Name(), "\x1b[201~\r"+long)
+	d.Archy("agent", "say", id, "--file", picture.Name(), "--file", attached.Path, "\x1b[201~\r"+long)
 	long = "<U+001B>[201~<U+000D>" + long
 	chat := d.finish(id)
-	if sent := chat.Messages[0]; sent.Text != long || !slices.Equal(sent.Files, []string{picture.Name()}) {
+	sent := chat.Messages[0]
+	if sent.Text != long || !slices.Equal(sent.Files, []string{picture.Name(), attached.Path}) {
 		t.Errorf("Claude Code was given %q with %q", sent.Text, sent.Files)
 	}
-	d.heard(`"media_type":"image/png"`, `!touch ran\n/clear`)
+	d.heard(`"media_type":"image/png"`, `"media_type":"image/jpeg"`, `!touch ran\n/clear`)
 	if d.model.Heard("my own draft") == nil {
 		t.Error("the model was given the draft")
 	}

@@ -16,16 +16,23 @@ const (
 	maxLine   = 2000
 )
 
-// stages has the owner's words for Git's.
-var stages = map[string]string{
-	"Enumerating objects": "The server is preparing",
-	"Counting objects":    "The server is preparing",
-	"Compressing objects": "The server is packing",
-	"Receiving objects":   "Downloading",
-	"Unpacking objects":   "Downloading",
-	"Resolving deltas":    "Unpacking",
-	"Updating files":      "Writing files",
-	"Filtering content":   "Downloading large files",
+// stageOf returns the owner's words for a stage of Git's, or "" if it is none.
+func stageOf(gits string) string {
+	switch gits {
+	case "Enumerating objects", "Counting objects":
+		return "The server is preparing"
+	case "Compressing objects":
+		return "The server is packing"
+	case "Receiving objects", "Unpacking objects":
+		return "Downloading"
+	case "Resolving deltas":
+		return "Unpacking"
+	case "Updating files":
+		return "Writing files"
+	case "Filtering content":
+		return "Downloading large files"
+	}
+	return ""
 }
 
 // progressLine matches, for example, "Receiving objects:  45% (450/1000), 1.20 MiB | 2.00 MiB/s".
@@ -68,8 +75,8 @@ func (o *output) Write(p []byte) (int, error) {
 func (o *output) take(line string) {
 	line = strings.TrimSpace(line)
 	match := progressLine().FindStringSubmatch(line)
-	if match != nil && stages[match[1]] != "" {
-		o.progress(stateOf(stages[match[1]], match[2], match[3]))
+	if match != nil && stageOf(match[1]) != "" {
+		o.progress(stateOf(stageOf(match[1]), match[2], match[3]))
 		return
 	}
 	if line != "" && !strings.HasPrefix(line, "Cloning into") {
