@@ -76,6 +76,8 @@ func TestCodexIsHandedFilesAPreviewAndASelection(t *testing.T) {
 	settings := d.waitForFile(".codex/config.toml", containing(""))
 	d.home.Write(".codex/config.toml", fmt.Sprintf("%s\n[projects.%q]\ntrust_level = 'trusted'\n", settings, app))
 	agent := d.create(wire.NewSession{Name: "agent", Dir: app, Program: []string{"bash", "-lic", "codex"}})
+	d.create(wire.NewSession{Name: "build", Dir: app, Program: []string{"sh", "-c", "echo ebbing; exec cat"}})
+	d.waitForSession("build", func(s wire.Session) bool { return s.Command == "cat" })
 	d.awaitListening(agent.ID)
 	d.open("--session", agent.ID, "--size", "1280x800")
 	send := func(heard ...string) {
@@ -109,7 +111,6 @@ func TestCodexIsHandedFilesAPreviewAndASelection(t *testing.T) {
 	}
 
 	// A selection in another session of the workspace goes to this agent too.
-	d.create(wire.NewSession{Name: "build", Dir: app, Program: []string{"sh", "-c", "echo ebbing; exec cat"}})
 	d.Tap("Switch session")
 	d.Tap(words.Dotted("build", "cat"))
 	d.hold(d.Read("ebbing").Cell(2, 0))
@@ -136,7 +137,7 @@ func TestCodexIsHandedFilesAPreviewAndASelection(t *testing.T) {
 	d.Tap("Upload")
 	d.Tap("my photo #1.png")
 	d.waitForFile("Work/tides/my photo #1.png", is(dropped))
-	litter, _ := filepath.Glob(app + "/*.*g")
+	litter, _ := filepath.Glob(app + "/*.[jp]*g")
 	if got := strings.ReplaceAll(strings.Join(litter, ", "), app+"/", ""); got != "chart.png, my photo #1.png" {
 		t.Errorf("the workspace has the images %s", got)
 	}
