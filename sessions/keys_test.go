@@ -178,6 +178,9 @@ func TestTheMouseIsReportedOnAndStaysAsTheOwnerSetIt(t *testing.T) {
 		option := func() any { return r.ask(s.ID, "show", "-gv", "mouse") }
 		r.equal("the answer to Codex", r.ask(s.ID, "display-message", "-p", "#{mouse}"), "1\n")
 		r.becomes("the option", option, "off\n")
+		answer := r.ask(s.ID, "if-shell", "-F", "#{==:#{mouse},0}", "display -p off", "display -p on")
+		r.equal("what if-shell finds", answer, "on\n")
+		r.becomes("the option", option, "off\n")
 		r.ask(s.ID, "set", "-g", "mouse", "on")
 		r.ask(s.ID, "display-message", "-p", "#{mouse}")
 		r.equal("the owner's option", option(), "on\n")

@@ -169,7 +169,7 @@ func (s Server) closePane(pane string) error {
 	// One command counts and closes, so a neighbour cannot exit in between. The target is a valid id.
 	const refused = "only"
 	kill := "kill-pane -t '" + chosen[1] + "'"
-	output, err := s.Run(slices.Concat(Command{"if-shell", "-F"}, chosen,
+	output, err := s.Run(slices.Concat(Command{"if", "-F"}, chosen,
 		Command{"#{==:#{window_panes},1}", "display-message -p " + refused, kill}))
 	if strings.TrimSpace(output) == refused {
 		return wire.Errorf(wire.Conflict, "This is the only pane. To close it, end the session.")
