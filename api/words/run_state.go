@@ -35,6 +35,7 @@ func RunStatus(r wire.RunSummary) string {
 			"the last for tests-red: ", "last because of this. ",
 			"the last for rebase-conflict: ", "last because ",
 			"the last for trunk-moved: ", "last because ",
+			wire.DraftReason, "It is a draft, and has not started.",
 			"tests-red: ", "",
 			"rebase-conflict: ", "It cannot land yet: ",
 			"rebase-failed: ", "It cannot land yet: ",
