@@ -23,6 +23,7 @@ func (g *gateway) signedInRoutes() map[string]endpoint {
 		"GET /api/folders":   reads(g.folder),
 		"POST /api/folders":  takes(g.makeFolder),
 		"POST /api/consent":  takes(g.consent),
+		"POST /api/carry-on": takes(g.resumePaused),
 
 		"GET /api/notifications":       reads(g.notifications),
 		"POST /api/notifications":      takes(g.setNotifications),

@@ -16,10 +16,11 @@ import (
 
 // tapRow opens the session or the run whose row holds some text.
 func tapRow(tab *testrig.Tab, text string) {
-	tab.Await(`[...document.querySelectorAll(".tile-link")].find((row) => row.innerText.includes("`+text+`")).click()`, "undefined")
+	row := `[...document.querySelectorAll(".tile-link")].find((row) => row.innerText.includes("` + text + `"))`
+	tab.Await(row+`.click() ?? "tapped"`, "tapped")
 }
 
-func TestEveryPlaceOfTheDemoFitsEveryScreen(t *testing.T) {
+func TestEveryPlaceOfTheDemoFitsAPhone(t *testing.T) {
 	testrig.NeedPage(t)
 	t.Setenv("PATH", filepath.Dir(testrig.Build(t, "./cmd/archy"))+":"+os.Getenv("PATH"))
 	home, err := demo.Start(t.Context(), true)
@@ -45,10 +46,16 @@ func TestEveryPlaceOfTheDemoFitsEveryScreen(t *testing.T) {
 	tab.Await("document.title", ") Archipelago Terminal")
 	tab.Await(`fetch(document.querySelector("link[rel=manifest]").href).then((r) => r.text())`, `"standalone"`)
 
+	tab.Resize(1440, 900)
+	if misfits := tab.Eval(findMisfits); misfits != "" {
+		t.Errorf("beside the sidebar: %s", misfits)
+	}
+	tab.Resize(390, 844)
+
 	tab.Tap("Usage")
 	inspect(t, tab, "usage", "By workspace")
-	tab.Tap("Day")
-	tab.See("Today from")
+	tab.Tap("Month")
+	tab.Await(`document.querySelectorAll(".plot > div").length >= 30`, "true")
 	tab.Tap("Settings")
 	inspect(t, tab, "settings", "free of")
 

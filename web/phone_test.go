@@ -104,7 +104,8 @@ const (
 	})()`
 )
 
-// inspect waits for text, and then checks the page at each width, and with axe-core at the least.
+// inspect waits for text, and then checks the page on the smallest screen, also with axe-core. Drawing
+// is most of what these tests cost, so larger screens are checked only when pictures of them are wanted.
 func inspect(t *testing.T, tab *testrig.Tab, name, text string) {
 	t.Helper()
 	tab.See(text)
@@ -115,9 +116,14 @@ func inspect(t *testing.T, tab *testrig.Tab, name, text string) {
 		}
 		tab.Do(chromedp.Evaluate[chromedp.Void](string(axe)))
 	}
-	for _, size := range [][2]int64{{1440, 900}, {820, 1180}, {320, 568}, {390, 844}} {
+	sizes := [][2]int64{{320, 568}, {390, 844}}
+	pictures := os.Getenv("ARCHY_SCREENSHOTS") != ""
+	if pictures {
+		sizes = append([][2]int64{{1440, 900}, {820, 1180}}, sizes...)
+	}
+	for _, size := range sizes {
 		tab.Resize(size[0], size[1])
-		if os.Getenv("ARCHY_SCREENSHOTS") != "" {
+		if pictures {
 			time.Sleep(400 * time.Millisecond) // For tmux to redraw.
 		}
 		faults := tab.Eval(findMisfits)

@@ -30,7 +30,6 @@ type review struct {
 	Menu      []words.RunChoice `json:"menu"`
 	Resume    string            `json:"resume"`     // The name of the button that carries on, if the run is held.
 	Draft     bool              `json:"draft"`      // It is held only because it has not been started.
-	Question  bool              `json:"question"`   // It is held for an agent's question.
 	PastBuild bool              `json:"past_build"` // A refusal can go back to Build.
 	Live      string            `json:"live"`       // The session of the attempt that is running, if one is.
 	Testing   bool              `json:"testing"`    // That attempt is a command's, and not an agent's.
@@ -38,6 +37,7 @@ type review struct {
 
 	Charter    wire.Charter          `json:"charter"`
 	Policy     wire.Policy           `json:"policy"`
+	Pruned     bool                  `json:"pruned"`
 	Strays     []string              `json:"strays"`
 	Checkout   *wire.CheckoutTrouble `json:"checkout"`
 	RevertedBy string                `json:"reverted_by"`
@@ -91,7 +91,7 @@ func reviewOf(run wire.Run, home string) review {
 		Menu:       words.RunMenu(run),
 		Resume:     words.RunResume(run),
 		Draft:      run.Reason == wire.DraftReason,
-		Question:   run.Asks(),
+		Pruned:     run.Pruned,
 		PastBuild:  run.PastBuild(),
 		MendIn:     run.MendIn(),
 		Charter:    run.Charter,

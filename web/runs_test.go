@@ -13,6 +13,7 @@ import (
 // runAgent does what a word in its goal says.
 const runAgent = `prompt=$(cat)
 case $prompt in
+*"It matters"*) echo '-- kept' >>query.sql; rm big.txt ;;
 *"The owner says"*Lagos*) echo Lagos >harbour.txt; seq 45000 >big.txt; echo 'select 1;' >query.sql ;;
 *harbours*) exec "$ARCHY_PROGRAM" run ask "Which harbour? $1" ;;
 *) echo "theirs $$" >README ;;
@@ -49,7 +50,7 @@ func (p *phone) takesADraftThroughAQuestionToLanded() {
 	goal := "Add other harbours " + hostile + strings.Repeat(" and say much more about it", 200)
 	id := p.openRun("--draft", goal)
 	p.inspect("run-draft", "It is a draft")
-	p.Await(`document.querySelector(".scroller").getBoundingClientRect().top < 120`, "true")
+	p.Await(`document.querySelector(".scroller").scrollHeight < innerHeight`, "true")
 	token := p.Eval("localStorage.token")
 	if status, answer := p.gateway.Call(token, "runs/"+id, ""); status != http.StatusOK {
 		p.t.Errorf("the draft gives %d: %s", status, answer.Raw)
@@ -70,6 +71,15 @@ func (p *phone) takesADraftThroughAQuestionToLanded() {
 	p.Tap("big.txt")
 	p.Await(`document.querySelector(".scroller").scrollTop = 1e7, document.body.innerText`, "\n44999\n")
 	p.Await(`document.querySelectorAll(".diff-row").length < 1000`, "true")
+	p.Tap("big.txt")
+
+	p.Tap("-- keep this")
+	p.Fill("What should change?", "It matters.")
+	p.Tap("Save")
+	p.Tap("Request changes (1)")
+	p.Tap("Send")
+	p.See("-- kept")
+	p.See("Ready for review")
 
 	p.Eval(loseDecisions)
 	p.Tap("Approve and land")
@@ -89,7 +99,9 @@ func (p *phone) saysWhyAnApprovedChangeDidNotLand() {
 	p.Tap("Cancel the run")
 	p.Tap("Stop it for good")
 	p.See("Closed")
-	p.home.Settled(id, wire.RunClosed, p.home.Run("show", id).Phase, "")
+	if run := p.home.Run("show", id); run.State != wire.RunClosed {
+		p.t.Errorf("the cancelled run is %s", run.State)
+	}
 
 	p.openRun("Rewrite the README")
 	p.See("Ready for review")

@@ -16,15 +16,17 @@ const eventPause = 150 * time.Millisecond
 
 // overview is what every screen of the page needs.
 type overview struct {
-	Name      string          `json:"name"`
-	Home      string          `json:"home"`
-	Workspace string          `json:"workspace"` // The default one.
-	Agent     string          `json:"agent"`     // The usual one, or "" if none is installed.
-	Facts     []wire.Fact     `json:"facts"`
-	Sessions  []listedSession `json:"sessions"`
-	Asks      []wire.Ask      `json:"asks"`
-	Runs      []listedRun     `json:"runs"`      // Those that need the owner.
-	BusyRuns  []listedRun     `json:"busy_runs"` // The other open ones.
+	Name          string          `json:"name"`
+	Home          string          `json:"home"`
+	Workspace     string          `json:"workspace"` // The default one.
+	Agent         string          `json:"agent"`     // The usual one, or "" if none is installed.
+	Facts         []wire.Fact     `json:"facts"`
+	Sessions      []listedSession `json:"sessions"`
+	Asks          []wire.Ask      `json:"asks"`
+	Runs          []listedRun     `json:"runs"`      // Those that need the owner.
+	BusyRuns      []listedRun     `json:"busy_runs"` // The other open ones.
+	Disk          wire.Disk       `json:"disk"`
+	BackupProblem string          `json:"backup_problem"`
 	// Waiting counts what needs the owner. A session or a run with requests counts as those.
 	Waiting int `json:"waiting"`
 }
@@ -59,7 +61,24 @@ func (g *gateway) state(c call) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return overviewOf(node, sessions, runs.Runs, asks), nil
+	o := overviewOf(node, sessions, runs.Runs, asks)
+	g.addTroubles(c, &o)
+	return o, nil
+}
+
+// addTroubles adds what is wrong with the machine itself. If that cannot be read, the sessions must still be reached.
+func (g *gateway) addTroubles(c call, o *overview) {
+	o.Disk, _ = g.helper.Disk(c.Context())
+	o.Waiting += len(o.Disk.Paused)
+	backup, _ := g.helper.Backup(c.Context())
+	o.BackupProblem = backup.Problem
+	if backup.Problem != "" {
+		o.Waiting++
+	}
+}
+
+func (g *gateway) resumePaused(c call, _ struct{}) (any, error) {
+	return done(g.helper.ResumePaused(c.Context()))
 }
 
 func overviewOf(node wire.Node, sessions []wire.Session, runs []wire.RunSummary, asks []wire.Ask) overview {

@@ -7,6 +7,7 @@ import (
 	"image/jpeg"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/chromedp/cdproto/browser"
@@ -27,7 +28,7 @@ func TestAnOwnerSteersCodexFromAPhone(t *testing.T) {
 	s := newStory(t)
 	ntfy := testrig.ServeNtfy(t)
 	s.home.Archy("notify", "enable", ntfy.URL+"/tides")
-	s.awaitRequest("install")
+	s.awaitRequest("Please install")
 	link := ntfy.Await(t, "Codex asks to run a command.").Click
 
 	s.answersTheRequest(link)
@@ -37,6 +38,7 @@ func TestAnOwnerSteersCodexFromAPhone(t *testing.T) {
 	s.usesCodexsOwnTerminal()
 	s.takesARunFromStartToLanded()
 	s.carriesOnInFirefox()
+	s.startsAnAgentStopsItAndHandsOff()
 }
 
 func newStory(t *testing.T) *story {
@@ -44,14 +46,18 @@ func newStory(t *testing.T) *story {
 	s.phone = newPhone(t, func(home *testrig.Home) {
 		s.model = home.InstallCodex()
 		home.Write(".codex/auth.json", `{"auth_mode":"apikey","OPENAI_API_KEY":"first"}`)
+		home.Write(".gitconfig", "[user]\nname = Owner\nemail = owner@example.org\n")
+		const spare = "[[agent]]\nname = 'spare'\ntitle = 'Spare'\ncommand = ['sh', '-c', 'touch ~/handed; exec cat']\n"
+		home.Write(home.ArchyHome+"/config/agents.toml", spare)
 		blog := home.Repository("blog", map[string]string{"feed.txt": "old title\n", "<b>.md": "# " + hostile})
 		settings, _ := os.ReadFile(filepath.Join(home.Dir, ".codex/config.toml"))
 		home.Write(".codex/config.toml", fmt.Sprintf("%s\n[projects.%q]\ntrust_level = \"trusted\"\n", settings, blog))
 	})
-	s.model.On("install", testrig.Escalate("echo sharp >../installed # "+hostile, "To resize images."),
+	s.model.On("Please install", testrig.Escalate("echo sharp >../installed # "+hostile, "To resize images."),
 		testrig.Step{Text: "Installed **sharp**. " + hostile})
 	s.model.On("in the photo", testrig.Patch("*** Update File: feed.txt\n@@\n-old title\n+new title"))
-	s.model.On("publish", testrig.Escalate("echo done >../published", "To publish."))
+	s.model.On("Too plain", testrig.Step{Text: "The first thought.\n\n" + strings.Repeat("- and another\n", 40) + "\nThe last."})
+	s.model.On("Please publish", testrig.Escalate("echo done >../published", "To publish."))
 
 	request := wire.NewSession{Name: "blog", Dir: "~/blog", Program: []string{"bash", "-lic", "codex -a on-request"}}
 	session, err := s.helper.Create(t.Context(), request)
@@ -101,11 +107,15 @@ func (s *story) answersTheRequest(link string) {
 	s.Await("document.title", "(1) ")
 	s.Tap("Open")
 	s.inspect("chat-request", "Later")
+	s.SeeNo("Always allow")
+	s.Tap("More choices")
+	s.See("Always allow")
 	s.Tap("Back")
+	s.SeeNo("Later")
 	s.Tap("Allow")
 	s.wantFile("installed", "sharp\n")
 	s.See("Installed sharp. " + hostile)
-	s.Await("document.title[0]", "b")
+	s.Await(`document.title.startsWith("blog")`, "true")
 
 	s.Eval(fmt.Sprintf("location.assign(%q)", link))
 	s.See("This request has been answered")
@@ -148,7 +158,15 @@ func (s *story) commentsOnTheChangeAndUndoesIt() {
 	s.inspect("undo", "Undo 1 file")
 	s.Tap("Undo 1 file")
 	s.wantFile("blog/feed.txt", "old title\n")
-	s.See("Redo")
+	s.Tap("Redo")
+	s.Tap("Redo 1 file")
+	s.wantFile("blog/feed.txt", "new title\n")
+	s.Tap("Commit")
+	s.Tap("Commit 1 file")
+	s.See("Committed as")
+	if committed := s.home.Git(filepath.Join(s.home.Dir, "blog"), "show", "HEAD:feed.txt"); committed != "new title" {
+		s.t.Errorf("the commit has %q", committed)
+	}
 }
 
 // awaitUndoOffer waits for the snapshot that ends a turn, and for the page to have read what follows from it.
@@ -183,23 +201,26 @@ func (s *story) movesFiles() {
 	s.Eval("history.back()")
 	s.Tap("feed.txt")
 	s.Tap("Download")
-	s.wantFile("saved/feed.txt", "old title\n")
+	s.wantFile("saved/feed.txt", "new title\n")
 }
 
 func (s *story) usesCodexsOwnTerminal() {
 	s.Tap("Terminal")
 	s.AwaitTerminal()
-	s.See(testrig.ModelAnswer)
+	s.Await(terminalText, "The last.")
 	s.Type("first line")
-	s.See("first line")
-	const shiftEnter = `new KeyboardEvent("keydown", {key: "Enter", keyCode: 13, shiftKey: true})`
-	s.Eval(`document.activeElement.dispatchEvent(` + shiftEnter + `)`)
+	s.Await(terminalText, "first line")
+	s.Eval(pressShiftEnter)
 	s.Type("second line")
-	s.Await(terminalText, "second line")
-	if s.model.Heard("first line") == nil {
-		s.t.Error("Shift+Enter sent the prompt")
-	}
-	s.Tap("Back")
+	s.Await(`/first line\s+second line/.test(`+terminalText+`)`, "true") // A new prompt would begin with a mark.
+
+	testrig.Eventually(s.t, func() error {
+		s.SwipeDown()
+		if shown := s.Eval(terminalText); !strings.Contains(shown, "The first thought.") {
+			return fmt.Errorf("the terminal shows %q", shown)
+		}
+		return nil
+	})
 }
 
 func (s *story) takesARunFromStartToLanded() {
@@ -224,7 +245,7 @@ func (s *story) takesARunFromStartToLanded() {
 func (s *story) carriesOnInFirefox() {
 	firefox := testrig.NewFirefox(s.t)
 	firefox.Open(s.gateway.Origin + "/#pair=" + s.gateway.Code())
-	s.awaitRequest("publish")
+	s.awaitRequest("Please publish")
 	firefox.See("echo done >../published")
 	firefox.Tap("Allow")
 	s.wantFile("published", "done\n")
@@ -235,4 +256,19 @@ func (s *story) carriesOnInFirefox() {
 	firefox.Type("echo $((6 * 7))th | tee ~/typed\r")
 	firefox.See("42th")
 	s.wantFile("typed", "42th\n")
+}
+
+func (s *story) startsAnAgentStopsItAndHandsOff() {
+	s.model.On("Think for ever", testrig.Step{Text: "Thinking hard, and on and on.", Until: s.t.Context().Done()})
+	s.Go("/")
+	s.Fill("What should the agent do?", "Think for ever")
+	s.Tap("Go")
+	s.See("Thinking hard")
+	s.Tap("Stop")
+	s.SeeNo("is working")
+
+	s.Tap("More")
+	s.Tap("Hand off")
+	s.Tap("Spare")
+	s.wantFile("handed", "")
 }

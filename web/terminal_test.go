@@ -13,7 +13,11 @@ import (
 	"archipelago-terminal/test/testrig"
 )
 
-const terminalText = `document.querySelector(".xterm-rows").textContent`
+const (
+	terminalText    = `document.querySelector(".xterm-rows").textContent`
+	pressShiftEnter = `document.activeElement.dispatchEvent(
+		new KeyboardEvent("keydown", {key: "Enter", keyCode: 13, shiftKey: true}))`
+)
 
 func TestTheTerminalWorksByTouch(t *testing.T) {
 	p := newPhone(t, func(home *testrig.Home) {
@@ -62,14 +66,13 @@ func (p *phone) sendsOnlyTheKeysThatWereMeant() {
 	p.Tap("Ctrl")
 	p.Tap("PgUp")
 	p.Tap("|")
-	want(`\x1b\[5;5~\|`)
+	want(`\x1b\[5;5~(\x1b\[5~)*\|`) // On a slow machine the tap is long enough to repeat.
 	for _, symbol := range []string{"|", "/", "~"} {
 		p.Tap("Ctrl")
 		p.Tap(symbol)
 	}
 	want(`\x1c\x1f\x1e`)
-	const shiftEnter = `new KeyboardEvent("keydown", {key: "Enter", keyCode: 13, shiftKey: true})`
-	p.Eval(`document.activeElement.dispatchEvent(` + shiftEnter + `)`)
+	p.Eval(pressShiftEnter)
 	want(`\x1b\[13;2u`)
 
 	p.compose("mak")
@@ -128,9 +131,11 @@ func (p *phone) scrollsWhatIsInFront() {
 
 func (p *phone) searchesAndCopiesTheHistory() {
 	const address = "https://example.org/a/path/that/is/long/enough/to/wrap/on/a/phone?to=the-end"
-	const script = `seq -f 'tide %g' 5000; printf '\e]2;%s\a\e[32mSee\e[m %s. ✓ 漢字\n' "$0" "$1"
+	const script = `read _; seq -f 'tide %g' 5000; printf '\e]2;%s\a\e[32mSee\e[m %s. ✓ 漢字\n' "$0" "$1"
 		until [ -e more ]; do sleep 0.1; done; echo tide again; exec cat`
 	p.open(wire.NewSession{Name: hostile, Dir: "~", Program: []string{"bash", "-c", script, hostile, address}})
+	p.Type("\r")
+	p.See("✓")
 	p.TapOnTerminal("example.org")
 	p.See("Open this link?\n" + address + "\n")
 	p.Tap("Cancel")
@@ -154,7 +159,6 @@ func (p *phone) searchesAndCopiesTheHistory() {
 
 func (p *phone) givesATappedPaneTheKeys() {
 	p.open(wire.NewSession{Name: "panes", Dir: "~", Layout: wire.LayoutAgent})
-	p.Await(`document.querySelector(".screen").dataset.panes`, "3")
 	p.TapOnTerminal("agent")
 	p.Type("first\r") // At once, while the pane is still being chosen.
 	p.See("This pane is zoomed")

@@ -88,8 +88,9 @@ func TestBenchGatewayWithAStalledReader(t *testing.T) {
 	r.expect(memory, growth.AtMost(2, "MB more"))
 }
 
-// releasedFirstLoad is what this benchmark measured for the page of 33a3dcd, in bytes.
-const releasedFirstLoad = 1
+// releasedFirstLoad is the bytes of the page of 33a3dcd, with its script, styles, logo and five fonts,
+// none of which it compressed.
+const releasedFirstLoad = 1_903_608
 
 // transferred adds up the page and its files, as they crossed the network. The API's answers are not part of it.
 const transferred = `document.fonts.ready.then(() => performance.getEntries()
@@ -100,8 +101,8 @@ const transferred = `document.fonts.ready.then(() => performance.getEntries()
 func TestBenchPageFirstLoad(t *testing.T) {
 	const load = "first load of the page (KB)"
 	home, r := testrig.NewHome(t), newReport(t)
-	_, err := home.Client().
-		Create(t.Context(), wire.NewSession{Program: []string{"sh", "-c", "echo arrived; exec cat"}})
+	program := []string{"sh", "-c", "echo arrived; exec cat"}
+	_, err := home.Client().Create(t.Context(), wire.NewSession{Program: program})
 	must(t, err)
 	g := home.ServeWeb("127.0.0.1:0", "")
 	tab := testrig.NewTab(t)

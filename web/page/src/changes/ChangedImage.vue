@@ -13,8 +13,15 @@ const image = useLoad<string | null>(() => {
 
 <template>
   <figure v-if="image.data !== null">
-    <figcaption><small>{{ side }}</small></figcaption>
-    <img v-if="image.data" class="picture" :src="pictureAddress(image.data)" :alt="`${file.path}, ${side.toLowerCase()}`" />
+    <figcaption>
+      <small>{{ side }}</small>
+    </figcaption>
+    <img
+      v-if="image.data"
+      class="picture"
+      :src="pictureAddress(image.data)"
+      :alt="`${file.path}, ${side.toLowerCase()}`"
+    />
     <p v-else>{{ image.failure?.message ?? "Loading…" }}</p>
   </figure>
 </template>

@@ -32,7 +32,12 @@ async function commit() {
 </script>
 
 <template>
-  <FormDialog title="Commit" :verb="`Commit ${count(files.length, 'file')}`" :send="commit" :incomplete="!message.trim()">
+  <FormDialog
+    title="Commit"
+    :verb="`Commit ${count(files.length, 'file')}`"
+    :send="commit"
+    :incomplete="!message.trim()"
+  >
     <TextField v-model="message" label="Commit message" multiline prose />
     <p>{{ preview.summary }} Nothing is pushed.</p>
     <ul class="archy-list archy-inset">

@@ -14,7 +14,12 @@ import DiffPage from "./DiffPage.vue";
 
 const pageLines = 200;
 
-const props = defineProps<{ file: ChangedFile; context: FileContext; unfolded: boolean; undo?: (path: string) => unknown }>();
+const props = defineProps<{
+  file: ChangedFile;
+  context: FileContext;
+  unfolded: boolean;
+  undo?: (path: string) => unknown;
+}>();
 const root = useTemplateRef("root");
 const open = ref(props.unfolded);
 const starts = computed(() => Array.from({ length: Math.ceil(props.file.lines / pageLines) }, (_, i) => i * pageLines));
@@ -51,7 +56,12 @@ function showActions() {
         </span>
         <LineCounts :of="file" />
       </button>
-      <IconButton v-if="context.commentable || undo" :label="`Actions for ${file.path}`" icon="more" @click="showActions" />
+      <IconButton
+        v-if="context.commentable || undo"
+        :label="`Actions for ${file.path}`"
+        icon="more"
+        @click="showActions"
+      />
     </header>
     <template v-for="comment in context.comments" :key="comment.id">
       <CommentNote v-if="comment.line === 0 || !open" :subject="context.subject" :comment="comment" />
@@ -61,7 +71,13 @@ function showActions() {
       <ChangedImage :file="context" side="After" />
     </div>
     <div v-else-if="open" :key="context.change" :style="{ '--digits': Math.max(String(file.lines).length, 3) }">
-      <DiffPage v-for="from in starts" :key="from" :file="context" :from="from" :count="Math.min(pageLines, file.lines - from)" />
+      <DiffPage
+        v-for="from in starts"
+        :key="from"
+        :file="context"
+        :from="from"
+        :count="Math.min(pageLines, file.lines - from)"
+      />
     </div>
   </section>
 </template>

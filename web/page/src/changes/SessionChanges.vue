@@ -34,7 +34,8 @@ watch(() => `${props.session.agent?.changes_revision} ${props.session.agent?.att
 const change = computed(() => loaded.data);
 const turns = computed(() => change.value?.turns ?? []);
 const shownTurn = computed(() => turns.value.find((turn) => turn.number === change.value?.turn));
-const isLater = (turn: Turn) => turn.number > (change.value?.turn || Infinity) && turn.files > 0 && turn.status !== "Undone";
+const isLater = (turn: Turn) =>
+  turn.number > (change.value?.turn || Infinity) && turn.files > 0 && turn.status !== "Undone";
 const hasLaterTurns = computed(() => turns.value.some(isLater));
 const hasFiles = computed(() => !!change.value?.files?.length);
 
@@ -110,9 +111,15 @@ async function sendComments() {
     <small v-if="hasFiles && (change.no_undo || change.no_commit)">{{ change.no_undo || change.no_commit }}</small>
     <ArchyButton v-if="held && hasLaterTurns" @click="choose()">Show the latest turn</ArchyButton>
     <div class="buttons">
-      <ArchyButton :disabled="busy || !hasFiles || !!change.no_undo" @click="askUndo()">{{ all ? "Undo all" : "Undo" }}</ArchyButton>
-      <ArchyButton v-if="change.redo" :disabled="busy" @click="attempt(() => previewUndo({ redo: true }))">Redo</ArchyButton>
-      <ArchyButton :disabled="busy || !hasFiles || !!change.no_commit" @click="attempt(previewCommit)">Commit</ArchyButton>
+      <ArchyButton :disabled="busy || !hasFiles || !!change.no_undo" @click="askUndo()">{{
+        all ? "Undo all" : "Undo"
+      }}</ArchyButton>
+      <ArchyButton v-if="change.redo" :disabled="busy" @click="attempt(() => previewUndo({ redo: true }))"
+        >Redo</ArchyButton
+      >
+      <ArchyButton :disabled="busy || !hasFiles || !!change.no_commit" @click="attempt(previewCommit)"
+        >Commit</ArchyButton
+      >
       <ArchyButton v-if="comments.length > 0" kind="primary" :disabled="busy" @click="attempt(sendComments)">
         Send {{ count(comments.length, "comment") }}
       </ArchyButton>

@@ -37,14 +37,21 @@ async function undo() {
   <ViewDialog v-if="preview.overlaps?.length" :title="preview.title">
     <ArchyAlert state="denied">{{ preview.summary }}</ArchyAlert>
     <div v-for="overlap in preview.overlaps.slice(0, listed)" :key="overlap.path" class="well">
-      <p class="padded"><strong class="anywhere">{{ overlap.path }}</strong> {{ overlap.reason }}</p>
+      <p class="padded">
+        <strong class="anywhere">{{ overlap.path }}</strong> {{ overlap.reason }}
+      </p>
       <DiffRow v-for="(line, i) in overlap.lines" :key="i" :line="line" />
     </div>
     <template v-if="hasLaterTurns && !wanted.redo && !wanted.since" #buttons>
       <ArchyButton @click="lookAgain({ ...wanted, since: true }).catch(report)">Undo later turns too</ArchyButton>
     </template>
   </ViewDialog>
-  <FormDialog v-else :title="preview.title" :verb="`${wanted.redo ? 'Redo' : 'Undo'} ${count(files.length, 'file')}`" :send="undo">
+  <FormDialog
+    v-else
+    :title="preview.title"
+    :verb="`${wanted.redo ? 'Redo' : 'Undo'} ${count(files.length, 'file')}`"
+    :send="undo"
+  >
     <p>{{ preview.summary }}</p>
     <ArchyAlert v-if="preview.warning" state="denied">{{ preview.warning }}</ArchyAlert>
     <ul class="archy-list archy-inset">

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { ArchyButton } from "@kit";
-import { computed, ref } from "vue";
+import { computed, ref, useTemplateRef } from "vue";
 import { RouterLink } from "vue-router";
 import { isKind, post } from "../gateway/api";
 import { refreshState, shortPath } from "../gateway/state";
@@ -15,6 +15,7 @@ import ProblemLine from "../ui/ProblemLine.vue";
 import TextField from "../ui/TextField.vue";
 import { report } from "../ui/toast";
 import { dotted } from "../ui/words";
+import { useRestOf } from "./rest";
 
 const props = defineProps<{
   /** A card is keyed by its request, so each of its buttons answers that request or nothing. */
@@ -27,17 +28,25 @@ const props = defineProps<{
   answering?: () => void;
 }>();
 
-const armed = useArmed(() => props.arrangement);
+const othersWanted = ref(false);
+const armed = useArmed(() => `${props.arrangement} ${othersWanted.value}`);
 const { busy, problem, attempt } = useAttempt();
 const held = computed(() => busy.value || !armed.value);
 const words = props.ask.secret ? ref("") : useKept(`answer ${props.ask.id}`);
 const ticked = ref<AskChoice[]>([]);
 
 const source = computed(() => (props.ask.run ? `/run/${props.ask.run}` : `/session/${props.ask.session}`));
-const isMain = ({ id, lasting }: AskChoice) => !lasting && props.ask.kind !== "question" && ["allow", "deny"].includes(id);
+const isMain = ({ id, lasting }: AskChoice) =>
+  !lasting && props.ask.kind !== "question" && ["allow", "deny"].includes(id);
 const choices = computed(() => props.ask.choices ?? []);
 const main = computed(() => choices.value.filter(isMain).toSorted((a, b) => b.id.localeCompare(a.id)));
 const others = computed(() => choices.value.filter((choice) => !isMain(choice)));
+
+// A choice that lasts must not lie beside Allow, where a thumb could slip onto it.
+const othersFolded = computed(() => main.value.length > 0 && others.value.length > 0 && !othersWanted.value);
+
+const body = useTemplateRef("body");
+const rest = useRestOf(body);
 
 async function send(answer: { choices?: string[]; text?: string }) {
   props.answering?.();
@@ -74,11 +83,13 @@ function sendComposed() {
         <h3>{{ ask.title }}</h3>
         <small class="one-line">{{ dotted(ask.agent, ask.name) }}</small>
       </div>
-      <RouterLink v-if="linked" :to="source" class="archy-button" data-kind="quiet">Open<LineIcon name="right" /></RouterLink>
+      <RouterLink v-if="linked" :to="source" class="archy-button" data-kind="quiet"
+        >Open<LineIcon name="right"
+      /></RouterLink>
       <slot />
     </header>
 
-    <div class="ask-body" tabindex="0">
+    <div ref="body" class="ask-body" tabindex="0">
       <template v-if="ask.edits?.length">
         <EditView v-for="edit in ask.edits" :key="edit.path" :edit="edit" :folder="ask.folder" unfolded />
       </template>
@@ -87,7 +98,10 @@ function sendComposed() {
       <p v-if="ask.reason" class="lines">{{ ask.reason }}</p>
       <small v-if="ask.folder && ask.kind !== 'question'" class="anywhere">In {{ shortPath(ask.folder) }}</small>
 
-      <div v-if="others.length > 0" class="menu outlined">
+      <ArchyButton v-if="othersFolded" kind="quiet" class="more-choices" @click="othersWanted = true">
+        More choices<LineIcon name="down" />
+      </ArchyButton>
+      <div v-else-if="others.length > 0" class="menu outlined">
         <button
           v-for="choice in others"
           :key="choice.id"
@@ -102,12 +116,20 @@ function sendComposed() {
       </div>
       <form v-if="ask.takes_text || ask.several" class="row end" @submit.prevent="attempt(sendComposed)">
         <div v-if="ask.takes_text" class="archy-grow">
-          <TextField v-model="words" label="Your own answer" :prose="!ask.secret" :type="ask.secret ? 'password' : 'text'" />
+          <TextField
+            v-model="words"
+            label="Your own answer"
+            :prose="!ask.secret"
+            :type="ask.secret ? 'password' : 'text'"
+          />
         </div>
-        <ArchyButton submit :kind="main.length > 0 ? undefined : 'primary'" :disabled="held || !composed">Answer</ArchyButton>
+        <ArchyButton submit :kind="main.length > 0 ? undefined : 'primary'" :disabled="held || !composed"
+          >Answer</ArchyButton
+        >
       </form>
     </div>
 
+    <small v-if="rest" class="rest">{{ rest }}</small>
     <ProblemLine :text="problem" />
     <div v-if="main.length > 0" class="buttons">
       <ArchyButton

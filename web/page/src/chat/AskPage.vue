@@ -29,7 +29,7 @@ watch(
 </script>
 
 <template>
-  <PlacePage title="Request" class="one-card">
+  <PlacePage title="Request">
     <AskCard v-if="ask" :ask="ask" :answering="() => (answeredHere = true)" linked />
     <ArchyState
       v-else-if="looked && !outage"

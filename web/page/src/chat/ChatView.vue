@@ -79,7 +79,9 @@ defineExpose<SessionView>({
       </div>
     </template>
     <div v-if="chat?.question" class="well padded archy-stack">
-      <p><strong>{{ chat.question.title }}?</strong> {{ chat.question.detail }}</p>
+      <p>
+        <strong>{{ chat.question.title }}?</strong> {{ chat.question.detail }}
+      </p>
       <div class="buttons">
         <ArchyButton @click="consent(false)">No</ArchyButton>
         <ArchyButton kind="primary" @click="consent(true)">Yes</ArchyButton>

@@ -15,6 +15,7 @@ const open = ref(false);
   <article v-if="message.role === 'user'" class="message own" aria-label="You">
     <TextBlocks :blocks="message.blocks" />
     <small v-for="file in message.files" :key="file" class="anywhere">Attached: {{ baseName(file) }}</small>
+    <small v-if="message.status">{{ message.status }}</small>
   </article>
 
   <details
@@ -39,7 +40,12 @@ const open = ref(false);
   <article v-else class="message" :class="{ 'well padded': message.kind === 'plan' }">
     <small v-if="message.kind === 'plan'">Plan</small>
     <TextBlocks :blocks="message.blocks" />
-    <button v-if="message.kind === 'text' && !message.state" type="button" class="copy-reply" @click="copy(message.text)">
+    <button
+      v-if="message.kind === 'text' && !message.state"
+      type="button"
+      class="copy-reply"
+      @click="copy(message.text)"
+    >
       Copy reply
     </button>
   </article>

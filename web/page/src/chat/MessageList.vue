@@ -57,7 +57,15 @@ defineExpose({ toEnd });
 
 <template>
   <div class="stage">
-    <div ref="scroller" class="scroller" tabindex="0" role="region" aria-label="Conversation" @scroll="scrolled" @click="tapped">
+    <div
+      ref="scroller"
+      class="scroller"
+      tabindex="0"
+      role="region"
+      aria-label="Conversation"
+      @scroll="scrolled"
+      @click="tapped"
+    >
       <div class="messages">
         <NotLoaded v-if="!newest.data" :from="newest" />
         <ProblemLine :text="problem" />

@@ -42,7 +42,11 @@ watch(
   (now) => emit("writing", now),
 );
 
-const { uploads, add } = useUploads(props.session.id, "prompt", (stored) => (files.value = [...files.value, stored.path]));
+const { uploads, add } = useUploads(
+  props.session.id,
+  "prompt",
+  (stored) => (files.value = [...files.value, stored.path]),
+);
 const attach = (chosen: File[]) => chosen.forEach((file) => add(file, { path: file.name, attachment: true }));
 const ready = computed(() => !empty.value && !busy.value && uploads.length === 0);
 
@@ -98,7 +102,11 @@ const submit = () => ready.value && attempt(send);
     <ul v-if="files.length > 0" class="chips">
       <li v-for="file in files" :key="file">
         <span class="one-line">{{ baseName(file) }}</span>
-        <IconButton :label="`Remove ${baseName(file)}`" icon="close" @click="files = files.filter((other) => other !== file)" />
+        <IconButton
+          :label="`Remove ${baseName(file)}`"
+          icon="close"
+          @click="files = files.filter((other) => other !== file)"
+        />
       </li>
     </ul>
     <div class="row end">
@@ -111,7 +119,9 @@ const submit = () => ready.value && attempt(send);
         @focus="focused = true"
         @blur="focused = false"
       />
-      <ArchyButton v-if="working && empty" :disabled="!stopArmed" @click="post(`${path}/stop`).catch(report)">Stop</ArchyButton>
+      <ArchyButton v-if="working && empty" :disabled="!stopArmed" @click="post(`${path}/stop`).catch(report)"
+        >Stop</ArchyButton
+      >
       <ArchyButton v-else submit kind="primary" :disabled="!ready" @mousedown.prevent>Send</ArchyButton>
     </div>
     <FilePicker ref="picker" @chosen="attach" />

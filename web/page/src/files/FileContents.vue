@@ -52,7 +52,9 @@ async function showAgent() {
         <TextBlocks v-else-if="view.data.blocks && form === 'document'" :blocks="view.data.blocks" class="archy-card" />
         <template v-else-if="lines">
           <CodeLines :lines="lines" numbered class="well padded" />
-          <ArchyButton v-if="view.data.lines!.length > linesShown" @click="linesShown += linesAtOnce">Show more</ArchyButton>
+          <ArchyButton v-if="view.data.lines!.length > linesShown" @click="linesShown += linesAtOnce"
+            >Show more</ArchyButton
+          >
         </template>
       </template>
     </div>

@@ -59,7 +59,13 @@ defineExpose({ search });
     />
     <IconButton label="Close search" icon="close" @click="wanted = undefined" />
   </div>
-  <div :key="from" class="scroller" tabindex="0" @dragover.prevent @drop.prevent="upload($event.dataTransfer?.files ?? [])">
+  <div
+    :key="from"
+    class="scroller"
+    tabindex="0"
+    @dragover.prevent
+    @drop.prevent="upload($event.dataTransfer?.files ?? [])"
+  >
     <div class="archy-page tight">
       <div><PathTrail :session="session" :path="path" /></div>
       <h2 class="anywhere">{{ baseName(path || session.workspace) }}</h2>

@@ -10,7 +10,13 @@ const parent = computed(() => props.path.slice(0, Math.max(props.path.lastIndexO
 </script>
 
 <template>
-  <RouterLink v-if="path" :to="{ query: { folder: parent || undefined } }" class="archy-button picker" data-kind="quiet" replace>
+  <RouterLink
+    v-if="path"
+    :to="{ query: { folder: parent || undefined } }"
+    class="archy-button picker"
+    data-kind="quiet"
+    replace
+  >
     <LineIcon name="up" />
     <span class="one-line">{{ parent || baseName(session.workspace) }}</span>
   </RouterLink>

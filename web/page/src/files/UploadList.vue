@@ -15,7 +15,13 @@ defineProps<{ uploads: Upload[] }>();
           <small v-if="upload.problem" role="alert">
             {{ upload.taken ? "A file of that name is already here." : upload.problem }}
           </small>
-          <progress v-else class="archy-meter" data-tone="info" :value="upload.share" :aria-label="`Sending ${upload.name}`" />
+          <progress
+            v-else
+            class="archy-meter"
+            data-tone="info"
+            :value="upload.share"
+            :aria-label="`Sending ${upload.name}`"
+          />
         </div>
         <IconButton :label="`Cancel sending ${upload.name}`" icon="close" @click="upload.cancel()" />
       </div>

@@ -48,4 +48,5 @@ export async function download(session: string, file: FileEntry): Promise<void> 
 }
 
 /** Makes an address of the PNG or JPEG that the gateway sends in base64. */
-export const pictureAddress = (base64: string) => `data:image/${base64.startsWith("/9j/") ? "jpeg" : "png"};base64,${base64}`;
+export const pictureAddress = (base64: string) =>
+  `data:image/${base64.startsWith("/9j/") ? "jpeg" : "png"};base64,${base64}`;

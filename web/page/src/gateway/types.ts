@@ -31,6 +31,8 @@ export interface State {
   asks: List<Ask>;
   runs: Run[];
   busy_runs: Run[];
+  disk: { message: string; paused: List<object> };
+  backup_problem: string;
   waiting: number;
 }
 
@@ -309,6 +311,8 @@ export interface RunChoice {
 
 export interface Review extends Run {
   checkpoint: { digest: string; shown: boolean; evidence: List<Evidence> } | null;
+  goal: string;
+  pruned: boolean;
   lands: boolean;
   warning: string;
   request: List<Block>;
@@ -321,7 +325,6 @@ export interface Review extends Run {
   facts: Fact[];
   menu: RunChoice[];
   resume: string;
-  question: boolean;
   past_build: boolean;
   live: string;
   testing: boolean;

@@ -52,10 +52,12 @@ function showActions(app: App) {
       v-else-if="apps.data.length === 0"
       state="empty"
       title="No apps yet"
-      detail="Choose Build an app on the node's screen, or run archy app new in a terminal. You can then preview it here."
+      detail="Choose Build an app on the node's screen, or run archy app new in a terminal."
     />
     <ArchyCard v-for="app in apps.data" :key="app.dir" :title="app.name">
-      <template #action><ArchyBadge>{{ app.checked }}</ArchyBadge></template>
+      <template #action
+        ><ArchyBadge>{{ app.checked }}</ArchyBadge></template
+      >
       <p>
         {{ app.description }}
         <small class="one-line">{{ shortPath(app.dir) }}</small>

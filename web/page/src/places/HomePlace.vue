@@ -1,8 +1,9 @@
 <script setup lang="ts">
-import { ArchyButton } from "@kit";
+import { ArchyAlert, ArchyButton } from "@kit";
 import { computed } from "vue";
 import { RouterLink } from "vue-router";
 import AskCard from "../chat/AskCard.vue";
+import { post } from "../gateway/api";
 import { useLoad } from "../gateway/load";
 import { isLive, state } from "../gateway/state";
 import type { Usage } from "../gateway/types";
@@ -32,7 +33,7 @@ const running = computed(() =>
 const interrupted = computed(() => sessions.value.filter((session) => session.state === "interrupted"));
 
 /** A card that comes, goes or moves must not take a tap that was meant for another. */
-const arrangement = computed(() => state.value?.asks?.map((ask) => ask.id).join());
+const arrangement = computed(() => `${state.value?.disk.message} ${state.value?.asks?.map((ask) => ask.id)}`);
 </script>
 
 <template>
@@ -42,13 +43,27 @@ const arrangement = computed(() => state.value?.asks?.map((ask) => ask.id).join(
     </template>
     <template v-if="state">
       <ProblemLine :text="problem" />
+      <ArchyAlert v-if="state.disk.message && !state.disk.paused?.length" state="denied">{{
+        state.disk.message
+      }}</ArchyAlert>
       <PromptBox v-if="state.agent" />
 
       <section v-if="state.waiting > 0" class="group">
         <h2>Needs you</h2>
+        <div v-if="state.disk.paused?.length" class="archy-card archy-stack urgent">
+          <p>{{ state.disk.message }}</p>
+          <div class="buttons">
+            <ArchyButton :disabled="busy" @click="attempt(() => openShell('~'))">Clean up</ArchyButton>
+            <ArchyButton kind="primary" :disabled="busy" @click="attempt(() => post('carry-on'))">Carry on</ArchyButton>
+          </div>
+        </div>
         <AskCard v-for="ask in state.asks" :key="ask.id" :ask="ask" :arrangement="arrangement" linked />
         <SessionRow v-for="session in waitingSessions" :key="session.id" :session="session" />
         <RunRow v-for="run in waitingRuns" :key="run.id" :run="run" />
+        <div v-if="state.backup_problem" class="archy-card archy-stack urgent">
+          <p class="lines">{{ state.backup_problem }}</p>
+          <small>Open Backup on the node's screen, or run <code>archy backup</code> in a terminal.</small>
+        </div>
       </section>
 
       <section v-if="running.length + state.busy_runs.length > 0" class="group">

@@ -53,7 +53,9 @@ function point({ currentTarget, clientX }: PointerEvent) {
         />
       </div>
     </div>
-    <div class="axis"><small v-for="(name, i) in axis" :key="i">{{ name }}</small></div>
+    <div class="axis">
+      <small v-for="(name, i) in axis" :key="i">{{ name }}</small>
+    </div>
     <strong>{{ readout }}</strong>
     <ul class="legend">
       <li v-for="(name, s) in series" :key="name">

@@ -30,7 +30,13 @@ const usage = useLoad<Usage>(() => `usage?range=${range.value}`, { every: 30_000
             <strong v-if="gauge.percent === null">Unknown</strong>
             <template v-else>
               <strong>{{ Math.round(gauge.percent) }} % used</strong>
-              <progress class="archy-meter" max="100" :value="gauge.percent" :aria-label="gauge.name" :data-tone="gauge.tone" />
+              <progress
+                class="archy-meter"
+                max="100"
+                :value="gauge.percent"
+                :aria-label="gauge.name"
+                :data-tone="gauge.tone"
+              />
             </template>
             <small>{{ gauge.detail }}</small>
           </div>

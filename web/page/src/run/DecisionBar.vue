@@ -1,14 +1,12 @@
 <script setup lang="ts">
 import { ArchyButton } from "@kit";
 import { watch } from "vue";
-import GrowingText from "../chat/GrowingText.vue";
 import { inquire, post } from "../gateway/api";
 import type { Review } from "../gateway/types";
 import { openShell } from "../session/actions";
 import { useArmed } from "../ui/armed";
 import { useAttempt } from "../ui/attempt";
 import { openDialog } from "../ui/dialogs";
-import { useKept } from "../ui/kept";
 import ProblemLine from "../ui/ProblemLine.vue";
 import { act } from "./actions";
 import RefusalDialog from "./RefusalDialog.vue";
@@ -18,13 +16,14 @@ const props = defineProps<{
   run: Review;
   /** The checkpoint's documents and its list of files have come, so that it is not approved unseen. */
   read: boolean;
+  /** One of the requests is its own. */
+  asking: boolean;
   comments: number;
-  watching: boolean;
+  tab?: string;
   refresh: () => Promise<void>;
 }>();
 
 const { busy, problem, attempt } = useAttempt();
-const answer = useKept(`answer ${props.run.id}`);
 const standing = () => `${props.run.state} ${props.run.checkpoint?.digest}`;
 const armed = useArmed(standing);
 // Once the run has moved on, the page shows what became of an action whose answer was lost.
@@ -45,14 +44,9 @@ async function approve() {
   if (standing() !== before) problem.value = "";
 }
 
-async function resume() {
-  await act(props.run, { action: "resume", reason: answer.value });
-  answer.value = "";
-  await props.refresh();
-}
-
-const sendAnswer = () => answer.value.trim() && attempt(resume);
-const requestChanges = () => openDialog(RefusalDialog, { run: props.run, ruling: "changes_requested", comments: props.comments });
+const start = () => attempt(() => act(props.run, { action: "resume" }).then(props.refresh));
+const requestChanges = () =>
+  openDialog(RefusalDialog, { run: props.run, ruling: "changes_requested", comments: props.comments });
 </script>
 
 <!-- It keeps what the owner can do next in view, below every tab of a run. -->
@@ -70,24 +64,25 @@ const requestChanges = () => openDialog(RefusalDialog, { run: props.run, ruling:
     </div>
   </div>
 
-  <form v-else-if="run.question && !run.asking" class="foot" @submit.prevent="sendAnswer">
-    <ProblemLine :text="problem" />
-    <div class="row end">
-      <GrowingText v-model="answer" label="Your answer" @send="sendAnswer" />
-      <ArchyButton submit kind="primary" :disabled="busy || !answer.trim()">Answer</ArchyButton>
+  <!-- The question's card is on the first tab. -->
+  <template v-else-if="asking">
+    <div v-if="tab" class="foot">
+      <ArchyButton kind="primary" @click="$router.replace(`/run/${run.id}`)">Show the question</ArchyButton>
     </div>
-  </form>
+  </template>
 
-  <div v-else-if="run.resume && !run.asking" class="foot">
+  <div v-else-if="run.resume" class="foot">
     <ProblemLine :text="problem" />
     <div class="buttons">
       <ArchyButton v-if="run.checkout" @click="attempt(() => openShell(run.mend_in))">Open your checkout</ArchyButton>
-      <ArchyButton v-if="run.draft" kind="primary" :disabled="busy" @click="attempt(resume)">{{ run.resume }}</ArchyButton>
-      <ArchyButton v-else kind="primary" :disabled="!armed" @click="openDialog(ResumeDialog, { run })">{{ run.resume }}</ArchyButton>
+      <ArchyButton v-if="run.draft" kind="primary" :disabled="busy" @click="start">{{ run.resume }}</ArchyButton>
+      <ArchyButton v-else kind="primary" :disabled="!armed" @click="openDialog(ResumeDialog, { run })">{{
+        run.resume
+      }}</ArchyButton>
     </div>
   </div>
 
-  <div v-else-if="run.live && !watching" class="foot">
+  <div v-else-if="run.live && tab !== 'live'" class="foot">
     <ArchyButton :disabled="!armed" @click="$router.replace(`/run/${run.id}/live`)">Watch live</ArchyButton>
   </div>
   <div v-else-if="run.reverted_by" class="foot">

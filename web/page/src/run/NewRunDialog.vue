@@ -54,7 +54,9 @@ const outlook = computed(() => {
 function askFirstCommit() {
   confirm({
     title: "Make the first commit?",
-    text: `Every file in ${shortPath(dir.value)} that Git does not ignore is committed, keys and passwords too. Nothing is pushed.`,
+    text:
+      `Every file in ${shortPath(dir.value)} that Git does not ignore is committed, keys and passwords too. ` +
+      "Nothing is pushed.",
     verb: "Commit",
     send: () => post("project/commit", { dir: dir.value }).then(project.refresh),
   });
@@ -90,9 +92,23 @@ async function startRun() {
       <p>{{ outlook }}</p>
       <ArchyButton v-if="!moreShown" @click="moreShown = true">More options</ArchyButton>
       <template v-else>
-        <SegmentChoice v-model="route" label="How the agent works" :options="project.data.routes" />
-        <TextField v-model="scope" label="What may change, one path to a line" placeholder="Everything in the folder" multiline rows="2" />
-        <RunTerms v-model:check="check" v-model:prepare="prepare" v-model:agents="agents" v-model:unconfined="unconfined" />
+        <div class="archy-field">
+          <span>How the agent works</span>
+          <SegmentChoice v-model="route" label="How the agent works" :options="project.data.routes" />
+        </div>
+        <TextField
+          v-model="scope"
+          label="What may change, one path to a line"
+          placeholder="Everything in the folder"
+          multiline
+          rows="2"
+        />
+        <RunTerms
+          v-model:check="check"
+          v-model:prepare="prepare"
+          v-model:agents="agents"
+          v-model:unconfined="unconfined"
+        />
       </template>
     </template>
   </FormDialog>

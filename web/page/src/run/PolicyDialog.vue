@@ -29,7 +29,14 @@ function save() {
 <template>
   <FormDialog title="Automatic approval" verb="Save" :send="save">
     <p>For this run alone, when every check passes. A failed or unknown check still waits for you.</p>
-    <div><ArchyToggle v-for="choice in choices" :key="choice.phase" v-model="choice.on" :label="`Approve ${choice.title}`" /></div>
+    <div>
+      <ArchyToggle
+        v-for="choice in choices"
+        :key="choice.phase"
+        v-model="choice.on"
+        :label="`Approve ${choice.title}`"
+      />
+    </div>
     <TextField v-model="conditions" label="Your own commands that must pass too, one to a line" multiline rows="2" />
   </FormDialog>
 </template>

@@ -17,7 +17,8 @@ async function send() {
   const path = `runs/${props.run.id}`;
   const digest = props.run.checkpoint?.digest;
   const backTo = toBuild.value ? "build" : "";
-  if (props.comments > 0) await post(`${path}/comments/send`, { checkpoint: digest, text: reason.value, back_to: backTo });
+  if (props.comments > 0)
+    await post(`${path}/comments/send`, { checkpoint: digest, text: reason.value, back_to: backTo });
   else await post(`${path}/decision`, { digest, ruling: props.ruling, reason: reason.value, back_to: backTo });
   reason.value = "";
 }

@@ -12,9 +12,12 @@ const conversation = useConversation(`runs/${props.run.id}`);
 
 // A check, or an agent whose log we cannot read, has only what it prints.
 const silent = computed(() => conversation.messages.value.length === 0 || props.run.testing);
-const printed = useLoad<string>(() => (silent.value && props.run.live ? `sessions/${props.run.live}/history` : undefined), {
-  every: 1500,
-});
+const printed = useLoad<string>(
+  () => (silent.value && props.run.live ? `sessions/${props.run.live}/history` : undefined),
+  {
+    every: 1500,
+  },
+);
 const tail = computed(() => printed.data?.split("\n").slice(-linesShown).join("\n"));
 </script>
 

@@ -35,7 +35,7 @@ const change = useLoad<Change>(() => {
   if (!run.value) return undefined;
   return withQuery(`${subject}/change`, { checkpoint: sealsChange.value && run.value.checkpoint?.digest });
 });
-watch(() => run.value?.revision, change.refresh);
+watch([() => run.value?.revision, () => props.tab], change.refresh);
 
 const documentsRead = reactive(new Set<string>());
 const read = computed(() => {
@@ -51,16 +51,28 @@ const tabs = computed(() => {
     { tab: "live", name: "Agent" },
     { tab: "details", name: "Details" },
   ];
-  return all.map(({ tab, ...rest }) => ({ ...rest, path: `/run/${props.id}/${tab}`, current: tab === (props.tab ?? "") }));
+  return all.map(({ tab, ...rest }) => ({
+    ...rest,
+    path: `/run/${props.id}/${tab}`,
+    current: tab === (props.tab ?? ""),
+  }));
 });
 
 const waiting = computed(() => (state.value?.waiting ?? 0) - Number(run.value?.needs_you ?? 0));
-const shown = computed(() => run.value && { ...run.value, asking: !!state.value?.asks?.some((ask) => ask.run === run.value?.id) });
+const asking = computed(() => state.value?.asks?.some((ask) => ask.run === run.value?.id) ?? false);
 </script>
 
 <template>
-  <TabbedPage :title="run?.title ?? 'Run'" :detail="dotted(run?.badge.text, run?.place)" :tabs="tabs" :waiting="waiting" parent="/runs">
-    <template v-if="run" #tools><IconButton label="More" icon="more" @click="showMenu(run.title, runMenu(run))" /></template>
+  <TabbedPage
+    :title="run?.title ?? 'Run'"
+    :detail="dotted(run?.badge.text, run?.place)"
+    :tabs="tabs"
+    :waiting="waiting"
+    parent="/runs"
+  >
+    <template v-if="run" #tools
+      ><IconButton label="More" icon="more" @click="showMenu(run.title, runMenu(run))"
+    /></template>
     <OutageLine />
     <RunLive v-if="run && tab === 'live'" :run="run" />
     <div v-else :key="tab" class="scroller" tabindex="0">
@@ -68,7 +80,13 @@ const shown = computed(() => run.value && { ...run.value, asking: !!state.value?
         <NotLoaded v-if="!run" :from="loaded" />
         <RunDetails v-else-if="tab === 'details'" :run="run" />
         <template v-else-if="tab === 'changes'">
-          <ChangeFiles v-if="change.data" :subject="subject" :change="change.data" :comments="comments" :commentable="!!run.checkpoint" />
+          <ChangeFiles
+            v-if="change.data"
+            :subject="subject"
+            :change="change.data"
+            :comments="comments"
+            :commentable="!!run.checkpoint"
+          />
           <NotLoaded v-else :from="change" />
         </template>
         <template v-else>
@@ -77,6 +95,14 @@ const shown = computed(() => run.value && { ...run.value, asking: !!state.value?
         </template>
       </div>
     </div>
-    <DecisionBar v-if="shown" :run="shown" :read="read" :comments="comments.length" :watching="tab === 'live'" :refresh="loaded.refresh" />
+    <DecisionBar
+      v-if="run"
+      :run="run"
+      :asking="asking"
+      :read="read"
+      :comments="comments.length"
+      :tab="tab"
+      :refresh="loaded.refresh"
+    />
   </TabbedPage>
 </template>

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { ArchyAlert, ArchyButton, ArchyCard } from "@kit";
-import { computed } from "vue";
+import { computed, ref } from "vue";
 import { RouterLink } from "vue-router";
 import AskCard from "../chat/AskCard.vue";
 import { state } from "../gateway/state";
@@ -13,11 +13,14 @@ import EvidenceDialog from "./EvidenceDialog.vue";
 import SealedPapers from "./SealedPapers.vue";
 
 const filesListed = 8;
+const longGoal = 600;
 
 const props = defineProps<{ run: Review; change?: Change }>();
 defineEmits<{ read: [digest: string] }>();
 const asks = computed(() => state.value?.asks?.filter((ask) => ask.run === props.run.id));
 const files = computed(() => props.change?.files ?? []);
+const goalWanted = ref(false);
+const goalFolded = computed(() => props.run.goal.length > longGoal && !goalWanted.value);
 </script>
 
 <template>
@@ -39,27 +42,41 @@ const files = computed(() => props.change?.files ?? []);
         <code v-if="run.charter.check" class="clamp">{{ run.charter.check }}</code>
         <small v-else class="clamp">This run has no command that tests it.</small>
       </div>
-      <ArchyButton v-if="run.tests.log?.bytes" @click="openDialog(EvidenceDialog, { run: run.id, evidence: run.tests.log })">
+      <ArchyButton
+        v-if="run.tests.log?.bytes"
+        @click="openDialog(EvidenceDialog, { run: run.id, evidence: run.tests.log })"
+      >
         Output
       </ArchyButton>
     </div>
   </section>
 
   <ArchyCard v-if="change && files.length > 0" title="Files">
-    <template #action><small>{{ change.summary }}</small></template>
+    <template #action
+      ><small>{{ change.summary }}</small></template
+    >
     <div class="menu">
-      <RouterLink v-for="file in files.slice(0, filesListed)" :key="file.path" :to="`/run/${run.id}/changes`" replace class="row">
+      <RouterLink
+        v-for="file in files.slice(0, filesListed)"
+        :key="file.path"
+        :to="`/run/${run.id}/changes`"
+        replace
+        class="row"
+      >
         <span class="archy-grow anywhere">{{ file.path }}</span>
         <LineCounts :of="file" />
       </RouterLink>
-      <RouterLink v-if="files.length > filesListed" :to="`/run/${run.id}/changes`" replace>All {{ files.length }} files</RouterLink>
+      <RouterLink v-if="files.length > filesListed" :to="`/run/${run.id}/changes`" replace
+        >All {{ files.length }} files</RouterLink
+      >
     </div>
   </ArchyCard>
 
   <SealedPapers v-if="run.latest" :run="run.id" :work="run.latest" @read="$emit('read', $event)" />
 
   <ArchyCard title="What you asked for">
-    <TextBlocks :blocks="run.request" />
+    <TextBlocks :blocks="run.request" :class="{ folded: goalFolded }" />
+    <ArchyButton v-if="goalFolded" @click="goalWanted = true">Show all of it</ArchyButton>
     <p v-if="run.sent_back" class="archy-inset lines">You last sent it back with: {{ run.sent_back }}</p>
   </ArchyCard>
 </template>

@@ -17,14 +17,19 @@ const others = computed(() => evidence.value.filter(({ kind }) => kind !== "docu
 <!-- All that a checkpoint holds, except its change. -->
 <template>
   <ArchyCard v-if="work.findings" title="Worth a look"><EntryList :run="run" :entries="work.findings" /></ArchyCard>
-  <ArchyCard v-for="document in documents" :key="document.digest" :title="document.name">
+  <ArchyCard v-for="document in documents" :key="document.name + document.digest" :title="document.name">
     <EvidenceText :run="run" :evidence="document" @read="$emit('read', $event)" />
   </ArchyCard>
   <ArchyCard v-if="work.plan" title="Criteria and tasks"><EntryList :run="run" :entries="work.plan" /></ArchyCard>
   <ArchyCard v-if="work.checks" title="Checks"><EntryList :run="run" :entries="work.checks" /></ArchyCard>
   <ArchyCard v-if="others.length > 0" title="Other evidence">
     <div class="menu outlined">
-      <button v-for="file in others" :key="file.name" type="button" @click="openDialog(EvidenceDialog, { run, evidence: file })">
+      <button
+        v-for="file in others"
+        :key="file.name"
+        type="button"
+        @click="openDialog(EvidenceDialog, { run, evidence: file })"
+      >
         <span class="anywhere">{{ file.name }}</span>
       </button>
     </div>

@@ -21,14 +21,19 @@ function offer(run: Run, { name, action, question, consequence, verb }: RunChoic
 
 function askRelocate(run: Run) {
   const choose = (dir: string) => act(run, { action: "relocate", dir });
-  openDialog(FolderDialog, { title: "Find the repository", start: "", note: "Approvals do not carry over a move.", choose });
+  openDialog(FolderDialog, {
+    title: "Find the repository",
+    start: "",
+    note: "Approvals do not carry over a move.",
+    choose,
+  });
 }
 
 export function runMenu(run: Review): (MenuItem | false)[] {
   const reject = () => openDialog(RefusalDialog, { run, ruling: "rejected", comments: 0 });
   return [
     !!run.checkpoint && { name: "Reject, and have it done again…", act: reject },
-    { name: "Open a terminal there", act: () => openShell(run.mend_in) },
+    !run.pruned && { name: "Open a terminal there", act: () => openShell(run.mend_in) },
     run.open && { name: "Automatic approval…", act: () => openDialog(PolicyDialog, { run }) },
     run.state === "held" && { name: "The repository has moved…", act: () => askRelocate(run) },
     ...run.menu.map((choice) => offer(run, choice)),

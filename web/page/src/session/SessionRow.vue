@@ -21,7 +21,13 @@ defineProps<{ session: Session; withMenu?: boolean }>();
       </span>
       <span v-if="session.doing" class="clamp">{{ session.doing }}</span>
       <small class="one-line">
-        {{ dotted(session.pinned && "Pinned", session.workspace_missing ? "Its folder is missing" : session.place, session.used) }}
+        {{
+          dotted(
+            session.pinned && "Pinned",
+            session.workspace_missing ? "Its folder is missing" : session.place,
+            session.used,
+          )
+        }}
       </small>
     </RouterLink>
     <IconButton
@@ -30,7 +36,12 @@ defineProps<{ session: Session; withMenu?: boolean }>();
       icon="more"
       @click="showMenu(session.name, sessionMenu(session))"
     />
-    <RouterLink v-else-if="isLive(session)" :to="`/session/${session.id}`" class="archy-button tile-action" aria-label="Resume">
+    <RouterLink
+      v-else-if="isLive(session)"
+      :to="`/session/${session.id}`"
+      class="archy-button tile-action"
+      aria-label="Resume"
+    >
       <span>Resume</span><LineIcon name="right" />
     </RouterLink>
   </div>

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { computed, nextTick, onMounted, ref, shallowRef, useTemplateRef, watch } from "vue";
+import { computed, nextTick, onMounted, onScopeDispose, ref, shallowRef, useTemplateRef, watch } from "vue";
 import { get } from "../gateway/api";
 import { coalesced } from "../gateway/load";
 import IconButton from "../ui/IconButton.vue";
@@ -66,13 +66,22 @@ const readAgain = coalesced(async () => {
   const place = samePlace(text.value, current.value ?? 0, later);
   text.value = later;
   if (topBefore === undefined) return goTo(-1);
-  at.value = Math.max(matches.value.findIndex((start) => start >= place), 0);
+  at.value = Math.max(
+    matches.value.findIndex((start) => start >= place),
+    0,
+  );
   await nextTick();
   scroller.value?.scrollBy(0, (markTop() ?? topBefore) - topBefore);
 });
 repeat(1000, () => query.value && !String(getSelection()) && props.outdated() && readAgain());
 
-onMounted(() => scroller.value?.focus());
+// The software keyboard takes half of the room, and must not hide the match.
+const sizes = new ResizeObserver(() => goTo(at.value));
+onScopeDispose(() => sizes.disconnect());
+onMounted(() => {
+  sizes.observe(scroller.value!);
+  scroller.value!.focus();
+});
 defineExpose({
   search: () => field.value?.focus(),
   /** Moves it for a finger that landed on the live screen. */
@@ -102,7 +111,14 @@ defineExpose({
       </template>
       <IconButton label="Back to the live screen" icon="close" @click="$emit('close')" />
     </div>
-    <div ref="scroller" class="history-text" tabindex="0" role="region" aria-label="History" :style="{ fontSize: `${fontSize}px` }">
+    <div
+      ref="scroller"
+      class="history-text"
+      tabindex="0"
+      role="region"
+      aria-label="History"
+      :style="{ fontSize: `${fontSize}px` }"
+    >
       <HistoryChunk
         v-for="(chunk, i) in chunks"
         :key="i"

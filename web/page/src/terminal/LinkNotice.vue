@@ -15,7 +15,12 @@ interface Notice {
   actions: MenuItem[];
 }
 
-const props = defineProps<{ session: Session; state: LinkState; message: string; connect: (takeover?: boolean) => unknown }>();
+const props = defineProps<{
+  session: Session;
+  state: LinkState;
+  message: string;
+  connect: (takeover?: boolean) => unknown;
+}>();
 const { busy, problem, attempt } = useAttempt();
 const connecting = (name: string, takeover = false) => [{ name, act: () => props.connect(takeover) }];
 
@@ -23,12 +28,21 @@ const notice = computed<Notice | undefined>(() => {
   const { session, state, message } = props;
   if (state === "connecting" || state === "attached") return undefined;
   if (state === "reconnecting") {
-    return { title: "Reconnecting", detail: "Your work is still running. Keys that you press now are not sent.", actions: [] };
+    return {
+      title: "Reconnecting",
+      detail: "Your work is still running. Keys that you press now are not sent.",
+      actions: [],
+    };
   }
   if (!isLive(session)) {
-    return { title: "This session is over", detail: `${session.doing}.`, actions: reopenings(session, () => props.connect()) };
+    return {
+      title: "This session is over",
+      detail: `${session.doing}.`,
+      actions: reopenings(session, () => props.connect()),
+    };
   }
-  if (state === "failed") return { title: "The terminal could not open", detail: message, actions: connecting("Try again") };
+  if (state === "failed")
+    return { title: "The terminal could not open", detail: message, actions: connecting("Try again") };
   if (session.state === "detached") {
     return { title: "This session is running", detail: "No screen has it open.", actions: connecting("Resume") };
   }
@@ -41,7 +55,9 @@ const notice = computed<Notice | undefined>(() => {
 <!-- It says why keys go nowhere, and follows the session, which may end or be reopened on another screen. -->
 <template>
   <section v-if="notice" class="foot link-notice" role="status">
-    <p><strong>{{ notice.title }}</strong> {{ notice.detail }}</p>
+    <p>
+      <strong>{{ notice.title }}</strong> {{ notice.detail }}
+    </p>
     <ProblemLine :text="problem" />
     <div v-if="notice.actions.length > 0" class="buttons">
       <ArchyButton

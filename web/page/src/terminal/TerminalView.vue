@@ -3,7 +3,7 @@ import { ArchyButton } from "@kit";
 import { computed, nextTick, onMounted, ref, useTemplateRef, watch } from "vue";
 import { changes } from "../gateway/api";
 import { coalesced } from "../gateway/load";
-import type { Session } from "../gateway/types";
+import type { Pane, Session } from "../gateway/types";
 import { offerLink } from "../text/links";
 import { dialogs } from "../ui/dialogs";
 import { listen, repeat } from "../ui/lifetime";
@@ -27,11 +27,11 @@ const programTitle = ref("");
 
 const { terminal, open } = useScreen();
 const keyboard = new Keyboard(terminal);
-const { link, state, message, status, outdated } = useConnection(() => props.session, terminal);
+const { link, state, message, status, watching, outdated } = useConnection(() => props.session, terminal);
 const attached = computed(() => state.value === "attached");
 const panes = usePanes(props.session.id, (bytes) => link.send(bytes));
 const type = (text: string) => panes.type(new TextEncoder().encode(text));
-const changePanes = (action: string) => panes.change({ action }).catch(report);
+const changePanes = (action: string) => panes.change(action).catch(report);
 
 // The link says it, if the node is away.
 const readPanes = coalesced(async () => void (attached.value && (await panes.read().catch(() => {}))));
@@ -41,6 +41,8 @@ repeat(4000, () => document.hidden || readPanes());
 watch(state, () => {
   keyboard.release(); // The next key may go to another program.
   void readPanes();
+  // A screen that is only watched must not call up the software keyboard.
+  terminal.textarea?.setAttribute("inputmode", watching.value ? "none" : "text");
   if (attached.value && !historyOpen.value && dialogs.length === 0) terminal.focus();
 });
 
@@ -84,7 +86,11 @@ function copyOrSelect(text: string) {
   return openHistory();
 }
 
-const shortcuts: Record<string, () => unknown> = { F: search, V: pasteFromClipboard, C: () => copyOrSelect(selection()) };
+const shortcuts: Record<string, () => unknown> = {
+  F: search,
+  V: pasteFromClipboard,
+  C: () => copyOrSelect(selection()),
+};
 
 function shortcutFor(event: KeyboardEvent) {
   const enter = modifiedEnter(event);
@@ -105,11 +111,14 @@ terminal.attachCustomKeyEventHandler((event) => {
 function tapped(event: MouseEvent) {
   if (!terminal.element || terminal.hasSelection() || dialogs.length > 0) return;
   const cell = cellAt(terminal, event);
-  const pane = attached.value ? panes.paneAt(cell) : undefined;
-  const address = addressAt(terminal, cell, pane);
-  if (attached.value) terminal.focus();
-  if (address) offerLink(address);
-  else if (pane) panes.choose(pane).catch(report);
+  function followAddress(pane?: Pane) {
+    const address = addressAt(terminal, cell, pane);
+    if (address) offerLink(address);
+    return !!address;
+  }
+  if (!attached.value) return followAddress();
+  terminal.focus();
+  panes.tap(cell, followAddress).catch(report);
 }
 
 function menu() {
@@ -123,7 +132,9 @@ function menu() {
     attached.value && { name: "Split right", act: () => changePanes("split-right") },
     attached.value && { name: "Split down", act: () => changePanes("split-down") },
     attached.value && split && { name: "Next pane", act: () => changePanes("next") },
-    attached.value && split && !panes.active.value?.zoomed && { name: "Zoom this pane", act: () => changePanes("zoom") },
+    attached.value &&
+      split &&
+      !panes.active.value?.zoomed && { name: "Zoom this pane", act: () => changePanes("zoom") },
     document.fullscreenEnabled && { name: "Fullscreen", act: toggleFullscreen },
   ];
 }
@@ -136,7 +147,8 @@ onMounted(async () => {
   if (!(await open(area.value!))) return;
   keyboard.followComposition();
   followScrolling(area.value!, terminal, {
-    scrollsByArrows: async () => attached.value && (await panes.read()).some((pane) => pane.active && pane.scrolls_by_arrows),
+    scrollsByArrows: async () =>
+      attached.value && (await panes.read()).some((pane) => pane.active && pane.scrolls_by_arrows),
     agentHasKeys: () => panes.active.value?.agent ?? false,
     send: type,
     intoHistory: async (pixels) => (await openHistory())?.scroll(pixels),
@@ -157,7 +169,6 @@ defineExpose({ status, programTitle, search, menu });
     <div
       ref="area"
       class="screen"
-      :data-panes="panes.panes.value.length"
       @click="tapped"
       @paste.capture.prevent.stop="paste(terminal, $event.clipboardData?.getData('text/plain') ?? '')"
     />

@@ -6,7 +6,8 @@ import TextDialog from "../ui/TextDialog.vue";
 export function paste(terminal: Terminal, text: string): void {
   const plain = text.replace(/[^\P{Cc}\t\r\n]/gu, "");
   const send = async () => terminal.paste(plain);
-  if (/[\r\n]/.test(plain)) confirm({ title: "Paste several lines?", quote: plain.slice(0, 2000), verb: "Paste", send });
+  if (/[\r\n]/.test(plain))
+    confirm({ title: "Paste several lines?", quote: plain.slice(0, 2000), verb: "Paste", send });
   else void send();
 }
 

@@ -43,9 +43,12 @@ export function useConnection(session: () => Session, terminal: Terminal) {
 
   const watching = computed(() => !statusWords[state.value]);
   const hasScreen = () => isLive(session()) || session().has_last_screen;
-  const screen = useLoad<string>(() => (watching.value && hasScreen() ? `sessions/${session().id}/screen` : undefined), {
-    every: 1000,
-  });
+  const screen = useLoad<string>(
+    () => (watching.value && hasScreen() ? `sessions/${session().id}/screen` : undefined),
+    {
+      every: 1000,
+    },
+  );
 
   function drawScreen() {
     outputSeen = false;
@@ -66,5 +69,5 @@ export function useConnection(session: () => Session, terminal: Terminal) {
     return !seen;
   }
 
-  return { link, state, message, status, outdated };
+  return { link, state, message, status, watching, outdated };
 }

@@ -120,7 +120,8 @@ export class Keyboard {
   press(key: Key): void {
     this.finishWord();
     if (key.modifier) this.held.value ^= key.modifier;
-    else if (key.text?.length === 1) this.terminal.input(key.text); // It comes back through modify.
+    else if (key.text?.length === 1)
+      this.terminal.input(key.text); // It comes back through modify.
     else this.terminal.input(this.sequence(key, this.release()));
   }
 

@@ -4,14 +4,7 @@ import { listen } from "../ui/lifetime";
 
 /** The first three come and go by themselves. In the others, nothing happens until the owner acts. */
 export type LinkState =
-  | "connecting"
-  | "attached"
-  | "reconnecting"
-  | "elsewhere"
-  | "taken"
-  | "over"
-  | "detached"
-  | "failed";
+  "connecting" | "attached" | "reconnecting" | "elsewhere" | "taken" | "over" | "detached" | "failed";
 
 interface Ends {
   size(): { cols: number; rows: number };

@@ -6,6 +6,10 @@ import type { Cell } from "./screen";
 /** A pane with fewer columns than this is zoomed when it is tapped. */
 const readableCols = 50;
 
+function covers({ left, top, cols, rows }: Pane, { col, row }: Cell): boolean {
+  return col >= left && col < left + cols && row >= top && row < top + rows;
+}
+
 /** The panes that a session shows, and the ways to change them. */
 export function usePanes(session: string, send: (bytes: Uint8Array<ArrayBuffer>) => void) {
   const path = `sessions/${session}/panes`;
@@ -22,37 +26,44 @@ export function usePanes(session: string, send: (bytes: Uint8Array<ArrayBuffer>)
     return answer;
   }
 
-  /** If the change fails, the keys that waited for it are dropped, since they would reach the wrong pane. */
-  async function change(...steps: { action: string; pane?: string }[]) {
+  /** If the work fails, the keys that waited for it are dropped, since they would reach the wrong pane. */
+  async function holdingKeys(work: () => Promise<unknown>) {
     if (waiting) return;
     waiting = [];
     try {
-      for (const step of steps) {
-        panes.value = await inquire<Pane[]>(path, step);
-        latest++;
-      }
+      await work();
       waiting.forEach(send);
     } finally {
       waiting = undefined;
     }
   }
 
+  async function apply(action: string, pane?: string) {
+    panes.value = await inquire<Pane[]>(path, { action, pane });
+    latest++;
+  }
+
+  const change = (action: string) => holdingKeys(() => apply(action));
+
   function type(bytes: Uint8Array<ArrayBuffer>) {
     if (waiting) waiting.push(bytes);
     else send(bytes);
   }
 
-  function paneAt({ col, row }: Cell) {
-    return panes.value.find(({ left, top, cols, rows }) => col >= left && col < left + cols && row >= top && row < top + rows);
+  /**
+   * Gives the keys to the pane at a cell, and the whole screen too if it is too narrow to read. The panes
+   * are read afresh, since they move whenever the screen is resized. taken may claim the tap for itself.
+   */
+  async function tap(cell: Cell, taken: (pane?: Pane) => boolean) {
+    if (panes.value.length === 1) return void taken();
+    await holdingKeys(async () => {
+      const all = await read();
+      const pane = all.length > 1 ? all.find((candidate) => covers(candidate, cell)) : undefined;
+      if (taken(pane) || !pane) return;
+      if (!pane.active) await apply("select", pane.id);
+      if (!pane.zoomed && pane.cols < readableCols) await apply("zoom");
+    });
   }
 
-  /** Gives a pane the keys, and the whole screen if it is too narrow to read. */
-  async function choose(pane: Pane) {
-    const cramped = panes.value.length > 1 && !pane.zoomed && pane.cols < readableCols;
-    const select = { action: "select", pane: pane.id };
-    if (cramped) await change(select, { action: "zoom" });
-    else if (!pane.active) await change(select);
-  }
-
-  return { panes, active, read, change, type, paneAt, choose };
+  return { panes, active, read, change, type, tap };
 }

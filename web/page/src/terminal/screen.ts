@@ -85,7 +85,7 @@ export function cellAt(terminal: Terminal, { clientX, clientY }: MouseEvent): Ce
   };
 }
 
-/** Finds the web address that covers a cell. tmux does not say which rows wrap, so a full row counts as one that does. */
+/** Finds the web address at a cell. tmux does not say which rows wrap, so every full row is taken to. */
 export function addressAt(terminal: Terminal, at: Cell, pane?: Pane): string | undefined {
   const { left, top, cols, rows } = pane ?? { left: 0, top: 0, cols: terminal.cols, rows: terminal.rows };
   let text = "";

@@ -52,12 +52,16 @@ export function followScrolling(area: HTMLElement, terminal: Terminal, targets: 
     targets.send(arrow.repeat(Math.abs(rows)));
   }
 
-  area.addEventListener("wheel", (event) => {
-    if (programHasMouse()) return;
-    event.stopPropagation(); // xterm.js would send arrow keys to any program, a shell included.
-    inHistory = false;
-    void scroll(event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? event.deltaY : event.deltaY * rowHeight());
-  }, { capture: true, passive: true });
+  area.addEventListener(
+    "wheel",
+    (event) => {
+      if (programHasMouse()) return;
+      event.stopPropagation(); // xterm.js would send arrow keys to any program, a shell included.
+      inHistory = false;
+      void scroll(event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? event.deltaY : event.deltaY * rowHeight());
+    },
+    { capture: true, passive: true },
+  );
 
   let lastY = 0;
   let swiping = false;

@@ -7,6 +7,8 @@ defineProps<{ lines: Line[]; numbered?: boolean }>();
 
 <template>
   <div class="code-lines" :class="{ numbered }" :style="{ '--digits': String(lines.length).length }">
-    <div v-for="(line, i) in lines" :key="i"><span><TextLine :line="line" /></span></div>
+    <div v-for="(line, i) in lines" :key="i">
+      <span><TextLine :line="line" /></span>
+    </div>
   </div>
 </template>

@@ -27,7 +27,9 @@ const copyBlock = (block: Block) => copy((block.lines ?? []).map(plainText).join
       <div v-else-if="block.kind === 'table'" class="table" tabindex="0">
         <table>
           <tr v-for="(row, r) in block.rows" :key="r">
-            <component :is="r === 0 ? 'th' : 'td'" v-for="(cell, c) in row" :key="c"><TextLine :line="cell" /></component>
+            <component :is="r === 0 ? 'th' : 'td'" v-for="(cell, c) in row" :key="c"
+              ><TextLine :line="cell"
+            /></component>
           </tr>
         </table>
       </div>

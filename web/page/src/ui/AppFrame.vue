@@ -51,7 +51,9 @@ if (visualViewport) {
 <template>
   <div class="frame" :class="{ inside: route.meta.within, typing }">
     <nav class="places" aria-label="Places">
-      <p class="archy-brand"><span class="one-line">{{ state?.name }}</span></p>
+      <p class="archy-brand">
+        <span class="one-line">{{ state?.name }}</span>
+      </p>
       <RouterLink
         v-for="place in places"
         :key="place.path"

@@ -9,5 +9,11 @@ defineProps<{ from: { failure?: Failure; refresh(): unknown } }>();
 <template>
   <ArchyState v-if="!from.failure" state="loading" class="patient" />
   <ArchyState v-else-if="from.failure.kind === 'Offline'" state="offline" @retry="from.refresh()" />
-  <ArchyState v-else state="error" title="This cannot be shown" :detail="from.failure.message" @retry="from.refresh()" />
+  <ArchyState
+    v-else
+    state="error"
+    title="This cannot be shown"
+    :detail="from.failure.message"
+    @retry="from.refresh()"
+  />
 </template>
