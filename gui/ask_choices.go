@@ -54,7 +54,7 @@ func (c *askCard) confirm(choice wire.AskChoice, answer func()) {
 		answer()
 	})
 	agree.SetDisabled(true)
-	after(holdTime, func() { agree.SetDisabled(false) })
+	kit.After(holdTime, func() { agree.SetDisabled(false) })
 	layer = c.w.stage.ShowDialog(kit.Dialog{
 		Title:   "Allow later requests too?",
 		Body:    []fyne.CanvasObject{rich.Prose(rich.Plain(choice.Detail)...)},

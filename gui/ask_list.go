@@ -7,6 +7,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"archipelago-terminal/api/wire"
+	"archipelago-terminal/gui/kit"
 )
 
 // holdTime is how long a card that has just appeared or moved takes no answer. It outlasts a double
@@ -73,7 +74,7 @@ func (l *askList) hold() {
 	l.holds++
 	hold := l.holds
 	l.setHeld(true)
-	after(holdTime, func() {
+	kit.After(holdTime, func() {
 		if hold == l.holds {
 			l.setHeld(false)
 		}
@@ -85,9 +86,4 @@ func (l *askList) setHeld(held bool) {
 		card.held = held
 		card.enable()
 	}
-}
-
-// after runs something on the UI goroutine, once some time has passed.
-func after(pause time.Duration, do func()) *time.Timer {
-	return time.AfterFunc(pause, func() { fyne.Do(do) })
 }

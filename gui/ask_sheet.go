@@ -61,7 +61,7 @@ func (s *askSheet) linger() {
 	}
 	s.shown = ""
 	s.list.hold()
-	after(holdTime/2, func() {
+	kit.After(holdTime/2, func() {
 		if s.shown == "" {
 			s.layer.Close()
 		}

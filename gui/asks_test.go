@@ -140,19 +140,20 @@ func TestAnAnswerThatCameTooLateClearsItsCardQuietly(t *testing.T) {
 }
 
 func TestEachKindOfAnswerReachesTheHelper(t *testing.T) {
-	secret := guitest.Asks()["question"]
+	question, several := guitest.Asks()["question"], guitest.Asks()["several"]
+	secret := question
 	secret.Secret = true
 	for name, c := range map[string]struct {
 		ask         wire.Ask
 		taps        []string
 		typed, want string
 	}{
-		"option":       {guitest.Asks()["question"], []string{"All of them"}, "", "question 2"},
-		"words":        {guitest.Asks()["question"], nil, "Fifty", "question Fifty"},
+		"option":       {question, []string{"All of them"}, "", "question 2"},
+		"words":        {question, nil, "Fifty", "question Fifty"},
 		"secret":       {secret, nil, "hunter2", "question hunter2"},
-		"several":      {guitest.Asks()["several"], []string{"All of them", "Twenty", "Answer"}, "", "several 1+2"},
-		"untick":       {guitest.Asks()["several"], []string{"Twenty", "All of them", "Twenty", "Answer"}, "", "several 2"},
-		"tick and say": {guitest.Asks()["several"], []string{"Twenty"}, "or so", "several Twenty, or so"},
+		"several":      {several, []string{"All of them", "Twenty", "Answer"}, "", "several 1+2"},
+		"untick":       {several, []string{"Twenty", "All of them", "Twenty", "Answer"}, "", "several 2"},
+		"tick and say": {several, []string{"Twenty"}, "or so", "several Twenty, or so"},
 	} {
 		guitest.Run(t, name, func(w *guitest.Window) {
 			d := newTalkDesk(w, c.ask)

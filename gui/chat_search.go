@@ -32,7 +32,7 @@ func newChatSearch(within *conversation, closed func()) *chatSearch {
 		results: kit.AtLeast(fyne.Size{}, kit.Stack()),
 	}
 	s.field.OnChanged = func(typed string) {
-		after(searchPause, func() {
+		kit.After(searchPause, func() {
 			if typed == s.field.Text {
 				s.search(strings.TrimSpace(typed))
 			}

@@ -104,7 +104,7 @@ func (c *composer) enable() {
 func (c *composer) hold() {
 	c.held = true
 	c.enable()
-	after(holdTime, func() {
+	kit.After(holdTime, func() {
 		c.held = false
 		c.enable()
 	})

@@ -88,7 +88,7 @@ func (d *promptDraft) storeSoon() {
 		return
 	}
 	d.busy = true
-	after(storePause, d.store)
+	kit.After(storePause, d.store)
 }
 
 // store has one request in flight at most, so that the last change is the last one stored.

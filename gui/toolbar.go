@@ -150,7 +150,8 @@ func (t *toolbar) placeFromRight(right float32, buttons ...*kit.Button) float32 
 func (t *toolbar) placeTools(left, right float32) float32 {
 	room := right - left
 	tools := slices.DeleteFunc(slices.Clone(t.tools), func(tool *tool) bool { return tool.button == nil })
-	for _, tool := range slices.SortedStableFunc(slices.Values(tools), func(a, b *tool) int { return a.rank - b.rank }) {
+	byRank := slices.SortedStableFunc(slices.Values(tools), func(a, b *tool) int { return a.rank - b.rank })
+	for _, tool := range byRank {
 		width := tool.button.MinSize().Width
 		fits := t.offers(tool) && width <= room
 		kit.SetVisible(tool.button, fits)

@@ -121,7 +121,8 @@ func TestBenchCard(t *testing.T) {
 	locateDialog := func() image.Rectangle {
 		terminal := b.window.Read("Yes, proceed")
 		x, y := terminal.Locate("Yes, proceed")
-		return image.Rectangle{Min: terminal.Cell(x, y).Sub(image.Pt(0, 6)), Max: terminal.Cell(x+11, y+1).Sub(image.Pt(0, 12))}
+		halfLetter := image.Pt(0, 6)
+		return image.Rectangle{Min: terminal.Cell(x, y).Sub(halfLetter), Max: terminal.Cell(x+11, y).Add(halfLetter)}
 	}
 	locateCard := func() image.Rectangle { return b.lastLabel("Run this command?") }
 
@@ -145,8 +146,7 @@ func TestBenchCard(t *testing.T) {
 		must(t, b.helper.AnswerAsk(t.Context(), asks[0].ID, wire.AskAnswer{Choices: []string{wire.Deny}}))
 		awaitAnswer(t, b.helper, b.session.ID)
 	}
-	ratio := r.median(measure, card) / r.median(measure, dialog)
-	r.judge(measure, ratio <= allowed, "%.2f times Codex's dialog (at most %g)", ratio, allowed)
+	r.expect(measure, r.ratio(measure, card, dialog).AtMost(allowed, "times Codex's dialog"))
 }
 
 // tab returns the middle of one of the session's tabs, which come before the navigation's buttons.
@@ -160,7 +160,8 @@ func (b *talkBench) tab(name string) image.Point {
 func TestBenchLongChat(t *testing.T) {
 	const measure, allowed = "from a tap on Chat to its last message (ms)", 2
 	r := newReport(t)
-	for _, messages := range []int{52, 5000} {
+	// Both end with a whole turn, of four messages, and with the same one.
+	for _, messages := range []int{48, 5000} {
 		t.Run(fmt.Sprint(messages), func(t *testing.T) {
 			b := newTalkBench(t)
 			b.window.Tap("Back, and keep it running")
@@ -184,8 +185,9 @@ func TestBenchLongChat(t *testing.T) {
 			}
 		})
 	}
-	ratio := r.median(measure, "5000 messages") / r.median(measure, "52 messages")
-	r.judge(measure, ratio < allowed, "%.2f times as long (under %d)", ratio, allowed)
+	if !t.Failed() {
+		r.expect(measure, r.ratio(measure, "5000 messages", "48 messages").AtMost(allowed, "times as long"))
+	}
 }
 
 // replaceLog gives the session's conversation a number of made-up messages.

@@ -228,7 +228,8 @@ func (k *talk) keepDraft(recent string) {
 func TestAFingerAloneAnswersSteersAndStopsClaudeCode(t *testing.T) {
 	d := newDesk(t)
 	model := d.home.InstallClaude()
-	const state = `{"hasCompletedOnboarding": true, "theme": "dark", "projects": {%q: {"hasTrustDialogAccepted": true}}}`
+	const state = `{"hasCompletedOnboarding": true, "theme": "dark",
+		"projects": {%q: {"hasTrustDialogAccepted": true}}}`
 	d.home.Write(".claude.json", fmt.Sprintf(state, d.path("Work")))
 	k := d.openTalk(model, "claude --permission-mode default", "Do you want to")
 	d.Tap("Resume")
@@ -244,7 +245,8 @@ func TestAFingerAloneAnswersSteersAndStopsClaudeCode(t *testing.T) {
 		question := map[string]any{
 			"question": "Which harbour?", "header": "Harbour", "multiSelect": false,
 			"options": []map[string]string{
-				{"label": "Lagos " + letter, "description": "East"}, {"label": "Sagres " + letter, "description": "West"},
+				{"label": "Lagos " + letter, "description": "East"},
+				{"label": "Sagres " + letter, "description": "West"},
 			},
 		}
 		asking := testrig.Tool{Name: "AskUserQuestion", Input: map[string]any{"questions": []any{question}}}

@@ -40,7 +40,8 @@ func Scenes() []Scene {
 	}}}
 	enclosure := step{tool: "Write", input: object{"file_path": "enclosure.js", "content": enclosureSource}}
 	return []Scene{{
-		Name: "RSS feed", Dir: "Work/blog", Prompt: "Add each post's picture to the feed, at a size that suits a phone.",
+		Name: "RSS feed", Dir: "Work/blog",
+		Prompt:  "Add each post's picture to the feed, at a size that suits a phone.",
 		earlier: 48, opening: []step{enclosure, plan, install()},
 	}, {
 		Name: "shopping list", Dir: "Work/recipes", Prompt: "Make a shopping list from this week's recipes.",
