@@ -122,6 +122,28 @@ func TestADoubleTapOnACardNeitherSendsNorStops(t *testing.T) {
 	}
 }
 
+func TestACardNeitherWaitsForTheRestOfTheStateNorIsUndoneByIt(t *testing.T) {
+	guitest.Run(t, "home", func(w *guitest.Window) {
+		d := newTalkDesk(w)
+		d.open(Home)
+		slow := make(chan struct{})
+		d.helper.Handle("Disk", func(...any) (any, error) {
+			<-slow
+			return wire.Disk{}, nil
+		})
+		d.helper.Changed()
+		d.wait()
+		d.change(func() { d.asks = []wire.Ask{guitest.Asks()["command"]} })
+		d.wait()
+		d.See("Run this command?")
+
+		slow <- struct{}{} // That answer is from before the request.
+		d.Tap("Allow")
+		close(slow)
+		d.wantAnswers("command allow")
+	})
+}
+
 func TestAnAnswerThatCameTooLateClearsItsCardQuietly(t *testing.T) {
 	guitest.Run(t, "home", func(w *guitest.Window) {
 		d := newTalkDesk(w, guitest.Asks()["command"])

@@ -2,6 +2,7 @@ package gui
 
 import (
 	"context"
+	"slices"
 	"sync"
 	"time"
 
@@ -79,23 +80,62 @@ func (w *window) watch(usage bool) {
 	w.watching = true
 	w.watchingUsage = usage
 
+	// The requests are asked for on their own too, so that a card never waits for the rest of the state.
+	latest := make(chan client.Event, 1)
+	go w.followState(ctx, latest)
 	go func() {
+		defer close(latest)
 		for event := range w.client.Watch(ctx, client.WatchOptions{Usage: usage, Streams: true}) {
 			if event.Streamed {
 				fyne.DoAndWait(w.showStreamed)
 				continue
 			}
-			next := state{asked: time.Now(), err: event.Err}
-			if event.Err == nil {
-				next = fetchState(client.Unasked(ctx), w.client)
+			select {
+			case <-latest:
+			default:
 			}
-			fyne.DoAndWait(func() {
-				if ctx.Err() == nil {
-					w.apply(next)
-				}
-			})
+			latest <- event
+			if event.Err == nil {
+				w.fetchAsks(ctx)
+			}
 		}
 	}()
+}
+
+func (w *window) followState(ctx context.Context, events <-chan client.Event) {
+	for event := range events {
+		next := state{asked: time.Now(), err: event.Err}
+		if event.Err == nil {
+			next = fetchState(client.Unasked(ctx), w.client)
+		}
+		fyne.DoAndWait(func() {
+			if ctx.Err() == nil {
+				w.apply(next)
+			}
+		})
+	}
+}
+
+// fetchAsks leaves a failure to fetchState, which reports it.
+func (w *window) fetchAsks(watching context.Context) {
+	ctx, cancel := context.WithTimeout(client.Unasked(watching), callTimeout)
+	defer cancel()
+	asked := time.Now()
+	asks, err := w.client.Asks(ctx)
+	if err != nil {
+		return
+	}
+	doUnlessDone(watching, func() {
+		if !w.state.loaded || asked.Before(w.state.asked) {
+			return
+		}
+		same := slices.EqualFunc(asks, w.state.asks, func(a, b wire.Ask) bool { return a.ID == b.ID })
+		w.state.asks = asks
+		w.asksAsked = asked
+		if !same {
+			w.showState()
+		}
+	})
 }
 
 // showStreamed reads the conversation that is in front, and spares the helper everything else.
@@ -131,6 +171,9 @@ func (w *window) apply(next state) {
 		w.announceNotices(w.state.sessions, next.sessions)
 		w.announceRuns(w.state.runs.Runs, next.runs.Runs)
 		w.announceCare(w.state, next)
+		if next.asked.Before(w.asksAsked) {
+			next.asks = w.state.asks
+		}
 		w.state = next
 	}
 	w.state.err = next.err

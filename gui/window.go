@@ -26,6 +26,7 @@ type window struct {
 
 	state         state
 	drafts        drafts
+	asksAsked     time.Time // When the state's requests were last asked for on their own.
 	stopWatching  func()
 	watching      bool
 	watchingUsage bool
@@ -136,6 +137,7 @@ func (w *window) withdraw() {
 	w.stopWatching()
 	w.watching = false
 	w.state = state{}
+	w.asksAsked = time.Time{}
 	w.forgetPages()
 }
 
