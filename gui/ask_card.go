@@ -61,7 +61,7 @@ func newAskCard(w *window, ask wire.Ask, hold func()) *askCard {
 	}
 
 	c.rest.Hide()
-	c.body = kit.NewScroller(kit.Column(10, parts...))
+	c.body = kit.NewScroller(kit.Column(8, parts...))
 	c.body.Crops = true
 	c.body.OnMoved = c.showRest
 	titles := kit.Column(0, kit.NewListing(ask.Title, kit.Strong), c.source)
@@ -78,7 +78,7 @@ func (c *askCard) subject() (parts []fyne.CanvasObject) {
 			parts = append(parts, rich.Well(kit.Column(0, kit.Pad(12, 8, c.editTitle(edit)), editDiff(edit))))
 		}
 	case len(ask.Lines) > 0:
-		parts = append(parts, rich.Well(kit.Pad(12, 10, rich.Code(ask.Lines...))))
+		parts = append(parts, rich.Well(kit.Pad(12, 8, rich.Code(ask.Lines...))))
 	case ask.Detail != "":
 		parts = append(parts, rich.Prose(rich.Plain(ask.Detail)...))
 	}

@@ -242,7 +242,7 @@ type workingRow string
 
 func (r workingRow) draw(*conversation) fyne.CanvasObject {
 	label := kit.NewExcerpt(string(r)+" is working…", kit.Tag.In(kit.Colors.Info))
-	return kit.Row(6, kit.NewGlyph(kit.IconSpark, 16, kit.Colors.Info), kit.Grow(label))
+	return kit.Row(4, kit.NewGlyph(kit.IconSpark, 16, kit.Colors.Info), kit.Grow(label))
 }
 
 // closedRow says why no prompt can be sent from here, and leads to where one can.

@@ -123,7 +123,7 @@ func (r noteRow) draw(*conversation) fyne.CanvasObject {
 type failureRow string
 
 func (r failureRow) draw(*conversation) fyne.CanvasObject {
-	return rich.Well(kit.Pad(12, 10, rich.Prose(rich.Plain(string(r))...).In(kit.Colors.ErrorText)))
+	return rich.Well(kit.Pad(12, 8, rich.Prose(rich.Plain(string(r))...).In(kit.Colors.ErrorText)))
 }
 
 // retryRow stands for messages that could not be loaded.
@@ -152,7 +152,7 @@ func (r blockRow) draw(c *conversation) fyne.CanvasObject {
 type copyRow string
 
 func (r copyRow) draw(c *conversation) fyne.CanvasObject {
-	face := kit.Row(6, kit.NewGlyph(kit.IconCopy, 16, kit.Colors.Secondary), kit.NewLabel("Copy", kit.Tag), kit.Room(0))
+	face := kit.Row(4, kit.NewGlyph(kit.IconCopy, 16, kit.Colors.Secondary), kit.NewLabel("Copy", kit.Tag), kit.Room(0))
 	return kit.Row(0, kit.NewTile("Copy reply", kit.Quiet, face, func() { c.w.copyText(string(r)) }))
 }
 
@@ -166,13 +166,13 @@ func (r promptRow) draw(c *conversation) fyne.CanvasObject {
 	}
 	for _, file := range r.Files {
 		glyph := kit.NewGlyph(kit.IconDocument, 16, kit.Colors.Secondary)
-		content.Add(kit.Row(6, glyph, kit.Shrink(kit.NewName(filepath.Base(file), kit.Tag))))
+		content.Add(kit.Row(4, glyph, kit.Shrink(kit.NewName(filepath.Base(file), kit.Tag))))
 	}
 	if r.Status != "" {
 		content.Add(kit.NewExcerpt(r.Status, kit.Tag))
 	}
 	bubble := &canvas.Rectangle{FillColor: kit.Colors.Backdrop, CornerRadius: kit.Radii.Button}
-	return kit.Trailing(40, kit.Stack(bubble, kit.Pad(14, 10, content)))
+	return kit.Trailing(40, kit.Stack(bubble, kit.Pad(16, 8, content)))
 }
 
 // planRow is the agent's plan.
@@ -215,7 +215,7 @@ func (c *conversation) fold(key, name string, summary, details fyne.CanvasObject
 	if details != nil {
 		icon = kit.IconDown
 	}
-	face := kit.Pad(10, 4, kit.Row(8, kit.NewGlyph(icon, 16, kit.Colors.Secondary), kit.Grow(summary)))
+	face := kit.Pad(8, 4, kit.Row(8, kit.NewGlyph(icon, 16, kit.Colors.Secondary), kit.Grow(summary)))
 	content := kit.Column(0, kit.NewTile(name, kit.Quiet, face, func() { c.toggle(key) }))
 	if details != nil {
 		content.Add(details)
@@ -250,11 +250,11 @@ func (r commandRow) draw(c *conversation) fyne.CanvasObject {
 	copyButton := func(name, text string) *kit.Button {
 		return kit.NewButton(name, kit.NoIcon, kit.Quiet, func() { c.w.copyText(text) })
 	}
-	details := kit.Column(0, kit.Pad(12, 0, rich.Code(lines...)), kit.Room(10))
+	details := kit.Column(0, kit.Pad(12, 0, rich.Code(lines...)), kit.Room(8))
 	buttons := kit.Grid(0, 0, copyButton("Copy", message.Text))
 	if message.Output != "" {
 		details.Add(kit.Divider())
-		details.Add(kit.Pad(12, 10, rich.Code(rich.Plain(message.Output)...).In(kit.Colors.Body)))
+		details.Add(kit.Pad(12, 8, rich.Code(rich.Plain(message.Output)...).In(kit.Colors.Body)))
 		buttons.Add(copyButton("Copy output", message.Output))
 	}
 	details.Add(kit.Trailing(0, buttons))

@@ -24,7 +24,7 @@ func (w *window) editWords(edit wire.FileEdit, folder string) string {
 }
 
 func editCounts(edit wire.FileEdit) fyne.CanvasObject {
-	return kit.Row(6,
+	return kit.Row(4,
 		kit.NewLabel(fmt.Sprint("+", edit.Added), kit.Tag.In(kit.Colors.Success)),
 		kit.NewLabel(fmt.Sprint("−", edit.Removed), kit.Tag.In(kit.Colors.ErrorText)))
 }

@@ -75,7 +75,7 @@ func newRunChatPage(w *window, run wire.Run, a wire.Attempt) *runChatPage {
 	search := kit.NewIconButton("Search", kit.IconSearch, p.openSearch)
 	more := kit.NewIconButton("More", kit.IconMore, nil)
 	more.OnTap = func() { w.stage.ShowMenu(more, p.actions()) }
-	controls := kit.Pad(4, 3, kit.Row(0, back, kit.Grow(kit.Pad(6, 2, titles)), search, p.attention.Button, more))
+	controls := kit.Pad(4, 2, kit.Row(0, back, kit.Grow(kit.Pad(4, 2, titles)), search, p.attention.Button, more))
 	bar := kit.Stack(canvas.NewRectangle(kit.Colors.Bar), kit.Column(0, controls, kit.Divider()))
 	p.root = kit.Under(bar, p.body)
 	return p

@@ -52,7 +52,7 @@ func newToolbar(p *terminalPage) *toolbar {
 	}
 	titles := kit.Column(0, t.name, t.workspace)
 	chevron := kit.NewGlyph(kit.IconDown, 16, kit.Colors.Secondary)
-	face := kit.Pad(6, 2, kit.Row(4, kit.Grow(titles), chevron))
+	face := kit.Pad(4, 2, kit.Row(4, kit.Grow(titles), chevron))
 	t.switcher = kit.NewTile("Switch session", kit.Quiet, face, t.showSwitcher)
 	t.badges = kit.Row(4, t.state.View, t.recording.View)
 	t.back = kit.NewIconButton("Back, and keep it running", kit.IconLeft, p.goBack)
