@@ -78,6 +78,6 @@ func (w *window) askAfterProgress(title string, refusal, consent kit.Action, bod
 	}
 	no, yes := button(refusal), button(consent)
 	yes.SetDisabled(true)
-	after(holdTime, func() { yes.SetDisabled(false) })
+	kit.After(holdTime, func() { yes.SetDisabled(false) })
 	layer = w.stage.ShowDialog(kit.Dialog{Title: title, Body: body, Buttons: []fyne.CanvasObject{no, yes}, Focus: no})
 }
