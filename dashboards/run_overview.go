@@ -47,8 +47,8 @@ func NewRunOverview(services RunServices, files fyne.CanvasObject, read func()) 
 		papers:   newPapers(services),
 	}
 	o.papers.read = read
-	standing := kit.Column(6, kit.Tagged(8, o.state.View, o.age), o.status, o.sandbox)
-	outcome := kit.Card(kit.Column(14, standing, o.summary.view, o.tests.view))
+	standing := kit.Column(8, kit.Tagged(8, o.state.View, o.age), o.status, o.sandbox)
+	outcome := kit.Card(kit.Column(16, standing, o.summary.view, o.tests.view))
 	o.View = kit.Column(16, kit.Grid(16, 340, outcome, files), o.concerns.view, o.papers.view, o.requests.view)
 	return o
 }

@@ -72,7 +72,7 @@ func newChangesView(w *window, s wire.Session) sessionView {
 	v.commit = fixedButton("Commit", kit.Standard, v.askCommit)
 	v.send = fixedButton("", kit.Primary, v.sendComments)
 	buttons := kit.Grid(8, 0, v.undo, v.redo, v.commit)
-	v.foot = pinned(kit.Column(6, v.refusal, v.newer, kit.Beside(8, 150, buttons, v.send)))
+	v.foot = pinned(kit.Column(8, v.refusal, v.newer, kit.Beside(8, 150, buttons, v.send)))
 
 	v.diff = newDiffView(w, wire.Subject{Session: s.ID}, diffHost{
 		head:    v.picker,

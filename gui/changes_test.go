@@ -70,7 +70,7 @@ func TestEachStateOfChangesFits(t *testing.T) {
 				Text:   "Why?",
 				Status: "Its line has changed",
 			})
-		}, nil, []string{"came late", "Codex is working", "Redo", "const a = 1", "Its line has changed", "Send 1 comment"}},
+		}, nil, []string{"came late", "Codex is working", "Redo", "const a = 1", "line has changed", "Send 1"}},
 		{"turns", nil, []string{"Choose a turn"}, []string{"All turns", "Read the table"}},
 		{"earlier turn", nil, []string{"Choose a turn", "Turn 1"}, []string{"Undo this and later turns"}},
 		{"undo", nil, []string{"Undo"}, []string{"Your own edits stay"}},

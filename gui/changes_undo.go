@@ -115,7 +115,7 @@ func (v *changesView) showOverlaps(wanted wire.UndoRequest, preview wire.UndoPre
 
 // previewList draws the first items, and counts the others.
 func previewList[T any](items []T, most int, draw func(T) fyne.CanvasObject) fyne.CanvasObject {
-	list := kit.Column(10)
+	list := kit.Column(12)
 	for _, item := range items[:min(len(items), most)] {
 		list.Add(draw(item))
 	}

@@ -43,7 +43,7 @@ func (r commentRow) build(v *diffView) fyne.CanvasObject {
 		parts.Add(kit.NewParagraph(c.Status, kit.Tag.In(kit.Warning.Text())))
 	}
 	glyph := kit.NewGlyph(kit.IconChat, 18, kit.Colors.Info)
-	face := kit.Row(10, glyph, kit.Grow(parts), kit.NewLabel("Edit", kit.Tag.Fixed()))
+	face := kit.Row(12, glyph, kit.Grow(parts), kit.NewLabel("Edit", kit.Tag.Fixed()))
 	button := kit.NewTile(c.Text, kit.Standard, kit.Pad(12, 8, face), func() { v.editor.edit(c, r.key()) })
 	return marked(r.marked, kit.Pad(8, 4, button))
 }

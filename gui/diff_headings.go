@@ -138,21 +138,18 @@ func changedFileButton(file wire.ChangedFile, arrow bool, open func()) *kit.Butt
 	if file.Undone {
 		about = "Undone"
 	}
-	details := kit.Row(
-		6,
-		kit.NewLabel(about, kit.Caption),
-		kit.Grow(kit.NewName(folder, kit.Caption.In(kit.Colors.Faint))),
-	)
+	where := kit.NewName(folder, kit.Caption.In(kit.Colors.Faint))
+	details := kit.Row(8, kit.NewLabel(about, kit.Caption), kit.Grow(where))
 	face := kit.Column(0, kit.Row(8, kit.Grow(kit.NewName(name, kit.Control)), lineCounts(file)), details)
 	if arrow {
 		face = kit.Row(8, kit.Grow(face), kit.NewGlyph(kit.IconRight, 16, kit.Colors.Faint))
 	}
-	return kit.NewTile(file.Path, kit.Destination, kit.Pad(8, 5, face), open)
+	return kit.NewTile(file.Path, kit.Destination, kit.Pad(8, 4, face), open)
 }
 
 // lineCounts shows how many lines a file gained and lost, and leaves out a count of none.
 func lineCounts(file wire.ChangedFile) fyne.CanvasObject {
-	counts := kit.Row(6)
+	counts := kit.Row(8)
 	if file.Added > 0 {
 		counts.Add(kit.NewLabel(fmt.Sprint("+", file.Added), kit.Tag.In(kit.Success.Text())))
 	}

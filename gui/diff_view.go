@@ -298,6 +298,6 @@ func (v *diffView) back() bool {
 // pinned makes a bar for buttons that stay in view below what they decide.
 func pinned(content fyne.CanvasObject) *fyne.Container {
 	const widest = 640
-	margins := kit.Pad(8, 6, kit.Measure(widest, content))
+	margins := kit.Pad(8, 8, kit.Measure(widest, content))
 	return kit.Stack(canvas.NewRectangle(kit.Colors.Bar), kit.Column(0, kit.Divider(), margins))
 }

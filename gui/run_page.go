@@ -227,7 +227,7 @@ func (p *runPage) showFiles() {
 		all := "All " + words.Count(len(change.Files), "file")
 		rows.Add(kit.NewButton(all, kit.IconRight, kit.Quiet, func() { p.showTab(changesTab) }))
 	}
-	p.files.Objects = []fyne.CanvasObject{kit.Tray(kit.Pad(8, 14, rows))}
+	p.files.Objects = []fyne.CanvasObject{kit.Tray(kit.Pad(8, 12, rows))}
 	p.files.Refresh()
 }
 
