@@ -14,8 +14,8 @@ const statusBadUsage = 2
 
 // Traces are what an attempt left in the worktree. An agent's own words prove nothing.
 type Traces struct {
-	Stopped  bool // We ended it.
-	Done     bool // A new marker.
+	Stopped  bool   // We ended it.
+	Done     bool   // A new marker.
 	Summary  string // What the marker says.
 	Question string
 	Fault    error // Of what it handed in.
