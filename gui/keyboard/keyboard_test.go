@@ -327,6 +327,9 @@ func TestALongPressExplainsAnIconAndDoesNotFireIt(t *testing.T) {
 		press(icon, 200*time.Millisecond)
 		f.SeeNo("Finds text.")
 		press(labelled, time.Second)
+		labelled.SetDisabled(true)
+		kit.After(50*time.Millisecond, func() { labelled.SetDisabled(false) })
+		press(labelled, 200*time.Millisecond) // The finger landed before it could be read.
 		if taps != 11 {
 			f.T.Errorf("the taps add up to %d, want one on each", taps)
 		}

@@ -8,6 +8,9 @@ import (
 // pressed is the button under a finger that has not yet lifted or begun to scroll.
 var pressed *Button
 
+// pressedDisabled says that it was disabled when the finger landed. It may be explained, but not tapped.
+var pressedDisabled bool
+
 // presses counts the presses, so that one press of a button can be told from the next.
 var presses int
 
@@ -38,6 +41,7 @@ func (b *Button) MouseDown(event *desktop.MouseEvent) {
 		stage.HideTip()
 	}
 	pressed = b
+	pressedDisabled = b.disabled
 	presses++
 	b.restyle()
 	if b.iconOnly || b.Help != "" {
@@ -51,7 +55,7 @@ func (b *Button) explain() { endExplanation = stage.explain(b, b.name, b.Help) }
 // MouseUp implements desktop.Mouseable.
 func (b *Button) MouseUp(event *desktop.MouseEvent) {
 	lifted := pressed == b
-	tapped := lifted && endExplanation == nil && !b.disabled
+	tapped := lifted && endExplanation == nil && !pressedDisabled
 	cancelPress()
 	if lifted {
 		b.MouseOut() // A lifted finger hovers over nothing.

@@ -59,3 +59,9 @@ func covers(face *font.Face, r rune) bool {
 	_, found := face.NominalGlyph(r)
 	return found
 }
+
+func isMonospace(face *font.Face) bool {
+	narrow, _ := face.NominalGlyph('i')
+	wide, _ := face.NominalGlyph('m')
+	return face.HorizontalAdvance(narrow) == face.HorizontalAdvance(wide)
+}

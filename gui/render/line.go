@@ -8,6 +8,7 @@ import (
 	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/theme"
 	"github.com/go-text/typesetting/font"
+	"github.com/go-text/typesetting/font/opentype"
 	"github.com/go-text/typesetting/shaping"
 	"golang.org/x/image/math/fixed"
 )
@@ -104,6 +105,10 @@ func (l *line) shape(text string) (runs []shaping.Output) {
 	fonts := family{faceOf(l.font)}
 	runes := []rune(text)
 	whole := shaping.Input{Text: runes, RunEnd: len(runes), Face: fonts.first, Size: fixed.Int26_6(l.points * 64)}
+	if isMonospace(fonts.first) {
+		// Code is read character by character, so "!=" must not become one sign.
+		whole.FontFeatures = []shaping.FontFeature{{Tag: opentype.MustNewTag("calt")}, {Tag: opentype.MustNewTag("liga")}}
+	}
 	for _, run := range segmenter.Split(whole, fonts) {
 		runs = append(runs, shaper.Shape(run))
 	}

@@ -12,6 +12,7 @@ import (
 	"fyne.io/fyne/v2/test"
 	"fyne.io/fyne/v2/theme"
 
+	"archipelago-terminal/assets/fonts"
 	"archipelago-terminal/test/testrig"
 )
 
@@ -207,6 +208,16 @@ func TestCharactersThatNoBundledFontHasComeFromTheSystem(t *testing.T) {
 	for _, g := range setLine("終端한", 14, fyne.TextStyle{}, nil).glyphs {
 		if g.id == 0 {
 			t.Errorf("the character at %v is drawn as a box", g.at)
+		}
+	}
+}
+
+func TestCodeHasNoLigatures(t *testing.T) {
+	mono := fyne.NewStaticResource("mono.ttf", fonts.Mono)
+	joined := setLine("!=", 14, fyne.TextStyle{}, mono).glyphs
+	for i, character := range []string{"!", "="} {
+		if alone := setLine(character, 14, fyne.TextStyle{}, mono).glyphs[0]; joined[i].id != alone.id {
+			t.Errorf("%q is drawn differently beside its neighbour", character)
 		}
 	}
 }
