@@ -27,8 +27,8 @@ func (t *tool) withIcon(rank int) *tool {
 // withLabel gives the tool a button whose label may be shorter than its name.
 func (t *tool) withLabel(rank int, label string, kind kit.Kind) *tool {
 	t.rank = rank
-	face := kit.Row(6, kit.NewGlyph(t.Icon, 20, kit.Colors.Control), kit.NewLabel(label, kit.Control.Fixed()))
-	t.button = kit.NewTile(t.Name, kind, kit.Pad(10, 0, kit.Centre(face)), t.Do)
+	face := kit.Row(8, kit.NewGlyph(t.Icon, 20, kit.Colors.Control), kit.NewLabel(label, kit.Control.Fixed()))
+	t.button = kit.NewTile(t.Name, kind, kit.Pad(8, 0, kit.Centre(face)), t.Do)
 	t.button.Help = t.Help
 	return t
 }

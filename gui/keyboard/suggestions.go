@@ -110,7 +110,7 @@ func (s *suggestions) show(before string, answer wire.Suggestions) {
 		}
 		chip := s.chips[item.Label]
 		if chip == nil {
-			face := kit.Pad(10, 0, kit.Centre(kit.NewName(item.Label, kit.Control.Fixed())))
+			face := kit.Pad(8, 0, kit.Centre(kit.NewName(item.Label, kit.Control.Fixed())))
 			chip = kit.NewTile(item.Label, kit.Quiet, face, nil)
 		}
 		chip.OnTap = func() { s.accept(before, item) }
@@ -121,7 +121,7 @@ func (s *suggestions) show(before string, answer wire.Suggestions) {
 	if len(answer.Items) == 0 && before == "" && s.keyboard.shape.prose {
 		s.view.Objects = append(
 			s.view.Objects,
-			kit.Pad(10, 0, kit.NewLabel("Hold a key for its symbol", kit.Caption.Fixed())),
+			kit.Pad(8, 0, kit.NewLabel("Hold a key for its symbol", kit.Caption.Fixed())),
 		)
 	}
 	s.view.Refresh()

@@ -73,7 +73,7 @@ func (f *Field) showEditBar() {
 	}
 	buttons := Row(0)
 	offer := func(name string, do func()) {
-		face := Pad(10, 8, Centre(NewLabel(name, Control.Fixed())))
+		face := Pad(8, 8, Centre(NewLabel(name, Control.Fixed())))
 		buttons.Add(NewTile(name, Quiet, face, func() {
 			f.hideEditBar()
 			do()

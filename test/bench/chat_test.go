@@ -32,8 +32,11 @@ type talkBench struct {
 	session wire.Session
 }
 
-func newTalkBench(t *testing.T) *talkBench {
-	b := &talkBench{screen: newScreen(t), home: testrig.NewHome(t)}
+func newTalkBench(t *testing.T) *talkBench { return newTalkBenchOn(newScreen(t)) }
+
+func newTalkBenchOn(s *screen) *talkBench {
+	t := s.t
+	b := &talkBench{screen: s, home: testrig.NewHome(t)}
 	b.model = b.home.InstallCodex()
 	b.home.Write(".codex/auth.json", `{"auth_mode":"apikey","OPENAI_API_KEY":"fake"}`)
 	b.helper = b.home.Client()
@@ -43,7 +46,7 @@ func newTalkBench(t *testing.T) *talkBench {
 	awaitAnswer(t, b.helper, session.ID)
 	b.session, err = b.helper.Session(t.Context(), session.ID)
 	must(t, err)
-	b.window = testrig.OpenWindow(t, b.Display, b.home, "--size", fmt.Sprint(width, "x", height), "--session", "blog")
+	b.window = testrig.OpenWindow(t, b.Display, b.home, sizeFlag(s.size), "--session", "blog")
 	return b
 }
 

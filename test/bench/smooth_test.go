@@ -106,7 +106,7 @@ func TestBenchSmooth(t *testing.T) {
 func benchSmooth(t *testing.T, size image.Point) {
 	cards := openCards(t, size)
 	usage, window := openUsage(t, size)
-	ours := []page{usage, openDiff(t, size)}
+	ours := []page{usage, openChat(t, size), openDiff(t, size)}
 	time.Sleep(2 * time.Second) // For all of them to finish starting.
 
 	r := newReport(t)
@@ -148,6 +148,18 @@ func openUsage(t *testing.T, size image.Point) (page, *testrig.Window) {
 	home.Archy("usage")
 	w := testrig.OpenWindow(t, s.Display, home, "--screen", "usage", sizeFlag(size))
 	return pageOf(s, w, "Usage", "Output", -1, 1), w
+}
+
+func openChat(t *testing.T, size image.Point) page {
+	b := newTalkBenchOn(newScreenOf(t, size))
+	b.window.Tap("Back, and keep it running")
+	b.home.Archy("session", "end", "blog", "--yes")
+	b.replaceLog(400)
+	b.window.Tap("Sessions")
+	b.window.Tap("Last screen")
+	b.window.See("Session ended")
+	b.Touch(b.tab("Chat"))
+	return pageOf(b.screen, b.window, "Chat", "Drafts are now left out", 1)
 }
 
 func openDiff(t *testing.T, size image.Point) page {
