@@ -88,7 +88,7 @@ func (p *terminalPage) askClosePane() {
 		case err != nil:
 			p.w.stage.Report(err)
 		case c.risky:
-			const warning = "Whatever is running in the pane that has the cursor will end. The other panes keep running."
+			const warning = "Whatever runs in the pane that has the cursor will end. The others keep running."
 			action := kit.Action{Name: "Close pane", Kind: kit.Destructive, Do: closePane}
 			p.w.stage.Ask("Close this pane?", action, kit.NewParagraph(warning, kit.Body))
 		default:

@@ -107,7 +107,10 @@ func (l *line) shape(text string) (runs []shaping.Output) {
 	whole := shaping.Input{Text: runes, RunEnd: len(runes), Face: fonts.first, Size: fixed.Int26_6(l.points * 64)}
 	if isMonospace(fonts.first) {
 		// Code is read character by character, so "!=" must not become one sign.
-		whole.FontFeatures = []shaping.FontFeature{{Tag: opentype.MustNewTag("calt")}, {Tag: opentype.MustNewTag("liga")}}
+		whole.FontFeatures = []shaping.FontFeature{
+			{Tag: opentype.MustNewTag("calt")},
+			{Tag: opentype.MustNewTag("liga")},
+		}
 	}
 	for _, run := range segmenter.Split(whole, fonts) {
 		runs = append(runs, shaper.Shape(run))

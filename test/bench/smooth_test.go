@@ -174,8 +174,9 @@ func openDiff(t *testing.T, size image.Point) page {
 func TestBenchOnScreenKeys(t *testing.T) {
 	const (
 		measure = "keys lost, of 100 at 8 a second"
-		text    = "the quick brown fox jumps over the lazy dog and then looks about for a quiet place to doze until dusk"
-		pace    = time.Second / 8
+		text    = "the quick brown fox jumps over the lazy dog " +
+			"and then looks about for a quiet place to doze until dusk"
+		pace = time.Second / 8
 	)
 	for _, size := range []image.Point{{1280, 800}, {1920, 1080}} {
 		s, home, r := newScreenOf(t, size), testrig.NewHome(t), newReport(t)

@@ -28,7 +28,7 @@ func ours(t *testing.T) terminal {
 
 func alacritty(t *testing.T) terminal {
 	return terminal{"Alacritty", []string{
-		filepath.Join(testrig.Root(), ".tools/alacritty/bin/alacritty"),
+		testrig.Need(t, filepath.Join(testrig.Root(), ".tools/alacritty/bin/alacritty")),
 		"-o", `font.normal.family="JetBrains Mono"`, "-o", "font.size=10",
 		"-o", "window.dimensions.columns=160", "-o", "window.dimensions.lines=44",
 		"-o", "scrolling.history=10000", "-e",
