@@ -28,7 +28,8 @@ var sources embed.FS
 // xterm.js writes style elements, which get the nonce, and colours cells by their style attribute.
 const policy = "default-src 'none'; script-src 'self'; style-src 'self' 'nonce-%s'; " +
 	"style-src-attr 'unsafe-inline'; font-src 'self'; img-src 'self' data:; connect-src 'self' %s; " +
-	"manifest-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'"
+	"manifest-src 'self'; base-uri 'none'; form-action 'none'; " +
+	"frame-ancestors 'none'; require-trusted-types-for 'script'"
 
 var pageFiles = sync.OnceValues(func() (tree.Tree, string) {
 	files := tree.Embedded(sources, "page/built")
@@ -67,7 +68,8 @@ func (g *gateway) servePage(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Vary", "Accept-Encoding")
 		contents := files[name]
 		if strings.Contains(r.Header.Get("Accept-Encoding"), "gzip") {
-			w.Header().Set("Content-Type", cmp.Or(mime.TypeByExtension(path.Ext(name)), http.DetectContentType(contents)))
+			w.Header().
+				Set("Content-Type", cmp.Or(mime.TypeByExtension(path.Ext(name)), http.DetectContentType(contents)))
 			w.Header().Set("Content-Encoding", "gzip")
 			contents = compressed(name, contents)
 		}

@@ -105,7 +105,8 @@ func reviewOf(run wire.Run, home string) review {
 		r.Warning = words.Unconfined
 	}
 	for _, c := range run.Checkpoints {
-		refused := c.Decision != nil && (c.Decision.Ruling == wire.ChangesRequested || c.Decision.Ruling == wire.Rejected)
+		refused := c.Decision != nil &&
+			(c.Decision.Ruling == wire.ChangesRequested || c.Decision.Ruling == wire.Rejected)
 		if refused {
 			r.SentBack = cmp.Or(c.Decision.Reason, "no reason")
 		} else if !c.Stale {

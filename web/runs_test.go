@@ -61,7 +61,14 @@ func (p *phone) takesADraftThroughAQuestionToLanded() {
 	p.Fill("Your own answer", "Lagos")
 	p.Tap("Answer")
 	p.See("Ready for review")
-	if _, answer := p.gateway.Call(token, "runs/"+id, ""); !strings.Contains(answer.Get("papers.0.text").Str, "+45000") {
+	if _, answer := p.gateway.Call(
+		token,
+		"runs/"+id,
+		"",
+	); !strings.Contains(
+		answer.Get("papers.0.text").Str,
+		"+45000",
+	) {
 		p.t.Errorf("the run's papers are %.200s", answer.Get("papers").Raw)
 	}
 

@@ -12,7 +12,10 @@ import (
 
 func TestSigningInAndOutThroughThePage(t *testing.T) {
 	p := newPhone(t, func(home *testrig.Home) { home.NewNode(testrig.NodeState{Password: "tide", TOTP: "123456"}) })
-	session, err := p.helper.Create(t.Context(), wire.NewSession{Program: []string{"sh", "-c", "echo private; exec cat"}})
+	session, err := p.helper.Create(
+		t.Context(),
+		wire.NewSession{Program: []string{"sh", "-c", "echo private; exec cat"}},
+	)
 	p.must(err)
 
 	p.Open(p.gateway.Origin + "/#/session/" + session.ID)

@@ -56,7 +56,10 @@ func newStory(t *testing.T) *story {
 	s.model.On("Please install", testrig.Escalate("echo sharp >../installed # "+hostile, "To resize images."),
 		testrig.Step{Text: "Installed **sharp**. " + hostile})
 	s.model.On("in the photo", testrig.Patch("*** Update File: feed.txt\n@@\n-old title\n+new title"))
-	s.model.On("Too plain", testrig.Step{Text: "The first thought.\n\n" + strings.Repeat("- and another\n", 40) + "\nThe last."})
+	s.model.On(
+		"Too plain",
+		testrig.Step{Text: "The first thought.\n\n" + strings.Repeat("- and another\n", 40) + "\nThe last."},
+	)
 	s.model.On("Please publish", testrig.Escalate("echo done >../published", "To publish."))
 
 	request := wire.NewSession{Name: "blog", Dir: "~/blog", Program: []string{"bash", "-lic", "codex -a on-request"}}
@@ -67,19 +70,17 @@ func newStory(t *testing.T) *story {
 }
 
 // awaitRequest gives Codex a prompt that makes it ask for approval.
-func (s *story) awaitRequest(prompt string) wire.Ask {
+func (s *story) awaitRequest(prompt string) {
 	s.t.Helper()
 	s.awaitRest()
 	s.must(s.helper.Say(s.t.Context(), s.session, wire.Prompt{Text: prompt}))
-	var asks []wire.Ask
-	testrig.Eventually(s.t, func() (err error) {
-		asks, err = s.helper.Asks(s.t.Context())
+	testrig.Eventually(s.t, func() error {
+		asks, err := s.helper.Asks(s.t.Context())
 		if len(asks) != 1 || asks[0].Kind != wire.CommandAsk {
 			return fmt.Errorf("the requests are %+v (%w)", asks, err)
 		}
 		return nil
 	})
-	return asks[0]
 }
 
 // awaitRest waits until Codex takes prompts, and is working on none.

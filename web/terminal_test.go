@@ -22,13 +22,19 @@ const (
 func TestTheTerminalWorksByTouch(t *testing.T) {
 	p := newPhone(t, func(home *testrig.Home) {
 		home.Write("editor", "#!/bin/sh\necho editor; exec cat >~/editor-input")
-		home.Write("agent", "#!/bin/sh\necho agent; while read -r line; do echo $line $(stty size) >~/agent-input; done")
+		home.Write(
+			"agent",
+			"#!/bin/sh\necho agent; while read -r line; do echo $line $(stty size) >~/agent-input; done",
+		)
 		home.Write(home.ArchyHome+"/config/config.toml",
 			fmt.Sprintf("[layout]\neditor = '%s/editor'\nagent = '%[1]s/agent'\n", home.Dir))
 	})
 	p.pair()
 	for _, name := range []string{"clipboard-read", "clipboard-write"} {
-		permission := browser.SetPermissionParams{Permission: &browser.PermissionDescriptor{Name: name}, Setting: "granted"}
+		permission := browser.SetPermissionParams{
+			Permission: &browser.PermissionDescriptor{Name: name},
+			Setting:    "granted",
+		}
 		_, err := chromedp.CallBrowser(p.Context, browser.SetPermission, permission)
 		p.must(err)
 	}

@@ -56,7 +56,10 @@ func NewFirefox(t testing.TB) *Firefox {
 	f.mustCall("session.new", object{"capabilities": object{"alwaysMatch": object{"acceptInsecureCerts": true}}})
 	f.mustCall("session.subscribe", object{"events": []string{"log.entryAdded"}})
 	f.context = f.mustCall("browsingContext.create", object{"type": "tab"}).Get("context").Str
-	f.mustCall("browsingContext.setViewport", object{"context": f.context, "viewport": object{"width": 390, "height": 844}})
+	f.mustCall(
+		"browsingContext.setViewport",
+		object{"context": f.context, "viewport": object{"width": 390, "height": 844}},
+	)
 	return f
 }
 
