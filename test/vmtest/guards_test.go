@@ -78,7 +78,8 @@ func sessionsAreConfined(g guest) {
 		{operator, "socat -u /dev/null UNIX-CONNECT:/run/user/1000/podman/podman.sock", "Permission denied"},
 		{operator, listener, "Connection refused"},
 		{operator, "socat -u TCP6:[::1]:9222 -", "Connection refused"},
-		{operator, "echo '# planted' | crontab -", "Permission denied"},
+		// crontab's own words for a spool that it cannot reach vary, so ls gives the reason.
+		{operator, "echo '# planted' | crontab - || ls /var/spool/cron", "Permission denied"},
 		{operator, "sudo -n true", "password is required"},
 	}
 	// One session tries them all, since starting one takes longer than a probe.
