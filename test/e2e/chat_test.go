@@ -138,7 +138,15 @@ func (k *talk) answerRequests(letter string) {
 // sendThreeLines writes the first and the last line, and then taps the first to put the other after it.
 func (k *talk) sendThreeLines(letter string) {
 	k.Tap("Prompt")
+	oneLine := k.Look().Control("Prompt").Bounds.Dy()
 	k.Spell("a" + letter + "\nc")
+	k.Wait(func(view inspect.Window) error {
+		field := view.Control("Prompt")
+		if field.Value != "a"+letter+"\nc" || field.Bounds.Dy() < oneLine+10 {
+			return fmt.Errorf("the prompt has not grown to two lines: %+v", field)
+		}
+		return nil
+	})
 	k.Find("Prompt")
 	field := k.Look().Control("Prompt").Bounds
 	k.Touch(image.Pt(field.Max.X-30, field.Min.Y+20))

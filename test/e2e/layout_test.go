@@ -56,7 +56,7 @@ func TestTheDemoShowsItsWorkAndTakesALargerTextSize(t *testing.T) {
 	d.Tap("Usage")
 	d.See("Codex has used 68 %")
 	d.Tap("Setup")
-	d.See("3 of 12 steps done, 1 skipped")
+	d.See("4 of 12 steps done, 1 skipped")
 
 	d.Tap("Runs")
 	d.See("Engineering awaits your decision")
