@@ -117,6 +117,24 @@ func TestNeitherMessagesNorACardMoveTheCaret(t *testing.T) {
 	})
 }
 
+func TestATapThatOpensTheKeyboardIsNoLongPress(t *testing.T) {
+	guitest.Run(t, "phone", func(w *guitest.Window) {
+		d := newTalkDesk(w)
+		d.Resize(fyne.NewSize(390, 844))
+		d.openChat()
+		d.window.keyboard.Automatic = true
+		d.tapAt(d.middleOf("Prompt")) // The finger lifts where the keyboard has come to be.
+		d.Tap("a", "k")
+		for range 6 { // A long press is counted in steps.
+			d.wait()
+		}
+		d.Tap("c")
+		if typed := d.item("Prompt").Value; typed != "akc" {
+			d.T.Errorf("the prompt is %q", typed)
+		}
+	})
+}
+
 func TestTheLockHidesChatAndCardsAndKeepsTheDraft(t *testing.T) {
 	guitest.Run(t, "lock", func(w *guitest.Window) {
 		d := newTalkDesk(w, guitest.Asks()["command"])

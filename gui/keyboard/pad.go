@@ -144,6 +144,7 @@ func (p *pad) DragEnd() {}
 
 // MouseUp implements desktop.Mouseable.
 func (p *pad) MouseUp(*desktop.MouseEvent) {
+	kit.EndFieldPress()
 	t := p.touch
 	p.abandon()
 	switch {

@@ -70,6 +70,7 @@ func (b *Button) MouseUp(event *desktop.MouseEvent) {
 
 func cancelPress() {
 	touched = nil
+	EndFieldPress()
 	if endExplanation != nil {
 		endExplanation()
 		endExplanation = nil

@@ -28,6 +28,14 @@ func (f *Field) MouseDown(event *desktop.MouseEvent) {
 // fieldPress is one press on a field, until its release.
 type fieldPress struct{ long bool }
 
+// EndFieldPress is for a release that the field did not get. The keyboard opens as a finger lands, and may
+// move the field from under it. The tap would then pass for a long press, and select what is typed next.
+func EndFieldPress() {
+	if f, isField := stage.Focused().(*Field); isField && f.press != nil && !f.press.long {
+		f.press = nil
+	}
+}
+
 // MouseUp implements desktop.Mouseable.
 func (f *Field) MouseUp(event *desktop.MouseEvent) {
 	press := f.press

@@ -2,6 +2,7 @@ package kit
 
 import (
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/widget"
 )
 
@@ -17,6 +18,8 @@ func newFloor() *floor {
 
 // FocusGained passes on the Tab that was pressed with nothing focused, since the floor comes first.
 func (f *floor) FocusGained()                        { stage.moveFocus(fyne.KeyTab) }
+func (f *floor) MouseDown(*desktop.MouseEvent)       {}
+func (f *floor) MouseUp(*desktop.MouseEvent)         { EndFieldPress() }
 func (f *floor) FocusLost()                          {}
 func (f *floor) TypedRune(r rune)                    { stage.typedRune(r) }
 func (f *floor) TypedKey(event *fyne.KeyEvent)       { stage.typedKey(event) }

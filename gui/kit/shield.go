@@ -32,6 +32,7 @@ func (s *shield) Scrolled(*fyne.ScrollEvent)          {}
 func (s *shield) Cursor() desktop.Cursor              { return desktop.DefaultCursor }
 
 func (s *shield) MouseUp(event *desktop.MouseEvent) {
+	EndFieldPress()
 	if pressed != nil {
 		pressed.MouseUp(event)
 	} else if s.touched && s.onTap != nil {
