@@ -18,8 +18,10 @@ var (
 	example = regexp.MustCompile(`(?m)^    (archy .*?)(?: +#.*)?$`)
 	// These have a placeholder, need a person, a network, an agent at work or another shell,
 	// or are run whole by their own tests.
-	notRun = regexp.MustCompile(`\[|\b(ID|FILE)\b|^archy (setup$|notify |session (resume|clone)|completion fish|app check)` +
-		`|^archy agent (handoff|answer|say|stop|log|changes|comment|undo|redo|commit)`)
+	notRun = regexp.MustCompile(
+		`\[|\b(ID|FILE)\b|^archy (setup$|notify |session (resume|clone)|completion fish|app check)` +
+			`|^archy agent (handoff|answer|say|stop|log|changes|comment|undo|redo|commit)`,
+	)
 	leadingWords = regexp.MustCompile(`^archy( [a-z][\w-]*)*`)
 	quotedText   = regexp.MustCompile(`'[^']*'`)
 	flagName     = regexp.MustCompile(`--[a-z][\w-]*`)

@@ -81,7 +81,9 @@ func (r *Roster) takeTitle(agent *agentProcess, state talk.State) {
 	}
 	agent.title = state.Title
 	// The next agent's conversation is named after our note, which says less than the name that the session has.
-	handedOff := func(other *agentProcess) bool { return other.Session == agent.Session && other.over && other.Note != "" }
+	handedOff := func(other *agentProcess) bool {
+		return other.Session == agent.Session && other.over && other.Note != ""
+	}
 	if slices.ContainsFunc(r.processes, handedOff) {
 		return
 	}
