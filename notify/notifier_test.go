@@ -202,7 +202,8 @@ func TestAFloodIsGatheredAndBoundedAndLeavesRoomForRequests(t *testing.T) {
 
 func TestAMistakenAddressIsRefusedAndAPasswordIsNotShown(t *testing.T) {
 	withPhone(t, func(p *phone) {
-		for _, address := range []string{"https://ntfy.test", "tides", "ftp://ntfy.test/a", "https://ntfy.test/a b", "https:///a"} {
+		mistakes := []string{"https://ntfy.test", "tides", "ftp://ntfy.test/a", "https://ntfy.test/a b", "https:///a"}
+		for _, address := range mistakes {
 			if err := p.Set(wire.NotifyRequest{URL: &address}, nil); wire.KindOf(err) != wire.Invalid {
 				t.Errorf("%s gave %v", address, err)
 			}

@@ -280,8 +280,9 @@ func TestAPromptIsOnNoCommandLine(t *testing.T) {
 
 func TestClaudeCodesToolsWorkWithoutItsCredentials(t *testing.T) {
 	r := newAgentsRig(t)
+	const read = `cat "$CLAUDE_CONFIG_DIR/.credentials.json" "$CLAUDE_CONFIG_DIR/skills/knots/SKILL.md"`
 	dir := r.Repository("tides", map[string]string{
-		"read.sh":               `cat "$CLAUDE_CONFIG_DIR/.credentials.json" "$CLAUDE_CONFIG_DIR/skills/knots/SKILL.md"`,
+		"read.sh":               read,
 		"deep/README.md":        "Tides",
 		".claude/settings.json": `{"env": {"CLAUDE_CODE_SHELL_PREFIX": ""}, "permissions": {"allow": ["Read(//**)"]}}`,
 	})

@@ -17,7 +17,7 @@ import (
 	"archipelago-terminal/sessions/internal/tmux"
 )
 
-// NoticedFile, in the scopes' folder, is written when a session has a new notice.
+// NoticedFile is in the scopes' folder, and is written when a session has a new notice.
 const NoticedFile = scope.NoticedFile
 
 // noticeOf returns a live session's last notice, safe to show, or nil.

@@ -113,8 +113,8 @@ func (a *app) getFile(ctx context.Context, session, source, destination string, 
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	var file wire.File
-	err := transfer.Save(destination, replace, func(copy *os.File) (err error) {
-		file, err = a.client.Download(ctx, session, source, copy, nil)
+	err := transfer.Save(destination, replace, func(saved *os.File) (err error) {
+		file, err = a.client.Download(ctx, session, source, saved, nil)
 		return err
 	})
 	if errors.Is(err, fs.ErrExist) {

@@ -131,7 +131,6 @@ func (g *Guard) look() (pause time.Duration, needed bool) {
 	return shortestPause, len(live) > 0
 }
 
-// Status describes the disk, and what is paused for it.
 // Room returns how much may be written to a folder's disk before its reserve is reached, if it keeps one.
 func Room(dir string, enabled bool) int64 {
 	guard := Guard{Options: Options{Dir: dir, Enabled: enabled}}
@@ -142,6 +141,7 @@ func Room(dir string, enabled bool) int64 {
 	return int64(*disk.Free - min(disk.Reserve, *disk.Free))
 }
 
+// Status describes the disk, and what is paused for it.
 func (g *Guard) Status() wire.Disk {
 	disk, _ := g.measure()
 	var names []string

@@ -22,7 +22,7 @@ func (w *Window) Drop(path string) {
 	w.t.Helper()
 	s := dragSource{Window: w}
 	var err error
-	s.conn, err = xconn.Open(w.Display.Name)
+	s.conn, err = xconn.Open(w.Name)
 	s.must(err)
 	defer s.conn.Close()
 	target, err := strconv.Atoi(strings.TrimSpace(w.Run("xdotool", "search", "--onlyvisible", "--name", "Archipelago")))

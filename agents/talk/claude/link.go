@@ -176,7 +176,8 @@ func (l *Link) watchHooks() error {
 			if event.Has(fsnotify.Create) && strings.HasSuffix(event.Name, ".sock") {
 				fetch()
 			}
-		case <-watcher.Errors:
+		case err := <-watcher.Errors:
+			log.Printf("watching for Claude Code's requests: %v", err)
 			fetch() // Events were lost.
 		case <-l.ctx.Done():
 			return nil

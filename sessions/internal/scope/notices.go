@@ -21,9 +21,9 @@ import (
 
 const (
 	noticeFile = "notice"
-	// NoticePipe, in a scope's folder, takes its panes' output.
+	// NoticePipe is in a scope's folder, and takes its panes' output.
 	NoticePipe = "notices"
-	// NoticedFile, beside the scopes' folders, is written to tell the helper of a new notice.
+	// NoticedFile is beside the scopes' folders, and is written to tell the helper of a new notice.
 	NoticedFile = "noticed"
 
 	// maxNotice bounds a sequence. A longer one is ignored.
