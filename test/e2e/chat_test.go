@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"errors"
 	"fmt"
 	"image"
 	"os"
@@ -137,6 +138,14 @@ func (k *talk) answerRequests(letter string) {
 
 // sendThreeLines writes the first and the last line, and then taps the first to put the other after it.
 func (k *talk) sendThreeLines(letter string) {
+	k.waitForChat(lastSaid(testrig.ModelAnswer))
+	// On a phone the prompt moves down when Stop goes, which is also when the last reply gets its button.
+	k.Wait(func(view inspect.Window) error {
+		if !strings.Contains(strings.Join(view.Names(), "|"), "|Copy reply|Copy||Add to the prompt|Prompt|Send") {
+			return errors.New("the window does not show the end of the turn")
+		}
+		return nil
+	})
 	k.Tap("Prompt")
 	oneLine := k.Look().Control("Prompt").Bounds.Dy()
 	k.Spell("a" + letter + "\nc")
@@ -266,6 +275,7 @@ func TestAFingerAloneAnswersSteersAndStopsClaudeCode(t *testing.T) {
 		d.Resize(round.size)
 		k.answerRequests(letter)
 		k.heard(`\"Which harbour?\"=\"Sagres ` + letter)
+		k.waitForChat(lastSaid(testrig.ModelAnswer))
 
 		// Claude Code takes up a prompt that steers it once the model has answered the last.
 		release := k.holdModel()
