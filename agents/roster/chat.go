@@ -8,6 +8,7 @@ import (
 	"archipelago-terminal/agents/talk"
 	"archipelago-terminal/agents/talk/transcript"
 	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/markup"
 )
 
 const noAgent = "No agent has run in this session. Type `codex` or `claude` in its terminal to start one."
@@ -81,6 +82,7 @@ func (r *Roster) Chat(ctx context.Context, request wire.ChatRequest) (wire.Chat,
 	if agent.over {
 		settle(chat.Messages)
 	}
+	markWaiting(chat.Messages, state.Asks)
 	return chat, err
 }
 
@@ -112,6 +114,21 @@ func (r *Roster) logOf(home, conversation string) string {
 func readPage(agent, log string, request wire.ChatRequest) ([]wire.Message, string, error) {
 	messages, earlier, err := transcript.Page(agent, log, request)
 	return append([]wire.Message{}, messages...), earlier, err
+}
+
+// markWaiting keeps a command or an edit that awaits approval from reading as if it had begun.
+func markWaiting(messages []wire.Message, asks []wire.Ask) {
+	for i, message := range messages {
+		isAsked := func(ask wire.Ask) bool {
+			if message.Kind == wire.EditMessage {
+				return ask.Kind == wire.EditAsk
+			}
+			return ask.Kind == wire.CommandAsk && ask.Detail == markup.Spelled(message.Text)
+		}
+		if message.State == wire.InProgress && slices.ContainsFunc(asks, isAsked) {
+			messages[i].Status = "Waiting for you"
+		}
+	}
 }
 
 // settle marks what an agent that is over left unfinished.

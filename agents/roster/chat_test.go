@@ -135,6 +135,7 @@ func TestCodexsRequestsAreAnsweredFromOutsideAndItsTerminalAgrees(t *testing.T) 
 
 	d.say(id, "second job")
 	second := d.ask("two.txt")
+	d.chat(id, func(chat wire.Chat) bool { return chat.Messages[len(chat.Messages)-1].Status == "Waiting for you" })
 	d.exits(4, "agent", "answer", first.ID, "allow")
 	inside := []string{"sh", "-c", `"$ARCHY_PROGRAM" agent answer "$0" allow; echo "status $?"; sleep 600`, second.ID}
 	other, err := d.client.Create(t.Context(), wire.NewSession{Program: inside})
