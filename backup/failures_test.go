@@ -48,7 +48,8 @@ func (r *rig) killMidway(victim func(restic proc.Process) int) string {
 	}
 	r.must(syscall.Kill(victim(restic), syscall.SIGKILL))
 	testrig.Eventually(r.t, func() error {
-		if restic.Alive() {
+		// Until init has reaped it, restic takes it for alive, and its lock for one that is in use.
+		if syscall.Kill(restic.PID, 0) == nil {
 			return errors.New("restic is still running")
 		}
 		return nil

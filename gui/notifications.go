@@ -168,7 +168,7 @@ func (p *notificationsPage) set(change wire.NotifyRequest, done func(error)) {
 }
 
 func (p *notificationsPage) test() {
-	command(p.w.client.TestNotifications, func(err error) {
+	command(p.w.client.SendTestNotification, func(err error) {
 		if err == nil {
 			p.w.stage.Say("Sent. Your phone should show “Notifications work.”", kit.Neutral)
 		}

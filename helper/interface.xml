@@ -213,7 +213,7 @@
       <arg name="request" type="s" direction="in"/>
       <arg name="notifications" type="s" direction="out"/>
     </method>
-    <method name="TestNotifications"/>
+    <method name="SendTestNotification"/>
     <method name="Looking">
       <arg name="looking" type="s" direction="in"/>
     </method>

@@ -37,7 +37,7 @@ func (s *service) SetNotifications(sender dbus.Sender, text string) (string, *db
 	})
 }
 
-func (s *service) TestNotifications(sender dbus.Sender) *dbus.Error {
+func (s *service) SendTestNotification(sender dbus.Sender) *dbus.Error {
 	return s.do(sender, func(sessions.Actor) error {
 		defer s.changed()
 		return s.notifier.Test(context.Background())

@@ -31,7 +31,7 @@ func (g *gateway) setNotifications(c call, request wire.NotifyRequest) (any, err
 }
 
 func (g *gateway) testNotifications(c call, _ struct{}) (any, error) {
-	return done(g.helper.TestNotifications(c.Context()))
+	return done(g.helper.SendTestNotification(c.Context()))
 }
 
 // looking passes on what a browser shows. Its origin is the one that links to it must use.

@@ -16,9 +16,9 @@ func (c *Client) SetNotifications(ctx context.Context, request wire.NotifyReques
 	return decode[wire.Notifications](c.call(ctx, repeatable, "SetNotifications", encode(request)))
 }
 
-// TestNotifications sends a message now, and says why that failed.
-func (c *Client) TestNotifications(ctx context.Context) error {
-	_, err := c.call(ctx, onlyOnce, "TestNotifications")
+// SendTestNotification sends a message now, and says why that failed.
+func (c *Client) SendTestNotification(ctx context.Context) error {
+	_, err := c.call(ctx, onlyOnce, "SendTestNotification")
 	return err
 }
 

@@ -24,7 +24,7 @@ func (a *app) notifyCommand() *cobra.Command {
 		return a.printNotifications(a.client.SetNotifications(cmd.Context(), wire.NotifyRequest{URL: new("")}))
 	}}
 	test := &cobra.Command{Use: "test", Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error {
-		if err := a.client.TestNotifications(cmd.Context()); err != nil {
+		if err := a.client.SendTestNotification(cmd.Context()); err != nil {
 			return err
 		}
 		return a.print(map[string]bool{"sent": true}, "Sent. Your phone should show “Notifications work.”")
