@@ -3,7 +3,9 @@ package paths
 import (
 	"fmt"
 	"os"
-	"syscall"
+	"time"
+
+	"golang.org/x/sys/unix"
 )
 
 // Memory returns a private folder that is held in memory, or "" if it has not been made. It is for what must
@@ -34,9 +36,12 @@ func (d Dirs) memoryPath() string {
 		return d.Runtime
 	}
 	// Named after the state folder itself and not its path, so that it follows a move.
-	var state syscall.Stat_t
-	if syscall.Stat(d.State, &state) != nil {
+	// Its birth tells it from a deleted folder that had the same inode.
+	var state unix.Statx_t
+	if unix.Statx(unix.AT_FDCWD, d.State, 0, unix.STATX_INO|unix.STATX_BTIME, &state) != nil {
 		return ""
 	}
-	return fmt.Sprintf("/dev/shm/archy-%d-%x-%x", os.Getuid(), state.Dev, state.Ino)
+	device := unix.Mkdev(state.Dev_major, state.Dev_minor)
+	born := time.Unix(state.Btime.Sec, int64(state.Btime.Nsec)).UnixMicro()
+	return fmt.Sprintf("/dev/shm/archy-%d-%x-%x-%x", os.Getuid(), device, state.Ino, born)
 }
