@@ -68,13 +68,22 @@ func TestCodexRunsWithoutItsDaemonTypedOrLaunched(t *testing.T) {
 	a.Archy("session", "new", "--layout", "agent")
 	a.Archy("session", "new", "--", "bash", "-lic", "codex --no-daemon --no-alt-screen")
 	a.Archy("session", "new", "--", "sh", "-c", "codex --search")
-	const ours = "-c check_for_update_on_startup=false --no-daemon"
-	want := []string{ours, ours, ours + " --no-alt-screen", ours + " --search"}
+	const (
+		alone  = "-c check_for_update_on_startup=false --no-daemon"
+		beside = "-c check_for_update_on_startup=false --remote"
+		server = "app-server --listen"
+	)
+	want := []string{alone + " --no-alt-screen", alone + " --search", beside, beside, server, server}
 	testrig.Eventually(t, func() error {
 		var got []string
 		for _, p := range a.Processes() {
 			if parent, _ := proc.Read(p.Parent); p.Name == "codex" && parent.Name != "codex" {
-				got = append(got, strings.Join(p.Args()[1:], " "))
+				line := strings.Join(p.Args()[1:], " ")
+				if strings.Contains(line, "--dangerously") {
+					t.Fatalf("a prompt became a flag: %s", line)
+				}
+				flags, _, _ := strings.Cut(line, " unix://"+a.ArchyHome)
+				got = append(got, flags)
 			}
 		}
 		slices.Sort(got)
