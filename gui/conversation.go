@@ -6,6 +6,7 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"archipelago-terminal/api/client"
 	"archipelago-terminal/api/wire"
 	"archipelago-terminal/gui/kit"
 )
@@ -129,7 +130,7 @@ func (c *conversation) loadEarlier(limit int) {
 	wanted := c.wanted
 	wanted.Before = c.history.Earlier
 	wanted.Limit = limit
-	fetch := func(ctx context.Context) (wire.Chat, error) { return c.w.client.Chat(ctx, wanted) }
+	fetch := func(ctx context.Context) (wire.Chat, error) { return c.w.client.Chat(client.Unasked(ctx), wanted) }
 	request(fetch, func(page wire.Chat, err error) {
 		c.loadingEarlier = false
 		c.earlierFailure = err

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"archipelago-terminal/api/client"
 	"archipelago-terminal/api/wire"
 	"archipelago-terminal/gui/kit"
 )
@@ -23,7 +24,7 @@ func (p *terminalPage) followPanes() {
 		return
 	}
 	id := p.session.ID
-	ask := func(ctx context.Context) ([]wire.Pane, error) { return p.w.client.Panes(ctx, id) }
+	ask := func(ctx context.Context) ([]wire.Pane, error) { return p.w.client.Panes(client.Unasked(ctx), id) }
 	refresh(&p.panes.asking, p.followPanes, ask, func(panes []wire.Pane, err error) {
 		if err == nil && id == p.session.ID && p.connection == connected {
 			p.showPanes(panes)

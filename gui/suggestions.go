@@ -6,6 +6,7 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"archipelago-terminal/api/client"
 	"archipelago-terminal/api/wire"
 	"archipelago-terminal/gui/keyboard"
 	"archipelago-terminal/gui/kit"
@@ -25,7 +26,9 @@ func (w *window) suggestionSource(target fyne.Focusable) keyboard.Source {
 		if w.screen == Terminal {
 			typing.Session = w.terminal.session.ID
 		}
-		ask := func(ctx context.Context) (wire.Suggestions, error) { return w.client.Suggest(ctx, typing) }
+		ask := func(ctx context.Context) (wire.Suggestions, error) {
+			return w.client.Suggest(client.Unasked(ctx), typing)
+		}
 		request(ask, func(suggestions wire.Suggestions, err error) {
 			if err != nil {
 				// Typing works without them. A terminal that cannot be asked about may be taking a password.

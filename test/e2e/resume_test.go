@@ -140,7 +140,9 @@ func TestTerminalWorksWhileTheHelperIsAway(t *testing.T) {
 	d.home.Archy("helper", "stop")
 	d.Type("echo still-$((6*7))\n")
 	d.Read("still-42")
-	if pids := d.processesWith("--ready-fd=3"); len(pids) > 0 {
+	// The stopped one may still be on its way out.
+	isNew := func(pid int) bool { return pid != helper }
+	if pids := d.processesWith("--ready-fd=3"); slices.ContainsFunc(pids, isNew) {
 		t.Errorf("helper %d was stopped, and %v are running", helper, pids)
 	}
 }
