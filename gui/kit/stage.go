@@ -49,8 +49,8 @@ func NewStage(window fyne.Window) *Stage {
 		Keyboard:  noKeyboard{Stack()},
 		toastText: NewParagraph("", Control),
 	}
-	s.toastShield = newShield(surface(Colors.Menu, Colors.Border, Radii.Button), nil)
-	s.Toast = Stack(s.toastShield, Pad(12, 12, s.toastText))
+	s.toastShield = newShield(Stack(), nil)
+	s.Toast = Stack(surface(Colors.Menu, Colors.Border, Radii.Button), s.toastShield, Pad(12, 12, s.toastText))
 	s.Toast.Hide()
 	s.View = Custom(s.layout)
 	window.Canvas().SetOnTypedKey(s.typedKey)
@@ -155,8 +155,12 @@ func (s *Stage) layout(size fyne.Size) {
 // Say shows a message for a few seconds.
 func (s *Stage) Say(message string, tone Tone) { s.Offer(message, tone, func() {}) }
 
-// Confirm says for a moment that something has been done.
-func (s *Stage) Confirm(message string) { s.toast(message, Success, confirmTime, func() {}) }
+// Confirm says for a moment that something has been done. The owner is already going on, so a tap
+// reaches what it covers.
+func (s *Stage) Confirm(message string) {
+	s.toast(message, Success, confirmTime, func() {})
+	s.toastShield.Hide()
+}
 
 // Unsay takes a message back early, if it is still shown.
 func (s *Stage) Unsay(message string) {
@@ -174,6 +178,7 @@ func (s *Stage) toast(message string, tone Tone, lasting time.Duration, follow f
 	if s.sealed {
 		return
 	}
+	s.toastShield.Show()
 	s.toastShield.onTap = func() {
 		s.Toast.Hide()
 		follow()
