@@ -14,8 +14,9 @@ import (
 	"archipelago-terminal/sessions"
 )
 
-// signalGap is the least time between two Changed signals, so that a burst becomes two.
-const signalGap = 20 * time.Millisecond
+// signalGap is the least time between two Changed signals, so that a burst becomes few.
+// A card waits this long at worst.
+const signalGap = 5 * time.Millisecond
 
 // changed asks for a Changed signal and for a look at the runs, the disk and the alerts, and never blocks.
 func (s *service) changed() {

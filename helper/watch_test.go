@@ -37,7 +37,7 @@ func settle(events <-chan client.Event) {
 	for {
 		select {
 		case <-events:
-		case <-time.After(10 * signalGap):
+		case <-time.After(40 * signalGap):
 			return
 		}
 	}
