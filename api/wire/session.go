@@ -58,7 +58,13 @@ type Session struct {
 	Notice           *Notice       `json:"notice"`          // Nil if none of its programs has sent one.
 	HasLastScreen    bool          `json:"has_last_screen"` // It is over, and what it last showed can still be read.
 	TmuxVersion      string        `json:"tmux_version"`    // While live. Versions measure emoji differently.
+	// LastLine is the last line of output, or what its agent last said or ran. It is plain text that is safe
+	// to draw, of at most MaxLastLine characters, and "" if there is none.
+	LastLine string `json:"last_line"`
 }
+
+// MaxLastLine bounds Session.LastLine.
+const MaxLastLine = 200
 
 // NewSession asks for a session. Every field is optional.
 type NewSession struct {
