@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"net"
 	"os"
+	"time"
 
 	"fyne.io/fyne/v2"
 
@@ -37,4 +38,13 @@ func answerInspections(listener net.Listener, window fyne.Window, stage *kit.Sta
 		_ = json.NewEncoder(conn).Encode(view) // The test reports a missing answer.
 		conn.Close()
 	}
+}
+
+// timerMinute is the unit of the lock's timers, which a test may shorten.
+func timerMinute() time.Duration {
+	shortened, err := time.ParseDuration(os.Getenv(inspect.MinuteVariable))
+	if err != nil {
+		return time.Minute
+	}
+	return shortened
 }

@@ -13,7 +13,7 @@ import (
 	"archipelago-terminal/kiosk/display"
 )
 
-// idleCheck is how often the kiosk asks whether it is time to lock or blank.
+// idleCheck is how often the kiosk asks whether it is time to lock or blank, and sets its clock.
 const idleCheck = 2 * time.Second
 
 // lock keeps a kiosk's window in step with the owner service. The window starts locked, and any
@@ -31,6 +31,9 @@ type lock struct {
 	// releasing is set until the service has been told that we locked. Until then, a report that the
 	// screen is unlocked is out of date, and is ignored.
 	releasing bool
+
+	stopCounting  func()      // It is nil unless the locked window counts what waits.
+	waitingToggle *kit.Toggle // It is nil until Settings has been shown.
 }
 
 func newLock(w *window) *lock {
@@ -64,6 +67,7 @@ func (l *lock) apply(state wire.Lock, err error) {
 	default:
 		l.w.front.update()
 	}
+	l.reviewCount()
 }
 
 func (l *lock) useKeyboard(layout string) {
@@ -81,6 +85,7 @@ func (l *lock) engage() {
 		l.w.keyboard.Reset()
 		l.page.reset()
 		l.w.stage.Seal(l.page.view)
+		l.reviewCount()
 	}
 }
 
@@ -94,15 +99,21 @@ func (l *lock) now() {
 func (l *lock) watchIdle() {
 	for range time.Tick(idleCheck) {
 		idle, err := l.w.options.Display.Idle()
-		fyne.Do(func() {
-			due := func(minutes int) bool { return minutes > 0 && idle >= time.Duration(minutes)*time.Minute }
-			if !l.engaged && (err != nil || due(l.state.Timers.LockMinutes)) {
-				l.now()
-			}
-			if due(l.state.Timers.BlankMinutes) && !l.w.stage.Blanked() {
-				l.blank()
-			}
-		})
+		fyne.Do(func() { l.tick(idle, err) })
+	}
+}
+
+// tick acts on the time since the last touch or key. A display that cannot tell that time is locked.
+func (l *lock) tick(idle time.Duration, err error) {
+	due := func(minutes int) bool { return minutes > 0 && idle >= time.Duration(minutes)*timerMinute() }
+	if !l.engaged && (err != nil || due(l.state.Timers.LockMinutes)) {
+		l.now()
+	}
+	if due(l.state.Timers.BlankMinutes) && !l.w.stage.Blanked() {
+		l.blank()
+	}
+	if l.engaged && !l.w.stage.Blanked() {
+		l.page.showTime()
 	}
 }
 
@@ -112,7 +123,10 @@ func (l *lock) blank() {
 		w.show(p.returnTo)
 	}
 	w.terminal.console.Terminal.Hide()
-	w.stage.Blank(func() { kit.SetVisible(w.terminal.console.Terminal, w.screen == Terminal) })
+	w.stage.Blank(func() {
+		kit.SetVisible(w.terminal.console.Terminal, w.screen == Terminal)
+		l.page.showTime()
+	})
 	if w.options.Fullscreen && !w.options.Demo {
 		w.options.Display.PowerOff()
 	}

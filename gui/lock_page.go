@@ -10,6 +10,7 @@ import (
 	"archipelago-terminal/api/wire"
 	"archipelago-terminal/gui/keyboard"
 	"archipelago-terminal/gui/kit"
+	"archipelago-terminal/internal/platform/machine"
 )
 
 // prompts are the words for each proof.
@@ -19,10 +20,14 @@ var prompts = map[wire.Proof]struct{ field, detail, instead string }{
 	wire.Passphrase:   {"Passphrase", "Use this screen's own passphrase.", "Use the passphrase"},
 }
 
-// lockPage is the welcome panel of a locked kiosk: the node's name and address, and the way in.
+// lockPage is the welcome panel of a locked kiosk: the time, the node's name and address, and the way in.
 type lockPage struct {
 	lock *lock
 	view *fyne.Container
+
+	clock      *fyne.Container
+	time, date *kit.Label
+	waiting    *kit.Badge
 
 	greeting, form, claim *fyne.Container
 	name, address, detail *kit.Label
@@ -38,6 +43,9 @@ type lockPage struct {
 func newLockPage(l *lock) *lockPage {
 	p := &lockPage{
 		lock:         l,
+		time:         kit.NewLabel("", kit.Clock).Centred(),
+		date:         kit.NewLabel("", kit.Control.Fixed()).Centred(),
+		waiting:      kit.NewBadge(),
 		problem:      kit.NewAlert(),
 		secret:       kit.NewSecretField(""),
 		name:         kit.NewParagraph("", kit.PageTitle).Centred(),
@@ -59,9 +67,9 @@ func newLockPage(l *lock) *lockPage {
 		demo.Set("This is a demo. Its passphrase is "+quoted(hint)+".", kit.Info)
 	}
 	p.claim = kit.Column(12, p.reason, kit.Inset(p.claimCommand))
-	logo := kit.Centre(kit.NewLogo(88))
-	identity := kit.Column(8, p.name, p.address)
-	p.greeting = kit.Pad(0, 8, kit.Column(20, logo, identity, p.claim, p.begin))
+	logo := kit.Centre(kit.NewLogo(72))
+	identity := kit.Column(8, p.name, p.address, kit.Centre(p.waiting.View))
+	p.greeting = kit.Column(16, logo, identity, p.claim, p.begin)
 
 	entry := kit.Beside(8, 140, p.secret, p.submit)
 	p.form = kit.Column(12, kit.Labelled("Keyboard layout", p.layout.View), p.detail, entry)
@@ -69,8 +77,17 @@ func newLockPage(l *lock) *lockPage {
 	p.form.Add(p.problem.View)
 	p.form.Add(kit.Grid(8, 0, cancel, p.other))
 	card := kit.Measure(kit.Sizes.Dialog, kit.Card(kit.Column(12, p.greeting, p.form, demo.View)))
-	p.view = kit.Stack(kit.NewBackdrop(), kit.Middle(kit.NewScroller(kit.Pad(16, 12, card))))
+	p.clock = kit.Column(0, kit.Room(16), p.time, p.date)
+	middle := kit.Middle(kit.NewScroller(kit.Pad(16, 12, card)))
+	// A column takes no room while the clock in it is hidden.
+	p.view = kit.Stack(kit.NewBackdrop(), kit.Under(kit.Column(0, p.clock), middle))
 	return p
+}
+
+func (p *lockPage) showTime() {
+	now := machine.Now()
+	p.time.SetText(now.Format("15:04"))
+	p.date.SetText(now.Format("Monday 2 January"))
 }
 
 // usual is the proof to ask for first, or "" on a machine that nobody can sign in to yet.
@@ -154,6 +171,8 @@ func (p *lockPage) update() {
 		p.reset() // There is no way in any more.
 		return
 	}
+	p.showTime()
+	kit.SetVisible(p.clock, p.proof == "")
 	kit.SetVisible(p.greeting, p.proof == "")
 	kit.SetVisible(p.form, p.proof != "")
 	p.name.SetText(cmp.Or(l.state.NodeName, "Archipelago"))

@@ -85,6 +85,7 @@ func (p *settingsPage) lockSection(l *lock) fyne.CanvasObject {
 	return kit.Section("Lock and blanking",
 		kit.Labelled("Lock when idle for", p.lockAfter.View),
 		kit.Labelled("Blank the screen when idle for", p.blankAfter.View),
+		l.newWaitingToggle().View,
 		kit.Beside(12, 300, about, p.passphrase))
 }
 

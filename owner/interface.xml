@@ -26,6 +26,9 @@
       <arg name="lock_minutes" type="x" direction="in"/>
       <arg name="blank_minutes" type="x" direction="in"/>
     </method>
+    <method name="SetShowWaiting">
+      <arg name="show" type="b" direction="in"/>
+    </method>
     <method name="SetKeyboard">
       <arg name="layout" type="s" direction="in"/>
     </method>

@@ -140,6 +140,26 @@ func TestSettingsAreCheckedAndKept(t *testing.T) {
 	must(t, err)
 }
 
+func TestTheCountOnTheLockIsOffUntilTheOwnerChoosesIt(t *testing.T) {
+	m := newMachine(t)
+	const released = `{"version": 1, "passphrase": null, "timers": {"lock_minutes": 5}, "keyboard": "fr"}`
+	must(t, os.MkdirAll(filepath.Dir(m.stateFile()), 0o700))
+	must(t, os.WriteFile(m.stateFile(), []byte(released), 0o600))
+	m.claim()
+	o := m.Owner()
+	wantKind(t, o.SetShowWaiting(t.Context(), true), wire.Denied)
+	if lock := state(t, o); lock.ShowWaiting {
+		t.Errorf("before the owner chose, the lock = %+v", lock)
+	}
+
+	try(t, o, wire.Passphrase, passphrase, "", false)
+	must(t, o.SetShowWaiting(t.Context(), true))
+	m.killService()
+	if lock := state(t, o); !lock.ShowWaiting || lock.Keyboard != "fr" || lock.Timers.LockMinutes != 5 {
+		t.Errorf("after a restart the lock = %+v", lock)
+	}
+}
+
 func TestUnreadableStateStaysLockedAndUntouched(t *testing.T) {
 	m := newMachine(t)
 	must(t, os.MkdirAll(filepath.Dir(m.stateFile()), 0o700))

@@ -55,6 +55,16 @@ func (s *service) SetTimers(sender dbus.Sender, lock, blank int64) *dbus.Error {
 	})
 }
 
+// SetShowWaiting needs an unlocked caller, since it changes what a passer-by can see.
+func (s *service) SetShowWaiting(sender dbus.Sender, show bool) *dbus.Error {
+	return s.do(sender, func(bool) error {
+		if !s.unlocked(sender) {
+			return wire.Errorf(wire.Denied, "Unlock the screen to change what it shows while locked.")
+		}
+		return s.update(func(next *state) { next.ShowWaiting = show })
+	})
+}
+
 // SetKeyboard works while locked, because the owner needs the layout to type a password.
 func (s *service) SetKeyboard(sender dbus.Sender, layout string) *dbus.Error {
 	return s.do(sender, func(bool) error {

@@ -24,6 +24,7 @@ type state struct {
 	NetworkFailures failures    `json:"network_failures"`
 	Timers          wire.Timers `json:"timers"`
 	Keyboard        string      `json:"keyboard"`
+	ShowWaiting     bool        `json:"show_waiting"`
 }
 
 // load never replaces a file that it cannot read, which would lose the passphrase and the failures.

@@ -109,6 +109,7 @@ func (s *service) describe(sender dbus.Sender) wire.Lock {
 		ClaimCommand:  s.claimCommand(),
 		Timers:        s.saved.Timers,
 		Keyboard:      s.saved.Keyboard,
+		ShowWaiting:   s.saved.ShowWaiting,
 		Password:      s.password,
 	}
 	if wait := time.Until(s.screen.retryAt); wait > 0 {

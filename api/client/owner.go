@@ -104,6 +104,11 @@ func (o *Owner) SetTimers(ctx context.Context, timers wire.Timers) error {
 	return o.send(ctx, "SetTimers", int64(timers.LockMinutes), int64(timers.BlankMinutes))
 }
 
+// SetShowWaiting says whether the locked screen shows how many things wait. It needs an unlocked client.
+func (o *Owner) SetShowWaiting(ctx context.Context, show bool) error {
+	return o.send(ctx, "SetShowWaiting", show)
+}
+
 // SetKeyboard records the layout: "us", "de" or "fr". It works while locked.
 func (o *Owner) SetKeyboard(ctx context.Context, layout string) error {
 	return o.send(ctx, "SetKeyboard", layout)

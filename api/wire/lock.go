@@ -21,7 +21,7 @@ const (
 // Lock is the kiosk's lock, as the owner service holds it for one connection.
 type Lock struct {
 	Locked bool `json:"locked"`
-	// NodeName and Addresses are all that a locked screen may show.
+	// NodeName and Addresses are the only names that a locked screen may show.
 	NodeName  string   `json:"node_name"`
 	Addresses []string `json:"addresses"`
 	// Node says whether the dashboard's password can be checked.
@@ -37,6 +37,8 @@ type Lock struct {
 	Timers  Timers     `json:"timers"`
 	// Keyboard is "us", "de" or "fr", and empty until one is chosen.
 	Keyboard string `json:"keyboard"`
+	// ShowWaiting lets the locked screen show how many things need the owner.
+	ShowWaiting bool `json:"show_waiting"`
 	// Password tells the gateway when to sign out the browsers that the dashboard's password let in.
 	Password PasswordWatch `json:"password_watch"`
 }

@@ -43,6 +43,8 @@ var (
 	LargeCode   = TextStyle{font: monoFont, size: assets.Tokens.Text.DialogTitle, color: Colors.Title}
 	Caption     = TextStyle{font: regularFont, size: assets.Tokens.Text.Caption, color: Colors.Secondary}
 	Tag         = TextStyle{font: mediumFont, size: assets.Tokens.Text.Caption, color: Colors.Secondary}
+	// Clock is for the time on the lock, which is read from across a room.
+	Clock = TextStyle{font: displayFont, size: 44, color: Colors.Title, fixed: true}
 	// Corner is for the second character on a key.
 	Corner = TextStyle{font: mediumFont, size: 10, color: Colors.Secondary, fixed: true}
 )

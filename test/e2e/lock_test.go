@@ -7,7 +7,6 @@ import (
 	"strings"
 	"syscall"
 	"testing"
-	"time"
 
 	"archipelago-terminal/api/wire"
 	"archipelago-terminal/internal/display/inspect"
@@ -115,22 +114,28 @@ func TestDashboardPasswordAndCodeUnlockAndThePassphraseServesWhileTheNodeIsDown(
 	d.See("Open a terminal")
 }
 
+// The window's tests hold the timers to the minute. This one has the X server's own count of idle time.
 func TestIdleKioskLocksAndBlanksAndTheWakingTouchDoesNothingElse(t *testing.T) {
 	d := newDesk(t)
+	d.home.Setenv(inspect.MinuteVariable, "4s")
 	session := d.createSecret()
-	d.openKiosk("--session", "secret")
-	signIn := d.Find("Sign in")
 	owner := d.home.Owner()
+	d.must(owner.SetPassphrase(t.Context(), passphrase))
 	_, err := owner.Unlock(t.Context(), wire.Passphrase, passphrase)
 	d.must(err)
-	d.must(owner.SetTimers(t.Context(), wire.Timers{LockMinutes: 1, BlankMinutes: 1}))
+	d.must(owner.SetTimers(t.Context(), wire.Timers{}))
+	d.open("--kiosk", "--size", "1280x800", "--session", "secret")
+	signIn := d.Find("Sign in")
 	d.Type(passphrase + "\n")
 	d.Read("recording")
 
-	time.Sleep(time.Minute)
+	d.must(owner.SetTimers(t.Context(), wire.Timers{LockMinutes: 1, BlankMinutes: 1}))
 	d.waitForSession("secret", inState(wire.Detached))
 	d.waitForColour(image.Rect(0, 0, 1280, 1), color.RGBA{}, true)
 	d.SeeNo("Sign in")
+
+	// With no timer, the screen stays awake for as long as the checks take.
+	d.must(owner.SetTimers(t.Context(), wire.Timers{}))
 	d.Touch(signIn)
 	d.seeLocked(session)
 }

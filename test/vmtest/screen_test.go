@@ -68,12 +68,17 @@ func share(picture image.Image, match func(x, y int) bool) float64 {
 	return float64(count) / float64(size.X*size.Y)
 }
 
-// likeness returns the part of their pixels that two pictures have in common.
+// clockRows is how many rows of pixels the lock's clock may take at the top of the screen.
+const clockRows = 120
+
+// likeness returns the part of their pixels that two pictures of the lock have in common. The clock
+// counts as the same, whatever it reads.
 func likeness(a, b image.Image) float64 {
-	return share(a, func(x, y int) bool { return a.At(x, y) == b.At(x, y) })
+	return share(a, func(x, y int) bool { return y < clockRows || a.At(x, y) == b.At(x, y) })
 }
 
 // awaitDrawing waits for a still picture of many colours, which no console, empty X server or stand-in is.
+// If the lock's clock moves between two pictures, the next pair is still.
 func (g guest) awaitDrawing(name string) (picture image.Image) {
 	g.t.Helper()
 	g.eventually(func() error {

@@ -13,6 +13,9 @@ import (
 // SocketVariable names the Unix socket on which such a build answers each connection with a Window, in JSON.
 const SocketVariable = "ARCHY_INSPECT"
 
+// MinuteVariable holds a duration, such as "4s", that such a build counts as a minute in the lock's timers.
+const MinuteVariable = "ARCHY_INSPECT_MINUTE"
+
 // Window is all that is visible, in pixels.
 type Window struct {
 	Title    string

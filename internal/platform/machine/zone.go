@@ -4,6 +4,7 @@ import (
 	"os"
 	"path"
 	"strings"
+	"time"
 
 	"archipelago-terminal/api/wire"
 )
@@ -26,4 +27,18 @@ func Timezone() string {
 	link, _ := os.Readlink("/etc/localtime")
 	_, zone, _ := strings.Cut(link, "zoneinfo/")
 	return zone
+}
+
+// Now returns the time in the zone that the machine has now. time.Local stays as it was when the
+// program started, and a kiosk's window runs for months. As elsewhere, TZ comes first.
+func Now() time.Time {
+	name := Timezone()
+	if _, overridden := os.LookupEnv("TZ"); overridden || name == "" {
+		return time.Now()
+	}
+	zone, err := time.LoadLocation(name)
+	if err != nil {
+		return time.Now()
+	}
+	return time.Now().In(zone)
 }
