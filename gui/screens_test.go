@@ -182,7 +182,7 @@ func TestTheNavigationReachesEveryScreenAndEscapeLeadsHome(t *testing.T) {
 }
 
 func TestEscapeFirstLeavesADetail(t *testing.T) {
-	details := map[Screen]string{Runs: heldGoal, Apps: "Tide table", Setup: "Git identity"}
+	details := map[Screen]string{Runs: heldGoal, Apps: "Tide table", Setup: "Codex sign-in"}
 	for screen, detail := range details {
 		guitest.Run(t, string(screen), func(w *guitest.Window) {
 			d := newDesk(w)

@@ -1,10 +1,10 @@
 package gui
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
+	"time"
 
 	"fyne.io/fyne/v2"
 
@@ -15,96 +15,111 @@ import (
 // Setup is the screen of the setup wizard.
 const Setup Screen = "setup"
 
-// setupPage is the wizard: the list of steps, or one step's form.
+// networkRefresh is how often a machine with no address is looked at again. The helper does not
+// announce that a cable was plugged in.
+const networkRefresh = 3 * time.Second
+
+// setupPage shows the first path above the folded list of all steps, or one step's form.
 type setupPage struct {
 	scrollingPage
 	overview, stage *fyne.Container
+	path            *pathCard
+	tally           *kit.Label
+	fold            *kit.Button
 	list            *cardList[wire.Step]
-	meter           *kit.Meter
-	next            *kit.Button
-	upNext          *kit.Label
-	shown           float32
-	open            *stepView // Nil while the list is shown.
+	open            *stepView // Nil while the overview is shown.
 	errand          func()    // Leads back to the screen that asked for the open step.
+	stop            func()
 }
 
 func newSetupPage(w *window) page {
-	p := &setupPage{
-		stage: kit.Stack(), meter: kit.NewMeter(), upNext: kit.NewParagraph("", kit.CardTitle),
-	}
-	p.list = newCardList(kit.Grid(12, 360), func(step wire.Step) string { return step.ID }, p.newStepCard)
-	p.next = kit.NewButton("Continue", kit.IconRight, kit.Primary, nil)
-	summary := kit.Card(kit.Column(16, kit.Beside(16, 240, p.upNext, p.next), p.meter.View))
-	p.overview = kit.Column(16, summary, p.list.view)
+	p := &setupPage{stage: kit.Stack(), tally: kit.NewParagraph("", kit.Caption), stop: func() {}}
+	p.path = newPathCard(p)
+	p.list = newCardList(kit.Grid(12, 320), stepID, p.newStepCard)
+	p.list.view.Hide()
+	p.fold = kit.NewButton("Show all steps", kit.IconDown, kit.Standard, p.toggleList)
+
+	const aboutRest = "Git, the editor, languages and more"
+	rest := kit.Column(2, kit.NewParagraph(aboutRest, kit.Strong), p.tally)
+	folded := kit.Card(kit.Pad(8, 0, kit.Beside(12, 240, rest, p.fold)))
+	p.overview = kit.Column(12, p.path.view, folded, p.list.view)
 	p.scrollingPage = newScrollingPage(w, "Setup", nil, p.overview, p.stage)
+	p.subtitle.SetText("Three steps to a working agent.")
 	return p
 }
+
+func stepID(step wire.Step) string { return step.ID }
 
 // enter asks the helper to check the finished steps again. The helper announces any that now fails.
 func (p *setupPage) enter() {
 	recheck := func(ctx context.Context) ([]wire.Step, error) { return p.w.client.Setup(ctx, true) }
 	request(recheck, func([]wire.Step, error) {})
+	p.stop = every(networkRefresh, func() {
+		if p.mayAsk() && len(p.w.state.node.Addresses) == 0 {
+			p.w.reload()
+		}
+	})
 }
 
-func (p *setupPage) leave() { p.errand = nil }
+func (p *setupPage) leave() {
+	p.stop()
+	if p.errand != nil {
+		// The step was another screen's idea, so the next visit begins on the overview.
+		p.errand = nil
+		p.turnTo(nil)
+	}
+}
 
 func (p *setupPage) update() {
 	if !p.showState(false) {
 		return
 	}
-	steps := p.w.state.steps
-	p.subtitle.SetText(setupTally(steps) + ". Any step can wait.")
-	p.list.show(steps)
-	for _, step := range steps {
-		if p.open != nil && p.open.id == step.ID {
-			p.open.show(step)
-		}
+	s := &p.w.state
+	p.path.show(s.firstPath())
+	p.tally.SetText(setupTally(s.steps))
+	p.list.show(s.steps)
+	if p.open != nil {
+		p.open.show(s.step(p.open.id))
 	}
-	upcoming := slices.IndexFunc(steps, wire.Step.Open)
-	if upcoming >= 0 {
-		p.upNext.SetText("Next: " + steps[upcoming].Title)
-		openFirst := func() { p.openAfter("") }
-		p.next.Become(kit.Action{Name: "Continue", Icon: kit.IconRight, Kind: kit.Primary, Do: openFirst})
-	} else {
-		p.upNext.SetText("You are all set. A new session has everything that you chose.")
-		p.next.Become(kit.Action{Name: "New session", Icon: kit.IconPlus, Kind: kit.Primary, Do: p.w.askNewSession})
-	}
-	if done := float32(countSteps(steps, wire.StepDone)) / float32(len(steps)); done != p.shown {
-		p.shown = done
-		p.meter.SetProgress(done)
-	}
+	kit.SetVisible(p.subtitle, p.open == nil)
 	kit.SetVisible(p.overview, p.open == nil)
 	kit.SetVisible(p.stage, p.open != nil)
 }
 
-func (p *setupPage) newStepCard(first wire.Step) card[wire.Step] {
-	plate := kit.NewPlate(kit.IconRight, kit.Neutral, 44)
-	badge := kit.NewBadge()
-	detail := kit.NewParagraph("", kit.Caption)
-	about := kit.Column(2, kit.Tagged(8, kit.NewParagraph(first.Title, kit.Strong), badge.View), detail)
-	content := kit.Pad(16, 12, kit.Row(12, plate.View, kit.Grow(about)))
-	tile := kit.NewTile(first.Title, kit.Tile, content, func() { p.openStep(first.ID) })
-
-	show := func(step wire.Step) {
-		state, tone, icon := stepLook(step.State)
-		plate.Set(icon, tone)
-		badge.Set(state, tone)
-		detail.SetText(cmp.Or(step.Detail, step.Summary))
+func (p *setupPage) toggleList() {
+	unfold := !p.list.view.Visible()
+	kit.SetVisible(p.list.view, unfold)
+	p.scroller.Refresh()
+	if unfold {
+		p.fold.SetFace("Hide all steps", kit.IconUp, kit.Standard)
+		p.scroller.Raise(p.fold)
+	} else {
+		p.fold.SetFace("Show all steps", kit.IconDown, kit.Standard)
 	}
-	return card[wire.Step]{view: tile, show: show}
 }
 
-// openStep shows a step's form, or for "" the list.
-func (p *setupPage) openStep(id string) {
-	if back := p.errand; back != nil {
-		p.errand, id = nil, ""
-		defer back()
+func (p *setupPage) newStepCard(first wire.Step) card[wire.Step] {
+	face := newStepFace(first.Title)
+	open := func() { p.turnTo(newStepView(p, first.ID, fromList)) }
+	tile := kit.NewTile(first.Title, kit.Tile, kit.Pad(16, 12, face.view), open)
+	return card[wire.Step]{view: tile, show: face.show}
+}
+
+// beginPathStep opens a step of the first path. The first task is given where every later one is.
+func (p *setupPage) beginPathStep(id string) {
+	if id == taskStep {
+		p.w.show(Home)
+		return
 	}
-	p.open = nil
+	p.turnTo(newStepView(p, id, fromPath))
+}
+
+// turnTo shows a step's form, or for nil the overview.
+func (p *setupPage) turnTo(step *stepView) {
+	p.open = step
 	p.stage.Objects = nil
-	if id != "" {
-		p.open = newStepView(p, id)
-		p.stage.Objects = []fyne.CanvasObject{kit.Measure(860, p.open.view)}
+	if step != nil {
+		p.stage.Objects = []fyne.CanvasObject{kit.Measure(860, step.view)}
 	}
 	p.w.Canvas().Unfocus()
 	p.update()
@@ -113,22 +128,39 @@ func (p *setupPage) openStep(id string) {
 	p.w.keyboard.Review()
 }
 
-// openAfter goes on to the first open step after this one, and at the end to the list.
-func (p *setupPage) openAfter(id string) {
+// moveOn follows a step that was finished or skipped. Only the full list leads straight into its next open step.
+func (p *setupPage) moveOn() {
 	steps := p.w.state.steps
-	later := steps[slices.IndexFunc(steps, func(s wire.Step) bool { return s.ID == id })+1:]
-	if i := slices.IndexFunc(later, wire.Step.Open); i >= 0 {
-		p.openStep(later[i].ID)
+	current := slices.IndexFunc(steps, func(s wire.Step) bool { return s.ID == p.open.id })
+	later := steps[current+1:]
+	next := slices.IndexFunc(later, wire.Step.Open)
+	if p.open.origin == fromList && next >= 0 {
+		p.turnTo(newStepView(p, later[next].ID, fromList))
 	} else {
-		p.openStep("")
+		p.back()
 	}
 }
 
-// back returns to the list, unless that is shown already.
+// back closes the open step, and reports whether there was one.
 func (p *setupPage) back() bool {
 	inStep := p.open != nil
-	p.openStep("")
+	errand := p.errand
+	p.errand = nil
+	p.turnTo(nil)
+	if errand != nil {
+		errand()
+	}
 	return inStep
+}
+
+// skipStep leaves a step for later, and calls skipped once the helper has recorded that.
+func (w *window) skipStep(id string, skipped func()) {
+	command(func(ctx context.Context) error { return w.client.SkipStep(ctx, id) }, func(err error) {
+		w.stage.Report(err)
+		if err == nil {
+			skipped()
+		}
+	})
 }
 
 func stepLook(state wire.StepState) (string, kit.Tone, kit.Icon) {
@@ -161,7 +193,7 @@ func setupTally(steps []wire.Step) string {
 
 // startAgent opens a session with the agent, or else the step that it is waiting for.
 func (w *window) startAgent() {
-	w.launchAgent(wire.NewAgent{}, func() {}, func() { w.offerStep("codex", nil) })
+	w.launchAgent(wire.NewAgent{}, func() {}, func() { w.offerStep(signInStep, nil) })
 }
 
 // offerStep opens one step of setup. If the caller gives a way back, finishing or leaving the step
@@ -169,7 +201,7 @@ func (w *window) startAgent() {
 func (w *window) offerStep(id string, back func()) {
 	w.show(Setup)
 	if p, shown := frontPage[*setupPage](w); shown {
-		p.openStep(id)
+		p.turnTo(newStepView(p, id, fromElsewhere))
 		p.errand = back
 	}
 }

@@ -12,11 +12,22 @@ import (
 	"archipelago-terminal/gui/kit"
 )
 
-// stepView draws any step from the helper's form. A refresh changes its state and progress, and never what was typed.
+// stepOrigin is where the owner opened a step, which decides how it is numbered and what follows it.
+type stepOrigin int
+
+const (
+	fromList stepOrigin = iota
+	fromPath
+	fromElsewhere
+)
+
+// stepView draws any step from the helper's form. A refresh changes its state and progress, and never
+// what was typed.
 type stepView struct {
 	page    *setupPage
 	w       *window
 	id      string
+	origin  stepOrigin
 	view    *fyne.Container
 	form    wire.Form
 	answers *answerForm
@@ -33,12 +44,13 @@ type stepView struct {
 	asked   bool  // A run that this view started is not over.
 }
 
-func newStepView(page *setupPage, id string) *stepView {
+func newStepView(page *setupPage, id string, origin stepOrigin) *stepView {
 	w := page.w
 	v := &stepView{
 		page:     page,
 		w:        w,
 		id:       id,
+		origin:   origin,
 		position: kit.NewParagraph("", kit.Tag),
 		title:    kit.NewParagraph("", kit.DialogTitle),
 		summary:  kit.NewParagraph("", kit.Body),
@@ -50,17 +62,12 @@ func newStepView(page *setupPage, id string) *stepView {
 		command(func(ctx context.Context) error { return w.client.CancelStep(ctx, id) }, w.stage.Report)
 	})
 	v.run = kit.NewButton("Save", kit.NoIcon, kit.Primary, v.start)
-	v.skip = kit.NewButton("Skip", kit.NoIcon, kit.Standard, func() {
-		command(func(ctx context.Context) error { return w.client.SkipStep(ctx, id) }, func(err error) {
-			w.stage.Report(err)
-			if err == nil {
-				v.moveOn()
-			}
-		})
-	})
+	v.skip = kit.NewButton("Skip", kit.NoIcon, kit.Standard, func() { w.skipStep(id, v.moveOn) })
 	v.buttons = kit.Grid(8, 0, v.skip, v.run)
-	heading := kit.Row(8, kit.NewIconButton("All steps", kit.IconLeft, func() { page.back() }),
-		kit.Grow(kit.Column(0, v.position, kit.Tagged(8, v.title, v.state.View))))
+
+	back := kit.NewIconButton("Close this step", kit.IconLeft, func() { page.back() })
+	naming := kit.Column(0, v.position, kit.Tagged(8, v.title, v.state.View))
+	heading := kit.Row(8, back, kit.Grow(naming))
 	v.view = kit.Card(kit.Column(16, heading, v.summary, v.content, v.result.View, v.progress.view, v.buttons))
 	v.load()
 	return v
@@ -104,9 +111,8 @@ func factList(facts []wire.Fact) *fyne.Container {
 
 func (v *stepView) show(step wire.Step) {
 	v.step = step
-	steps := v.w.state.steps
-	index := slices.IndexFunc(steps, func(s wire.Step) bool { return s.ID == v.id })
-	v.position.SetText(fmt.Sprintf("Step %d of %d", index+1, len(steps)))
+	v.position.SetText(v.positionWords())
+	kit.SetVisible(v.position, v.position.Text() != "")
 	v.title.SetText(step.Title)
 	v.summary.SetText(step.Summary)
 	state, tone, _ := stepLook(step.State)
@@ -134,6 +140,20 @@ func (v *stepView) show(step wire.Step) {
 		skipName = "Next step"
 	}
 	v.skip.SetFace(skipName, kit.NoIcon, kit.Standard)
+}
+
+func (v *stepView) positionWords() string {
+	var steps []wire.Step
+	switch v.origin {
+	case fromList:
+		steps = v.w.state.steps
+	case fromPath:
+		steps = v.w.state.firstPath()
+	case fromElsewhere:
+		return ""
+	}
+	index := slices.IndexFunc(steps, func(s wire.Step) bool { return s.ID == v.id })
+	return fmt.Sprintf("Step %d of %d", index+1, len(steps))
 }
 
 func (v *stepView) start() {
@@ -185,7 +205,7 @@ func (v *stepView) inFront() bool {
 
 func (v *stepView) moveOn() {
 	if v.inFront() {
-		v.page.openAfter(v.id)
+		v.page.moveOn()
 	}
 }
 

@@ -33,7 +33,7 @@ var views = []view{
 	{"resume run", Runs, []string{heldGoal, "Resume…"}, "In turn: ", false},
 	{"app", Apps, []string{"Tide table"}, "Open the agent", false},
 	{"contribute", Apps, []string{"Work on Archipelago"}, "Nothing is published", false},
-	{"step", Setup, []string{"Git identity"}, "Python with uv", false},
+	{"step", Setup, []string{"Show all steps", "Git identity"}, "Python with uv", false},
 }
 
 func TestDialogsAndDetailsFit(t *testing.T) {

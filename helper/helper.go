@@ -162,6 +162,7 @@ func (s *service) openSessions(ctx context.Context, program string) error {
 		Changed:   s.changed,
 		Streamed:  s.streamed,
 		HookFired: func() { s.setup.HookFired() },
+		Launched:  func() { s.setup.AgentLaunched() },
 	})
 	if err != nil {
 		return err

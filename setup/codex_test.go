@@ -64,6 +64,7 @@ func TestCodexRunsWithoutItsDaemonTypedOrLaunched(t *testing.T) {
 	a := newAccount(t)
 	a.InstallCodex()
 	a.Write(".codex/auth.json", `{"auth_mode":"apikey","OPENAI_API_KEY":"sk-fake-test"}`)
+	same(t, a.step("task").State, wire.StepPending)
 	a.Archy("agent", "--", "--dangerously-bypass-approvals-and-sandbox")
 	a.Archy("session", "new", "--layout", "agent")
 	a.Archy("session", "new", "--", "bash", "-lic", "codex --no-daemon --no-alt-screen")
@@ -95,6 +96,8 @@ func TestCodexRunsWithoutItsDaemonTypedOrLaunched(t *testing.T) {
 	if _, err := os.Stat(a.Dir + "/.codex/packages"); err == nil {
 		t.Error("Codex copied itself for its daemon")
 	}
+	// The launcher tells the helper before it starts Codex.
+	same(t, a.step("task").State, wire.StepDone)
 }
 
 func TestOllamaIsUsedOnlyWithAModelThatItHas(t *testing.T) {

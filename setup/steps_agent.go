@@ -155,3 +155,14 @@ var taskStep = step{
 		return detail, e.Store.Apply(store.PutSetting(roster.AgentSetting, chosen))
 	},
 }
+
+// AgentLaunched finishes the first task, wherever the owner gave it. While the step itself runs, it decides.
+func (e *Engine) AgentLaunched() {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if e.records[taskStep.id].State == wire.StepDone || len(e.active(taskStep.id)) > 0 {
+		return
+	}
+	// If this fails, the next launch tries again.
+	_ = e.save(taskStep.id, record{State: wire.StepDone, Detail: "An agent has had its first session."})
+}

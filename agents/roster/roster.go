@@ -40,6 +40,7 @@ type Options struct {
 	Changed   func() // It must not block.
 	Streamed  func() // It is for a conversation that has grown, and must not block.
 	HookFired func()
+	Launched  func() // It is called, with no lock held, when an agent has begun in a pane.
 }
 
 // agentProcess is one agent that runs in a pane, or once did. Its exported fields are stored.
@@ -182,7 +183,11 @@ var hookSignals = map[string]agents.Signal{
 func (r *Roster) Hear(event wire.AgentEvent) (wire.Consents, error) {
 	defer r.Refresh()
 	if event.Name == "Launch" {
-		return r.Consents(), r.launched(event)
+		err := r.launched(event)
+		if err == nil {
+			r.Launched()
+		}
+		return r.Consents(), err
 	}
 
 	signal, isHook := hookSignals[event.Name]

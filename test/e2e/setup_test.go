@@ -13,7 +13,7 @@ func TestSetupByPointerAloneEndsWithCodexAnswering(t *testing.T) {
 	d := newDesk(t)
 	model := d.home.InstallCodex()
 	d.must(d.helper().SetComfort(t.Context(), wire.Comfort{TouchKeyboard: new(true)}))
-	d.open("--size", "1280x800")
+	d.open("--screen", "setup", "--size", "1280x800")
 	step := func(title string, taps ...string) {
 		t.Helper()
 		d.See(title)
@@ -23,8 +23,8 @@ func TestSetupByPointerAloneEndsWithCodexAnswering(t *testing.T) {
 			d.Tap(name)
 		}
 	}
-	d.Tap("Set up this machine")
-	d.Tap("Continue")
+	d.Tap("Show all steps")
+	d.Tap("Keyboard")
 	step("Step 1 of", "Save")
 	network := "Skip"
 	if len(machine.Addresses()) > 0 {
@@ -57,10 +57,6 @@ func TestSetupByPointerAloneEndsWithCodexAnswering(t *testing.T) {
 	d.must(model.Heard("Bearer fakekey", "Design a start page"))
 	d.waitForFile(".gitconfig", containing("name = al"))
 	d.waitForFile(".gitconfig", containing("a@b"))
-
-	d.Tap("Home")
-	d.Tap("Start the agent")
-	d.waitForSession("Work 2", inState(wire.Running))
 }
 
 func TestTheSystemScreenSignsInAndDrivesTheNode(t *testing.T) {
