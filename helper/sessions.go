@@ -20,7 +20,7 @@ func (s *service) List(sender dbus.Sender, measure bool) (string, *dbus.Error) {
 		}
 		list := s.sessions.List()
 		for i := range list {
-			list[i].Agent = s.roster.Of(list[i].ID)
+			s.roster.Describe(&list[i])
 		}
 		return list, nil
 	})
@@ -29,7 +29,7 @@ func (s *service) List(sender dbus.Sender, measure bool) (string, *dbus.Error) {
 func (s *service) Get(sender dbus.Sender, ref string) (string, *dbus.Error) {
 	return s.report(sender, func(sessions.Actor) (any, error) {
 		session, err := s.sessions.Get(ref)
-		session.Agent = s.roster.Of(session.ID)
+		s.roster.Describe(&session)
 		return session, err
 	})
 }

@@ -28,7 +28,7 @@ func (m *Manager) RunAttempt(id, name, workspace, job string) (over bool, err er
 		r.Layout = string(wire.LayoutShell)
 
 		supervisor := []string{m.Program, "helper", "enter", m.Program, "helper", "attempt", job}
-		r, err = m.start(m.self, r, [][]string{supervisor}, 0, 0)
+		r, err = m.start(m.self, r, panePlan{programs: [][]string{supervisor}})
 		if err != nil {
 			return true, err
 		}

@@ -87,10 +87,11 @@ func (m *Manager) create(actor Actor, request wire.NewSession) (store.Session, e
 		r.Name = m.freeName(nameFor(r.Workspace), r.ID)
 		changes = append(changes, store.PutSetting(unnamedSetting(r.ID), r.Name))
 	}
-	return m.start(actor, r, programs, request.Cols, request.Rows, changes...)
+	return m.start(actor, r, panePlan{programs: programs, cols: request.Cols, rows: request.Rows}, changes...)
 }
 
-// Reopen starts a fresh shell in a session that is over. A dir other than "" becomes its workspace.
+// Reopen gives a session that is over its panes again, each with a fresh shell in the folder that it had.
+// A dir other than "" becomes its workspace.
 func (m *Manager) Reopen(actor Actor, ref, dir string) (wire.Session, error) {
 	return m.reopen(actor, ref, dir, nil)
 }
@@ -100,6 +101,7 @@ func (m *Manager) reopen(actor Actor, ref, dir string, program []string) (wire.S
 		if r.State == store.Live {
 			return wire.Errorf(wire.Conflict, "The session %q is still running. Resume it instead.", r.Name)
 		}
+		former := r.Workspace
 		if dir == "" {
 			err = checkWorkspace(r)
 		} else {
@@ -119,7 +121,7 @@ func (m *Manager) reopen(actor Actor, ref, dir string, program []string) (wire.S
 		r.Pending = store.Reopen
 		r.Layout = string(wire.LayoutShell)
 		r.LastAttachedAt = new(now()) // Reopening counts as use, so that this is the session to resume next.
-		_, err = m.start(actor, r, [][]string{program}, 0, 0, actor.Entry("reopen", r.ID))
+		_, err = m.start(actor, r, m.reopening(r, former, program), actor.Entry("reopen", r.ID))
 		return err
 	})
 	if err != nil {
@@ -128,10 +130,15 @@ func (m *Manager) reopen(actor Actor, ref, dir string, program []string) (wire.S
 	return m.Get(ref)
 }
 
+// panePlan is what a session opens with: either programs, as in tmux.Open, or the windows that it once had.
+type panePlan struct {
+	programs   [][]string
+	windows    []tmux.Window
+	cols, rows int // A 0 is the default.
+}
+
 // start stores the record before it starts anything, so that a crash in between can be recovered.
-func (m *Manager) start(
-	actor Actor, r store.Session, programs [][]string, cols, rows int, with ...store.Change,
-) (store.Session, error) {
+func (m *Manager) start(actor Actor, r store.Session, plan panePlan, with ...store.Change) (store.Session, error) {
 	if err := fence.Check(); err != nil {
 		return r, err
 	}
@@ -147,13 +154,14 @@ func (m *Manager) start(
 	if err := m.save(r, with...); err != nil {
 		return r, err
 	}
-	m.screens.remove(r.ID)
+	m.removeLastScreen(r.ID)
 
-	cols = min(max(cmp.Or(cols, defaultCols), minCols), maxCols)
-	rows = min(max(cmp.Or(rows, defaultRows), minRows), maxRows)
+	cols := min(max(cmp.Or(plan.cols, defaultCols), minCols), maxCols)
+	rows := min(max(cmp.Or(plan.rows, defaultRows), minRows), maxRows)
 	limits := m.config().Limits
 	started, err := scope.Start(scope.Request{
-		Label: labelOf(r), Dir: r.ScopeDir, Unit: r.ScopeUnit, Cols: cols, Rows: rows, Programs: programs,
+		Label: labelOf(r), Dir: r.ScopeDir, Unit: r.ScopeUnit, Cols: cols, Rows: rows,
+		Programs: plan.programs, Windows: plan.windows,
 		Program: m.Program, Tmux: program,
 		Env:      m.environment(actor, r),
 		Config:   tmux.Config(limits.HistoryLines, limits.HistoryMemoryMB<<20, cols),
@@ -163,6 +171,7 @@ func (m *Manager) start(
 		m.undoStart(r)
 		return r, err
 	}
+	defer m.PanesChanged()
 	return m.started(r, started), nil
 }
 

@@ -29,19 +29,30 @@ func (m *Manager) End(actor Actor, ref, requestID string, force bool) error {
 		return m.Store.Apply(store.PutRequest(store.End, requestID, r.ID))
 	}
 	if !force {
-		if view := m.describe(r, proc.All()); view.Busy {
+		if view := m.describe(r, proc.All(), m.freshSnapshot); view.Busy {
 			return wire.Errorf(wire.Busy, "Something is still running in %q. "+
 				"Ending the session stops it, and unsaved work is lost.", r.Name)
 		}
 	}
 	if r.Kind == interactive {
-		_ = m.screens.keep(r.ID, m.server(r)) // A server that does not answer must still end.
+		m.keepForLater(r)
 	}
 	r.Pending = store.End
 	// A full disk is no reason to refuse: this session may be what is filling it.
 	m.note(r, store.PutRequest(store.End, requestID, r.ID), actor.Entry("end", r.ID))
 	m.settle(r)
 	return nil
+}
+
+// keepForLater stores the layout and the screen of a session that is about to end.
+// A server that does not answer must still end, so it reports no failure.
+func (m *Manager) keepForLater(r store.Session) {
+	snapshot, err := m.server(r).SnapshotWithTail()
+	if err != nil {
+		return
+	}
+	m.keepLayout(r, snapshot)
+	_ = m.screens.keep(r.ID, m.server(r), lastLineOf(snapshot))
 }
 
 // Forget removes the record of a session that is over.

@@ -24,6 +24,7 @@ type lastScreen struct {
 	History wire.History `json:"history"`
 	// Styled is the rows above the screen again, with their escape sequences, one to a line.
 	Styled string `json:"styled"`
+	Line   string `json:"line"` // The session's last line.
 }
 
 var styleSequence = regexp.MustCompile("\x1b\\[[0-9;:]*m")
@@ -45,15 +46,20 @@ type lastScreens struct {
 
 // KeepLastScreen runs inside a session whose last pane has exited, just before its server closes.
 func KeepLastScreen(serverPID string) error {
-	return lastScreens{paths.Resolve("")}.keep(os.Getenv(wire.SessionVariable), tmux.Own(serverPID))
+	server := tmux.Own(serverPID)
+	snapshot, err := server.SnapshotWithTail()
+	if err != nil {
+		return err
+	}
+	return lastScreens{paths.Resolve("")}.keep(os.Getenv(wire.SessionVariable), server, lastLineOf(snapshot))
 }
 
-func (l lastScreens) keep(id string, server tmux.Server) error {
+func (l lastScreens) keep(id string, server tmux.Server, line string) error {
 	history, styled, err := server.Recent(keptRows)
 	if err != nil {
 		return err
 	}
-	data, err := json.Marshal(lastScreen{History: history, Styled: styled})
+	data, err := json.Marshal(lastScreen{History: history, Styled: styled, Line: line})
 	if err != nil {
 		return err
 	}
@@ -105,9 +111,27 @@ func (l lastScreens) read(r store.Session) (lastScreen, error) {
 	data, err := os.ReadFile(l.path(r.ID))
 	if err != nil || json.Unmarshal(data, &screen) != nil {
 		return screen, wire.Errorf(wire.Conflict, "The session %q is no longer running, and its last screen is gone. "+
-			"Reopen it for a fresh shell in its workspace.", r.Name)
+			"Reopen it to get its panes back, with fresh shells.", r.Name)
 	}
 	return screen, nil
+}
+
+// finalLine returns the last line of a session's last screen, which is read only once.
+func (m *Manager) finalLine(r store.Session) string {
+	if line, known := m.lastLines.Load(r.ID); known {
+		return line.(string)
+	}
+	screen, err := m.screens.read(r)
+	if err != nil {
+		return ""
+	}
+	m.lastLines.Store(r.ID, screen.Line)
+	return screen.Line
+}
+
+func (m *Manager) removeLastScreen(id string) {
+	m.screens.remove(id)
+	m.lastLines.Delete(id)
 }
 
 func (l lastScreens) remove(id string) {

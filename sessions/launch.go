@@ -51,7 +51,7 @@ func (m *Manager) StartBeside(actor Actor, action, id, pane string, command []st
 	})
 }
 
-// ReopenWith is Reopen with a command in place of the shell.
+// ReopenWith is Reopen with a command in place of one shell: the one whose pane an agent had.
 func (m *Manager) ReopenWith(actor Actor, id string, command []string) (wire.Session, error) {
 	return m.reopen(actor, id, "", m.hosted(command))
 }

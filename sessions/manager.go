@@ -58,6 +58,11 @@ type Manager struct {
 	clientEnv    []string // For tmux's clients.
 	screens      lastScreens
 	meter        meter
+	snapshots    sync.Map // A stampedSnapshot by session.
+	lastLines    sync.Map // By session, for those that have a last screen.
+
+	panesChanged  chan struct{}
+	storingLayout sync.Mutex // It is held while a layout's file is written or removed.
 
 	// lifecycle is held through every change, so changes happen one at a time. Readers do not take it.
 	lifecycle sync.Mutex
@@ -84,12 +89,16 @@ func Open(ctx context.Context, options Options) (*Manager, error) {
 		screens:   lastScreens{options.Dirs},
 		records:   make(map[string]store.Session),
 		followed:  make(map[proc.ID]bool),
+
+		panesChanged: make(chan struct{}, 1),
 	}
 	for _, r := range records {
 		m.records[r.ID] = r
 	}
 	m.recoverAll()
 	m.screens.removeAllBut(m.all())
+	m.removeStrayLayouts()
+	go m.keepLayouts()
 	return m, nil
 }
 
@@ -152,7 +161,8 @@ func (m *Manager) drop(id string) {
 	m.mu.Lock()
 	delete(m.records, id)
 	m.mu.Unlock()
-	m.screens.remove(id)
+	m.removeLastScreen(id)
+	m.removeLayout(id)
 	m.Changed()
 }
 
@@ -220,7 +230,7 @@ func (m *Manager) change(ref string, apply func(store.Session) error) error {
 
 func errOver(r store.Session) error {
 	return wire.Errorf(wire.Conflict, "The session %q is no longer running. "+
-		"Reopen it for a fresh shell in its workspace.", r.Name)
+		"Reopen it to get its panes back, with fresh shells.", r.Name)
 }
 
 func scopeOf(r store.Session) scope.Scope {

@@ -39,6 +39,7 @@ func (m *Manager) ChangePanes(ref string, action wire.PaneAction, pane string) e
 		return err
 	}
 	defer m.Changed()
+	defer m.snapshots.Delete(r.ID)
 	return m.server(r).ChangePanes(action, pane)
 }
 

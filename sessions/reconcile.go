@@ -173,6 +173,7 @@ func (m *Manager) settle(r store.Session) store.Session {
 		observed = append(observed, m.self.Entry("interrupt", r.ID))
 	}
 	r.Pending = ""
+	m.snapshots.Delete(r.ID)
 	if m.note(r, observed...) {
 		removeScope(r.ScopeDir)
 	}

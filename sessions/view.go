@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"time"
 
 	"archipelago-terminal/api/wire"
 	"archipelago-terminal/internal/files/paths"
@@ -32,7 +31,7 @@ func (m *Manager) List() []wire.Session {
 	views := make([]wire.Session, len(records))
 	var group sync.WaitGroup
 	for i, r := range records {
-		group.Go(func() { views[i] = m.view(r, table) })
+		group.Go(func() { views[i] = m.view(r, table, m.recentSnapshot) })
 	}
 	group.Wait()
 	slices.SortStableFunc(views, func(a, b wire.Session) int {
@@ -60,7 +59,7 @@ func (m *Manager) Get(ref string) (wire.Session, error) {
 	if err != nil {
 		return wire.Session{}, err
 	}
-	return m.view(r, proc.All()), nil
+	return m.view(r, proc.All(), m.freshSnapshot), nil
 }
 
 // ID returns the id of the session that a prefix or a name stands for.
@@ -81,13 +80,16 @@ func (m *Manager) lookup(ref string) (store.Session, error) {
 	return m.find(ref)
 }
 
+// snapshotter is freshSnapshot or recentSnapshot.
+type snapshotter func(store.Session, []proc.Process) (tmux.Snapshot, error)
+
 // view describes a session, and allows for one that exits just as it is asked.
-func (m *Manager) view(r store.Session, table []proc.Process) wire.Session {
-	view := m.describe(r, table)
+func (m *Manager) view(r store.Session, table []proc.Process, ask snapshotter) wire.Session {
+	view := m.describe(r, table, ask)
 	if view.State.Live() && view.PID == nil && !view.Paused {
 		m.awaitExit(scopeOf(r).Server)
 		if settled, found := m.current(r); found && settled.State != store.Live {
-			return m.describe(settled, table)
+			return m.describe(settled, table, ask)
 		}
 	}
 	return view
@@ -102,7 +104,7 @@ func recorded(r store.Session) wire.Session {
 	}
 }
 
-func (m *Manager) describe(r store.Session, table []proc.Process) wire.Session {
+func (m *Manager) describe(r store.Session, table []proc.Process, ask snapshotter) wire.Session {
 	view := recorded(r)
 	view.WorkspaceMissing = workspaceMissing(r)
 	link, err := os.Lstat(filepath.Join(r.Workspace, ".git"))
@@ -111,23 +113,28 @@ func (m *Manager) describe(r store.Session, table []proc.Process) wire.Session {
 	view.IsApp = err == nil
 	if r.State != store.Live {
 		view.HasLastScreen = m.screens.has(r.ID)
+		if view.HasLastScreen {
+			view.LastLine = m.finalLine(r)
+		}
 		return view
 	}
 	// A server that does not answer leaves the panes unknown, and the session counts as busy.
-	snapshot, err := m.snapshot(r)
+	snapshot, err := ask(r, table)
 	view.State, view.TmuxVersion = wire.Detached, snapshot.Version
 	if len(holders(r, snapshot)) > 0 {
 		view.State = wire.Running
 	}
 	view.Paused = scopeOf(r).Paused()
 	members := scopeOf(r).Members(table)
-	for i, pane := range snapshot.Panes {
-		snapshot.Panes[i].PID = programOf(pane.PID, table)
-	}
+	view.LastLine = lastLineOf(snapshot)
 	panes := slices.Concat(snapshot.Panes, snapshot.Others)
+	own := panes[:len(snapshot.Panes)]
+	for i, pane := range own {
+		own[i].PID = programOf(pane.PID, table)
+	}
 	view.Busy = err != nil || slices.ContainsFunc(members, func(p proc.Process) bool { return isWork(p, r, panes) })
 	view.CPUPercent, view.MemoryBytes = m.meter.percent(r.ScopeDir), new(memoryOf(members))
-	for _, pane := range snapshot.Panes {
+	for _, pane := range own {
 		view.PID = cmp.Or(view.PID, &pane.PID)
 		if pane.Active {
 			view.Command = foreground(pane.PID)
@@ -146,19 +153,6 @@ func servesPreview(pid int) bool {
 	return len(args) > 2 && args[1] == "helper" && args[2] == "preview"
 }
 
-// snapshot asks a session's tmux what it holds, and follows the exits of its panes.
-func (m *Manager) snapshot(r store.Session) (tmux.Snapshot, error) {
-	snapshot, err := m.server(r).Snapshot()
-	for _, pane := range snapshot.Panes {
-		process, _ := proc.Read(pane.PID)
-		m.follow(cmp.Or(process.ID, proc.ID{PID: pane.PID}), func() {
-			time.Sleep(100 * time.Millisecond) // For tmux to close the pane.
-			m.Changed()
-		})
-	}
-	return snapshot, err
-}
-
 var shells = []string{"sh", "bash", "dash", "ash", "zsh", "fish", "ksh", "mksh", "csh", "tcsh", "nu"}
 
 // isWork reports whether a member of a scope is more than tmux's own or a shell at its prompt.
@@ -166,22 +160,33 @@ func isWork(p proc.Process, r store.Session, panes []tmux.Pane) bool {
 	if !slices.ContainsFunc(panes, func(pane tmux.Pane) bool { return pane.PID == p.PID }) {
 		return p.PID != r.TmuxPID && p.Parent != r.TmuxPID
 	}
+	// For an instant a new pane is still a copy of tmux.
+	return !strings.HasPrefix(p.Name, "tmux") && !isInteractiveShell(p)
+}
+
+// isInteractiveShell reports whether a process is a shell that was given no script.
+func isInteractiveShell(p proc.Process) bool {
 	args := p.Args()
 	isLogin := strings.HasPrefix(args[0], "-")
 	runsScript := slices.ContainsFunc(args[1:], func(arg string) bool { return !strings.HasPrefix(arg, "-") })
-	// For an instant a new pane is still a copy of tmux.
-	return !strings.HasPrefix(p.Name, "tmux") && (runsScript || !isLogin && !slices.Contains(shells, p.Name))
+	return !runsScript && (isLogin || slices.Contains(shells, p.Name))
+}
+
+// inFront returns the process that has a pane's terminal.
+func inFront(pane int) proc.Process {
+	shell, _ := proc.Read(pane)
+	if job, found := proc.Read(shell.Foreground); found {
+		return job
+	}
+	return shell
 }
 
 // foreground names the program that has a pane's terminal.
 func foreground(pane int) string {
-	shell, _ := proc.Read(pane)
-	if job, found := proc.Read(shell.Foreground); found {
-		shell = job
-	}
-	name := filepath.Base(strings.TrimPrefix(shell.Args()[0], "-"))
+	program := inFront(pane)
+	name := filepath.Base(strings.TrimPrefix(program.Args()[0], "-"))
 	if name == "." || strings.ContainsRune(name, ' ') {
-		name = shell.Name // The program has rewritten its arguments.
+		name = program.Name // The program has rewritten its arguments.
 	}
 	return strings.Join(strings.FieldsFunc(name, unprintable), " ")
 }

@@ -21,7 +21,8 @@ import (
 )
 
 // look reads an agent's state afresh from its process, its log and its status files.
-func (r *Roster) look(agent *agentProcess, adapter agents.Adapter) {
+// Table reads the process table, which several looks can share.
+func (r *Roster) look(agent *agentProcess, adapter agents.Adapter, table func() []proc.Process) {
 	agent.over = !agent.Process.Alive()
 	if agent.over {
 		agent.story = agents.Story{}
@@ -40,7 +41,7 @@ func (r *Roster) look(agent *agentProcess, adapter agents.Adapter) {
 	open := []string{state.Conversation}
 	var own agents.Signal
 	if state.Log == "" {
-		open, own = adapter.Present(agent.Home, family(agent.Process.PID))
+		open, own = adapter.Present(agent.Home, family(agent.Process.PID, table()))
 	}
 	conversation, log := r.index.LogOf(agent.Home, open...)
 	agent.Conversation = cmp.Or(conversation, agent.Conversation)
@@ -126,9 +127,9 @@ func (agent *agentProcess) updateSignal(own agents.Signal) {
 }
 
 // family returns a process and its children, since npm's launchers run the agent as one.
-func family(pid int) []int {
+func family(pid int, table []proc.Process) []int {
 	pids := []int{pid}
-	for _, p := range proc.All() {
+	for _, p := range table {
 		if p.Parent == pid {
 			pids = append(pids, p.PID)
 		}
@@ -205,6 +206,7 @@ func (r *Roster) publish(accounts []wire.Account) {
 				view.Warning = allowanceWarning(account)
 			}
 		}
+		r.publishSpeaker(agent)
 		r.views.Store(agent.Session, view)
 	}
 }

@@ -50,6 +50,19 @@ func (d *desk) chat(id string, wanted func(wire.Chat) bool) (chat wire.Chat) {
 	return chat
 }
 
+// showsLine waits until the list gives a session this last line.
+func (d *desk) showsLine(id, want string) {
+	d.t.Helper()
+	testrig.Eventually(d.t, func() error {
+		list, err := d.client.Sessions(d.t.Context())
+		shows := func(s wire.Session) bool { return s.ID == id && s.LastLine == want }
+		if !slices.ContainsFunc(list, shows) {
+			return fmt.Errorf("the sessions are %+v (%w), want the last line %q", list, err, want)
+		}
+		return nil
+	})
+}
+
 func endsWith(text string) func(wire.Chat) bool {
 	return func(chat wire.Chat) bool {
 		return len(chat.Messages) > 0 && strings.Contains(chat.Messages[len(chat.Messages)-1].Text, text)
@@ -195,15 +208,18 @@ func TestCodexIsPromptedSteeredAndStoppedAndCanBeReadAfterwards(t *testing.T) {
 	d.chat(id, func(chat wire.Chat) bool { return chat.Working && endsWith("Half **way**")(chat) })
 	d.say(id, "change course")
 	d.finish(id)
+	d.showsLine(id, testrig.ModelAnswer)
 	viewer.See("change course")
 
 	d.say(id, "slowly again")
 	d.chat(id, endsWith("Half **way**"))
+	d.showsLine(id, "Half way, a")
 	d.Archy("agent", "stop", id)
 	d.chat(id, func(chat wire.Chat) bool { return !chat.Working })
 	viewer.See("interrupted")
 
 	d.Archy("session", "end", id, "--yes")
+	d.showsLine(id, "Stopped")
 	var log []struct {
 		Turn             int
 		Role, Kind, Text string

@@ -9,16 +9,13 @@ import (
 	"image/jpeg"
 	"image/png"
 	"io"
-	"math/rand/v2"
 	"net"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"testing"
-	"time"
 
 	"archipelago-terminal/api/wire"
 	"archipelago-terminal/internal/process/proc"
@@ -92,6 +89,7 @@ func TestClaudeCodesRequestsAreAnsweredFromOutsideOnceTheOwnerAgrees(t *testing.
 	d.exits(4, "agent", "say", id, "too soon")
 	viewer.Choose("❯ No, exit", "❯ Yes, I trust this folder")
 	d.chat(id, isOpen)
+	d.showsLine(id, "")
 
 	// A yes applies to the request that is already waiting, and a no takes it back.
 	d.model.UseOn("first job", testrig.Bash("sh -c 'echo one' >one.txt"), testrig.Bash("sh -c 'echo two' >two.txt"))
@@ -101,6 +99,7 @@ func TestClaudeCodesRequestsAreAnsweredFromOutsideOnceTheOwnerAgrees(t *testing.
 	d.chat(id, func(chat wire.Chat) bool { return chat.Offer == wire.Hooks })
 	d.must(d.client.Consent(t.Context(), wire.Hooks, true))
 	first := d.ask("one.txt")
+	d.showsLine(id, "$ sh -c 'echo one' >one.txt")
 	d.must(d.client.Consent(t.Context(), wire.Hooks, false))
 	d.exits(4, "agent", "answer", first.ID, "allow")
 	d.must(d.client.Consent(t.Context(), wire.Hooks, true))
@@ -230,6 +229,7 @@ func TestClaudeCodeIsPromptedSteeredAndStoppedWithoutHooks(t *testing.T) {
 	d.Archy("agent", "stop", id)
 	d.heard("change course")
 	d.finish(id)
+	d.showsLine(id, testrig.ModelAnswer)
 
 	release = sync.OnceFunc(d.model.Hold())
 	defer release()
@@ -243,72 +243,3 @@ func TestClaudeCodeIsPromptedSteeredAndStoppedWithoutHooks(t *testing.T) {
 
 // In each round the window's client, the command line and the terminal all answer one request, each after its
 // own delay, while the helper is killed. A late answer from the round before joins in.
-func TestRacingAnswersDecideEachOfClaudeCodesRequestsOnce(t *testing.T) {
-	const seed, rounds = 18, 5
-	random := rand.New(rand.NewPCG(seed, seed))
-	d, id := newClaudeDesk(t, func(d *desk) {
-		d.trustForClaude()
-		d.must(d.client.Consent(t.Context(), wire.Hooks, true))
-	})
-	viewer := d.view(id)
-	d.chat(id, isOpen)
-
-	var earlier string
-	for round := range rounds {
-		name := fmt.Sprintf("round-%d", round)
-		d.model.UseOn(name, testrig.Bash("sh -c 'echo ran' >>"+name))
-		d.say(id, name)
-		ask := d.ask(name)
-		viewer.See("Do you want to proceed?")
-
-		var taken, denials atomic.Int32
-		count := func(choice string, err error) {
-			if err == nil {
-				taken.Add(1)
-			}
-			if err == nil && choice == wire.Deny {
-				denials.Add(1)
-			}
-		}
-		answer := func(id, choice string) {
-			count(choice, d.client.AnswerAsk(t.Context(), id, wire.AskAnswer{Choices: []string{choice}}))
-		}
-		choices := []string{wire.Allow, wire.Deny}
-		byClient, byCommand := choices[random.IntN(2)], choices[random.IntN(2)]
-		terminalAllows := round%2 == 0
-		racers := []func(){
-			func() { answer(ask.ID, byClient) },
-			func() { count(byCommand, d.Command("agent", "answer", ask.ID, byCommand).Run()) },
-			func() { answer(earlier, wire.Allow) },
-		}
-		if terminalAllows {
-			time.Sleep(400 * time.Millisecond) // A key that comes sooner is ignored, and is no race.
-			racers = append(racers, func() { viewer.Type("\r") })
-		}
-		if round%3 != 0 {
-			racers = append(racers, d.helperKiller())
-		}
-		var race sync.WaitGroup
-		for _, racer := range racers {
-			delay := time.Duration(random.IntN(15_000)) * time.Microsecond
-			race.Go(func() {
-				time.Sleep(delay)
-				racer()
-			})
-		}
-		race.Wait()
-
-		// If every answer died with the helper, the request must still be there, under the same id.
-		answer(ask.ID, wire.Deny)
-		d.finishClaude(id)
-		ran, _ := os.ReadFile(d.path(name))
-		times := strings.Count(string(ran), "ran")
-		anyAllows := terminalAllows || byClient == wire.Allow || byCommand == wire.Allow
-		if taken.Load() > 1 || times > 1 || (times == 1 && (denials.Load() > 0 || !anyAllows)) {
-			t.Fatalf("%s: %d answers were taken, %d of them denials, and it ran %d times",
-				name, taken.Load(), denials.Load(), times)
-		}
-		t.Logf("%s: %d answers were taken, and it ran %d times", name, taken.Load(), times)
-		earlier = ask.ID
-	}
-}

@@ -5,7 +5,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"time"
 
 	"github.com/fsnotify/fsnotify"
@@ -38,6 +37,7 @@ func (r *Roster) keepDiscovering() {
 		_ = os.Mkdir(r.Dirs.Runtime, 0o700)
 		_ = os.Mkdir(r.Dirs.Scopes(), 0o700)
 		_ = watcher.Add(r.Dirs.Scopes())
+		r.Sessions.PanesChanged()
 		r.discover()
 		select {
 		case event := <-watcher.Events:
@@ -65,12 +65,13 @@ func (r *Roster) passOn(event fsnotify.Event) {
 func (r *Roster) discover() {
 	config, _ := r.config()
 	for _, found := range r.Sessions.InPanes() {
+		args := found.Args()
 		for _, adapter := range config.Adapters {
 			described := adapter.Describe()
-			if !isConversation(found.Args(), described) || r.knows(found.ID) {
+			if !isConversation(args, described) || r.knows(found.ID) {
 				continue
 			}
-			dir, _ := os.Readlink("/proc/" + strconv.Itoa(found.PID) + "/cwd")
+			dir := found.Folder()
 			event := wire.AgentEvent{
 				Session: found.Session, Pane: found.Pane, PID: found.PID,
 				Agent: described.Name, Home: homeOf(found.ID, described, dir), Dir: dir,

@@ -14,78 +14,134 @@ import (
 	"archipelago-terminal/test/testrig"
 )
 
-// Each round has one command to approve. The window's client, the command line and the terminal all answer it,
-// each after its own delay, while the helper is killed. Late answers from the round before join in.
-func TestRacingAnswersDecideEachRequestOnce(t *testing.T) {
-	const seed, rounds = 18, 6
-	random := rand.New(rand.NewPCG(seed, seed))
+func TestRacingAnswersDecideEachOfCodexsRequestsOnce(t *testing.T) {
 	d := newDesk(t)
 	id := d.startCodex("-a on-request")
 	viewer := d.view(id)
+	d.raceAnswers(contest{
+		rounds: 6,
+		provoke: func(name string) {
+			d.model.On(name, testrig.Escalate("echo ran >> "+name, "To race."))
+			d.say(id, name)
+			viewer.See("$ echo ran >> " + name)
+		},
+		allowInTerminal: func() { viewer.Type("y") },
+		finish: func() {
+			d.finish(id)
+			viewer.Type("\x15") // A "y" that came late is in the composer.
+		},
+	})
+}
+
+func TestRacingAnswersDecideEachOfClaudeCodesRequestsOnce(t *testing.T) {
+	d, id := newClaudeDesk(t, func(d *desk) {
+		d.trustForClaude()
+		d.must(d.client.Consent(t.Context(), wire.Hooks, true))
+	})
+	viewer := d.view(id)
+	d.chat(id, isOpen)
+	d.raceAnswers(contest{
+		rounds: 5,
+		provoke: func(name string) {
+			d.model.UseOn(name, testrig.Bash("sh -c 'echo ran' >>"+name))
+			d.say(id, name)
+			viewer.See("Do you want to proceed?")
+		},
+		deafFor:         400 * time.Millisecond,
+		allowInTerminal: func() { viewer.Type("\r") },
+		finish:          func() { d.finishClaude(id) },
+	})
+}
+
+// contest is how one agent takes part in a race.
+type contest struct {
+	rounds int
+	// provoke has the terminal ask to run a command that adds "ran" to the named file.
+	provoke func(name string)
+	// deafFor is how long a new dialog ignores keys. One that came sooner would be no race.
+	deafFor         time.Duration
+	allowInTerminal func()
+	finish          func()
+}
+
+// tally counts the answers that the helper said it had taken.
+type tally struct{ taken, denials atomic.Int32 }
+
+func (t *tally) count(choice string, err error) {
+	if err != nil {
+		return
+	}
+	t.taken.Add(1)
+	if choice == wire.Deny {
+		t.denials.Add(1)
+	}
+}
+
+// raceAnswers has one command to approve in each round. The window's client, the command line and the terminal
+// all answer it, each after its own delay, while the helper is killed. Late answers from the round before join in.
+func (d *desk) raceAnswers(c contest) {
+	const seed = 18
+	random := rand.New(rand.NewPCG(seed, seed))
+	choices := []string{wire.Allow, wire.Deny}
 
 	var earlier string
-	for round := range rounds {
+	for round := range c.rounds {
 		name := fmt.Sprintf("round-%d", round)
-		d.model.On(name, testrig.Escalate("echo ran >> "+name, "To race."))
-		d.say(id, name)
+		c.provoke(name)
 		ask := d.ask(name)
-		viewer.See("$ echo ran >> " + name)
 
-		choices := []string{wire.Allow, wire.Deny}
+		var answers tally
+		answer := func(id, choice string) {
+			err := d.client.AnswerAsk(d.t.Context(), id, wire.AskAnswer{Choices: []string{choice}})
+			answers.count(choice, err)
+		}
 		byClient, byCommand := choices[random.IntN(2)], choices[random.IntN(2)]
-		var taken, denials atomic.Int32
-		count := func(choice string, err error) {
-			if err == nil {
-				taken.Add(1)
-			}
-			if err == nil && choice == wire.Deny {
-				denials.Add(1)
-			}
-		}
-		answer := func(id, choice string) error {
-			return d.client.AnswerAsk(t.Context(), id, wire.AskAnswer{Choices: []string{choice}})
-		}
 		racers := []func(){
-			func() { count(byClient, answer(ask.ID, byClient)) },
-			func() { count(byCommand, d.Command("agent", "answer", ask.ID, byCommand).Run()) },
-			func() { count(wire.Allow, answer(earlier, wire.Allow)) },
+			func() { answer(ask.ID, byClient) },
+			func() { answers.count(byCommand, d.Command("agent", "answer", ask.ID, byCommand).Run()) },
+			func() { answer(earlier, wire.Allow) },
 		}
-		terminalAllows := random.IntN(2) == 0
+		terminalAllows := round%2 == 0
 		if terminalAllows {
-			racers = append(racers, func() { viewer.Type("y") })
+			time.Sleep(c.deafFor)
+			racers = append(racers, c.allowInTerminal)
 		}
 		if round%3 != 0 {
 			racers = append(racers, d.helperKiller())
 		}
-		var race sync.WaitGroup
-		for _, racer := range racers {
-			delay := time.Duration(random.IntN(15_000)) * time.Microsecond
-			race.Go(func() {
-				time.Sleep(delay)
-				racer()
-			})
-		}
-		race.Wait()
+		race(random, racers)
 
-		// If every answer died with the helper, the request must still be there to answer.
-		anyAllows := terminalAllows || byClient == wire.Allow || byCommand == wire.Allow
-		asks, err := d.client.Asks(t.Context())
-		d.must(err)
-		if len(asks) > 0 && asks[0].Kind != wire.TerminalAsk {
-			if asks[0].ID != ask.ID {
-				t.Fatalf("%s: the request %s came back as %+v", name, ask.ID, asks)
-			}
-			count(wire.Deny, answer(ask.ID, wire.Deny))
-		}
-		d.finish(id)
+		// If every answer died with the helper, the request must still be there, under the same id.
+		// Otherwise nothing decides it, and the turn never ends.
+		answer(ask.ID, wire.Deny)
+		c.finish()
 
 		ran, _ := os.ReadFile(d.path(name))
 		times := strings.Count(string(ran), "ran")
-		if taken.Load() > 1 || times > 1 || (times == 1 && (denials.Load() > 0 || !anyAllows)) {
-			t.Fatalf("%s: %d answers were taken, %d of them denials, and it ran %d times",
-				name, taken.Load(), denials.Load(), times)
+		taken, denials := answers.taken.Load(), answers.denials.Load()
+		anyAllows := terminalAllows || byClient == wire.Allow || byCommand == wire.Allow
+		if taken > 1 || times > 1 || (times == 1 && (denials > 0 || !anyAllows)) {
+			d.t.Fatalf(
+				"%s: %d answers were taken, %d of them denials, and it ran %d times",
+				name,
+				taken,
+				denials,
+				times,
+			)
 		}
-		viewer.Type("\x15") // A "y" that came late is in the composer.
 		earlier = ask.ID
 	}
+}
+
+// race runs the racers together, each after a short delay of its own.
+func race(random *rand.Rand, racers []func()) {
+	var running sync.WaitGroup
+	for _, racer := range racers {
+		delay := time.Duration(random.IntN(15_000)) * time.Microsecond
+		running.Go(func() {
+			time.Sleep(delay)
+			racer()
+		})
+	}
+	running.Wait()
 }

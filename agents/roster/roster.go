@@ -85,9 +85,10 @@ type Roster struct {
 	saved     string
 	watcher   *fsnotify.Watcher
 
-	telling sync.Mutex // It is held while an agent is told of an undo.
-	signIns sync.Map   // A signIn by config folder.
-	views   sync.Map   // A *wire.SessionAgent by session, so that listing never waits.
+	telling  sync.Mutex // It is held while an agent is told of an undo.
+	signIns  sync.Map   // A signIn by config folder.
+	views    sync.Map   // A *wire.SessionAgent by session, so that listing never waits.
+	speakers sync.Map   // A *speaker by session, likewise.
 }
 
 // Open loads the stored agents, and follows them until ctx is done.
@@ -268,14 +269,16 @@ func (r *Roster) survey() {
 		forgotten := r.Sessions.Name(agent.Session) == ""
 		if forgotten {
 			r.views.Delete(agent.Session)
+			r.speakers.Delete(agent.Session)
 			_ = os.Remove(r.notePath(agent.Session)) // Most have none.
 		}
 		return forgotten
 	})
+	table := sync.OnceValue(proc.All)
 	for _, agent := range r.processes {
 		adapter := config.Adapter(agent.Agent)
 		if !agent.over && adapter != nil {
-			r.look(agent, adapter)
+			r.look(agent, adapter, table)
 			r.react(agent, accounts)
 		}
 		r.followTurns(agent, adapter)

@@ -159,6 +159,11 @@ func TestTheRightConversationResumesAfterAReboot(t *testing.T) {
 	d := newDesk(t)
 	first, second := d.start("about apples"), d.start("about pears")
 	apples, pears := d.await(first, answered), d.await(second, answered)
+	d.must(d.client.ChangePanes(t.Context(), first, wire.PaneSplitDown, ""))
+	testrig.Eventually(t, func() error {
+		_, err := os.Stat(filepath.Join(d.ArchyHome, "state", "layouts", first+".json"))
+		return err
+	})
 	d.KillAll()
 	d.Setenv("ARCHY_BOOT_ID", "later")
 	d.client = d.Client()
@@ -173,6 +178,11 @@ func TestTheRightConversationResumesAfterAReboot(t *testing.T) {
 	screen := d.Archy("session", "capture", first)
 	if strings.Contains(screen, "pears") || d.model.Requests() != asked {
 		t.Errorf("after %d more requests it shows\n%s", d.model.Requests()-asked, screen)
+	}
+
+	panes, err := d.client.Panes(t.Context(), first)
+	if err != nil || len(panes) != 2 || !panes[0].Active {
+		t.Errorf("the panes are %+v (%v), want the agent's above a shell", panes, err)
 	}
 
 	logs, _ := filepath.Glob(d.Dir + "/.codex/sessions/*/*/*/*" + pears.Conversation + "*")

@@ -11,6 +11,7 @@ import (
 	"archipelago-terminal/agents"
 	"archipelago-terminal/agents/changes"
 	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/process/proc"
 )
 
 // This file tells the keeper of changes when each agent's turns begin and end. An agent's log says that best.
@@ -166,7 +167,7 @@ func (r *Roster) SettleTurns(session string) {
 			if agent.Session != session || agent.over || adapter == nil {
 				continue
 			}
-			r.look(agent, adapter)
+			r.look(agent, adapter, proc.All)
 			r.followTurns(agent, adapter)
 			isEnding = isEnding || !agent.turns.restingAt.IsZero()
 		}

@@ -57,7 +57,7 @@ func (c *Client) End(ctx context.Context, ref, requestID string, force bool) err
 	return err
 }
 
-// Reopen starts a fresh shell in a session that is over, and reruns nothing.
+// Reopen restores the panes of a session that is over, with fresh shells, and reruns nothing.
 // A dir other than "" becomes its workspace.
 func (c *Client) Reopen(ctx context.Context, ref, dir string) (wire.Session, error) {
 	return decode[wire.Session](c.call(ctx, onlyOnce, "Reopen", ref, dir))

@@ -54,10 +54,10 @@ func (a *app) resume(ctx context.Context, s wire.Session, takeover bool) error {
 	case s.HasLastScreen:
 		return wire.Errorf(wire.Conflict, "The session %q has ended. "+
 			"`archy session capture %s` shows its last screen, "+
-			"and `archy session reopen %[2]s` starts a fresh shell in its workspace.", s.Name, s.ID)
+			"and `archy session reopen %[2]s` restores its panes, with fresh shells.", s.Name, s.ID)
 	case !s.State.Live():
 		return wire.Errorf(wire.Conflict, "The session %q is %s. "+
-			"`archy session reopen %s` starts a fresh shell in its workspace.", s.Name, s.State, s.ID)
+			"`archy session reopen %s` restores its panes, with fresh shells.", s.Name, s.State, s.ID)
 	case os.Getenv(wire.SessionVariable) == s.ID:
 		return wire.Errorf(wire.Conflict, "This terminal is already inside %q.", s.Name)
 	case !onTerminal():
@@ -84,7 +84,7 @@ func (a *app) resume(ctx context.Context, s wire.Session, takeover bool) error {
 		over, _ := a.client.Session(ctx, s.ID) // It may have been forgotten already.
 		if over.State == wire.Interrupted {
 			return wire.Errorf(wire.Failed, "The session %q was interrupted. "+
-				"`archy session reopen %s` starts a fresh shell in its workspace.", s.Name, s.ID)
+				"`archy session reopen %s` restores its panes, with fresh shells.", s.Name, s.ID)
 		}
 		status := ""
 		if over.ExitCode != nil {

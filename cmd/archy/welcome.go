@@ -85,7 +85,7 @@ func (w welcome) nextStep() string {
 	case w.Sessions == nil:
 		return "The sessions could not be listed just now. Try `archy session list`."
 	case len(w.Sessions) > 0:
-		return "`archy session reopen NAME` starts a fresh shell in one of these; nothing is run again."
+		return "`archy session reopen NAME` restores one of these with fresh shells; nothing is run again."
 	}
 	return "No session is running. `archy session new` starts one."
 }

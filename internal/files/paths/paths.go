@@ -114,6 +114,9 @@ func (d Dirs) Log() string { return filepath.Join(d.State, "helper.log") }
 // Transcripts holds the recordings that the owner asked for.
 func (d Dirs) Transcripts() string { return filepath.Join(d.State, "transcripts") }
 
+// Layouts holds the panes and folders that reopening a session restores.
+func (d Dirs) Layouts() string { return filepath.Join(d.State, "layouts") }
+
 // Scopes holds a folder for each live session.
 func (d Dirs) Scopes() string { return filepath.Join(d.Runtime, "scopes") }
 

@@ -74,9 +74,26 @@ func (id ID) StartedAt() time.Time {
 	return time.Now().Add(time.Duration(id.Start)*tick - time.Duration(uptime.Nano()))
 }
 
+// file returns one of a process's files, or nil. Tables are read often, and os.ReadFile
+// would make twice as many system calls.
 func file(pid int, name string) []byte {
-	data, _ := os.ReadFile(fmt.Sprintf("/proc/%d/%s", pid, name))
-	return data
+	fd, err := unix.Open("/proc/"+strconv.Itoa(pid)+"/"+name, unix.O_RDONLY|unix.O_CLOEXEC, 0)
+	if err != nil {
+		return nil
+	}
+	defer unix.Close(fd)
+	var data []byte
+	var chunk [4096]byte
+	for {
+		n, err := unix.Read(fd, chunk[:])
+		if errors.Is(err, unix.EINTR) {
+			continue
+		}
+		if n <= 0 {
+			return data
+		}
+		data = append(data, chunk[:n]...)
+	}
 }
 
 // Read returns the process, unless it has exited.
@@ -144,6 +161,19 @@ func (id ID) Memory() uint64 {
 		return 0
 	}
 	return (resident - shared) * uint64(os.Getpagesize())
+}
+
+// Traffic returns how many bytes the process has read and written, if the kernel says.
+func (id ID) Traffic() (bytes uint64, known bool) {
+	var read, written uint64
+	_, err := fmt.Sscanf(string(file(id.PID, "io")), "rchar: %d\nwchar: %d", &read, &written)
+	return read + written, err == nil
+}
+
+// Folder returns the process's working directory, or "".
+func (id ID) Folder() string {
+	folder, _ := os.Readlink(fmt.Sprintf("/proc/%d/cwd", id.PID))
+	return folder
 }
 
 // All returns every process.

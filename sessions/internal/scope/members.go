@@ -34,20 +34,24 @@ func (s Scope) Members(table []proc.Process) (members []proc.Process) {
 		return p.ID == s.Server || p.Getenv(tmux.ScopeVariable) == s.Dir
 	}
 
-	children := make(map[int][]proc.Process)
 	var next []proc.Process
 	for _, p := range table {
-		children[p.Parent] = append(children[p.Parent], p)
 		if isRoot(p) {
 			next = append(next, p)
 		}
 	}
 	seen := make(map[int]bool)
 	for ; len(next) > 0; next = next[1:] {
-		if p := next[0]; !seen[p.PID] && p.Getenv(daemon.Marker) == "" && !s.left(p) {
-			seen[p.PID] = true
-			members = append(members, p)
-			next = append(next, children[p.PID]...)
+		p := next[0]
+		if seen[p.PID] || p.Getenv(daemon.Marker) != "" || s.left(p) {
+			continue
+		}
+		seen[p.PID] = true
+		members = append(members, p)
+		for i := range table {
+			if table[i].Parent == p.PID {
+				next = append(next, table[i])
+			}
 		}
 	}
 	return members

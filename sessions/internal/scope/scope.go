@@ -56,6 +56,8 @@ type Request struct {
 	Cols     int        `json:"cols"`
 	Rows     int        `json:"rows"`
 	Programs [][]string `json:"programs"` // One for each pane; nil is a shell.
+	// Windows, if there are any, are opened in place of Programs.
+	Windows []tmux.Window `json:"windows"`
 	// Tmux is the helper's. The login's PATH may lead to another version, which the helper could not talk to.
 	Tmux string `json:"tmux"`
 

@@ -129,14 +129,21 @@ func (s *Scope) open(request Request) error {
 	if bus := os.Getenv(busVariable); bus != "" {
 		restoreBus = tmux.Command{"set-environment", "-g", busVariable, bus}
 	}
-	openPanes := tmux.Open(request.Cols, request.Rows, request.Programs)
+	programs := request.Programs
+	if request.Windows != nil {
+		programs = [][]string{tmux.Placeholder()}
+	}
 	commands := slices.Concat(
 		[]tmux.Command{restoreBus},
 		s.announcePanes(),
-		openPanes,
+		tmux.Open(request.Cols, request.Rows, programs),
 		s.tapPanes(len(request.Programs)),
 	)
-	_, err := tmux.Server{Dir: s.Dir, Env: env, Program: program}.Run(commands...)
+	client := tmux.Server{Dir: s.Dir, Env: env, Program: program}
+	_, err := client.Run(commands...)
+	if err == nil && request.Windows != nil {
+		err = client.Rebuild(request.Windows)
+	}
 	if _, exited := tmux.ExitStatus(s.Dir); exited {
 		return nil // The program was so quick that the server left before it answered.
 	}

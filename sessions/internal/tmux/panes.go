@@ -36,68 +36,28 @@ type Pane struct {
 	AppCursor    bool // Its program has asked for application cursor keys.
 	HistorySize  int
 	HistoryLimit int
+	Window       string // Its id.
+	Selected     bool   // It is the active pane of its window, which may be out of view.
+	CursorCol    int
 }
 
 // paneFormat holds only numbers, so nothing that a program sets can confuse parsePane.
 const paneFormat = "#{pane_id} #{pane_left} #{pane_top} #{pane_width} #{pane_height} " +
 	"#{pane_active} #{window_zoomed_flag} #{alternate_on} #{pane_pid} #{window_active} #{pane_dead} " +
 	"#{&&:#{pane_pipe},#{==:#{@watching},}} #{?@agent,#{@agent},0} #{history_size} #{history_limit} " +
-	"#{mouse_any_flag} #{keypad_cursor_flag}"
+	"#{mouse_any_flag} #{keypad_cursor_flag} #{window_id} #{cursor_x}"
 
 func parsePane(line string) (p Pane, err error) {
 	_, err = fmt.Sscan(line, &p.ID, &p.Left, &p.Top, &p.Cols, &p.Rows, &p.Active, &p.Zoomed,
 		&p.Alternate, &p.PID, &p.Visible, &p.Dead, &p.Piped, &p.AgentPID, &p.HistorySize, &p.HistoryLimit,
-		&p.Mouse, &p.AppCursor)
+		&p.Mouse, &p.AppCursor, &p.Window, &p.CursorCol)
 	if err != nil {
 		return p, errNoPane // display-message prints blanks for a pane that it cannot find.
 	}
+	p.Selected = p.Active
 	p.Visible = p.Visible && (p.Active || !p.Zoomed)
 	p.Active = p.Active && p.Visible
 	return p, nil
-}
-
-// Snapshot is a server at one instant.
-type Snapshot struct {
-	Panes   []Pane // Of our session.
-	Others  []Pane // Of the sessions that its programs have made.
-	Clients []int  // The pids of those that show our session.
-	Version string
-}
-
-// Snapshot asks the server what it holds.
-func (s Server) Snapshot() (Snapshot, error) {
-	output, err := s.Run(
-		Command{"list-panes", "-a", "-F", "pane #{session_id} " + paneFormat},
-		Command{"list-clients", "-F", "client #{session_id} #{client_pid}"},
-		Command{"display-message", "-p", "version - #{version}"})
-	var snapshot Snapshot
-	for line := range strings.Lines(output) {
-		kind, rest, _ := strings.Cut(strings.TrimSpace(line), " ")
-		session, rest, _ := strings.Cut(rest, " ")
-		snapshot.add(kind, session == ownSession, rest)
-	}
-	return snapshot, err
-}
-
-func (s *Snapshot) add(kind string, own bool, text string) {
-	switch kind {
-	case "version":
-		s.Version = text
-	case "client":
-		if pid, err := strconv.Atoi(text); err == nil && own {
-			s.Clients = append(s.Clients, pid)
-		}
-	case "pane":
-		pane, err := parsePane(text)
-		if err != nil {
-			return
-		}
-		if own {
-			s.Panes = append(s.Panes, pane)
-		} else {
-			s.Others = append(s.Others, pane)
-		}
-	}
 }
 
 // Open returns the commands that make the session. The first program takes the left of the window, and
