@@ -19,6 +19,7 @@ type appDetail struct {
 	view          *fyne.Container
 	card          *appCard
 	about         *kit.Label
+	gitOffer      *gitOffer
 	problem       *kit.Alert
 	results       *dashboards.AppCheck
 	checking, end *kit.Button
@@ -27,12 +28,13 @@ type appDetail struct {
 func newAppDetail(p *appsPage, dir string) *appDetail {
 	w := p.w
 	d := &appDetail{
-		w:       w,
-		page:    p,
-		app:     wire.AppProject{Dir: dir},
-		card:    newAppCard(),
-		about:   kit.NewListing("", kit.Body),
-		problem: kit.NewAlert(),
+		w:        w,
+		page:     p,
+		app:      wire.AppProject{Dir: dir},
+		card:     newAppCard(),
+		about:    kit.NewListing("", kit.Body),
+		gitOffer: newGitOffer(w, func() { w.show(Apps) }),
+		problem:  kit.NewAlert(),
 	}
 	d.results = dashboards.NewAppCheck(func(name string, got func(string, error)) {
 		request(func(ctx context.Context) (string, error) { return w.client.AppScreenshot(ctx, dir, name) }, got)
@@ -50,7 +52,7 @@ func newAppDetail(p *appsPage, dir string) *appDetail {
 
 	allApps := kit.NewButton("All apps", kit.IconLeft, kit.Quiet, func() { p.back() })
 	heading := kit.Beside(12, 280, d.card.view, d.end)
-	summary := kit.Card(kit.Column(16, heading, d.about, actions))
+	summary := kit.Card(kit.Column(16, heading, d.about, actions, d.gitOffer.view))
 	d.view = kit.Column(12, kit.Row(0, allApps), d.problem.View, summary, d.results.View)
 	return d
 }
@@ -73,6 +75,7 @@ func (d *appDetail) show(app wire.AppProject, err error) {
 	}
 	d.app = app
 	d.card.show(d.w, app)
+	d.gitOffer.update()
 	d.about.SetText(app.Description)
 	d.checking.SetDisabled(app.Check != nil && app.Check.Running)
 	kit.SetVisible(d.end, app.Preview != nil && app.Preview.URL != "")
@@ -102,7 +105,7 @@ func (d *appDetail) openAgent() {
 	wanted := wire.NewAgent{Dir: dir, Prompt: d.page.firstPrompts[dir]}
 	started := func() { delete(d.page.firstPrompts, dir) }
 	w.launchAgent(wanted, started, func() {
-		kit.SetVisible(d.page.needs["codex"], true)
+		d.page.needsSignIn.Show()
 		d.page.scroller.Refresh()
 	})
 }

@@ -8,8 +8,6 @@ import (
 
 	"archipelago-terminal/api/wire"
 	"archipelago-terminal/gui/kit"
-	"archipelago-terminal/internal/platform/accounts"
-	"archipelago-terminal/internal/platform/machine"
 	"archipelago-terminal/skills"
 )
 
@@ -53,34 +51,6 @@ func (w *window) askNewApp() {
 	name.OnSubmitted = func(string) { w.stage.Focus(description) }
 }
 
-func (w *window) askInstall(dir string) { w.askNode(Apps, "app", "install", dir) }
-
-// askNode asks which node a command of archy's is to install on.
-func (w *window) askNode(back Screen, command ...string) {
-	login := kit.NewField("user@node.local")
-	// The helper is not asked, because a session could make it name another host.
-	if here := machine.Kind(); here.Installed && here.Node {
-		login.SetText(accounts.Login() + "@localhost")
-	}
-	const about = "A node is your Archipelago server. " +
-		"You are asked for the password of this login, shown the plan, " +
-		"and then asked for the password of its web dashboard. The app is not published anywhere."
-	body := []fyne.CanvasObject{
-		kit.Labelled("How you log in to it over SSH", login),
-		kit.NewParagraph(about, kit.Body),
-	}
-	w.showForm("Install on a node", "See the plan", login, body, func(done func(error)) {
-		switch typed := strings.TrimSpace(login.Text); {
-		case w.options.Demo:
-			done(wire.Errorf(wire.Denied, "A demo installs nothing."))
-		case typed == "":
-			done(wire.Errorf(wire.Invalid, "Say which node, as in archipelago@node.local."))
-		default:
-			done(w.install(back, append(command, "--node="+typed)...))
-		}
-	}).submitOnEnter(login)
-}
-
 func (w *window) askContribution() { w.askContributionFrom(wire.Contribution{}) }
 
 func (w *window) askContributionFrom(typed wire.Contribution) {
@@ -91,11 +61,16 @@ func (w *window) askContributionFrom(typed wire.Contribution) {
 	browse := kit.NewIconButton("Browse", kit.IconFolder, func() {
 		w.pickFolder("Choose a checkout", checkout.Text, "", func(dir string) { checkout.SetText(w.shortPath(dir)) })
 	})
+	offer := newGitOffer(w, func() {
+		w.show(Apps)
+		w.askContributionFrom(wire.Contribution{Topic: topic.Text, Checkout: checkout.Text})
+	})
 	const about = "The agent works on a branch, in a separate copy. Nothing is published until you ask for that."
 	body := []fyne.CanvasObject{
 		kit.Labelled("The change", topic),
 		kit.Labelled("Checkout", kit.Row(8, kit.Grow(checkout), browse)),
 		kit.NewParagraph(about, kit.Body),
+		offer.view,
 	}
 	w.showForm("Work on Archipelago", "Start", topic, body, func(done func(error)) {
 		w.contribute(wire.Contribution{Topic: topic.Text, Checkout: checkout.Text, Clone: true}, done)

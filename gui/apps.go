@@ -11,68 +11,75 @@ import (
 	"archipelago-terminal/gui/kit"
 )
 
-// Apps is the screen of the apps that are being built.
+// Apps is the screen of the apps that are being built, and of those that the node runs.
 const Apps Screen = "apps"
 
 // appsRefresh is how often the list is fetched, since the helper does not announce an agent's edits
 // and checks.
 const appsRefresh = 1500 * time.Millisecond
 
-// appsPage is the list of apps that are being built, or one of them.
+// appsPage lists the apps that are being built and the installed ones, or shows one that is being built.
 type appsPage struct {
 	scrollingPage
-	needs           map[string]*fyne.Container
-	overview, stage *fyne.Container
-	none            *kit.Placard
-	list            *cardList[wire.AppProject]
-	detail          *appDetail // Nil on the list.
+	build                                 *kit.Button
+	needsSignIn, needsNode, needsChromium *fyne.Container
+	overview, stage                       *fyne.Container
+	none                                  *fyne.Container
+	noneText                              *kit.Label
+	list                                  *cardList[wire.AppProject]
+	installed                             *installedApps
+	detail                                *appDetail // Nil on the list.
 	// firstPrompts holds, by folder, the prompt that a new app's agent has not been given yet.
 	firstPrompts map[string]string
 	refresh      refresher
-	stop         func()
+	stops        []func()
 }
 
 func newAppsPage(w *window) page {
 	p := &appsPage{
+		build:        kit.NewButton("Build an app", kit.IconPlus, kit.Primary, w.askNewApp),
+		noneText:     kit.NewParagraph("Loading…", kit.Body),
 		list:         newAppList(w),
+		installed:    newInstalledApps(w),
 		stage:        kit.Column(0),
-		none:         kit.NewPlacard(),
 		firstPrompts: map[string]string{},
-		stop:         func() {},
 	}
-	need := func(why, action, step string) *fyne.Container {
-		plate := kit.NewPlate(kit.IconAlert, kit.Warning, 44)
-		reason := kit.Row(12, plate.View, kit.Grow(kit.NewParagraph(why, kit.Control)))
-		setUp := kit.NewButton(action, kit.IconSetup, kit.Primary, func() {
-			w.offerStep(step, func() { w.show(Apps) })
-		})
-		card := kit.Card(kit.Beside(16, 240, reason, setUp))
-		card.Hide()
-		return card
-	}
-	p.needs = map[string]*fyne.Container{
-		"node": need("Apps are built and run with Node.js, which is not installed.",
-			"Set up Node.js", "toolchains"),
-		"chromium": need("Checks and previews need Chromium, which is not installed.", "Set up Chromium", "apps"),
-		"codex": need("The app is made. Its agent, Codex, needs to be signed in first.",
-			"Sign in to Codex", "codex"),
-	}
-	p.none.Set(kit.IconApps, kit.Neutral, "Loading…", "Looking for your apps.", kit.Action{})
-	p.overview = kit.Column(12, p.none.View, p.list.view, w.contributionTile())
+	p.needsSignIn = w.newNeed(signInStep, kit.Primary, "Sign in to Codex",
+		"The app is made. Its agent, Codex, needs to be signed in first.")
+	p.needsNode = w.newNeed("toolchains", kit.Standard, "Set up Node.js",
+		"Apps are built and run with Node.js, which is not installed.")
+	p.needsChromium = w.newNeed("apps", kit.Standard, "Set up Chromium",
+		"Checks and previews need Chromium, which is not installed.")
+	p.none = kit.Section("Built here", p.noneText)
+	p.overview = kit.Column(12, p.none, p.list.view, p.installed.view, w.contributionTile())
 
-	build := kit.NewButton("Build an app", kit.IconPlus, kit.Primary, w.askNewApp)
-	p.scrollingPage = newScrollingPage(w, "Apps", build,
-		p.needs["codex"], p.needs["node"], p.needs["chromium"], p.overview, p.stage)
+	p.scrollingPage = newScrollingPage(w, "Apps", p.build,
+		p.needsSignIn, p.needsNode, p.needsChromium, p.overview, p.stage)
 	p.subtitle.SetText("Describe one, and the agent builds it here.")
 	p.stage.Hide()
 	return p
 }
 
-func (p *appsPage) enter() { p.stop = every(appsRefresh, p.update) }
+// newNeed makes a hidden card that offers a step of setup which an app needs, and leads back to Apps.
+func (w *window) newNeed(step string, kind kit.Kind, action, why string) *fyne.Container {
+	setUp := kit.NewButton(action, kit.IconSetup, kind, func() {
+		w.offerStep(step, func() { w.show(Apps) })
+	})
+	card := kit.Card(kit.Beside(16, 240, kit.NewParagraph(why, kit.Control), setUp))
+	card.Hide()
+	return card
+}
+
+func (p *appsPage) enter() {
+	p.stops = []func(){every(appsRefresh, p.update), every(installedRefresh, p.installed.reload)}
+}
 
 func (p *appsPage) leave() {
-	p.stop()
-	p.needs["codex"].Hide()
+	for _, stop := range p.stops {
+		stop()
+	}
+	p.installed.asked = false
+	p.needsSignIn.Hide()
 }
 
 // openApp shows the app in a folder and returns its view. It returns nil while the screen is locked.
@@ -94,6 +101,7 @@ func (p *appsPage) turnTo(detail *appDetail) {
 	if detail != nil {
 		p.stage.Add(detail.view)
 	}
+	kit.SetVisible(p.build, detail == nil)
 	kit.SetVisible(p.overview, detail == nil)
 	kit.SetVisible(p.stage, detail != nil)
 	p.w.Canvas().Unfocus()
@@ -113,14 +121,16 @@ func (p *appsPage) update() {
 	if !p.showState(false) || p.w.state.err != nil {
 		return
 	}
+	p.installed.update()
 	refresh(&p.refresh, p.update, p.w.client.Apps, func(list wire.AppProjects, err error) {
 		if err != nil {
 			p.trouble.SetError(err)
 			return
 		}
-		for _, name := range []string{"node", "chromium"} {
-			kit.SetVisible(p.needs[name], slices.Contains(list.Missing, name))
-		}
+		// These are offered once there is an app that needs them.
+		hasApp := len(list.Apps) > 0
+		kit.SetVisible(p.needsNode, hasApp && slices.Contains(list.Missing, "node"))
+		kit.SetVisible(p.needsChromium, hasApp && slices.Contains(list.Missing, "chromium"))
 		p.fill(list.Apps)
 		if p.detail != nil {
 			p.detail.follow(list.Apps)
@@ -130,11 +140,9 @@ func (p *appsPage) update() {
 
 func (p *appsPage) fill(list []wire.AppProject) {
 	p.list.show(list)
-	const invitation = "Say what you want. " +
-		"The agent builds it to look like Archipelago, and you check, preview and install it from here."
-	describe := kit.Action{Name: "Describe an app", Icon: kit.IconSpark, Kind: kit.Primary, Do: p.w.askNewApp}
-	p.none.Set(kit.IconApps, kit.Neutral, "No apps yet", invitation, describe)
-	kit.SetVisible(p.none.View, len(list) == 0)
+	p.noneText.SetText("No apps yet. Say what you want: the agent builds it to look like Archipelago, " +
+		"and you check, preview and install it from here.")
+	kit.SetVisible(p.none, len(list) == 0)
 	kit.SetVisible(p.list.view, len(list) > 0)
 }
 
@@ -162,7 +170,7 @@ func newAppCard() *appCard {
 		check:   kit.NewBadge(),
 		preview: kit.NewBadge(),
 	}
-	plate := kit.NewPlate(kit.IconApps, kit.Warning, 56)
+	plate := kit.NewPlate(kit.IconApps, kit.Neutral, 56)
 	heading := kit.Tagged(8, kit.Tagged(8, c.name, c.check.View), c.preview.View)
 	c.view = kit.Row(16, plate.View, kit.Grow(kit.Column(4, heading, c.folder)))
 	return c

@@ -56,7 +56,7 @@ func newEmptyDesk(w *guitest.Window) *desk {
 	d.helper.Answer("Usage", wire.Usage{Range: "month", Coverage: wire.NotMeasured})
 	d.helper.Answer("Create", wire.Session{ID: "new", Name: "Work", State: wire.Detached})
 	d.helper.Fail("Attach", wire.Errorf(wire.InUse, "It is open elsewhere."))
-	d.answerOperations(map[string]any{"status": guitest.System(), "web pair": wire.Gateway{}})
+	d.answerOperations(map[string]any{"status": guitest.System(), "web pair": wire.Gateway{}, "app list": []wire.App{}})
 	return d
 }
 
@@ -83,7 +83,11 @@ func newDesk(w *guitest.Window) *desk {
 	d.answerFiles()
 	d.helper.Answer("SSHKey", sampleKey)
 	d.answerChanges()
-	d.answerOperations(map[string]any{"status": guitest.System(), "web pair": guitest.Gateway()})
+	d.answerOperations(map[string]any{
+		"status":   guitest.System(),
+		"web pair": guitest.Gateway(),
+		"app list": guitest.InstalledApps(),
+	})
 	return d
 }
 

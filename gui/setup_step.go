@@ -82,6 +82,10 @@ func (v *stepView) load() {
 			v.form = form
 			v.answers = newAnswerForm(v.w, form.Fields, v.run.Tap)
 			v.content.Objects = append(describeForm(form), v.answers.view)
+			if v.id == networkStep && v.w.state.node.Installed {
+				join := kit.NewButton("Join Wi-Fi", kit.NoIcon, kit.Standard, v.w.showWiFi)
+				v.content.Objects = slices.Insert(v.content.Objects, 0, fyne.CanvasObject(join))
+			}
 		}
 		v.content.Refresh()
 		v.show(v.step)

@@ -26,8 +26,8 @@ type systemPage struct {
 	known   bool
 	err     error
 	stop    func()
-	facts   *fyne.Container
-	values  []*kit.Label
+	facts   []*systemRow // In the order of words.System.
+	rows    []*systemRow // Those that can be tapped.
 	grant   *kit.Label
 	revoke  *kit.Button
 	actions map[*kit.Button]string // Each one's operation.
@@ -36,57 +36,62 @@ type systemPage struct {
 
 func newSystemPage(w *window) page {
 	p := &systemPage{
-		facts: kit.Grid(12, 140), grant: kit.NewParagraph("", kit.Control), stop: func() {},
-		actions: map[*kit.Button]string{}, reasons: map[*kit.Label]string{},
+		stop:    func() {},
+		actions: map[*kit.Button]string{},
+		reasons: map[*kit.Label]string{},
 	}
-	for _, fact := range words.System(wire.System{}) {
-		p.values = append(p.values, kit.NewListing("", kit.Strong))
-		p.facts.Add(kit.Inset(kit.Column(2, kit.NewLabel(fact.Label, kit.Tag), p.values[len(p.values)-1])))
-	}
-	p.revoke = kit.NewButton("Stop allowing", kit.IconLock, kit.Destructive, func() { p.change("revoke") })
-	allow := func(name string, minutes int) *kit.Button {
-		return kit.NewButton(name, kit.NoIcon, kit.Standard, func() { p.askAllow(name, strconv.Itoa(minutes)) })
-	}
-
-	machineActions := kit.Grid(8, 140,
-		p.action("Name", "hostname", p.askHostname),
-		p.action("Time zone", "timezone", p.askTimezone),
-		p.action("Wi-Fi", "wifi list", p.showWiFi),
-		p.action("DNS", "dns", p.askDNS),
-		p.action("SSH", "ssh on", p.askSSH),
-		p.action("Add an SSH key", "ssh add-key", p.askKey),
-		p.action("Service logs", "logs", p.askService),
-		p.action("Restart", "reboot", p.askReboot))
-	thisMachine := kit.Section("This machine", p.facts, p.reason("hostname"), machineActions)
-
-	nodeActions := kit.Grid(8, 190,
-		p.action("Apps and their logs", "app list", p.showApps),
-		p.action("Updates", "update check", p.showUpdate))
-	node := kit.Section("The node", p.reason("app list"), nodeActions)
-
-	const aboutGrant = "While you allow it, any program in a session, an agent included, " +
-		"can do all of the above except add an SSH key."
-	grantActions := kit.Grid(8, 0, allow("Allow for 15 min", 15), allow("Allow for 1 hour", 60), p.revoke)
-	grant := kit.Section("Changes from sessions", p.grant, kit.NewParagraph(aboutGrant, kit.Body), grantActions)
-
-	const aboutTerminal = "This terminal asks for the operator's own password, and runs outside the sessions' account."
-	administer := p.action("System administration", "reboot", w.administer)
-	other := kit.Section("Anything else", kit.NewParagraph(aboutTerminal, kit.Body), p.reason("reboot"), administer)
-
-	p.scrollingPage = newScrollingPage(w, "System", nil, thisMachine, node, grant, other)
+	p.w = w // The sections need it before the page is whole.
+	p.scrollingPage = newScrollingPage(w, "System", nil,
+		p.machineSection(), p.powerSection(), p.upkeepSection(), p.grantSection())
 	p.subtitle.SetText("Settings of the machine itself, and of its node.")
 	return p
 }
 
-func (p *systemPage) action(name, operation string, do func()) *kit.Button {
-	button := kit.NewButton(name, kit.NoIcon, kit.Standard, do)
-	p.actions[button] = operation
-	return button
+func (p *systemPage) machineSection() fyne.CanvasObject {
+	rows := kit.Grid(8, 260)
+	for _, fact := range words.System(wire.System{}) {
+		row := p.newFactRow(fact.Label)
+		p.facts = append(p.facts, row)
+		rows.Add(row.view)
+	}
+	return kit.Section("This machine", p.reason("hostname"), rows)
+}
+
+func (p *systemPage) upkeepSection() fyne.CanvasObject {
+	const aboutTerminal = "A terminal, with the operator's own password"
+	rows := kit.Grid(8, 260,
+		p.newRow("Updates", "The node's own software", "update check", p.showUpdate).view,
+		p.newRow("Service logs", "The last lines of each", "logs", p.askService).view,
+		p.newRow("Add an SSH key", "To log in without a password", "ssh add-key", p.askKey).view,
+		p.newRow("System administration", aboutTerminal, "reboot", p.w.administer).view)
+	return kit.Section("Upkeep", p.reason("update check"), rows)
+}
+
+func (p *systemPage) grantSection() fyne.CanvasObject {
+	allow := func(name string, minutes int) *kit.Button {
+		return kit.NewButton(name, kit.NoIcon, kit.Standard, func() { p.askAllow(name, strconv.Itoa(minutes)) })
+	}
+	p.grant = kit.NewParagraph("", kit.Control)
+	p.revoke = kit.NewButton("Stop allowing", kit.IconLock, kit.Destructive, func() {
+		p.w.changeSystem(p.w.stage.Report, "revoke")
+	})
+	const about = "While you allow it, any program in a session, an agent included, can change these settings, " +
+		"control the node's apps and restart the machine. It can never add an SSH key or shut down."
+	buttons := kit.Grid(8, 0, allow("Allow for 15 min", 15), allow("Allow for 1 hour", 60), p.revoke)
+	return kit.Section("Changes from sessions", p.grant, kit.NewParagraph(about, kit.Body), buttons)
+}
+
+func (p *systemPage) powerSection() fyne.CanvasObject {
+	restart := kit.NewButton("Restart", kit.IconReopen, kit.Standard, p.askReboot)
+	shutDown := kit.NewButton("Shut down", kit.IconPower, kit.Standard, p.askShutdown)
+	p.actions[restart] = "reboot"
+	p.actions[shutDown] = "shutdown"
+	return kit.Section("Power", p.reason("shutdown"), kit.Grid(8, 0, restart, shutDown))
 }
 
 // reason makes a label that says why an operation cannot work on this machine, if it cannot.
 func (p *systemPage) reason(operation string) *kit.Label {
-	label := kit.NewParagraph("", kit.Body.In(kit.Colors.AccentText))
+	label := kit.NewParagraph("", kit.Body)
 	p.reasons[label] = operation
 	return label
 }
@@ -120,13 +125,17 @@ func (p *systemPage) update() {
 		retry := retryAction(p.reload)
 		p.placard.Set(kit.IconAlert, kit.Danger, "The owner service cannot be reached", kit.Sentence(p.err), retry)
 		return
-	} else if !p.known {
+	}
+	if !p.known {
 		p.placard.Set(kit.IconSystem, kit.Neutral, "Loading…", "Looking at this machine.", kit.Action{})
 		return
 	}
 	p.trouble.SetError(p.err)
 	for i, fact := range words.System(p.status) {
-		p.values[i].SetText(fact.Value)
+		p.facts[i].value.SetText(fact.Value)
+	}
+	for _, row := range p.rows {
+		kit.SetVisible(row.arrow, p.obstacle(row.operation) == "")
 	}
 	p.grant.SetText(words.Grant(p.status))
 	kit.SetVisible(p.revoke, p.status.AllowedUntil != nil)
@@ -144,17 +153,19 @@ func (p *systemPage) obstacle(operation string) string {
 	return command.Obstacle(catalog.Machine{Installed: p.status.Installed, Node: p.status.Node})
 }
 
-// change performs an operation, and says how it went.
-func (p *systemPage) change(operation string, args ...string) {
-	p.changeThen(p.w.stage.Report, operation, args...)
-}
-
-func (p *systemPage) changeThen(done func(error), operation string, args ...string) {
-	perform(p.w, func(result wire.Changed, err error) {
+// changeSystem performs an operation, tells the owner if it worked, and refreshes the screen in front.
+func (w *window) changeSystem(done func(error), operation string, args ...string) {
+	perform(w, func(result wire.Changed, err error) {
 		done(err)
-		if err == nil {
-			p.w.stage.Say(result.Message, kit.Success)
+		if err != nil {
+			return
+		}
+		w.stage.Say(result.Message, kit.Success)
+		switch p := w.front.(type) {
+		case *systemPage:
 			p.reload()
+		case *appsPage:
+			p.installed.reload()
 		}
 	}, operation, args...)
 }

@@ -9,21 +9,23 @@ import (
 
 	"archipelago-terminal/api/wire"
 	"archipelago-terminal/api/words"
+	"archipelago-terminal/gui/keyboard"
 	"archipelago-terminal/gui/kit"
 )
 
-// confirm asks before an operation.
-func (p *systemPage) confirm(title, consequence, verb string, operation string, args ...string) {
-	proceed := kit.Action{Name: verb, Kind: kit.Primary, Do: func() { p.change(operation, args...) }}
-	p.w.stage.Ask(title, proceed, kit.NewParagraph(consequence, kit.Body))
+// confirmChange asks before a system operation.
+func (w *window) confirmChange(title, consequence, verb string, operation string, args ...string) {
+	change := func() { w.changeSystem(w.stage.Report, operation, args...) }
+	proceed := kit.Action{Name: verb, Kind: kit.Primary, Do: change}
+	w.stage.Ask(title, proceed, kit.NewParagraph(consequence, kit.Body))
 }
 
-// askText asks for an operation's last argument.
-func (p *systemPage) askText(title, note string, field *kit.Field, value, operation string, args ...string) {
+// askText asks for an operation's argument.
+func (p *systemPage) askText(title, note string, field *kit.Field, value, operation string) {
 	field.SetText(value)
 	body := []fyne.CanvasObject{kit.NewParagraph(note, kit.Body), field}
 	p.w.showForm(title, "Save", field, body, func(done func(error)) {
-		p.changeThen(done, operation, append(args, field.Text)...)
+		p.w.changeSystem(done, operation, field.Text)
 	}).submitOnEnter(field)
 	field.SelectAll()
 }
@@ -44,45 +46,78 @@ func (p *systemPage) askKey() {
 }
 
 func (p *systemPage) askDNS() {
-	field := kit.NewField("Provider or addresses")
-	note := kit.NewParagraph("Type system, cloudflare, google, quad9, mullvad, or up to four addresses.", kit.Body)
-	body := []fyne.CanvasObject{note, field}
-	p.w.showForm("DNS", "Save", field, body, func(done func(error)) {
-		typed := strings.ToLower(cmp.Or(field.Text, "system"))
-		servers := strings.Fields(strings.ReplaceAll(typed, ",", " "))
-		p.changeThen(done, "dns", servers...)
-	}).submitOnEnter(field)
+	var dialog *form
+	providers := []kit.Option[string]{
+		{Name: "The network's own", Value: "system"},
+		{Name: "Cloudflare", Value: "cloudflare"},
+		{Name: "Google", Value: "google"},
+		{Name: "Quad9", Value: "quad9"},
+		{Name: "Mullvad", Value: "mullvad"},
+	}
+	choice := kit.NewChoice(func(provider string) {
+		dialog.layer.Close()
+		p.w.changeSystem(p.w.stage.Report, "dns", provider)
+	}, providers...)
+	field := kit.NewField("Up to four addresses")
+	body := []fyne.CanvasObject{kit.Labelled("Use a provider", choice.View), kit.Labelled("Or your own servers", field)}
+
+	dialog = p.w.showForm("DNS", "Save", nil, body, func(done func(error)) {
+		servers := strings.Fields(strings.ToLower(strings.ReplaceAll(field.Text, ",", " ")))
+		if len(servers) == 0 {
+			done(wire.Errorf(wire.Invalid, "Choose a provider, or give an address."))
+			return
+		}
+		p.w.changeSystem(done, "dns", servers...)
+	})
+	dialog.submitOnEnter(field)
+}
+
+func (p *systemPage) askKeyboard() {
+	var dialog *kit.Layer
+	choice := kit.NewChoice(func(layout string) {
+		dialog.Close()
+		p.w.changeSystem(p.w.stage.Report, "keyboard", layout)
+	}, keyboard.Layouts()...)
+	choice.Set(p.status.Keyboard)
+	note := kit.NewParagraph("For this screen, and for any keyboard that is plugged in.", kit.Body)
+	dialog = p.w.stage.ShowDialog(kit.Dialog{Title: "Keyboard layout", Body: []fyne.CanvasObject{note, choice.View}})
 }
 
 func (p *systemPage) askSSH() {
 	if p.status.SSH {
 		const consequence = "Nobody can then log in from another machine. Sessions keep running."
-		p.confirm("Turn SSH off?", consequence, "Turn off", "ssh off")
+		p.w.confirmChange("Turn SSH off?", consequence, "Turn off", "ssh off")
 	} else {
 		consequence := "Anyone on the network with " + p.status.Login + "'s password or key can then log in."
-		p.confirm("Turn SSH on?", consequence, "Turn on", "ssh on")
+		p.w.confirmChange("Turn SSH on?", consequence, "Turn on", "ssh on")
 	}
 }
 
 func (p *systemPage) askReboot() {
 	const consequence = "Every session is interrupted, and unsaved work in it is lost."
-	p.confirm("Restart the machine?", consequence, "Restart now", "reboot")
+	p.w.confirmChange("Restart the machine?", consequence, "Restart now", "reboot")
+}
+
+func (p *systemPage) askShutdown() {
+	const consequence = "The node's apps stop, and every session is interrupted, with its unsaved work. " +
+		"The machine stays off until someone presses its power button."
+	p.w.confirmChange("Shut the machine down?", consequence, "Shut down now", "shutdown")
 }
 
 func (p *systemPage) askAllow(name, minutes string) {
 	const consequence = "Until then every session and agent can change the network, stop apps, " +
 		"update and restart this machine."
-	p.confirm(name+"?", consequence, "Allow", "allow", minutes)
+	p.w.confirmChange(name+"?", consequence, "Allow", "allow", minutes)
 }
 
 // showResult opens a dialog, and fills it with an operation's answer.
 func showResult[T any](
-	p *systemPage, title string, draw func(T) []fyne.CanvasObject, operation string, args ...string,
+	w *window, title string, draw func(T) []fyne.CanvasObject, operation string, args ...string,
 ) {
 	body := kit.Column(8, kit.NewLabel("Loading…", kit.Caption))
 	problem := kit.NewAlert()
 	load := func() {
-		perform(p.w, func(result T, err error) {
+		perform(w, func(result T, err error) {
 			problem.SetError(err)
 			if err == nil {
 				body.Objects = draw(result)
@@ -90,10 +125,10 @@ func showResult[T any](
 				body.Objects = nil
 			}
 			body.Refresh()
-			p.w.stage.Arrange()
+			w.stage.Arrange()
 		}, operation, args...)
 	}
-	p.w.stage.ShowDialog(kit.Dialog{
+	w.stage.ShowDialog(kit.Dialog{
 		Title:   title,
 		Body:    []fyne.CanvasObject{body},
 		Alert:   problem,
@@ -114,38 +149,29 @@ func listRow(name, detail string, open func()) *kit.Button {
 	return kit.NewTile(name, kit.Standard, kit.Pad(12, 8, text), open)
 }
 
-func (p *systemPage) showWiFi() {
-	showResult(p, "Wi-Fi", func(networks []wire.WiFi) (rows []fyne.CanvasObject) {
+func (w *window) showWiFi() {
+	showResult(w, "Wi-Fi", func(networks []wire.WiFi) (rows []fyne.CanvasObject) {
 		for _, n := range networks {
 			detail := words.Dotted(fmt.Sprintf("Signal %d %%", n.Signal), cmp.Or(n.Security, "Open"))
-			rows = append(rows, listRow(n.SSID, detail, func() {
-				const note = "Leave the password blank for an open network."
-				password := kit.NewSecretField("Wi-Fi password")
-				p.askText("Join "+quoted(n.SSID), note, password, "", "wifi join", n.SSID)
-			}))
+			rows = append(rows, listRow(n.SSID, detail, func() { w.askWiFiPassword(n.SSID) }))
 		}
 		return orElse(rows, "No network is in range, or this machine has no Wi-Fi.")
 	}, "wifi list")
 }
 
-func (p *systemPage) showApps() {
-	showResult(p, "Apps", func(apps []wire.App) (rows []fyne.CanvasObject) {
-		for _, app := range apps {
-			row := listRow(app.ID, app.State, nil)
-			row.OnTap = func() {
-				p.w.stage.ShowMenu(row, []kit.Action{
-					{Name: "Show its log", Icon: kit.IconSearch, Do: func() { p.showLog("app logs", app.ID) }},
-					{Name: "Start it", Icon: kit.IconPlay, Do: func() { p.change("app start", app.ID) }},
-					{Name: "Restart it", Icon: kit.IconReopen, Do: func() { p.change("app restart", app.ID) }},
-					{Name: "Stop it", Icon: kit.IconPower, Kind: kit.Destructive, Do: func() {
-						p.change("app stop", app.ID)
-					}},
-				})
+// askWiFiPassword also closes the list of networks, once one is joined.
+func (w *window) askWiFiPassword(ssid string) {
+	password := kit.NewSecretField("Wi-Fi password")
+	note := kit.NewParagraph("Leave the password blank for an open network.", kit.Body)
+	w.showForm("Join "+quoted(ssid), "Join", password, []fyne.CanvasObject{note, password}, func(done func(error)) {
+		joined := func(err error) {
+			done(err)
+			if err == nil {
+				w.stage.CloseLayers()
 			}
-			rows = append(rows, row)
 		}
-		return orElse(rows, "The node has no apps.")
-	}, "app list")
+		w.changeSystem(joined, "wifi join", ssid, password.Text)
+	}).submitOnEnter(password)
 }
 
 func (p *systemPage) askService() {
@@ -158,13 +184,13 @@ func (p *systemPage) askService() {
 	}
 	var rows []fyne.CanvasObject
 	for _, service := range services {
-		rows = append(rows, listRow(service.name, service.about, func() { p.showLog("logs", service.name) }))
+		rows = append(rows, listRow(service.name, service.about, func() { p.w.showLog("logs", service.name) }))
 	}
 	p.w.stage.ShowDialog(kit.Dialog{Title: "Service logs", Body: []fyne.CanvasObject{kit.Column(8, rows...)}})
 }
 
-func (p *systemPage) showLog(operation, name string) {
-	showResult(p, name+", newest first", func(lines []string) (rows []fyne.CanvasObject) {
+func (w *window) showLog(operation, name string) {
+	showResult(w, name+", newest first", func(lines []string) (rows []fyne.CanvasObject) {
 		for i := range lines {
 			rows = append(rows, kit.NewParagraph(fmt.Sprintf("%.400s", words.LogLine(lines[len(lines)-1-i])), kit.Code))
 		}
@@ -173,19 +199,19 @@ func (p *systemPage) showLog(operation, name string) {
 }
 
 func (p *systemPage) showUpdate() {
-	showResult(p, "Updates", func(update wire.Update) []fyne.CanvasObject {
+	showResult(p.w, "Updates", func(update wire.Update) []fyne.CanvasObject {
 		rows := []fyne.CanvasObject{kit.NewParagraph(words.Update(update), kit.Control)}
 		if update.Available != "" {
 			rows = append(rows, kit.NewButton("Update", kit.IconToEnd, kit.Primary, func() {
 				const consequence = "The node downloads and applies it, and its backend restarts. " +
 					"Sessions keep running."
-				p.confirm("Update to "+update.Available+"?", consequence, "Update now", "update apply")
+				p.w.confirmChange("Update to "+update.Available+"?", consequence, "Update now", "update apply")
 			}))
 		}
 		if update.CanRollBack {
 			rows = append(rows, kit.NewButton("Roll back", kit.IconReopen, kit.Standard, func() {
 				const consequence = "The node returns to its previous software. Sessions keep running."
-				p.confirm("Roll back?", consequence, "Roll back now", "update rollback")
+				p.w.confirmChange("Roll back?", consequence, "Roll back now", "update rollback")
 			}))
 		}
 		return rows

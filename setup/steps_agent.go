@@ -147,7 +147,7 @@ var taskStep = step{
 		time.Sleep(settling)
 		if now, _ := e.Sessions.Get(session.ID); !now.State.Live() {
 			return "", wire.Errorf(wire.Failed, "The agent exited as soon as it started. "+
-				"Type its name in a terminal to see why.")
+				"Start it from a terminal to see why.")
 		}
 		r.session = session.ID
 		chosen := cmp.Or(request.Agent, e.setting(roster.AgentSetting))

@@ -78,7 +78,7 @@ var networkStep = step{
 		}
 		form.Note = obstacle("system ssh add-key")
 		if form.Note == "" {
-			form.Note = "To join Wi-Fi or turn SSH on, use the System screen or the command archy system."
+			form.Note = "Wi-Fi and SSH are under System in Settings, and in the command archy system."
 			form.Fields = []wire.Field{{
 				Name: "ssh_key", Label: "An SSH public key for " + system.Login + " (optional)",
 				Kind: wire.TextField, Operation: "ssh add-key",

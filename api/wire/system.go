@@ -44,6 +44,9 @@ type WiFi struct {
 type App struct {
 	ID    string `json:"id"`
 	State string `json:"state"`
+	// Title and Health are empty where the node gives none. An app with no health check has no health.
+	Title  string `json:"title"`
+	Health string `json:"health"`
 }
 
 // Update is the state of the node's software.

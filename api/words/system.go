@@ -40,6 +40,30 @@ func System(s wire.System) []wire.Fact {
 	}
 }
 
+// AppHealth says how one of the node's apps is. Only its own health check can make it "Healthy".
+func AppHealth(app wire.App) Badge {
+	state := app.State
+	if state == "running" && app.Health != "" && app.Health != "unknown" {
+		state = app.Health
+	}
+	tone := Neutral
+	switch state {
+	case "":
+		return Badge{Text: "Unknown", Tone: Neutral}
+	case "healthy":
+		tone = Success
+	case "unhealthy", "exited":
+		tone = Danger
+	case "running", "starting", "restarting", "stopping", "installing", "updating", "removing":
+		tone = Info
+	}
+	text := []rune(fmt.Sprintf("%.20s", LogLine(strings.ReplaceAll(state, "-", " "))))
+	if len(text) > 0 {
+		text[0] = unicode.ToUpper(text[0])
+	}
+	return Badge{Text: string(text), Tone: tone}
+}
+
 // Grant says whether sessions may change the system.
 func Grant(s wire.System) string {
 	if s.AllowedUntil == nil {

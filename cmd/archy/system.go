@@ -23,6 +23,7 @@ func (a *app) systemCommand() *cobra.Command {
 	join := change("join SSID", one)
 	addKey := change("add-key KEY", cobra.MinimumNArgs(1))
 	reboot := change("reboot", none)
+	shutdown := change("shutdown", none)
 	before(join, func(args []string) ([]string, error) {
 		password, err := takeSecret("Wi-Fi password (blank for an open network): ")
 		return append(args, password), err
@@ -33,19 +34,13 @@ func (a *app) systemCommand() *cobra.Command {
 		}
 		return []string{strings.Join(args, " ")}, nil
 	})
-	yes := reboot.Flags().BoolP("yes", "y", false, "do not ask")
-	before(reboot, func([]string) ([]string, error) {
-		if !*yes && !confirm("Every session will be interrupted. Restart the machine?") {
-			return nil, wire.Errorf(wire.Conflict, "The machine keeps running. "+
-				"Add --yes to restart it without being asked.")
-		}
-		return nil, nil
-	})
+	confirmFirst(reboot, "Restart the machine?", "restart it")
+	confirmFirst(shutdown, "Shut the machine down?", "shut it down")
 	return group("system", "See and change the machine's settings",
 		operation(a, "status", none, systemTable), change("allow MINUTES", one), change("revoke", none),
 		change("hostname NAME", one), change("timezone ZONE", one), change("keyboard LAYOUT", one),
 		change("dns PROVIDER|ADDRESS...", cobra.MinimumNArgs(1)),
-		operation(a, "logs SERVICE", one, logText), reboot,
+		operation(a, "logs SERVICE", one, logText), reboot, shutdown,
 		group("wifi", "Find and join Wi-Fi networks", operation(a, "list", none, wifiTable), join),
 		group("ssh", "Control the SSH server and its keys", change("on", none), change("off", none), addKey),
 		group("app", "See and control the node's apps",
@@ -53,6 +48,18 @@ func (a *app) systemCommand() *cobra.Command {
 			change("start ID", one), change("stop ID", one), change("restart ID", one)),
 		group("update", "Update the node, or roll it back",
 			operation(a, "check", none, words.Update), change("apply", none), change("rollback", none)))
+}
+
+// confirmFirst makes a command that interrupts every session ask first, unless it is given --yes.
+func confirmFirst(cmd *cobra.Command, question, action string) {
+	yes := cmd.Flags().BoolP("yes", "y", false, "do not ask")
+	before(cmd, func([]string) ([]string, error) {
+		if !*yes && !confirm("Every session will be interrupted. "+question) {
+			return nil, wire.Errorf(wire.Conflict, "The machine keeps running. "+
+				"Add --yes to %s without being asked.", action)
+		}
+		return nil, nil
+	})
 }
 
 // operation returns a command that asks the owner service for the operation of the same name.
@@ -128,9 +135,9 @@ func appTable(apps []wire.App) string {
 	if len(apps) == 0 {
 		return "The node has no apps."
 	}
-	rows := [][]string{{"APP", "STATE"}}
+	rows := [][]string{{"APP", "STATE", "HEALTH"}}
 	for _, app := range apps {
-		rows = append(rows, []string{app.ID, app.State})
+		rows = append(rows, []string{app.ID, app.State, app.Health})
 	}
 	return table(rows)
 }

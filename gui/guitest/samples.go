@@ -107,6 +107,16 @@ func Form() wire.Form {
 	}
 }
 
+// InstalledApps returns a node's apps: a healthy one, an unhealthy one, one with no check and a stopped one.
+func InstalledApps() []wire.App {
+	return []wire.App{
+		{ID: "bitcoin", Title: "Bitcoin Knots", State: "running", Health: "healthy"},
+		{ID: "electrs", Title: "Electrum server", State: "running", Health: "unhealthy"},
+		{ID: "files", Title: "File Browser", State: "running"},
+		{ID: "lnd", State: "stopped", Health: "healthy"},
+	}
+}
+
 // App returns an app whose check has failed.
 func App() wire.AppProject {
 	finding := wire.AppFinding{

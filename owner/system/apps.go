@@ -18,29 +18,36 @@ func checkApp(id string) error {
 	return nil
 }
 
+// appsState is the part of the node's state that describes its apps.
+type appsState struct {
+	node.Scan
+	Packages map[string]struct {
+		Health   string
+		Manifest struct{ Title string }
+	} `json:"package-data"`
+}
+
 func listApps(r Request) (any, error) {
 	var apps []wire.App
 	if err := r.rpc("container-list", nil, &apps); err != nil {
 		return nil, err
 	}
-	if len(apps) == 0 {
-		return []wire.App{}, r.checkScanned()
-	}
-	slices.SortFunc(apps, func(a, b wire.App) int { return cmp.Compare(a.ID, b.ID) })
-	return apps, nil
-}
-
-// checkScanned tells a node without apps from one that has not looked yet.
-func (r Request) checkScanned() error {
-	var answer struct{ Data node.Scan }
+	var answer struct{ Data appsState }
 	if err := r.rpc("server.get-state", nil, &answer); err != nil {
-		return err
+		return nil, err
 	}
-	if !answer.Data.Scanned() {
-		return wire.Errorf(wire.Unavailable,
+	if len(apps) == 0 && !answer.Data.Scanned() {
+		return nil, wire.Errorf(wire.Unavailable,
 			"The node's backend has just started, and has not listed its apps yet. Try again in a moment.")
 	}
-	return nil
+
+	for i, app := range apps {
+		entry := answer.Data.Packages[app.ID]
+		apps[i].Title = entry.Manifest.Title
+		apps[i].Health = entry.Health
+	}
+	slices.SortFunc(apps, func(a, b wire.App) int { return cmp.Compare(a.ID, b.ID) })
+	return append([]wire.App{}, apps...), nil
 }
 
 func appLogs(r Request) (any, error) {

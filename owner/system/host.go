@@ -118,3 +118,9 @@ func reboot(r Request) (any, error) {
 	_, err := r.run("", "systemctl", "--no-ask-password", "--when=+3s", "reboot")
 	return changed(err, "The machine is restarting.")
 }
+
+// shutDown goes through logind, since the node's backend has no method for it.
+func shutDown(r Request) (any, error) {
+	_, err := r.run("", "systemctl", "--no-ask-password", "--when=+3s", "poweroff")
+	return changed(err, "The machine is shutting down.")
+}

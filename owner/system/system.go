@@ -46,6 +46,7 @@ var operations = map[string]operation{
 	"ssh add-key":     {1, 1, addKey},
 	"logs":            {1, 1, serviceLogs},
 	"reboot":          {0, 0, reboot},
+	"shutdown":        {0, 0, shutDown},
 	"wifi list":       {0, 0, listWiFi},
 	"wifi join":       {1, 2, joinWiFi},
 	"dns":             {1, 4, setDNS},

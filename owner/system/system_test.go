@@ -57,7 +57,8 @@ func TestOperationsCallTheNodeAsItExpects(t *testing.T) {
 		},
 		{
 			"app list", nil, "container-list",
-			"null", `[{"id":"bitcoin","state":"running"},{"id":"lnd","state":"stopped"}]`,
+			"null", `[{"id":"bitcoin","state":"running","title":"Bitcoin Knots","health":"healthy"},` +
+				`{"id":"lnd","state":"stopped","title":"","health":""}]`,
 		},
 		{"app logs", []string{"lnd"}, "container-logs", `{"app_id":"lnd","lines":100}`, "started"},
 		{"app stop", []string{"lnd"}, "package.stop", `{"id":"lnd"}`, "stop lnd"},

@@ -59,14 +59,15 @@ func TestSetupByPointerAloneEndsWithCodexAnswering(t *testing.T) {
 	d.waitForFile(".gitconfig", containing("a@b"))
 }
 
-func TestTheSystemScreenSignsInAndDrivesTheNode(t *testing.T) {
+func TestAppsSignsInAndDrivesTheNodeAndSystemLendsThatToSessions(t *testing.T) {
 	d := newDesk(t)
 	node := d.home.NewNode(testrig.NodeState{Password: "harbour"})
-	d.open("--screen", "system", "--size", "1440x900")
-	d.Tap("Apps and their logs")
+	d.open("--screen", "apps", "--size", "1440x900")
+	d.Tap("Sign in to the node")
 	d.waitForFocus("Dashboard password")
 	d.Type("harbour\n")
-	d.fits("apps", "bitcoin")
+	d.See("Healthy")
+	d.Screenshot("apps")
 	d.Tap("lnd")
 	d.Tap("Show its log")
 	d.fits("log", "synced to tip")
@@ -77,7 +78,8 @@ func TestTheSystemScreenSignsInAndDrivesTheNode(t *testing.T) {
 	if got := node.Params("package.start"); got != `{"id":"lnd"}` {
 		t.Errorf("the node was sent %s", got)
 	}
-	d.Key("Escape")
+	d.Tap("Settings")
+	d.Tap("System")
 	d.Tap("Allow for 15 min")
 	d.Tap("Allow")
 	d.See("for 15 more min")

@@ -134,7 +134,8 @@ func (n *Node) look() map[string]any {
 }
 
 func (n *Node) scan() map[string]json.RawMessage {
-	entries := map[string]json.RawMessage{}
+	const bitcoin = `{"state":"running","health":"healthy","installed":{},"manifest":{"title":"Bitcoin Knots"}}`
+	entries := map[string]json.RawMessage{"bitcoin": json.RawMessage(bitcoin)}
 	for name, container := range n.containers {
 		if container.leaving && len(container.coming) == 0 {
 			delete(n.containers, name)
