@@ -161,6 +161,10 @@ func (w *window) changeSystem(done func(error), operation string, args ...string
 			return
 		}
 		w.stage.Say(result.Message, kit.Success)
+		// The helper does not announce a new name or address, or that SSH is on.
+		if w.state.loaded && w.state.err == nil {
+			w.reload()
+		}
 		switch p := w.front.(type) {
 		case *systemPage:
 			p.reload()

@@ -45,8 +45,8 @@ func (p *systemPage) askKey() {
 	p.askText("Add an SSH key", note, kit.NewField("Public key"), "", "ssh add-key")
 }
 
+// askDNS takes a provider or addresses. Choosing either clears the other.
 func (p *systemPage) askDNS() {
-	var dialog *form
 	providers := []kit.Option[string]{
 		{Name: "The network's own", Value: "system"},
 		{Name: "Cloudflare", Value: "cloudflare"},
@@ -54,22 +54,28 @@ func (p *systemPage) askDNS() {
 		{Name: "Quad9", Value: "quad9"},
 		{Name: "Mullvad", Value: "mullvad"},
 	}
-	choice := kit.NewChoice(func(provider string) {
-		dialog.layer.Close()
-		p.w.changeSystem(p.w.stage.Report, "dns", provider)
-	}, providers...)
+	var answer string
+	var choice *kit.Choice[string]
 	field := kit.NewField("Up to four addresses")
-	body := []fyne.CanvasObject{kit.Labelled("Use a provider", choice.View), kit.Labelled("Or your own servers", field)}
+	choice = kit.NewChoice(func(provider string) {
+		field.SetText("")
+		choice.Set(provider)
+		answer = provider
+	}, providers...)
+	field.OnChanged = func(typed string) {
+		choice.Set("")
+		answer = typed
+	}
 
-	dialog = p.w.showForm("DNS", "Save", nil, body, func(done func(error)) {
-		servers := strings.Fields(strings.ToLower(strings.ReplaceAll(field.Text, ",", " ")))
+	body := []fyne.CanvasObject{kit.Labelled("Use a provider", choice.View), kit.Labelled("Or your own servers", field)}
+	p.w.showForm("DNS", "Save", nil, body, func(done func(error)) {
+		servers := strings.Fields(strings.ToLower(strings.ReplaceAll(answer, ",", " ")))
 		if len(servers) == 0 {
 			done(wire.Errorf(wire.Invalid, "Choose a provider, or give an address."))
 			return
 		}
 		p.w.changeSystem(done, "dns", servers...)
-	})
-	dialog.submitOnEnter(field)
+	}).submitOnEnter(field)
 }
 
 func (p *systemPage) askKeyboard() {

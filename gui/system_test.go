@@ -50,7 +50,7 @@ func TestEachOfSystemsRowsChangesItsValue(t *testing.T) {
 		{[]string{"Name", "Save"}, "hostname [" + status.Hostname + "]"},
 		{[]string{"Time zone", "Save"}, "timezone [" + status.Timezone + "]"},
 		{[]string{"Wi-Fi and addresses", "Quay", "Join"}, "wifi join [Quay ]"},
-		{[]string{"DNS", "Quad9"}, "dns [quad9]"},
+		{[]string{"DNS", "Quad9", "Save"}, "dns [quad9]"},
 		{[]string{"SSH", "Turn on"}, "ssh on []"},
 		{[]string{"Keyboard layout", "Deutsch"}, "keyboard [de]"},
 		{[]string{"Restart", "Restart now"}, "reboot []"},
