@@ -22,6 +22,7 @@ type Field struct {
 
 	drag     *fieldDrag // It is nil until the field is drawn.
 	press    *fieldPress
+	lastTap  fieldPress
 	editBar  fyne.CanvasObject
 	replaced bool // The text was set while the field did not have the focus.
 	secret   bool

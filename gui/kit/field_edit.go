@@ -1,8 +1,12 @@
 package kit
 
 import (
+	"time"
+
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
+
+	"archipelago-terminal/terminal/glide"
 )
 
 // MouseDown implements desktop.Mouseable. A long press selects the word there, and offers the edit bar.
@@ -12,7 +16,7 @@ func (f *Field) MouseDown(event *desktop.MouseEvent) {
 	if event.Button != desktop.MouseButtonPrimary {
 		return
 	}
-	press := new(fieldPress)
+	press := &fieldPress{at: event.AbsolutePosition, began: time.Now(), text: f.Text}
 	f.press = press
 	AfterHold(func() bool { return f.press == press && !f.drag.moving() }, func() {
 		press.long = true
@@ -26,7 +30,22 @@ func (f *Field) MouseDown(event *desktop.MouseEvent) {
 }
 
 // fieldPress is one press on a field, until its release.
-type fieldPress struct{ long bool }
+type fieldPress struct {
+	at    fyne.Position
+	began time.Time
+	text  string // What the field held.
+	long  bool
+}
+
+// doubleTapTime is the longest from the start of one tap to the start of a second that belongs with it.
+const doubleTapTime = 400 * time.Millisecond
+
+// repeats reports whether a press is the second half of a double tap.
+func (p fieldPress) repeats(first fieldPress) bool {
+	moved := p.at.Subtract(first.at)
+	near := max(moved.X, -moved.X, moved.Y, -moved.Y) <= 2*glide.Slop
+	return near && p.text == first.text && p.began.Sub(first.began) <= doubleTapTime
+}
 
 // EndFieldPress is for a release that the field did not get. The keyboard opens as a finger lands, and may
 // move the field from under it. The tap would then pass for a long press, and select what is typed next.
@@ -44,6 +63,9 @@ func (f *Field) MouseUp(event *desktop.MouseEvent) {
 	if press == nil || f.drag != nil && f.drag.form != nil {
 		return
 	}
+	if !press.long && !f.drag.moving() {
+		f.countTap(*press, event)
+	}
 	stage.Keyboard.Summon()
 	if press.long {
 		f.showEditBar() // The keyboard may have moved the field.
@@ -52,11 +74,19 @@ func (f *Field) MouseUp(event *desktop.MouseEvent) {
 	}
 }
 
-// DoubleTapped implements fyne.DoubleTappable.
-func (f *Field) DoubleTapped(event *fyne.PointEvent) {
-	f.Entry.DoubleTapped(event)
-	f.offerSelection()
+// countTap selects a word at the second of two taps.
+func (f *Field) countTap(press fieldPress, event *desktop.MouseEvent) {
+	if press.repeats(f.lastTap) {
+		f.lastTap = fieldPress{}
+		f.Entry.DoubleTapped(&event.PointEvent)
+	} else {
+		f.lastTap = press
+	}
 }
+
+// DoubleTapped implements fyne.DoubleTappable, and leaves the work to countTap. Fyne pairs any two quick taps on
+// a field, however far apart and whatever was typed between them, and the next key would replace a word.
+func (f *Field) DoubleTapped(*fyne.PointEvent) {}
 
 // TappedSecondary implements fyne.SecondaryTappable. Fyne's own menu is too small to touch.
 func (f *Field) TappedSecondary(*fyne.PointEvent) { f.showEditBar() }
