@@ -35,8 +35,9 @@ func newWindow(size fyne.Size) (fyne.Window, *kit.Stage) {
 	window.SetMaster()
 
 	stage := kit.NewStage(window)
-	render.SetContent(window, kit.AtLeast(smallest.Min(size), stage.View))
+	stage.ShowAtOnce = render.SetContent(window, kit.AtLeast(smallest.Min(size), stage.View))
 	window.Resize(size)
+	whenStarted(terminal.DeliverInputAtOnce)
 	serveInspection(window, stage)
 	return window, stage
 }

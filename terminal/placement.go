@@ -5,14 +5,11 @@ import (
 	"image/color"
 	"reflect"
 	"slices"
-	"sync"
 	"time"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/driver"
-
-	"archipelago-terminal/terminal/internal/x11"
 )
 
 // The margin around the cells, in units.
@@ -31,8 +28,6 @@ type placement struct {
 	shown   bool
 	covered bool // A dialog or menu is up, so Fyne has to draw the terminal beneath it.
 }
-
-var wakeOnInput sync.Once
 
 // Float names controls that are laid over the terminal, which leaves room for those that are visible.
 func (t *Terminal) Float(controls ...fyne.CanvasObject) {
@@ -127,9 +122,6 @@ func (t *Terminal) follow(corner fyne.CanvasObject) {
 }
 
 func (t *Terminal) start() {
-	if t.place.window != 0 {
-		wakeOnInput.Do(func() { x11.DeliverInputAtOnce(fyne.DoAndWait) })
-	}
 	t.fitGrid()
 	t.resizing = time.AfterFunc(resizeDelay, t.fitGrid)
 	call(t.events.Ready)

@@ -239,7 +239,6 @@ func (b *Button) restyle() {
 		s.StrokeColor = Colors.Accent
 		s.StrokeWidth = 2
 	}
-	s.Hidden = fill.A == 0 && border.A == 0 && !b.focused
 	if b.label != nil {
 		b.label.SetColor(text)
 		SetGlyph(b.glyph, b.icon, text)

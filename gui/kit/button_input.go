@@ -44,6 +44,9 @@ func (b *Button) MouseDown(event *desktop.MouseEvent) {
 	pressedDisabled = b.disabled
 	presses++
 	b.restyle()
+	if stage.ShowAtOnce != nil {
+		stage.ShowAtOnce(b.surface)
+	}
 	if b.iconOnly || b.Help != "" {
 		press := presses
 		AfterHold(func() bool { return pressed == b && presses == press }, b.explain)

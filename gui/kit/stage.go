@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
 )
 
 // How long the toast shows a message, and a word of confirmation.
@@ -25,6 +26,8 @@ type Stage struct {
 	OnRune   func(rune)
 	// OnCovered is called when the first dialog or menu opens, and when the last one closes.
 	OnCovered func(covered bool)
+	// ShowAtOnce paints a rectangle's new colours before the next frame. It may be nil.
+	ShowAtOnce func(*canvas.Rectangle)
 	// Keyboard is docked below the content and dialogs, which shrink to make room for it.
 	Keyboard Keyboard
 
@@ -161,6 +164,9 @@ func (s *Stage) Confirm(message string) {
 	s.toast(message, Success, confirmTime, func() {})
 	s.toastShield.Hide()
 }
+
+// ToastTakesTaps is false for a confirmation, which lets them through.
+func (s *Stage) ToastTakesTaps() bool { return s.toastShield.Visible() }
 
 // Unsay takes a message back early, if it is still shown.
 func (s *Stage) Unsay(message string) {

@@ -17,6 +17,7 @@ type recorder struct {
 	scene *scene
 	scale float32
 	clip  image.Rectangle
+	slots []slot
 
 	boxes    cache[boxStyle, *box]
 	pictures cache[fyne.CanvasObject, *picture] // Those of this frame and the last.
@@ -29,6 +30,8 @@ func (r *recorder) begin(size image.Point, scale float32, background color.Color
 	}
 	r.scene = next
 	r.scale = scale
+	clear(r.slots)
+	r.slots = r.slots[:0]
 	r.StopClipping()
 }
 
@@ -52,7 +55,7 @@ func (r *recorder) Free(object fyne.CanvasObject) { r.pictures.forget(object) }
 func (r *recorder) Paint(object fyne.CanvasObject, at fyne.Position, _ fyne.Size) {
 	switch o := object.(type) {
 	case *canvas.Rectangle:
-		r.addBox(r.area(at, o.Size()), o.FillColor, o.StrokeColor, o.StrokeWidth, o.CornerRadius)
+		r.addRectangle(o, r.area(at, o.Size()))
 	case *canvas.Circle:
 		r.addBox(r.area(at, o.Size()), o.FillColor, o.StrokeColor, o.StrokeWidth, canvas.RadiusMaximum)
 	case *canvas.Line:

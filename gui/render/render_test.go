@@ -229,3 +229,25 @@ func speckled(r *rand.Rand) image.Image {
 	}
 	return picture
 }
+
+func TestARecolouredRectangleLooksAsItWillInTheNextFrame(t *testing.T) {
+	under := placed(canvas.NewRectangle(color.NRGBA{R: 200, A: 255}), 0, 0, 60, 60)
+	button := placed(&canvas.Rectangle{CornerRadius: 8}, 10, 10, 80, 40)
+	over := placed(canvas.NewRectangle(color.NRGBA{G: 200, A: 128}), 30, 20, 60, 60)
+	clip := placed(canvas.NewRectangle(nil), 0, 0, 70, 70)
+	w := newWindow(t)
+	w.show(1, clip, under, button, over)
+
+	for _, fill := range []color.NRGBA{{B: 255, A: 90}, {R: 9, A: 255}, {}} {
+		button.FillColor = fill
+		early := newBitmap(w.frame.bounds)
+		w.recoloured(button).paint(early, early.bounds)
+		w.show(1, clip, under, button, over)
+		if !slices.Equal(early.pixels, w.frame.pixels) {
+			t.Errorf("in %v it differs from the next frame", fill)
+		}
+	}
+	if w.recoloured(clip) != nil {
+		t.Error("a rectangle that was not drawn has a scene")
+	}
+}

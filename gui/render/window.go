@@ -11,6 +11,7 @@ import (
 	"reflect"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/theme"
 	"github.com/go-gl/glfw/v3.3/glfw"
@@ -20,45 +21,54 @@ import (
 
 // SetContent gives a window its content, and paints that from the first frame on.
 // Where memory cannot be shared with the display, the work goes back to Fyne.
-func SetContent(window fyne.Window, content fyne.CanvasObject) {
-	window.SetContent(container.New(&takeover{window: window}, content))
+//
+// showAtOnce paints a rectangle's new colours into the last frame, since Fyne's next may be 16 ms away.
+func SetContent(window fyne.Window, content fyne.CanvasObject) (showAtOnce func(*canvas.Rectangle)) {
+	t := &takeover{window: window}
+	window.SetContent(container.New(t, content))
+	return func(rectangle *canvas.Rectangle) {
+		if t.painter != nil {
+			t.painter.showAtOnce(rectangle)
+		}
+	}
 }
 
 // takeover is a layout that installs our painter. Fyne makes its own when it shows the window, and
 // measures the content between that and the first frame.
 type takeover struct {
-	window fyne.Window
-	done   bool
+	window  fyne.Window
+	painter *painter // It is nil until it is installed.
 }
 
 func (t *takeover) Layout(objects []fyne.CanvasObject, size fyne.Size) { objects[0].Resize(size) }
 
 func (t *takeover) MinSize(objects []fyne.CanvasObject) fyne.Size {
-	if !t.done {
-		t.done = install(t.window)
+	if t.painter == nil {
+		t.painter = install(t.window)
 	}
 	return objects[0].MinSize()
 }
 
-// install reports false while the window has no painter to replace.
-func install(window fyne.Window) bool {
+// install returns nil while the window has no painter to replace.
+func install(window fyne.Window) *painter {
 	// These two methods are exported, but the painter's interface is internal and so cannot be named.
-	canvas := reflect.ValueOf(window.Canvas())
-	original := canvas.MethodByName("Painter").Call(nil)[0]
+	holder := reflect.ValueOf(window.Canvas())
+	original := holder.MethodByName("Painter").Call(nil)[0]
 	if original.IsNil() {
-		return false
+		return nil
 	}
-	setPainter := func(p reflect.Value) { canvas.MethodByName("SetPainter").Call([]reflect.Value{p}) }
+	setPainter := func(p reflect.Value) { holder.MethodByName("SetPainter").Call([]reflect.Value{p}) }
 	giveBack := func() {
 		setPainter(original)
 		window.Content().Refresh()
 	}
-	setPainter(reflect.ValueOf(&painter{
+	ours := &painter{
 		canvas:    window.Canvas(),
 		presenter: startPresenter(terminal.NativeWindow(window), func() { fyne.Do(giveBack) }),
 		original:  original.Interface().(interface{ Clear() }),
-	}))
-	return true
+	}
+	setPainter(reflect.ValueOf(ours))
+	return ours
 }
 
 // painter implements Fyne's painter. Fyne calls it on the UI goroutine.
@@ -94,6 +104,13 @@ func (p *painter) finish() {
 	if p.recording {
 		p.recording = false
 		p.presenter.show(p.end())
+	}
+}
+
+func (p *painter) showAtOnce(rectangle *canvas.Rectangle) {
+	p.finish()
+	if changed := p.recoloured(rectangle); changed != nil {
+		p.presenter.show(changed)
 	}
 }
 

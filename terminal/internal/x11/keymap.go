@@ -47,6 +47,9 @@ func Lookup(keycode int, shift, altGr bool) Symbol {
 
 func display() *C.Display { return (*C.Display)(unsafe.Pointer(glfw.GetX11Display())) }
 
+// sync returns once every event that the server has sent is in Xlib's queue.
+func sync() { C.XSync(display(), C.False) }
+
 func connectionNumber() int { return int(C.XConnectionNumber(display())) }
 
 func flag(set bool) C.int {

@@ -14,7 +14,6 @@ import (
 // goroutine and wait for it. Call this once, on that goroutine.
 func DeliverInputAtOnce(onUI func(func())) {
 	connection := []unix.PollFd{{Fd: int32(connectionNumber()), Events: unix.POLLIN}}
-	uiThread := unix.Gettid()
 	go func() {
 		for running := true; running; {
 			if _, err := unix.Poll(connection, -1); errors.Is(err, unix.EINTR) {
@@ -24,8 +23,7 @@ func DeliverInputAtOnce(onUI func(func())) {
 				return
 			}
 			onUI(func() {
-				// Once Fyne has shut GLFW down, it runs functions on their caller's thread.
-				running = unix.Gettid() == uiThread
+				running = toolkitRuns()
 				if running {
 					glfw.PollEvents()
 				}
@@ -33,3 +31,14 @@ func DeliverInputAtOnce(onUI func(func())) {
 		}
 	}()
 }
+
+// TakeInput handles every event that the X server has had so far. Call it on the UI goroutine.
+func TakeInput() {
+	if toolkitRuns() {
+		sync()
+		glfw.PollEvents()
+	}
+}
+
+// toolkitRuns is false once Fyne has shut GLFW down. It then runs functions on their caller's thread.
+func toolkitRuns() bool { return unix.Gettid() == unix.Getpid() }
