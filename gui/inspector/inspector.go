@@ -18,6 +18,7 @@ func Describe(window fyne.Window, stage *kit.Stage) inspect.Window {
 	all := kit.Locate(stage.View)
 	whole := bounds(canvas, all[0])
 	view := inspect.Window{Title: window.Title(), Size: whole.Size(), Scale: canvas.Scale()}
+	view.Coasting = kit.Coasting()
 
 	index := map[*kit.Located]int{}
 	for _, located := range all {
@@ -32,6 +33,9 @@ func Describe(window fyne.Window, stage *kit.Stage) inspect.Window {
 				Focused: focused,
 			}
 			continue
+		}
+		if located.Object == stage.Toast && stage.ToastTakesTaps() {
+			view.Toast = bounds(canvas, located)
 		}
 		item, listed := itemOf(located.Object)
 		if !listed {

@@ -14,10 +14,13 @@ const wheelGain = 3
 // flung is the scroller that a finger last released, which may still be coasting.
 var flung *Scroller
 
+// Coasting reports whether a scroller is still moving after a swipe.
+func Coasting() bool { return flung != nil && flung.glide.Flinging() }
+
 // stopFling stops a coasting scroller, and reports whether there was one. A touch that stops one does
 // not count as a tap.
 func stopFling() bool {
-	if flung == nil || !flung.glide.Flinging() {
+	if !Coasting() {
 		return false
 	}
 	flung.glide.Stop()

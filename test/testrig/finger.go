@@ -2,8 +2,10 @@ package testrig
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"image"
+	"io"
 	"slices"
 	"unicode"
 
@@ -41,10 +43,48 @@ func (w *Window) Pan(from image.Point, down int) {
 		"mousemove", from.X, from.Y+down, "sleep", 0.15, "mouseup", 1)
 }
 
-// Tap touches the control of that name.
+// Tap touches the control of that name, and returns once the window has taken the touch.
 func (w *Window) Tap(name string) {
 	w.t.Helper()
-	w.Touch(w.Find(name))
+	Eventually(w.t, func() error {
+		w.Find(name)
+		return w.TouchWhere(func(view inspect.Window) (image.Point, error) {
+			item := view.Control(name)
+			if item == nil {
+				return image.Point{}, fmt.Errorf("the control %q has gone", name)
+			}
+			if _, _, hidden := item.Reach(); hidden {
+				return image.Point{}, fmt.Errorf("%q has moved out of view", name)
+			}
+			return inspect.Middle(item.Bounds), nil
+		})
+	})
+}
+
+// TouchWhere touches the point that aim chooses, unless that returns an error. The window stands still
+// from the view that aim gets until the touch, so nothing can move under the finger.
+func (w *Window) TouchWhere(aim func(inspect.Window) (image.Point, error)) error {
+	w.t.Helper()
+	conn, view, err := describeAt(w.socket + inspect.PauseSuffix)
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	at, err := aim(view)
+	switch {
+	case err != nil:
+		return err
+	case view.Coasting:
+		return errors.New("a list is still coasting")
+	case at.In(view.Toast):
+		return errors.New("a message is in the way")
+	}
+
+	w.Touch(at)
+	// Neither failure matters: the touch may have closed the window.
+	_ = conn.CloseWrite()
+	_, _ = io.Copy(io.Discard, conn)
+	return nil
 }
 
 // Spell types text by touching the on-screen keyboard's keys, turning its pages as needed.

@@ -53,19 +53,31 @@ func OpenWindow(t testing.TB, display *Display, home *Home, args ...string) *Win
 	return w
 }
 
-func (w *Window) look() (view inspect.Window, err error) {
-	conn, err := net.Dial("unix", w.socket)
-	if err != nil {
-		return view, err
+func (w *Window) look() (inspect.Window, error) {
+	conn, view, err := describeAt(w.socket)
+	if err == nil {
+		conn.Close()
 	}
-	defer conn.Close()
-	if err := conn.SetDeadline(time.Now().Add(patience)); err != nil {
-		return view, err
-	}
-	return view, json.NewDecoder(conn).Decode(&view)
+	return view, err
 }
 
-// Look returns what the window shows now.
+// describeAt reads a window's answer on one of its sockets. Unless it fails, the caller closes the connection.
+func describeAt(socket string) (conn *net.UnixConn, view inspect.Window, err error) {
+	conn, err = net.DialUnix("unix", nil, &net.UnixAddr{Name: socket})
+	if err != nil {
+		return nil, view, err
+	}
+	err = conn.SetDeadline(time.Now().Add(patience))
+	if err == nil {
+		err = json.NewDecoder(conn).Decode(&view)
+	}
+	if err != nil {
+		conn.Close()
+	}
+	return conn, view, err
+}
+
+// Look returns what the window shows, once it has taken all the input that was sent to it.
 func (w *Window) Look() inspect.Window {
 	w.t.Helper()
 	return w.Wait(func(inspect.Window) error { return nil })

@@ -16,6 +16,10 @@ const SocketVariable = "ARCHY_INSPECT"
 // MinuteVariable holds a duration, such as "4s", that such a build counts as a minute in the lock's timers.
 const MinuteVariable = "ARCHY_INSPECT_MINUTE"
 
+// PauseSuffix ends the name of a second socket. After its answer there, the window stands still until the
+// test closes its side, and then first handles the input that came meanwhile. So a tap reaches what was described.
+const PauseSuffix = "-pause"
+
 // Window is all that is visible, in pixels.
 type Window struct {
 	Title    string
@@ -23,6 +27,10 @@ type Window struct {
 	Scale    float32
 	Items    []Item
 	Terminal *Terminal // Nil on other screens.
+	// Toast is where a passing message takes the taps, if there is one.
+	Toast image.Rectangle
+	// Coasting says that a list is still moving after a swipe. A touch would only stop it.
+	Coasting bool
 }
 
 // Kind is a sort of item.
