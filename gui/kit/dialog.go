@@ -23,34 +23,9 @@ type Dialog struct {
 // ShowDialog opens a dialog. Escape and its close button close it.
 func (s *Stage) ShowDialog(d Dialog) *Layer {
 	layer := new(Layer)
-	const margin = 20
-	glass := surface(Colors.Dialog, Colors.Border, Radii.Card)
-	header := Row(8, Grow(NewParagraph(d.Title, DialogTitle)), NewIconButton("Close dialog", IconClose, layer.Close))
-	body := NewScroller(Pad(margin, 4, Column(16, d.Body...)))
-	layer.body = body
-	footer := Grid(8, 0, d.Buttons...)
-	if d.Alert != nil {
-		footer = Column(12, d.Alert.View, footer)
-	}
-	scrim := newShield(canvas.NewRectangle(Colors.Scrim), nil)
-
-	layer.view = Custom(func(size fyne.Size) {
-		width := Sizes.Dialog * textScale
-		if d.Wide {
-			width *= 2
-		}
-		width = min(width, size.Width-16)
-
-		top := HeightFor(header, width-margin-10) + margin
-		bottom := HeightFor(footer, width-2*margin)
-		height := min(top+HeightFor(body, width)+bottom+margin+16, size.Height-16)
-		x, y := round((size.Width-width)/2), round((size.Height-height)*0.4)
-		scrim.Resize(size)
-		Place(glass, x, y, width, height)
-		Place(header, x+margin, y+12, width-margin-10, top-margin)
-		Place(body, x, y+top-4, width, height-top-bottom-margin-8)
-		Place(footer, x+margin, y+height-margin-bottom, width-2*margin, bottom)
-	}, scrim, glass, header, body, footer)
+	frame := newDialogFrame(d, layer.Close)
+	layer.body = frame.body
+	layer.view = frame.view
 	return s.open(layer, d.Focus)
 }
 
