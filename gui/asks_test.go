@@ -230,7 +230,9 @@ func TestTheMessageOfANewRequestLeadsToItsCardAndNeverCoversIt(t *testing.T) {
 			d.helper.Answer("List", guitest.Sessions())
 			d.helper.Changed()
 			const message = "“notes” needs you"
-			d.See(message)
+			if screen != Home { // There its row comes under Needs you.
+				d.See(message)
+			}
 
 			d.change(func() { d.asks = []wire.Ask{guitest.Asks()["command"]} })
 			if screen != Home {

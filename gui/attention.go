@@ -41,6 +41,14 @@ func (s *state) needCount() int {
 	return len(s.asks) + len(s.waiting()) + len(s.runsWithoutCards()) + s.careCount()
 }
 
+// sessionNeedCount is how many sessions need the owner.
+func (s *state) sessionNeedCount() int {
+	asking := those(s.sessions, func(session wire.Session) bool { return len(s.asksOf(session.ID)) > 0 })
+	return len(asking) + len(s.waiting())
+}
+
+func (s *state) runNeedCount() int { return len(s.waitingRuns()) }
+
 // attentionButton counts what needs the owner. A tap shows the oldest request, or else goes to the
 // next thing that waits. It is hidden while there is nothing.
 type attentionButton struct {
@@ -91,7 +99,7 @@ func (w *window) goToWaiting() {
 	case len(w.state.disk.Paused) > 0 && (w.screen != Home || len(waiting)+len(runs) == 0):
 		w.show(Home)
 		if home, shown := frontPage[*homePage](w); shown {
-			home.scroller.ScrollTo(0)
+			home.scrollToTop()
 		}
 	case w.state.backup.Problem != "" && len(waiting)+len(runs) == 0:
 		w.show(Backup)
@@ -113,7 +121,7 @@ type announcement struct{ session, message string }
 // retractAnnouncement takes that message back once it is no longer true, or would only cover the session's card.
 func (w *window) retractAnnouncement() {
 	s, _ := w.state.session(w.announced.session)
-	cardShown := len(w.state.asksOf(s.ID)) > 0 && (w.screen == Home || w.askSheet != nil)
+	cardShown := w.screen == Home || len(w.state.asksOf(s.ID)) > 0 && w.askSheet != nil
 	if w.announced.session != "" && (cardShown || !s.NeedsOwner()) {
 		w.stage.Unsay(w.announced.message)
 		w.announced = announcement{}
@@ -146,6 +154,29 @@ func (w *window) announce(before, now []wire.Session) {
 	}
 }
 
+// announceFinished says quietly that an agent has ended its turn, unless the screen shows that already.
+func (w *window) announceFinished(before, now []wire.Session) {
+	attention := func(s wire.Session) wire.Attention {
+		if s.Agent == nil || !s.Agent.Running {
+			return wire.UnknownAttention
+		}
+		return s.Agent.Attention
+	}
+	for _, s := range now {
+		wasWorking := func(old wire.Session) bool { return old.ID == s.ID && attention(old) == wire.Working }
+		inView := w.screen == Home || w.screen == Sessions || w.screen == Terminal && w.terminal.session.ID == s.ID
+		if attention(s) != wire.Finished || inView || w.stage.Covered() || !slices.ContainsFunc(before, wasWorking) {
+			continue
+		}
+		message := s.Agent.Title + " has finished in " + quoted(s.Name) + "."
+		w.stage.Offer(message, kit.Neutral, func() {
+			if !w.stage.Covered() {
+				w.terminal.enterSession(s)
+			}
+		})
+	}
+}
+
 // announceRuns tells the owner, once, of a run that has begun to need them.
 func (w *window) announceRuns(before, now []wire.RunSummary) {
 	for _, r := range now {
@@ -153,7 +184,7 @@ func (w *window) announceRuns(before, now []wire.RunSummary) {
 		if r.NeedsYou && !w.options.Demo && slices.ContainsFunc(before, neededNothing) {
 			message := fmt.Sprintf("The run “%.60s” needs you.", words.LogLine(r.Goal))
 			w.notify(message)
-			if w.screen != Runs && !w.showsRun(r.ID) {
+			if w.screen != Home && w.screen != Runs && !w.showsRun(r.ID) {
 				w.stage.Offer(message, kit.Warning, w.attend)
 			}
 		}
@@ -214,7 +245,9 @@ func (w *window) askHandoff(s wire.Session) {
 			"The next agent, and so its provider, gets a note of the task, the last messages and the changed files."
 		layer = w.stage.ShowDialog(kit.Dialog{Title: "Hand off", Body: []fyne.CanvasObject{
 			kit.NewParagraph(strings.TrimSpace(about), kit.Body),
-			kit.Column(8, orElse(rows, "No other agent or account is installed. Add one on the Usage screen.")...),
+			kit.Column(
+				8,
+				orElse(rows, "No other agent or account is installed. Add one in Settings, under Accounts.")...),
 		}})
 	})
 }

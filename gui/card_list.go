@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"fyne.io/fyne/v2"
+
+	"archipelago-terminal/gui/kit"
 )
 
 // card is the view of one item in a cardList.
@@ -45,4 +47,10 @@ func (l *cardList[T]) show(items []T) {
 		l.view.Objects = views
 		l.view.Refresh()
 	}
+}
+
+// showOrHide is show for a list among others, which leaves no gap while it is empty.
+func (l *cardList[T]) showOrHide(items []T) {
+	l.show(items)
+	kit.SetVisible(l.view, len(items) > 0)
 }

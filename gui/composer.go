@@ -119,16 +119,20 @@ func (c *composer) typed(text string) {
 
 func (c *composer) focused() bool { return c.w.stage.Focused() == fyne.Focusable(c.field) }
 
-// typedKey makes Enter send, as it does in the agent's own terminal. With Shift, and on the on-screen
-// keyboard, whose keys have no scan code, it starts a new line.
-func (c *composer) typedKey(event *fyne.KeyEvent) bool {
-	enter := event.Name == fyne.KeyReturn || event.Name == fyne.KeyEnter
-	if enter && event.Physical.ScanCode != 0 && !kit.ShiftHeld() {
-		c.send.Tap()
-		return true
+// sendOnEnter makes Enter send a prompt, as it does in the agent's own terminal. With Shift, and on the
+// on-screen keyboard, whose keys have no scan code, it starts a new line.
+func sendOnEnter(send func()) func(*fyne.KeyEvent) bool {
+	return func(event *fyne.KeyEvent) bool {
+		enter := event.Name == fyne.KeyReturn || event.Name == fyne.KeyEnter
+		if enter && event.Physical.ScanCode != 0 && !kit.ShiftHeld() {
+			send()
+			return true
+		}
+		return false
 	}
-	return false
 }
+
+func (c *composer) typedKey(event *fyne.KeyEvent) bool { return sendOnEnter(c.send.Tap)(event) }
 
 // typeAhead takes a key that was pressed while nothing had the keyboard.
 func (c *composer) typeAhead(r rune) {

@@ -44,7 +44,7 @@ func newHelpPage(w *window) page {
 	p.shortcuts = kit.Grid(16, 400, p.keys.view, p.gestures.view)
 	diagnose := kit.NewButton("Diagnose", kit.IconSearch, kit.Standard, w.askDiagnosis)
 	p.scrollingPage = newScrollingPage(w, "Help", diagnose, p.search, p.nothing, p.shortcuts, p.remote, p.commands)
-	p.subtitle.SetText("Closing the window never ends a session.")
+	p.subtitle.SetText("Leaving a session never ends it.")
 	p.filter()
 	return p
 }
@@ -123,7 +123,7 @@ type shortcutCard struct {
 func newShortcutCard(title string, shortcuts []catalog.Shortcut) *shortcutCard {
 	c := &shortcutCard{list: kit.Column(12), shortcuts: shortcuts}
 	for _, s := range shortcuts {
-		name := kit.NewParagraph(s.Name, kit.Control.In(kit.Colors.AccentText))
+		name := kit.NewParagraph(s.Name, kit.Strong)
 		c.list.Add(kit.Column(0, name, kit.NewParagraph(s.Does, kit.Body)))
 	}
 	c.view = kit.Section(title, c.list)

@@ -2,181 +2,191 @@ package gui
 
 import (
 	"cmp"
-	"context"
 	"slices"
-	"time"
+	"strings"
 
 	"fyne.io/fyne/v2"
 
 	"archipelago-terminal/api/wire"
-	"archipelago-terminal/api/words"
 	"archipelago-terminal/gui/kit"
 	"archipelago-terminal/kiosk"
 )
 
-// Home is the welcome panel.
+// Home is the screen of what needs the owner and what is running.
 const Home Screen = "home"
 
-// homePage is the welcome panel.
+// Home shows at most this many sessions of each kind. Sessions has them all.
+const runningShown, interruptedShown = 6, 3
+
 type homePage struct {
 	scrollingPage
-	resume               *kit.Button
-	title, workspace     *kit.Label
-	detail               *kit.Label
-	badge                *kit.Badge
-	call                 *kit.Button
-	counts, setup, agent *kit.Label
-	interrupted          *cardList[wire.Session]
-	recovery             *fyne.Container
-	node                 *nodeCard
-	skip                 *kit.Toggle
-	space                *kit.Alert
-	care                 *careCard
-	asks                 *askList
-	needs                *fyne.Container
-	backup               *kit.Label
-}
+	top       *fyne.Container
+	firstDay  *kit.Button
+	stepsLeft *kit.Label
+	prompt    *promptBox
+	space     *kit.Alert
 
-// interruptedShown is how many interrupted sessions the welcome offers; Sessions has them all.
-const interruptedShown = 2
+	needs           *fyne.Container
+	asks            *askList
+	waitingSessions *cardList[wire.Session]
+	waitingRuns     *cardList[wire.RunSummary]
+	care            *careCard
+
+	running         *fyne.Container
+	runningSessions *cardList[wire.Session]
+	runningRuns     *cardList[wire.RunSummary]
+	allSessions     *kit.Button
+	idle            fyne.CanvasObject
+
+	recovery    *fyne.Container
+	interrupted *cardList[wire.Session]
+	health      *healthCard
+}
 
 func newHomePage(w *window) page {
 	p := &homePage{
-		title:       kit.NewParagraph("", kit.DialogTitle),
-		workspace:   kit.NewPath("", kit.Code),
-		detail:      kit.NewParagraph("", kit.Caption),
-		setup:       kit.NewParagraph("", kit.Caption),
-		agent:       kit.NewParagraph("", kit.Caption),
-		badge:       kit.NewBadge(),
-		space:       kit.NewAlert(),
-		counts:      kit.NewParagraph("", kit.Caption),
-		node:        newNodeCard(),
-		interrupted: newSessionList(w),
-		call:        kit.NewButton("", kit.IconPlay, kit.Primary, w.resumeRecent),
-		care:        newCareCard(w),
-		backup:      kit.NewParagraph("", kit.Caption),
+		stepsLeft:       kit.NewParagraph("", kit.Body),
+		prompt:          newPromptBox(w),
+		space:           kit.NewAlert(),
+		waitingSessions: newSessionList(w),
+		waitingRuns:     newRunRows(w),
+		care:            newCareCard(w),
+		runningSessions: newSessionList(w),
+		runningRuns:     newRunRows(w),
+		allSessions:     kit.NewButton("All sessions", kit.IconRight, kit.Quiet, func() { w.show(Sessions) }),
+		interrupted:     newSessionList(w),
+		health:          newHealthCard(w),
 	}
-
 	p.asks = newAskList(w, kit.Column(12), p.frameAsk)
-	needsTitle := kit.Pad(2, 0, kit.NewParagraph("Needs you", kit.CardTitle))
-	p.needs = kit.Column(12, needsTitle, p.asks.view, p.care.view)
+	p.firstDay = newFirstDayTile(w, p.stepsLeft)
+	p.needs = homeGroup("Needs you", p.asks.view, p.waitingSessions.view, p.waitingRuns.view, p.care.view)
+	p.running = homeGroup("Running", p.runningSessions.view, p.allSessions, p.runningRuns.view)
+	p.recovery = homeGroup("Interrupted by a restart", p.interrupted.view)
+	const idle = "Nothing is running. What you start here keeps running while you are away."
+	p.idle = kit.Card(kit.NewParagraph(idle, kit.Body))
 
-	plate := kit.NewPlate(kit.IconTerminal, kit.Warning, 56)
-	about := kit.Column(4, kit.Tagged(8, p.title, p.badge.View), p.workspace, p.detail)
-	face := kit.Beside(16, 300, kit.Row(16, plate.View, kit.Grow(about)), p.call)
-	p.resume = kit.NewTile("Open the terminal", kit.Tile, kit.Pad(20, 24, face), w.resumeRecent)
-
-	p.skip = kit.NewToggle("Skip this welcome", "Open straight into your most recent session.", func(on bool) {
-		command(func(ctx context.Context) error { return w.client.SetSkipWelcome(ctx, on) }, w.stage.Report)
-	})
-	thisMachine := kit.Section("This machine", p.node.view, p.skip.View)
-
-	recoveryTitle := kit.NewParagraph("Interrupted by a restart", kit.Strong)
-	p.recovery = kit.Column(12, kit.Pad(2, 0, recoveryTitle), p.interrupted.view)
-
-	goTo := func(screen Screen) func() {
-		return func() { w.navigate(screen) }
-	}
-	tiles := kit.Grid(16, 250,
-		captionedTile("New session", "Pick a folder and a layout", kit.IconPlus, w.askNewSession),
-		actionTile("Start the agent", p.agent, kit.IconSpark, w.startAgent),
-		actionTile("Set up this machine", p.setup, kit.IconSetup, goTo(Setup)),
-		captionedTile("Build an app", "Describe it to the agent", kit.IconApps, w.askNewApp),
-		w.contributionTile(),
-		captionedTile("Connect a tablet", "Carry on in a browser", kit.IconTablet, goTo(Tablet)),
-		actionTile("All sessions", p.counts, kit.IconSessions, goTo(Sessions)),
-		captionedTile("Keys and gestures", "And every command", kit.IconHelp, goTo(Help)))
-	last := captionedTile("System settings", "Network, apps and updates", kit.IconSystem, goTo(System))
-	var lockButton fyne.CanvasObject
-	if w.lock != nil {
-		lockButton = kit.NewButton("Lock", kit.IconLock, kit.Standard, w.lock.now)
-		if kiosk.DashboardPresent() {
-			last = captionedTile("Dashboard", "Apps and the node's settings", kit.IconDashboard, w.lock.askDashboard)
-		}
-	}
-	tiles.Add(last)
-
-	upkeep := kit.Grid(16, 250,
-		actionTile("Back up your work", p.backup, kit.IconBackup, goTo(Backup)),
-		captionedTile("Diagnose", "Have the agent look for a fault", kit.IconSearch, w.askDiagnosis))
-	p.scrollingPage = newScrollingPage(w, "Welcome", lockButton,
-		p.needs, p.space.View, p.resume, tiles, upkeep, thisMachine, p.recovery)
+	p.top = kit.Column(12, p.firstDay, kit.Beside(12, 440, p.prompt.view, newShortcuts(w)))
+	p.scrollingPage = newPageUnder(w, p.top,
+		p.space.View, p.needs, p.running, p.idle, p.recovery, newEntries(w), p.health.view)
 	return p
 }
 
-// resumeRecent returns to the most recent session, or opens a shell if there is none.
-func (w *window) resumeRecent() {
-	if recent, found := wire.MostRecent(w.state.sessions); found && recent.Agent != nil {
-		w.terminal.enterSession(recent)
-	} else {
-		w.terminal.openShell()
-	}
+func homeGroup(title string, lists ...fyne.CanvasObject) *fyne.Container {
+	group := kit.Column(8, kit.Pad(2, 0, kit.NewParagraph(title, kit.Strong)))
+	group.Objects = append(group.Objects, lists...)
+	return group
 }
 
-// frameAsk keeps a card short enough for its buttons to be seen with its title.
+func newFirstDayTile(w *window, stepsLeft *kit.Label) *kit.Button {
+	const name = "Set up this machine"
+	open := func() { w.show(Setup) }
+	plate := kit.NewPlate(kit.IconSetup, kit.Neutral, 44)
+	about := kit.Row(12, plate.View, kit.Grow(kit.Column(2, kit.NewParagraph(name, kit.CardTitle), stepsLeft)))
+	face := kit.Beside(12, 260, about, kit.NewButton("Begin", kit.IconRight, kit.Primary, open))
+	return kit.NewTile(name, kit.Tile, kit.Pad(16, 16, face), open)
+}
+
+// newShortcuts returns the buttons that never need scrolling to.
+func newShortcuts(w *window) fyne.CanvasObject {
+	buttons := kit.Grid(8, 0, kit.NewButton("Terminal", kit.IconTerminal, kit.Standard, w.terminal.openPrompt))
+	if w.lock != nil {
+		buttons.Add(kit.NewButton("Lock", kit.IconLock, kit.Standard, w.lock.now))
+	}
+	return kit.Row(8, kit.Grow(buttons), newDemoBadge(w))
+}
+
+func newEntries(w *window) fyne.CanvasObject {
+	entry := func(name string, icon kit.Icon, open func()) *kit.Button {
+		return kit.NewListItem(name, icon, kit.Quiet, kit.Control, open)
+	}
+	entries := kit.Grid(4, 200,
+		entry("New session", kit.IconPlus, w.askNewSession),
+		entry("Build an app", kit.IconApps, w.askNewApp),
+		entry("Work on Archipelago", kit.IconRuns, w.askContribution),
+		entry("Setup", kit.IconSetup, func() { w.show(Setup) }),
+		entry("Help", kit.IconHelp, func() { w.show(Help) }))
+	if w.lock != nil && kiosk.DashboardPresent() {
+		entries.Add(entry("Dashboard", kit.IconDashboard, w.lock.askDashboard))
+	} else {
+		entries.Add(entry("Connect a tablet", kit.IconTablet, func() { w.show(Tablet) }))
+	}
+	return kit.Tray(entries)
+}
+
+// frameAsk keeps a card short enough for its buttons to be seen without scrolling.
 func (p *homePage) frameAsk(c *askCard) fyne.CanvasObject {
+	const marginsAndTitle = 76
 	c.corner.Add(kit.NewButton("Open", kit.NoIcon, kit.Quiet, func() { c.openSource(chatTab) }))
-	return kit.Tall(func(width float32) float32 { return c.heightWithin(width, p.root.Size().Height*0.66) }, c.view)
+	return kit.Tall(func(width float32) float32 {
+		screen := p.root.Size().Height
+		below := screen - kit.HeightFor(p.top, width) - marginsAndTitle
+		return c.heightWithin(width, min(below, screen*0.66))
+	}, c.view)
 }
 
 func (p *homePage) enter() { p.asks.hold() }
-
-func (w *window) contributionTile() *kit.Button {
-	return captionedTile("Work on Archipelago", "Change the node's software", kit.IconRuns, w.askContribution)
-}
-
-// captionedTile is an actionTile whose detail never changes.
-func captionedTile(name, caption string, icon kit.Icon, open func()) *kit.Button {
-	return actionTile(name, kit.NewParagraph(caption, kit.Caption), icon, open)
-}
-
-func actionTile(name string, detail *kit.Label, icon kit.Icon, open func()) *kit.Button {
-	plate := kit.NewPlate(icon, kit.Neutral, 44)
-	text := kit.Column(2, kit.NewParagraph(name, kit.Strong), detail)
-	face := kit.Pad(16, 16, kit.Row(12, plate.View, kit.Grow(text)))
-	return kit.NewTile(name, kit.Tile, face, open)
-}
+func (p *homePage) leave() { p.health.expire() }
 
 func (p *homePage) update() {
-	if !p.showState(false) {
+	known := p.showState(false)
+	kit.SetVisible(p.prompt.view, known)
+	p.showFirstDay()
+	if !known {
 		return
 	}
 	s := &p.w.state
-	recent, found := wire.MostRecent(s.sessions)
-	kit.SetVisible(p.resume, !recent.Paused)
-	if recent.Paused {
-		p.subtitle.SetText("Your work is paused, and nothing is lost.")
-	} else if found {
-		p.subtitle.SetText("Your work is still running. Tap it, or just start typing.")
-		p.title.SetText("Resume " + quoted(recent.Name))
-		p.badge.Set(stateWords(recent))
-		p.workspace.SetText(p.w.shortPath(recent.Workspace))
-		p.detail.SetText(words.Dotted(words.SessionActivity(recent), "used "+words.Ago(recent.LastUsed(), time.Now())))
-		p.call.SetFace("Resume", kit.IconPlay, kit.Primary)
-	} else {
-		p.subtitle.SetText("Tap below, or just start typing.")
-		p.title.SetText("Open a terminal")
-		p.badge.Set("", kit.Neutral)
-		p.workspace.SetText(p.w.shortPath(s.node.Workspace))
-		p.detail.SetText("It keeps running when you close this window.")
-		p.call.SetFace("Open", kit.IconPlay, kit.Primary)
-	}
-	p.setup.SetText(setupTally(s.steps))
-	p.agent.SetText(cmp.Or(s.node.Agent, "Not installed yet"))
-	p.counts.SetText(tally(s.sessions))
-	interrupted := slices.DeleteFunc(slices.Clone(s.sessions), func(session wire.Session) bool {
-		return session.State != wire.Interrupted
-	})
-	p.interrupted.show(interrupted[:min(len(interrupted), interruptedShown)])
-	kit.SetVisible(p.recovery, len(interrupted) > 0)
-	p.node.show(s.node)
-	p.care.update()
-	p.asks.show(s.asks)
-	kit.SetVisible(p.needs, len(s.asks)+s.careCount() > 0)
-	p.backup.SetText(backupAge(s.backup))
+	p.prompt.update(!p.firstDay.Visible())
 	p.space.Set(cmp.Or(s.disk.Message, lowSpace(s.node)), kit.Warning)
 	if len(s.disk.Paused) > 0 {
-		p.space.Set("", kit.Warning) // The card above it says the same.
+		p.space.Set("", kit.Warning) // The card below it says the same.
 	}
-	p.skip.Set(s.settings.SkipWelcome)
+	p.showNeeds()
+	p.showWork()
+	p.health.update(p.mayAsk())
+}
+
+// showFirstDay leads with Setup until only its last step is left, which is the prompt box itself.
+func (p *homePage) showFirstDay() {
+	s := &p.w.state
+	left := s.firstPathLeft()
+	p.stepsLeft.SetText("Still to do: " + strings.Join(left, ", ") + ".")
+	kit.SetVisible(p.firstDay, s.loaded && len(left) > 1 && s.needCount() == 0)
+}
+
+func (p *homePage) showNeeds() {
+	s := &p.w.state
+	p.asks.show(s.asks)
+	p.waitingSessions.showOrHide(s.waiting())
+	p.waitingRuns.showOrHide(s.runsWithoutCards())
+	p.care.update()
+	kit.SetVisible(p.needs, s.needCount() > 0)
+}
+
+func (p *homePage) showWork() {
+	s := &p.w.state
+	sessions := inSteadyOrder(s.sessions)
+	running := those(sessions, func(session wire.Session) bool {
+		needsOwner := session.NeedsOwner() || len(s.asksOf(session.ID)) > 0
+		return session.State.Live() && !session.IsPreview && !needsOwner
+	})
+	runs := those(s.runs.Runs, func(r wire.RunSummary) bool { return !r.NeedsYou })
+	p.runningSessions.showOrHide(firstWithRecent(running, runningShown))
+	kit.SetVisible(p.allSessions, len(running) > runningShown)
+	p.runningRuns.showOrHide(runs)
+	kit.SetVisible(p.running, len(running)+len(runs) > 0)
+	kit.SetVisible(p.idle, len(running)+len(runs)+s.needCount() == 0)
+
+	interrupted := those(sessions, func(session wire.Session) bool { return session.State == wire.Interrupted })
+	p.interrupted.show(interrupted[:min(len(interrupted), interruptedShown)])
+	kit.SetVisible(p.recovery, len(interrupted) > 0)
+}
+
+// firstWithRecent returns the first few sessions. The one last used is always among them.
+func firstWithRecent(sessions []wire.Session, count int) []wire.Session {
+	first := slices.Clone(sessions[:min(len(sessions), count)])
+	recent, found := wire.MostRecent(sessions)
+	if found && !slices.ContainsFunc(first, func(s wire.Session) bool { return s.ID == recent.ID }) {
+		first[len(first)-1] = recent
+	}
+	return first
 }

@@ -3,16 +3,12 @@ package gui
 import (
 	"cmp"
 	"fmt"
-	"slices"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
 
 	"archipelago-terminal/gui/kit"
 )
-
-// barScreens is how many screens the bottom bar has room for. A menu holds the rest.
-const barScreens = 4
 
 // navigationForm is one of the shapes that the navigation takes.
 type navigationForm int
@@ -28,8 +24,7 @@ type navigation struct {
 	w       *window
 	view    *fyne.Container
 	forms   map[navigationForm]*fyne.Container // Each is built when first needed.
-	buttons map[*kit.Button]Screen
-	more    *kit.Button // Nil until the bar is built.
+	buttons map[*kit.PlaceButton]screenSpec
 
 	nodeName, health, load *kit.Label
 }
@@ -39,7 +34,7 @@ func newNavigation(w *window) *navigation {
 		w:        w,
 		view:     kit.Stack(),
 		forms:    map[navigationForm]*fyne.Container{},
-		buttons:  map[*kit.Button]Screen{},
+		buttons:  map[*kit.PlaceButton]screenSpec{},
 		nodeName: kit.NewLabel("", kit.CardTitle),
 		health:   kit.NewParagraph("", kit.Control),
 		load:     kit.NewParagraph("", kit.Caption),
@@ -50,7 +45,7 @@ func newNavigation(w *window) *navigation {
 func (n *navigation) layout(size fyne.Size) (left, bottom float32) {
 	wide := size.Width > kit.Sizes.WideAbove
 	fullSize := n.w.screen.spec().fullSize
-	// In a narrow window the terminal needs every row, and its Close button leads back.
+	// In a narrow window the terminal needs every row, and its Back button leads back.
 	kit.SetVisible(n.view, wide || !fullSize)
 	switch {
 	case wide && fullSize:
@@ -93,51 +88,40 @@ func (n *navigation) build(form navigationForm) *fyne.Container {
 	}
 }
 
-// buttonsFor makes a button for each screen, and remembers it so that update can mark the current one.
-func (n *navigation) buttonsFor(screens []Screen, newButton func(kit.Action) *kit.Button) []fyne.CanvasObject {
+// places makes a button for each place, and remembers it so that update can mark the current one.
+func (n *navigation) places(newButton func(string, kit.Icon, func()) *kit.PlaceButton) []fyne.CanvasObject {
 	var buttons []fyne.CanvasObject
-	for _, screen := range screens {
-		button := newButton(n.goTo(screen))
-		n.buttons[button] = screen
-		buttons = append(buttons, button)
+	for _, place := range screensWithin("") {
+		button := newButton(place.label, place.icon, func() { n.goTo(place) })
+		n.buttons[button] = place
+		buttons = append(buttons, button.Button)
 	}
 	return buttons
 }
 
-func (n *navigation) goTo(screen Screen) kit.Action {
-	spec := screen.spec()
-	return kit.Action{Name: spec.label, Icon: spec.icon, Do: func() { n.w.navigate(screen) }}
+// goTo shows a place where the owner left it. A second tap, or one on its count, goes to its top.
+func (n *navigation) goTo(place screenSpec) {
+	again := n.w.screen == place.name
+	n.w.show(place.name)
+	counted := place.name == Home && n.w.state.needCount() > 0
+	if p, scrolls := n.w.front.(headedPage); scrolls && (again || counted) {
+		p.scrollToTop()
+	}
 }
 
 func (n *navigation) buildBar() *fyne.Container {
-	screens := Screens()
-	tabs := n.buttonsFor(screens[:barScreens], func(to kit.Action) *kit.Button {
-		return kit.NewTab(to.Name, to.Icon, kit.Destination, to.Do)
-	})
-	var overflow []kit.Action
-	for _, screen := range screens[barScreens:] {
-		overflow = append(overflow, n.goTo(screen))
-	}
-	n.more = kit.NewTab("More", kit.IconMore, kit.Destination, func() { n.w.stage.ShowMenu(n.more, overflow) })
-	tabs = append(tabs, n.more)
-
-	return kit.Stack(newGlass(), kit.Column(0, kit.Divider(), kit.Pad(4, 4, kit.Grid(0, 1, tabs...))))
+	tabs := kit.Grid(0, 1, n.places(kit.NewPlaceTab)...)
+	return kit.Stack(newGlass(), kit.Column(0, kit.Divider(), kit.Pad(2, 4, tabs)))
 }
 
 func (n *navigation) buildRail() *fyne.Container {
-	buttons := n.buttonsFor(Screens(), func(to kit.Action) *kit.Button {
-		button := kit.NewIconButton(to.Name, to.Icon, to.Do)
-		button.SetFace(to.Name, to.Icon, kit.Destination)
-		return button
-	})
-	head := kit.Pad(8, 8, kit.Column(12, kit.Centre(kit.NewLogo(36)), kit.Column(4, buttons...)))
+	tabs := kit.Column(8, n.places(kit.NewPlaceTab)...)
+	head := kit.Pad(4, 8, kit.Column(12, kit.Centre(kit.NewLogo(36)), tabs))
 	return sidePanel(canvas.NewRectangle(kit.Colors.Bar), head, kit.Stack())
 }
 
 func (n *navigation) buildSidebar() *fyne.Container {
-	buttons := n.buttonsFor(Screens(), func(to kit.Action) *kit.Button {
-		return kit.NewListItem(to.Name, to.Icon, kit.Destination, kit.Navigation, to.Do)
-	})
+	buttons := n.places(kit.NewPlaceRow)
 	names := kit.Column(0, n.nodeName, kit.NewParagraph(appName, kit.Caption))
 	brand := kit.Row(12, kit.NewLogo(52), kit.Grow(names))
 	head := kit.Pad(20, 24, kit.Column(28, brand, kit.Column(8, buttons...)))
@@ -167,14 +151,15 @@ func sidePanel(background fyne.CanvasObject, head, foot *fyne.Container) *fyne.C
 }
 
 func (n *navigation) update() {
-	for button, screen := range n.buttons {
-		button.SetSelected(screen == n.w.screen || screen == n.w.screen.spec().within)
-	}
-	if n.more != nil {
-		n.more.SetSelected(slices.Index(Screens(), n.w.screen) >= barScreens)
+	s := &n.w.state
+	within := n.w.screen.spec().within
+	for button, place := range n.buttons {
+		button.SetSelected(place.name == n.w.screen || place.name == within)
+		if place.count != nil {
+			button.SetCount(place.count(s))
+		}
 	}
 
-	s := &n.w.state
 	n.nodeName.SetText(cmp.Or(s.node.Name, "Archipelago"))
 	switch {
 	case s.err != nil:

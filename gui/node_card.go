@@ -23,7 +23,7 @@ type fact struct {
 }
 
 func newNodeCard() *nodeCard {
-	c := &nodeCard{view: kit.Grid(12, 200)}
+	c := &nodeCard{view: kit.Grid(8, 150)}
 	add := func(caption string, metered bool) *fact {
 		f := &fact{
 			value:  kit.NewParagraph("", kit.Strong),

@@ -18,8 +18,14 @@ type page interface {
 	enter()
 	// leave is called before another page, or the lock, takes its place.
 	leave()
-	// back handles Escape. If it returns false, the window goes to the welcome panel.
+	// back handles Escape. If it returns false, the window leaves the page.
 	back() bool
+}
+
+// headedPage is a page that embeds scrollingPage.
+type headedPage interface {
+	offerWayBack(to Screen)
+	scrollToTop()
 }
 
 // scrollingPage is what every screen but the terminal shares: a heading, the
@@ -27,9 +33,11 @@ type page interface {
 type scrollingPage struct {
 	w         *window
 	root      *fyne.Container
+	up        *kit.Button
 	subtitle  *kit.Label
 	trouble   *kit.Alert
 	placard   *kit.Placard
+	fixed     *fyne.Container // Holds what can be used even while the state is unknown.
 	body      *fyne.Container
 	attention attentionButton
 	scroller  *kit.Scroller
@@ -37,34 +45,53 @@ type scrollingPage struct {
 
 // newScrollingPage makes a page. Its action, beside the title, may be nil.
 func newScrollingPage(w *window, title string, action fyne.CanvasObject, body ...fyne.CanvasObject) scrollingPage {
-	p := scrollingPage{
-		w:         w,
-		subtitle:  kit.NewParagraph("", kit.Body),
-		trouble:   kit.NewAlert(),
-		placard:   kit.NewPlacard(),
-		body:      kit.Column(16, body...),
-		attention: newAttentionButton(w, false),
-	}
-	var demoLabel string
-	if w.options.Demo {
-		demoLabel = "Demo data"
-	}
-	demo := kit.NewBadge()
-	demo.Set(demoLabel, kit.Info)
-
-	heading := kit.Column(2, kit.Tagged(12, kit.NewLabel(title, kit.PageTitle), demo.View), p.subtitle)
+	heading := kit.Stack()
+	p := newPageUnder(w, heading, body...)
+	name := kit.Tagged(0, kit.Row(0, p.up), kit.NewLabel(title, kit.PageTitle))
+	titles := kit.Column(2, kit.Tagged(12, name, newDemoBadge(w)), p.subtitle)
 	actions := kit.Grid(8, 0, p.attention.Button)
 	if action != nil {
 		actions.Add(action)
 	}
-	heading = kit.Beside(12, 170, heading, actions)
+	heading.Add(kit.Pad(2, 0, kit.Beside(12, 180, titles, actions)))
+	return p
+}
 
+// newPageUnder makes a page that brings its own heading.
+func newPageUnder(w *window, heading fyne.CanvasObject, body ...fyne.CanvasObject) scrollingPage {
+	p := scrollingPage{
+		w:         w,
+		up:        kit.NewIconButton("", kit.IconLeft, nil),
+		subtitle:  kit.NewParagraph("", kit.Body),
+		trouble:   kit.NewAlert(),
+		placard:   kit.NewPlacard(),
+		fixed:     kit.Stack(),
+		body:      kit.Column(16, body...),
+		attention: newAttentionButton(w, false),
+	}
+	p.up.Hide()
+	p.fixed.Hide()
 	p.placard.View.Hide()
-	content := kit.Measure(pageWidth, kit.Column(16, kit.Pad(2, 4, heading), p.trouble.View, p.placard.View, p.body))
+	content := kit.Measure(pageWidth, kit.Column(16, heading, p.trouble.View, p.fixed, p.placard.View, p.body))
 	p.scroller = kit.NewScroller(kit.Gutter(content))
 	p.root = kit.Stack(p.scroller)
 	return p
 }
+
+// newDemoBadge is hidden unless the data is made up.
+func newDemoBadge(w *window) fyne.CanvasObject {
+	badge := kit.NewBadge()
+	badge.Set("Demo data", kit.Info)
+	badge.View.Hidden = !w.options.Demo
+	return badge.View
+}
+
+func (p *scrollingPage) offerWayBack(to Screen) {
+	name := "Back to " + to.spec().label
+	p.up.Become(kit.Action{Name: name, Icon: kit.IconLeft, Kind: kit.Quiet, Do: func() { p.w.show(to) }})
+}
+
+func (p *scrollingPage) scrollToTop() { p.scroller.ScrollTo(0) }
 
 func (p *scrollingPage) view() fyne.CanvasObject { return p.root }
 func (p *scrollingPage) enter()                  {}

@@ -29,6 +29,7 @@ type previewPage struct {
 	placard           *kit.Placard
 	output            *kit.Label
 	browser, show     *kit.Button
+	attention         attentionButton
 	controls, picking *fyne.Container // The bar has one of the two.
 	session           string          // The one that the owner came from, if any.
 	goBack, cancel    func()
@@ -82,7 +83,8 @@ func (w *window) preview(dir string) {
 	backButton := kit.NewButton("Back", kit.IconLeft, kit.Quiet, back)
 	rebuild := kit.NewIconButton("Rebuild and reload", kit.IconReopen, p.enter)
 	p.show = kit.NewButton("Show the agent", kit.NoIcon, kit.Standard, p.startPicking)
-	tools := kit.Row(4, backButton, kit.Grow(), p.browser, rebuild)
+	p.attention = newAttentionButton(w, true)
+	tools := kit.Row(4, backButton, kit.Grow(), p.attention.Button, p.browser, rebuild)
 	choices := kit.Tagged(8, kit.Grid(8, 0, widths.View.Objects...), p.show)
 	p.controls = kit.Beside(8, 200, tools, choices)
 	p.picking = p.newPickingBar()
@@ -101,7 +103,7 @@ func (w *window) preview(dir string) {
 }
 
 func (p *previewPage) view() fyne.CanvasObject { return p.root }
-func (p *previewPage) update()                 {}
+func (p *previewPage) update()                 { p.attention.update() }
 
 func (p *previewPage) enter() {
 	p.cancel()

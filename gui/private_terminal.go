@@ -27,10 +27,11 @@ type privateProgram struct {
 // sessions' account.
 type privatePage struct {
 	privateProgram
-	w       *window
-	root    *fyne.Container
-	console *console.Console
-	note    *kit.Label
+	w         *window
+	root      *fyne.Container
+	console   *console.Console
+	note      *kit.Label
+	attention attentionButton
 }
 
 func (w *window) runPrivately(program privateProgram) {
@@ -40,6 +41,7 @@ func (w *window) runPrivately(program privateProgram) {
 	p := &privatePage{
 		privateProgram: program,
 		w:              w,
+		attention:      newAttentionButton(w, true),
 		note:           kit.NewParagraph("Not a session: it ends when you leave.", kit.Caption),
 	}
 	// This terminal takes no settings from the helper, because a session could change those.
@@ -52,7 +54,7 @@ func (w *window) runPrivately(program privateProgram) {
 	mark := kit.Column(0, kit.NewParagraph(p.title, kit.Strong), p.note)
 	keyboardButton := kit.NewIconButton("Keyboard", kit.IconKeyboard, w.keyboard.Toggle)
 	closeButton := kit.NewIconButton("Close", kit.IconClose, func() { w.show(p.returnTo) })
-	controls := kit.Row(8, kit.Grow(mark), keyboardButton, closeButton)
+	controls := kit.Row(8, kit.Grow(mark), p.attention.Button, keyboardButton, closeButton)
 	bar := kit.Stack(canvas.NewRectangle(kit.Colors.Error.Alpha(35)), kit.Pad(12, 4, controls))
 	p.root = kit.Under(bar, p.console.View)
 	w.visit(private, p)
@@ -89,7 +91,7 @@ func (w *window) install(back Screen, args ...string) error {
 }
 
 func (p *privatePage) view() fyne.CanvasObject { return p.root }
-func (p *privatePage) update()                 {}
+func (p *privatePage) update()                 { p.attention.update() }
 
 func (p *privatePage) enter() {
 	p.console.Focus()

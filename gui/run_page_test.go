@@ -73,7 +73,7 @@ func TestARunIsReviewedAndLandedInThreeTapsFromHome(t *testing.T) {
 		d.helper.Answer("List", []wire.Session{})
 		d.helper.Answer("Runs", wire.RunList{Runs: []wire.RunSummary{guitest.BuiltRun().RunSummary}})
 		d.open(Home)
-		d.Tap("1 needs you")
+		d.Tap("Review")
 		d.SeeNo("77aa01", "Visit", "delivery", "Accepted")
 		d.Tap("src/api.ts")
 		d.See("8443")

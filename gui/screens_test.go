@@ -1,6 +1,7 @@
 package gui
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -73,7 +74,7 @@ func TestEveryScreenWhileTheServicesAreUnreachable(t *testing.T) {
 
 func TestEveryScreenWhenEmpty(t *testing.T) {
 	texts := expected{
-		Home:     "Open a terminal",
+		Home:     "Nothing is running",
 		Sessions: "No sessions yet",
 		Runs:     "No runs yet",
 		Apps:     "No apps yet",
@@ -92,7 +93,7 @@ func TestEveryScreenWhenEmpty(t *testing.T) {
 
 // populatedTexts holds, for each screen, words that it shows only once it has its content.
 var populatedTexts = expected{
-	Home:          "Resume “blog”",
+	Home:          "41 tests passed",
 	Terminal:      "Open on another screen",
 	Sessions:      "2 live, 2 interrupted, 1 ended",
 	Runs:          "Design awaits your decision",
@@ -100,6 +101,7 @@ var populatedTexts = expected{
 	Usage:         "Codex has used 68 %",
 	Tablet:        "Safari on iPad",
 	Notifications: "Send a test",
+	Accounts:      "At its limit for",
 	Setup:         "1 of 4 steps done, 1 skipped, 1 failed",
 	System:        "Sessions may not change",
 	Backup:        "Last good backup 3 h ago",
@@ -162,22 +164,26 @@ func TestEveryScreenSaysWhyItsOwnRequestFailed(t *testing.T) {
 	})
 }
 
-func TestTheNavigationReachesEveryScreenAndEscapeLeadsHome(t *testing.T) {
+func TestTheNavigationReachesEveryScreenAndEscapeLeadsBack(t *testing.T) {
 	guitest.Run(t, "sidebar", func(w *guitest.Window) {
 		d := newDesk(w)
 		d.open(Home)
-		for _, screen := range Screens() {
-			d.window.show(Help) // None of its controls shares a name with a screen.
-			d.Tap(screen.spec().label)
-			d.wantScreen(screen)
-
+		for _, place := range []Screen{Sessions, Runs, Usage, Apps, Settings} {
+			d.Tap(place.spec().label)
+			d.wantScreen(place)
 			d.Escape()
-			if screen == Terminal {
-				d.wantScreen(Terminal)
-			} else {
-				d.wantScreen(Home)
-			}
+			d.wantScreen(Home)
 		}
+		for _, screen := range []Screen{System, Tablet, Notifications, Accounts, Setup, Backup, Help} {
+			d.Tap("Settings", screen.spec().label)
+			d.wantScreen(screen)
+			d.Tap("Back to Settings", screen.spec().label)
+			d.Escape()
+			d.wantScreen(Settings)
+		}
+		d.Tap("Home", "Terminal")
+		d.Escape()
+		d.wantScreen(Terminal)
 	})
 }
 
@@ -191,7 +197,7 @@ func TestEscapeFirstLeavesADetail(t *testing.T) {
 			d.Escape()
 			d.wantScreen(screen)
 			d.Escape()
-			d.wantScreen(Home)
+			d.wantScreen(cmp.Or(screen.spec().within, Home))
 		})
 	}
 }

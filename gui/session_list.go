@@ -1,6 +1,8 @@
 package gui
 
 import (
+	"cmp"
+	"slices"
 	"time"
 
 	"fyne.io/fyne/v2"
@@ -10,74 +12,121 @@ import (
 	"archipelago-terminal/gui/kit"
 )
 
-func newSessionList(w *window) *cardList[wire.Session] {
-	id := func(s wire.Session) string { return s.ID }
-	return newCardList(kit.Column(12), id, func(wire.Session) card[wire.Session] {
-		c := newSessionCard(w)
-		return card[wire.Session]{view: c.view, show: c.show}
+// inSteadyOrder puts the pinned sessions first, then the live ones, each with the newest first. Using a
+// session does not move it, so the owner finds it where it was.
+func inSteadyOrder(sessions []wire.Session) []wire.Session {
+	rank := func(s wire.Session) int {
+		switch {
+		case s.Pinned:
+			return 0
+		case s.State.Live():
+			return 1
+		case s.State == wire.Interrupted:
+			return 2
+		}
+		return 3
+	}
+	return slices.SortedStableFunc(slices.Values(sessions), func(a, b wire.Session) int {
+		if rank(a) != rank(b) {
+			return rank(a) - rank(b)
+		}
+		return b.CreatedAt.Compare(a.CreatedAt)
 	})
 }
 
-type sessionCard struct {
+func newSessionList(w *window) *cardList[wire.Session] {
+	id := func(s wire.Session) string { return s.ID }
+	return newCardList(kit.Column(8), id, func(wire.Session) card[wire.Session] {
+		r := newSessionRow(w)
+		return card[wire.Session]{view: r.view, show: r.show}
+	})
+}
+
+// sessionRow shows a session's name, its state and the last thing that it said. A tap anywhere opens it.
+type sessionRow struct {
 	w       *window
 	session wire.Session
-	view    *fyne.Container
+	view    *kit.Button
 
-	plate                   *kit.Plate
-	state, flag             *kit.Badge
-	name, workspace, detail *kit.Label
-	advice                  *kit.Alert
-	open, read, pin         *kit.Button
+	state, flag            *kit.Badge
+	name, lastLine, detail *kit.Label
+	pin                    fyne.CanvasObject
+	advice                 *kit.Alert
+	open, read             *kit.Button
 }
 
-func newSessionCard(w *window) *sessionCard {
-	c := &sessionCard{
-		w:         w,
-		plate:     kit.NewPlate(kit.IconTerminal, kit.Neutral, 44),
-		state:     kit.NewBadge(),
-		flag:      kit.NewBadge(),
-		name:      kit.NewLabel("", kit.CardTitle),
-		workspace: kit.NewPath("", kit.Code),
-		detail:    kit.NewParagraph("", kit.Caption),
-		advice:    kit.NewAlert(),
-		open:      kit.NewButton("", kit.IconPlay, kit.Standard, nil),
+func newSessionRow(w *window) *sessionRow {
+	r := &sessionRow{
+		w:        w,
+		state:    kit.NewBadge(),
+		flag:     kit.NewBadge(),
+		name:     kit.NewExcerpt("", kit.Strong),
+		lastLine: kit.NewExcerpt("", kit.Code),
+		detail:   kit.NewExcerpt("", kit.Caption),
+		pin:      kit.NewGlyph(kit.IconPin, 16, kit.Colors.Secondary),
+		advice:   kit.NewAlert().Quoting(),
+		open:     kit.NewButton("", kit.NoIcon, kit.Standard, nil),
 	}
-	c.pin = kit.NewIconButton("Pin", kit.IconPin, func() { w.togglePin(c.session) })
-	c.read = kit.NewButton("Last screen", kit.IconTerminal, kit.Standard, func() { w.terminal.resume(c.session.ID) })
+	r.read = kit.NewButton("Last screen", kit.NoIcon, kit.Standard, func() { w.terminal.resume(r.session.ID) })
 	more := kit.NewIconButton("More actions", kit.IconMore, nil)
-	more.OnTap = func() { w.stage.ShowMenu(more, w.sessionActions(c.session)) }
-	about := kit.Row(12, c.plate.View, kit.Grow(kit.Column(2,
-		kit.Tagged(8, c.name, c.state.View), kit.Tagged(8, c.workspace, c.flag.View), c.detail)))
-	actions := kit.Beside(4, 100, kit.Grid(4, 0, c.open, c.read), kit.Row(4, c.pin, more))
-	c.view = kit.Card(kit.Column(12, kit.Beside(12, 340, about, actions), c.advice.View))
-	return c
+	more.OnTap = func() { w.stage.ShowMenu(more, w.sessionActions(r.session)) }
+
+	title := kit.Tagged(8, r.name, kit.Tagged(4, kit.Row(4, r.state.View, r.pin), r.flag.View))
+	about := kit.Column(0, title, r.lastLine, r.detail)
+	actions := kit.Row(0, kit.Grow(kit.Grid(4, 0, r.read, r.open)), more)
+	face := kit.Pad(12, 8, kit.Column(8, kit.Beside(8, 170, about, actions), r.advice.View))
+	r.view = kit.NewTile("", kit.Tile, face, r.tapped)
+	return r
 }
 
-func (c *sessionCard) show(s wire.Session) {
-	c.session = s
-	state, tone := stateWords(s)
-	c.plate.Set(kit.IconTerminal, tone)
-	c.state.Set(state, tone)
-	c.name.SetText(s.Name)
-	c.workspace.SetText(c.w.shortPath(s.Workspace))
-	c.detail.SetText(words.SessionActivity(s) + "\n" + times(s, time.Now()))
+// tapped never starts anything, since a row is easily touched by accident.
+func (r *sessionRow) tapped() {
+	switch {
+	case r.session.State.Live():
+		r.open.Tap()
+	case r.session.HasLastScreen:
+		r.read.Tap()
+	}
+}
+
+func (r *sessionRow) show(s wire.Session) {
+	r.session = s
+	r.view.SetFace("Session "+quoted(s.Name), kit.NoIcon, kit.Tile)
+	r.name.SetText(s.Name)
+	r.state.Set(stateWords(s))
+	kit.SetVisible(r.pin, s.Pinned)
 	switch {
 	case s.WorkspaceMissing:
-		c.flag.Set("Missing", kit.Danger)
+		r.flag.Set("Missing", kit.Danger)
 	case s.Recording != "":
-		c.flag.Set("Recording", kit.Danger)
+		r.flag.Set("Recording", kit.Danger)
 	default:
-		c.flag.Set("", kit.Neutral)
+		r.flag.Set("", kit.Neutral)
 	}
+
+	// A live row keeps its height when output comes, so that the rows below it stay where they are.
+	silence := "No output yet"
+	if !s.Busy {
+		silence = "At its prompt"
+	}
+	r.lastLine.SetText(cmp.Or(s.LastLine, silence))
+	kit.SetVisible(r.lastLine, s.State.Live() || s.LastLine != "")
+	used := "used " + words.Ago(s.LastUsed(), time.Now())
+	r.detail.SetText(words.Dotted(r.w.shortPath(s.Workspace), words.SessionActivity(s), used))
 	if s.Resumable() {
-		c.advice.Set("", kit.Warning)
+		r.advice.Set("", kit.Warning)
 	} else {
-		c.advice.Set(words.Agent(s, time.Now()), kit.Warning)
+		r.advice.Set(words.Agent(s, time.Now()), kit.Warning)
 	}
-	c.open.Become(c.w.openAction(s))
-	kit.SetVisible(c.read, s.HasLastScreen)
-	c.pin.SetFace(pinWord(s), kit.IconPin, kit.Quiet)
-	c.pin.SetSelected(s.Pinned)
+
+	open := r.w.openAction(s)
+	open.Icon = kit.NoIcon
+	open.Kind = kit.Standard
+	if s.NeedsOwner() {
+		open.Kind = kit.Primary
+	}
+	r.open.Become(open)
+	kit.SetVisible(r.read, s.HasLastScreen)
 }
 
 func pinWord(s wire.Session) string {

@@ -11,7 +11,7 @@ import (
 // Sessions is the screen that lists the sessions.
 const Sessions Screen = "sessions"
 
-// sessionsAtOnce is how many more cards each "Show more" adds.
+// sessionsAtOnce is how many more rows each "Show more" adds.
 const sessionsAtOnce = 30
 
 // sessionsPage is the session picker.
@@ -34,10 +34,10 @@ func newSessionsPage(w *window) page {
 }
 
 func (p *sessionsPage) update() {
-	sessions := p.w.state.sessions
+	sessions := inSteadyOrder(p.w.state.sessions)
 	if p.w.state.loaded && len(sessions) == 0 {
 		p.placard.Set(kit.IconSessions, kit.Neutral, "No sessions yet",
-			"A session is a terminal that keeps running when you close this window.",
+			"A session is a terminal that keeps running while you are away.",
 			kit.Action{Name: "Open a terminal", Icon: kit.IconPlay, Kind: kit.Primary, Do: p.w.terminal.openShell})
 	}
 	if p.showState(len(sessions) == 0) {

@@ -13,7 +13,7 @@ import (
 	"archipelago-terminal/terminal/glide"
 )
 
-// Settings is the screen of the window's own settings.
+// Settings is the place of the window's own settings, and of the screens that are seldom needed.
 const Settings Screen = "settings"
 
 var (
@@ -37,7 +37,7 @@ type settingsPage struct {
 	scrollingPage
 	text, lockAfter, blankAfter *kit.Choice[int]
 	layout                      *kit.Choice[string]
-	motion, automatic           *kit.Toggle
+	motion, automatic, skip     *kit.Toggle
 	passphrase                  *kit.Button
 }
 
@@ -51,10 +51,14 @@ func newSettingsPage(w *window) page {
 			"When a field or the terminal is tapped. A physical keyboard sends it away.",
 			func(on bool) { w.setComfort(wire.Comfort{TouchKeyboard: &on}) }),
 	}
+	p.skip = kit.NewToggle("Skip Home", "Open straight into your most recent session.", func(on bool) {
+		command(func(ctx context.Context) error { return w.client.SetSkipWelcome(ctx, on) }, w.stage.Report)
+	})
 	sections := []fyne.CanvasObject{
 		kit.Section("Reading", kit.Labelled("Text size", p.text.View),
-			kit.NewParagraph("The terminal has a size of its own, in its toolbar.", kit.Caption), p.motion.View),
+			kit.NewParagraph("The terminal has a size of its own, in its menu.", kit.Caption), p.motion.View),
 		kit.Section("On-screen keyboard", kit.Labelled("Layout", p.layout.View), p.automatic.View),
+		kit.Section("Starting", p.skip.View),
 	}
 	aboutKey := kit.NewParagraph("Sessions can use a key of their own to reach your repositories.", kit.Body)
 	showKey := kit.NewButton("SSH key", kit.IconLock, kit.Standard, func() { w.showSSHKey(nil, nil) })
@@ -65,9 +69,21 @@ func newSettingsPage(w *window) page {
 		const note = "This window leaves those to your desktop. On a node's own screen they are set here."
 		sections = append(sections, kit.Section("Lock and blanking", kit.NewParagraph(note, kit.Body)))
 	}
+	const files = "Fonts, colours and limits are in ~/.config/archy/config.toml."
+	sections = append(sections, kit.Pad(2, 0, kit.NewListing(files, kit.Caption)))
 	p.scrollingPage = newScrollingPage(w, "Settings", nil, sections...)
-	p.subtitle.SetText("Fonts, colours and limits are in ~/.config/archy/config.toml.")
+	p.subtitle.Hide()
+	p.fixed.Add(newSettingsTiles(w))
+	p.fixed.Show()
 	return p
+}
+
+func newSettingsTiles(w *window) fyne.CanvasObject {
+	tiles := kit.Grid(8, 230)
+	for _, spec := range screensWithin(Settings) {
+		tiles.Add(captionedTile(spec.label, spec.about, spec.icon, func() { w.show(spec.name) }))
+	}
+	return tiles
 }
 
 func (p *settingsPage) lockSection(l *lock) fyne.CanvasObject {
@@ -95,6 +111,7 @@ func (p *settingsPage) update() {
 	}
 	comfort := p.w.state.settings.Comfort
 	p.text.Set(cmp.Or(comfort.TextPercent, 100))
+	p.skip.Set(p.w.state.settings.SkipWelcome)
 	p.motion.Set(glide.Reduced.Load())
 	p.automatic.Set(p.w.keyboard.Automatic)
 	if l := p.w.lock; l != nil {

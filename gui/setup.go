@@ -191,11 +191,6 @@ func setupTally(steps []wire.Step) string {
 	return tally
 }
 
-// startAgent opens a session with the agent, or else the step that it is waiting for.
-func (w *window) startAgent() {
-	w.launchAgent(wire.NewAgent{}, func() {}, func() { w.offerStep(signInStep, nil) })
-}
-
 // offerStep opens one step of setup. If the caller gives a way back, finishing or leaving the step
 // takes it.
 func (w *window) offerStep(id string, back func()) {

@@ -60,13 +60,13 @@ func (s *state) session(id string) (wire.Session, bool) {
 	return wire.Session{}, false
 }
 
-func (s *state) live() (live []wire.Session) {
-	for _, session := range s.sessions {
-		if session.State.Live() {
-			live = append(live, session)
-		}
-	}
-	return live
+func (s *state) live() []wire.Session {
+	return those(s.sessions, func(session wire.Session) bool { return session.State.Live() })
+}
+
+// those returns a new slice of the items that are wanted.
+func those[T any](items []T, wanted func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !wanted(item) })
 }
 
 // watch follows the helper's changes. With usage, the helper also measures the sessions' CPU and memory.
@@ -167,6 +167,7 @@ func (w *window) apply(next state) {
 	first := next.loaded && !w.state.loaded
 	if next.loaded {
 		w.terminal.applyAppearance(next.settings.Appearance)
+		w.announceFinished(w.state.sessions, next.sessions)
 		w.announce(w.state.sessions, next.sessions)
 		w.announceNotices(w.state.sessions, next.sessions)
 		w.announceRuns(w.state.runs.Runs, next.runs.Runs)

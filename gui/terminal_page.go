@@ -102,7 +102,14 @@ func (p *terminalPage) reopen(s wire.Session, dir string) {
 }
 
 // openShell resumes the most recent session, and makes one only if none is live.
-func (p *terminalPage) openShell() {
+func (p *terminalPage) openShell() { p.openRecent(func(wire.Session) bool { return true }) }
+
+// openPrompt resumes the most recent session that is at a shell's prompt, and makes one only if none is.
+func (p *terminalPage) openPrompt() {
+	p.openRecent(func(s wire.Session) bool { return !s.Busy && !s.Paused })
+}
+
+func (p *terminalPage) openRecent(suits func(wire.Session) bool) {
 	if p.connection == connecting {
 		return
 	}
@@ -110,7 +117,7 @@ func (p *terminalPage) openShell() {
 	p.open(func(ctx context.Context) (wire.Session, error) {
 		// The helper is asked, since the list on screen may be a moment old.
 		sessions, err := p.w.client.Sessions(ctx)
-		if recent, found := wire.MostRecent(sessions); found || err != nil {
+		if recent, found := wire.MostRecent(those(sessions, suits)); found || err != nil {
 			return recent, err
 		}
 		grid := p.console.Terminal.GridSize()

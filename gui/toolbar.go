@@ -236,7 +236,7 @@ func (t *toolbar) showMore() {
 func (t *toolbar) showSwitcher() {
 	p := t.page
 	var actions []kit.Action
-	for _, s := range p.w.state.live() {
+	for _, s := range inSteadyOrder(p.w.state.live()) {
 		current := s.ID == p.session.ID
 		name := words.Dotted(s.Name, s.Command)
 		actions = append(actions, kit.Action{Name: name, Icon: kit.IconTerminal, Selected: current, Do: func() {

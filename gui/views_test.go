@@ -138,7 +138,7 @@ func TestAKiosksScreensFit(t *testing.T) {
 			d.Tap("Unlock")
 			d.See("That is not the passphrase")
 		})
-		kiosk("home", unlocked, nil, func(d *desk) { d.See("Lock", "Resume “blog”") })
+		kiosk("home", unlocked, nil, func(d *desk) { d.See("Lock", "Session “blog”") })
 		kiosk("settings", unlocked, nil, func(d *desk) {
 			d.Tap("Settings")
 			d.See("Blank the screen")

@@ -114,7 +114,7 @@ func (w *window) fillDisplay() {
 	whenStarted(func() { w.options.Display.Fill(terminal.NativeWindow(w.Window)) })
 }
 
-// enter opens where the command line asked, and after a later unlock on the welcome panel.
+// enter opens where the command line asked, and after a later unlock on Home.
 func (w *window) enter() {
 	switch {
 	case w.options.Session != "":
@@ -176,9 +176,17 @@ func (w *window) show(screen Screen) {
 	}
 	w.leavePage()
 	if w.pages[screen] == nil {
-		w.pages[screen] = screen.spec().build(w)
+		w.pages[screen] = w.buildPage(screen.spec())
 	}
 	w.enterPage(screen, w.pages[screen])
+}
+
+func (w *window) buildPage(spec screenSpec) page {
+	p := spec.build(w)
+	if headed, hasHeading := p.(headedPage); hasHeading && spec.within != "" {
+		headed.offerWayBack(spec.within)
+	}
+	return p
 }
 
 // visit brings a page to the front that is dropped when the owner leaves it.
@@ -222,18 +230,22 @@ func (w *window) layout(size fyne.Size) {
 	kit.Place(w.body, left, 0, size.Width-left, size.Height-bottom)
 }
 
-// escape goes back one step: within the page if it can, and otherwise to the welcome panel.
+// escape goes back one step: within the page if it can, and otherwise to Settings or Home.
 func (w *window) escape() {
 	if w.locked() {
 		w.lock.page.reset()
 		return
 	}
-	if !w.front.back() {
+	switch {
+	case w.front.back():
+	case w.screen.spec().within == Settings:
+		w.show(Settings)
+	default:
 		w.show(Home)
 	}
 }
 
-// typedRune turns any key on the welcome panel into a shell, and any key in Chat into a prompt.
+// typedRune turns any key on Home into a shell, and any key in Chat into a prompt.
 func (w *window) typedRune(r rune) {
 	if w.locked() {
 		w.lock.page.typedRune(r)

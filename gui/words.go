@@ -1,8 +1,6 @@
 package gui
 
 import (
-	"time"
-
 	"archipelago-terminal/api/wire"
 	"archipelago-terminal/api/words"
 	"archipelago-terminal/gui/kit"
@@ -20,14 +18,6 @@ var tones = map[words.Tone]kit.Tone{
 func stateWords(s wire.Session) (string, kit.Tone) {
 	badge := words.SessionBadge(s)
 	return badge.Text, tones[badge.Tone]
-}
-
-func times(s wire.Session, now time.Time) string {
-	opened := "never opened"
-	if s.LastAttachedAt != nil {
-		opened = "opened " + words.Ago(*s.LastAttachedAt, now)
-	}
-	return "Created " + words.Ago(s.CreatedAt, now) + ", " + opened
 }
 
 // shortPath writes a path as its owner would type it.

@@ -29,7 +29,7 @@ type Badge struct {
 
 var stateBadges = map[wire.State]Badge{
 	wire.Running:     {"Running", Success},
-	wire.Detached:    {"Detached", Info},
+	wire.Detached:    {"Running", Success},
 	wire.Interrupted: {"Interrupted", Warning},
 	wire.Ended:       {"Ended", Neutral},
 }

@@ -50,12 +50,15 @@ func Sessions() []wire.Session {
 
 	blog := session("blog", "blog", wire.Detached)
 	blog.Command = "npm"
+	blog.LastLine = "✓ 41 tests passed in 2.3 s, and the feed is valid RSS with twenty items in it"
 	blog.Pinned = true
+	blog.Busy = true
 	blog.LastAttachedAt = new(ago(time.Minute))
 	blog.CPUPercent = new(12.0)
 	blog.MemoryBytes = new(uint64(180 << 20))
 
 	notes := session("notes", "notes", wire.Running)
+	notes.Busy = true
 	notes.Recording = Home + "/transcripts/notes.log"
 	notes.Agent = &wire.SessionAgent{
 		Title:     "Codex",

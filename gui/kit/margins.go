@@ -111,3 +111,17 @@ func (t trailing) arrange(objects []fyne.CanvasObject, size fyne.Size) (needed f
 func Below(room float32, object fyne.CanvasObject) *fyne.Container {
 	return Column(0, Room(room), object)
 }
+
+// Within asks for no more than a width on behalf of an object, which can do with less than it would like.
+func Within(limit float32, object fyne.CanvasObject) *fyne.Container {
+	return arrange(within{limit: limit}, object)
+}
+
+type within struct {
+	padding
+	limit float32
+}
+
+func (w within) naturalWidth(objects []fyne.CanvasObject) float32 {
+	return min(widest(objects), w.limit*textScale)
+}

@@ -45,6 +45,8 @@ var (
 	Tag         = TextStyle{font: mediumFont, size: assets.Tokens.Text.Caption, color: Colors.Secondary}
 	// Clock is for the time on the lock, which is read from across a room.
 	Clock = TextStyle{font: displayFont, size: 44, color: Colors.Title, fixed: true}
+	// PlaceName is for the names in the bottom bar, of which six must fit a phone.
+	PlaceName = TextStyle{font: mediumFont, size: 11, color: Colors.Control, fixed: true}
 	// Corner is for the second character on a key.
 	Corner = TextStyle{font: mediumFont, size: 10, color: Colors.Secondary, fixed: true}
 )

@@ -31,7 +31,7 @@ func TestABackupIsSetUpFailsAndRestoresOnScreen(t *testing.T) {
 	d.Tap("Back up now")
 	d.fits("backup", "is missing")
 	d.Tap("Home")
-	d.See("1 needs you")
+	d.See("Needs you")
 	d.must(os.Rename(repo+"-unplugged", repo))
 	d.Tap("Open Backup")
 

@@ -13,24 +13,21 @@ import (
 	"archipelago-terminal/test/testrig"
 )
 
-// touchLine waits for a line of a diff to come to rest in view, and taps it.
+// touchLine waits for a line of a diff to be in view, and taps it.
 func (d *desk) touchLine(text string) {
 	d.t.Helper()
-	var last image.Rectangle
-	d.Wait(func(view inspect.Window) error {
+	aim := func(view inspect.Window) (image.Point, error) {
 		i := slices.IndexFunc(view.Items, func(item inspect.Item) bool { return strings.Contains(item.Name, text) })
 		if i < 0 {
-			return fmt.Errorf("there is no line %q", text)
+			return image.Point{}, fmt.Errorf("there is no line %q", text)
 		}
 		line := view.Items[i]
-		moving := line.Bounds != last
-		last = line.Bounds
-		if moving || !line.Bounds.In(line.View) {
-			return fmt.Errorf("%q is at %v, in a view of %v", text, line.Bounds, line.View)
+		if !line.Bounds.In(line.View) {
+			return image.Point{}, fmt.Errorf("%q is at %v, in a view of %v", text, line.Bounds, line.View)
 		}
-		return nil
-	})
-	d.Touch(inspect.Middle(last))
+		return inspect.Middle(line.Bounds), nil
+	}
+	testrig.Eventually(d.t, func() error { return d.TouchWhere(aim) })
 }
 
 func TestCodexsChangesAreCommentedOnAndUndoneByPointer(t *testing.T) {

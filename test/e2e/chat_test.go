@@ -37,7 +37,7 @@ func (d *desk) openTalk(model *testrig.Model, command, dialog string) *talk {
 	d.openKiosk()
 	d.Type(passphrase + "\n")
 	k.waitForChat(func(chat wire.Chat) bool { return chat.Closed == "" })
-	d.See("Resume “blog”")
+	d.See("Session “blog”")
 	return k
 }
 
@@ -156,9 +156,10 @@ func (k *talk) sendThreeLines(letter string) {
 		}
 		return nil
 	})
-	k.Find("Prompt")
-	field := k.Look().Control("Prompt").Bounds
-	k.Touch(image.Pt(field.Max.X-30, field.Min.Y+20))
+	k.must(k.TouchWhere(func(view inspect.Window) (image.Point, error) {
+		field := view.Control("Prompt").Bounds
+		return image.Pt(field.Max.X-30, field.Min.Y+20), nil
+	}))
 	k.Spell("\nb")
 	k.Screenshot(fmt.Sprint("writing-", k.Look().Size.X))
 	k.Tap("Send")

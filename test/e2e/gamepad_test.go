@@ -4,7 +4,6 @@ import (
 	"image"
 	"slices"
 	"testing"
-	"time"
 
 	"archipelago-terminal/internal/display/inspect"
 )
@@ -13,13 +12,10 @@ func focused(view inspect.Window) int {
 	return slices.IndexFunc(view.Items, func(item inspect.Item) bool { return item.Focused })
 }
 
-// arrow presses a key and waits for the focus to move, which at an edge it does not.
+// arrow presses a key, and returns once the window has taken it.
 func (d *desk) arrow(key string) {
-	before := focused(d.Look())
 	d.Key(key)
-	for began := time.Now(); focused(d.Look()) == before && time.Since(began) < 3*time.Second; {
-		time.Sleep(10 * time.Millisecond)
-	}
+	d.Look()
 }
 
 // steer moves the focus to a control with the arrow keys alone, as a person would: along whichever axis is further off.

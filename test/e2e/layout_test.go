@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"testing"
-	"time"
 
 	"archipelago-terminal/api/wire"
 	"archipelago-terminal/gui/demo"
@@ -25,16 +24,13 @@ func (d *desk) fits(state, text string) {
 	for _, size := range inspect.DesignSizes {
 		d.Resize(size)
 		// Fyne finishes a layout over a frame or two.
-		deadline := time.Now().Add(3 * time.Second)
-		faults := d.Look().Faults(ownersText)
-		for faults != nil && time.Now().Before(deadline) {
-			time.Sleep(50 * time.Millisecond)
-			faults = d.Look().Faults(ownersText)
-		}
+		d.Wait(func(view inspect.Window) error {
+			if faults := view.Faults(ownersText); faults != nil {
+				return fmt.Errorf("%s at %v:\n%w", state, size, errors.Join(faults...))
+			}
+			return nil
+		})
 		d.Screenshot(fmt.Sprintf("%s-%dx%d", state, size.X, size.Y))
-		if faults != nil {
-			d.t.Errorf("%s at %v:\n%v", state, size, errors.Join(faults...))
-		}
 	}
 }
 
@@ -55,6 +51,7 @@ func TestTheDemoShowsItsWorkAndTakesALargerTextSize(t *testing.T) {
 	d.See("7 live, 3 interrupted, 2 ended")
 	d.Tap("Usage")
 	d.See("Codex has used 68 %")
+	d.Tap("Settings")
 	d.Tap("Setup")
 	d.See("4 of 12 steps done, 1 skipped")
 

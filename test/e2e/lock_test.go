@@ -80,7 +80,7 @@ func TestAPasserByCannotClaimAnUnclaimedKiosk(t *testing.T) {
 	d.must(claim.Run())
 	d.Tap("Sign in")
 	d.Type(passphrase + "\n")
-	d.See("Open a terminal")
+	d.See(idleHome)
 }
 
 func TestDashboardPasswordAndCodeUnlockAndThePassphraseServesWhileTheNodeIsDown(t *testing.T) {
@@ -111,7 +111,7 @@ func TestDashboardPasswordAndCodeUnlockAndThePassphraseServesWhileTheNodeIsDown(
 	}
 	d.Find("Passphrase")
 	d.Type(passphrase + "\n")
-	d.See("Open a terminal")
+	d.See(idleHome)
 }
 
 // The window's tests hold the timers to the minute. This one has the X server's own count of idle time.

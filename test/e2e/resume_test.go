@@ -49,7 +49,7 @@ func TestWorkSurvivesTheDeathOfWindowAndHelper(t *testing.T) {
 	withEachTmux(t, func(d *desk) {
 		testrig.Need(d.t, "nano")
 		d.open()
-		d.See("Open a terminal")
+		d.See(idleHome)
 		d.Key("Return")
 		d.Read("$")
 		d.Type("(while sleep 0.1; do echo $BASHPID $((++n)) > ~/counter; done) & nano notes.txt\n")
@@ -85,10 +85,10 @@ func TestWorkSurvivesTheDeathOfWindowAndHelper(t *testing.T) {
 	})
 }
 
-func TestTypingOnTheWelcomeGivesOneShellAndLosesNoKey(t *testing.T) {
+func TestTypingOnHomeGivesOneShellAndLosesNoKey(t *testing.T) {
 	d := newDesk(t)
 	d.open()
-	d.See("Open a terminal")
+	d.See(idleHome)
 	d.Type("echo $$ > first\n")
 	shell := d.waitForFile("Work/first", endsWith("\n"))
 	d.Tap("Back, and keep it running")
@@ -106,17 +106,17 @@ func TestTheKeyThatResumesNeverReachesARunningProgram(t *testing.T) {
 	d.create(wire.NewSession{Name: "busy", Program: []string{"bash", "-c", recordInput("")}})
 	d.waitForFile("input", is(""))
 	d.open()
-	d.See("Resume “busy”")
+	d.See("Session “busy”")
 	d.Type("q")
 	d.Read("recording")
 	d.Type("!")
 	d.waitForFile("input", is("!"))
 }
 
-func TestSkippingTheWelcome(t *testing.T) {
+func TestSkippingHome(t *testing.T) {
 	d := newDesk(t)
-	d.open()
-	d.Tap("Skip this welcome")
+	d.open("--screen", "settings")
+	d.Tap("Skip Home")
 	testrig.Eventually(t, func() error {
 		if settings, err := d.helper().Settings(t.Context()); !settings.SkipWelcome {
 			return fmt.Errorf("it is not stored (%w)", err)

@@ -16,6 +16,9 @@ import (
 	"archipelago-terminal/test/testrig"
 )
 
+// idleHome is on Home while nothing runs.
+const idleHome = "Nothing is running"
+
 // desk is one owner's machine: a home, a display, and the window that is open on it.
 type desk struct {
 	*testrig.Window

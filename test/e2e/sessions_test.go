@@ -65,6 +65,7 @@ func TestPickerPinsRenamesEndsAndForgets(t *testing.T) {
 	session := d.runScript("build", "touch artefact; exec sleep 1000")
 	d.open("--screen", "sessions")
 	d.See("% CPU")
+	d.Tap("More actions")
 	d.Tap("Pin")
 	d.waitForSession("build", func(s wire.Session) bool { return s.Pinned })
 
@@ -185,7 +186,7 @@ func TestUnreachableHelperIsExplainedAndCanBeRetried(t *testing.T) {
 	d.See(database)
 	d.Screenshot("unreachable")
 	d.must(os.Remove(database))
-	d.See("Open a terminal")
+	d.See(idleHome)
 }
 
 func TestUnknownSessionIsExplained(t *testing.T) {

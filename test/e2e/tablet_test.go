@@ -115,7 +115,8 @@ func TestATabletPairsAndKeepsOneShellThroughEverything(t *testing.T) {
 	d.home.Archy("web", "enable")
 	record("restarted")
 
-	d.Tap("Terminal")
+	d.Tap("Home")
+	d.Tap("Resume")
 	d.Tap("Take over")
 	tab.See("Taken over")
 	d.Read("restarted")
@@ -129,6 +130,7 @@ func TestATabletPairsAndKeepsOneShellThroughEverything(t *testing.T) {
 	tab.See("Taken over")
 	d.Read("taken")
 
+	d.Tap("Settings")
 	d.Tap("Tablet")
 	d.Tap("Sign out")
 	tab.See("Pairing code")

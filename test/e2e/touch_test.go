@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"errors"
 	"fmt"
 	"image"
 	"image/color"
@@ -35,7 +36,7 @@ func TestAFingerAloneUnlocksStartsASessionAndMakesAFile(t *testing.T) {
 	d.openKiosk()
 	d.Tap("Sign in")
 	d.Spell(passphrase + "\n")
-	d.Tap("Open")
+	d.Tap("Terminal")
 	d.Read("$")
 	d.Spell("echo Hi $$ > made\n")
 	d.waitForFile("Work/made", is(fmt.Sprintln("Hi", *d.sessions()[0].PID)))
@@ -185,38 +186,36 @@ func pageOffset(view inspect.Window) float32 {
 
 func TestListsFlingUnlessMotionIsReducedAndAWobblingTapCounts(t *testing.T) {
 	d := newDesk(t)
-	d.openDemo("--screen", "settings", "--size", "390x844")
-	const swiped = 200
-	swipe := func() {
-		d.Tap("Sessions")
-		d.See("7 live")
-		var path []image.Point
-		for y := 600; y >= 600-swiped; y -= 20 {
-			path = append(path, image.Pt(30, y))
-		}
-		d.Touch(path...)
-	}
+	d.open("--screen", "settings", "--size", "390x844")
 	at := d.Find("Reduce motion")
 	d.Touch(at, at.Add(image.Pt(3, 4)), at.Add(image.Pt(-2, 7)))
 	d.waitForSelected("Reduce motion", true)
-	swipe()
-	d.Find("Unpin") // Which waits for the page to rest.
-	rested := pageOffset(d.Look())
-	if rested == 0 || rested > swiped {
-		t.Errorf("a swipe of %d moved the page by %v", swiped, rested)
+
+	const swiped = 200
+	swipeFromTheTop := func() float32 {
+		d.Tap("Settings")
+		var path []image.Point
+		for y := 600; y >= 600-swiped; y -= 20 {
+			path = append(path, image.Pt(8, y))
+		}
+		d.Touch(path...)
+		return pageOffset(d.Wait(func(view inspect.Window) error {
+			if view.Coasting {
+				return errors.New("the page is still coasting")
+			}
+			return nil
+		}))
+	}
+	if moved := swipeFromTheTop(); moved == 0 || moved > swiped {
+		t.Errorf("a swipe of %d moved the page by %v", swiped, moved)
 	}
 
-	d.Tap("More")
-	d.Tap("Settings")
 	d.Tap("Reduce motion")
 	d.waitForSelected("Reduce motion", false)
+	// A busy machine can make a swipe look like a slow one.
 	testrig.Eventually(t, func() error {
-		before := pageOffset(d.Look())
-		swipe()
-		d.Run("xdotool", "sleep", 1)
-		if pageOffset(d.Look()) <= max(before, rested)+swiped {
-			d.Pan(image.Pt(30, 100), 600) // A busy machine can make a swipe look like a slow one.
-			return fmt.Errorf("the page stopped with the finger")
+		if swipeFromTheTop() <= swiped {
+			return errors.New("the page stopped with the finger")
 		}
 		return nil
 	})

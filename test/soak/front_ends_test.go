@@ -22,13 +22,12 @@ import (
 
 // Each screen, and then texts of which it shows one only once it has heard from the helper.
 var screens = [][]string{
-	{"Home", "Resume “job"},
+	{"Home", "Session “job"},
 	{"Sessions", "8 live"},
 	{"Runs", "under way", "finished"},
 	{"Usage", "tokens"},
 	{"Apps", "No apps yet"},
-	{"Setup", "steps done"},
-	{"Help", "Resume from anywhere"},
+	{"Settings", "Text size"},
 }
 
 // frontEnds are the window and the gateway, with a tablet that is paired once.
@@ -66,7 +65,8 @@ func (f *frontEnds) switchScreen() {
 		return nil
 	})
 	if f.dice.IntN(2) == 0 {
-		f.window.Tap("Terminal")
+		f.window.Tap("Sessions")
+		f.window.Tap(fmt.Sprintf("Session “job%d”", f.dice.IntN(8)))
 		testrig.Eventually(f.t, func() error {
 			view := f.window.Look()
 			if view.Offers("Take over") {

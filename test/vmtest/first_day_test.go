@@ -53,7 +53,7 @@ func firstDay(g guest) {
 	l.typeKeys("\x02d")
 	l.read("keeps running")
 
-	g.tap("Tablet", "Turn on")
+	g.tap("Settings", "Tablet", "Turn on")
 	var code string
 	g.look(func(view inspect.Window) error {
 		i := slices.IndexFunc(view.Items, func(item inspect.Item) bool { return pairingCode.MatchString(item.Name) })

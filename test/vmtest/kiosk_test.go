@@ -59,7 +59,7 @@ func (g guest) unlockByTouch() {
 
 func touchAlone(g guest) {
 	g.unlockByTouch()
-	g.tap("Open")
+	g.tap("Terminal")
 	g.read("archy@node")
 	g.tapOut("touch made")
 	g.await("stat -c %U " + home + "/Work/made | grep -x archy")

@@ -153,6 +153,9 @@ func (g guest) tap(controls ...string) {
 				last = item.Bounds
 				return fmt.Errorf("%q is still moving", name)
 			}
+			if view.Coasting || inspect.Middle(item.Bounds).In(view.Toast) {
+				return fmt.Errorf("%q cannot be touched yet", name)
+			}
 			if from, down, hidden := item.Reach(); hidden {
 				g.slide(from, down, 2*time.Second)
 				return fmt.Errorf("%q is out of view", name)

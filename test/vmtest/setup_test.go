@@ -84,7 +84,7 @@ func sessionsChangeOnlyWhileAllowed(g guest) {
 func administrationIsTheOperators(g guest) {
 	g.run("echo " + operator + ":tide | chpasswd")
 	g.unlockByTouch()
-	g.tap("System")
+	g.tap("Settings", "System")
 	g.tap("System administration")
 	g.read("Password:")
 	g.tapOut("tide")
