@@ -101,6 +101,7 @@ func (p *appsPage) turnTo(detail *appDetail) {
 	if detail != nil {
 		p.stage.Add(detail.view)
 	}
+	kit.SetVisible(p.subtitle, detail == nil)
 	kit.SetVisible(p.build, detail == nil)
 	kit.SetVisible(p.overview, detail == nil)
 	kit.SetVisible(p.stage, detail != nil)

@@ -128,6 +128,7 @@ func (v *stepView) show(step wire.Step) {
 	}
 	running := step.Progress != nil
 	v.progress.show(step.Progress)
+	kit.SetVisible(v.summary, !running)
 	kit.SetVisible(v.content, !running)
 	kit.SetVisible(v.buttons, !running)
 	v.run.SetDisabled(v.asked)
@@ -215,11 +216,12 @@ func (v *stepView) moveOn() {
 
 // progressView shows a running step, and a sign-in's link and code.
 type progressView struct {
-	w           *window
-	view, extra *fyne.Container
-	what, code  *kit.Label
-	meter       *kit.Meter
-	link        string
+	w          *window
+	view       *fyne.Container
+	qr, extra  *fyne.Container
+	what, code *kit.Label
+	meter      *kit.Meter
+	link       string
 }
 
 func newProgressView(w *window, cancel func()) *progressView {
@@ -228,10 +230,12 @@ func newProgressView(w *window, cancel func()) *progressView {
 		what:  kit.NewParagraph("", kit.Control),
 		code:  kit.NewParagraph("", kit.PageTitle).Centred(),
 		meter: kit.NewMeter(),
+		qr:    kit.Column(0),
 		extra: kit.Column(12),
 	}
 	cancelButton := kit.NewButton("Cancel", kit.NoIcon, kit.Standard, cancel)
-	p.view = kit.Column(12, p.what, p.meter.View, p.code, p.extra, cancelButton)
+	// Side by side, a short screen shows all of the QR code.
+	p.view = kit.Grid(16, 260, p.qr, kit.Column(12, p.what, p.meter.View, p.code, p.extra, cancelButton))
 	return p
 }
 
@@ -247,19 +251,28 @@ func (p *progressView) show(progress *wire.Progress) {
 	if progress.Total > 0 {
 		p.meter.SetProgress(float32(progress.Done) / float32(progress.Total))
 	}
-	if link := progress.Link; link != p.link {
-		p.link = link
-		p.extra.Objects = nil
-		if code, err := kit.NewQRCode(link); err == nil && link != "" && len(link) < longestScannedLink {
-			p.extra.Objects = []fyne.CanvasObject{code, kit.NewParagraph(link, kit.Code).Centred()}
-		}
-		if link != "" && !p.w.options.Kiosk {
-			offer := func() { p.w.terminal.console.OfferLink(link) }
-			p.extra.Add(kit.NewButton("Open the link", kit.IconLink, kit.Primary, offer))
-		}
-		p.extra.Refresh()
+	if progress.Link != p.link {
+		p.showLink(progress.Link)
 	}
-	kit.SetVisible(p.extra, p.link != "")
+	kit.SetVisible(p.qr, len(p.qr.Objects) > 0)
+	kit.SetVisible(p.extra, len(p.extra.Objects) > 0)
+}
+
+func (p *progressView) showLink(link string) {
+	p.link = link
+	p.qr.RemoveAll()
+	p.extra.RemoveAll()
+	if link == "" {
+		return
+	}
+	if code, err := kit.NewQRCode(link); err == nil && len(link) < longestScannedLink {
+		p.qr.Add(code)
+		p.extra.Add(kit.NewListing(link, kit.Code).Centred())
+	}
+	if !p.w.options.Kiosk {
+		offer := func() { p.w.terminal.console.OfferLink(link) }
+		p.extra.Add(kit.NewButton("Open the link", kit.IconLink, kit.Primary, offer))
+	}
 }
 
 // longestScannedLink separates the short link of a device sign-in from the long link of a browser

@@ -5,8 +5,11 @@ import (
 	"testing"
 	"time"
 
+	"fyne.io/fyne/v2"
+
 	"archipelago-terminal/api/wire"
 	"archipelago-terminal/gui/guitest"
+	"archipelago-terminal/gui/kit"
 )
 
 func TestWhatIsLeftOfTheFirstPath(t *testing.T) {
@@ -77,6 +80,28 @@ func TestTheFirstPathLeadsFromTheNetworkToHome(t *testing.T) {
 			d.Tap("Give a task")
 			d.wantScreen(Home)
 		})
+	})
+}
+
+func TestAShortScreenShowsAllOfASignInsQRCode(t *testing.T) {
+	guitest.Run(t, "device", func(w *guitest.Window) {
+		d := newDesk(w)
+		progress := &wire.Progress{What: "Enter the code", Code: "TIDE-40404", Link: "https://example.org/device"}
+		d.helper.Answer("Setup", []wire.Step{
+			{ID: signInStep, Title: "Codex sign-in", State: wire.StepRunning, Progress: progress},
+		})
+		d.open(Setup)
+		d.Tap("Sign in")
+		d.See(progress.Code, progress.Link)
+		d.Fits()
+
+		d.Resize(fyne.NewSize(800, 480))
+		d.Settle()
+		p, _ := frontPage[*setupPage](d.window)
+		code := kit.Find(d.Stage.View, p.open.progress.qr.Objects[0])
+		if page := kit.Find(d.Stage.View, p.scroller); code.End().Y > page.End().Y {
+			d.T.Errorf("the code ends at %v, and the page at %v", code.End(), page.End())
+		}
 	})
 }
 
