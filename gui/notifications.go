@@ -9,7 +9,6 @@ import (
 
 	"fyne.io/fyne/v2"
 
-	"archipelago-terminal/api/client"
 	"archipelago-terminal/api/wire"
 	"archipelago-terminal/api/words"
 	"archipelago-terminal/gui/kit"
@@ -155,10 +154,7 @@ func (p *notificationsPage) set(change wire.NotifyRequest, done func(error)) {
 	request(func(ctx context.Context) (wire.Notifications, error) {
 		if change.URL != nil {
 			// With the gateway off, messages have no link until a browser signs in.
-			gateway, _ := client.Perform[wire.Gateway](ctx, p.w.options.Owner, "web status")
-			if gateway.Running && len(gateway.URLs) > 0 {
-				change.Gateway = gateway.URLs[0]
-			}
+			change.Gateway = p.w.options.Owner.GatewayAddress(ctx)
 		}
 		return p.w.client.SetNotifications(ctx, change)
 	}, func(_ wire.Notifications, err error) {

@@ -16,3 +16,13 @@ func Perform[T any](ctx context.Context, o *Owner, operation string, args ...str
 	}
 	return decode[T](o.call(ctx, onlyOnce, wire.SystemInterface+".Perform", operation, append([]string{}, args...)))
 }
+
+// GatewayAddress returns the address that browsers are likeliest to reach the gateway at.
+// It is "" if the gateway is off, or this client may not ask.
+func (o *Owner) GatewayAddress(ctx context.Context) string {
+	gateway, _ := Perform[wire.Gateway](ctx, o, "web status")
+	if !gateway.Running || len(gateway.URLs) == 0 {
+		return ""
+	}
+	return gateway.URLs[0]
+}

@@ -2,12 +2,10 @@ package main
 
 import (
 	"cmp"
-	"context"
 	"time"
 
 	"github.com/spf13/cobra"
 
-	"archipelago-terminal/api/client"
 	"archipelago-terminal/api/wire"
 	"archipelago-terminal/api/words"
 	"archipelago-terminal/internal/display/qr"
@@ -48,20 +46,11 @@ func (a *app) enableNotifyCommand() *cobra.Command {
 			URL:         &topic,
 			Details:     details,
 			LongSeconds: new(int(long.Seconds())),
-			Gateway:     a.gatewayAddress(cmd.Context()),
+			Gateway:     a.owner.GatewayAddress(cmd.Context()),
 		}
 		return a.printNotifications(a.client.SetNotifications(cmd.Context(), request))
 	}
 	return cmd
-}
-
-// gatewayAddress returns "" if the gateway is off, or this account may not ask.
-func (a *app) gatewayAddress(ctx context.Context) string {
-	gateway, _ := client.Perform[wire.Gateway](ctx, a.owner, "web status")
-	if !gateway.Running || len(gateway.URLs) == 0 {
-		return ""
-	}
-	return gateway.URLs[0]
 }
 
 func (a *app) printNotifications(status wire.Notifications, err error) error {
