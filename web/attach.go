@@ -103,16 +103,20 @@ func (g *gateway) bridge(c call, socket *websocket.Conn) (notice, error) {
 	ctx, cancel := c.whileSignedIn(granted.device)
 	defer cancel()
 	tab, leave := g.tabs.enter(ctx, granted)
-	defer leave()
 	options := client.AttachOptions{
 		Cols: min(opening.Cols, maxCols), Rows: min(opening.Rows, maxRows), Takeover: granted.Takeover,
 	}
 	terminal, err := g.helper.Attach(tab, granted.session, options)
 	if err != nil {
+		leave()
 		return notice{}, err
 	}
 	defer terminal.Close()
-	context.AfterFunc(tab, func() { terminal.Close() })
+	// A write to a dead socket can hold this function for a minute, and the tab's successor must not wait for that.
+	context.AfterFunc(tab, func() {
+		terminal.Close()
+		leave()
+	})
 	if err := tell(ctx, socket, notice{State: "attached"}); err != nil {
 		return notice{}, err
 	}
@@ -132,28 +136,42 @@ func (g *gateway) bridge(c call, socket *websocket.Conn) (notice, error) {
 // tabs lets a tab that comes back replace its own old attachment, whose connection may be dead without our knowing.
 type tabs struct {
 	mu   sync.Mutex
-	open map[[2]string]*context.CancelFunc
+	open map[tabKey]*openTab
 }
 
+type tabKey struct{ device, tab, session string }
+
+type openTab struct {
+	end  context.CancelFunc
+	left chan struct{} // It is closed once the tab's terminal is.
+}
+
+// enter ends the tab's old attachment, and waits for that. The session would otherwise seem to be in use.
 func (t *tabs) enter(ctx context.Context, granted grant) (_ context.Context, leave func()) {
-	ctx, cancel := context.WithCancel(ctx)
+	ctx, end := context.WithCancel(ctx)
 	if granted.Tab == "" {
-		return ctx, cancel
+		return ctx, end
 	}
+	key := tabKey{granted.device.ID, granted.Tab, granted.session}
+	own := &openTab{end: end, left: make(chan struct{})}
+
 	t.mu.Lock()
-	defer t.mu.Unlock()
-	key := [2]string{granted.device.ID, granted.Tab + granted.session}
 	if t.open == nil {
-		t.open = map[[2]string]*context.CancelFunc{}
-	} else if old := t.open[key]; old != nil {
-		(*old)()
+		t.open = map[tabKey]*openTab{}
 	}
-	t.open[key] = &cancel
+	old := t.open[key]
+	t.open[key] = own
+	t.mu.Unlock()
+	if old != nil {
+		old.end()
+		<-old.left
+	}
 	return ctx, func() {
-		cancel()
+		end()
+		close(own.left)
 		t.mu.Lock()
 		defer t.mu.Unlock()
-		if t.open[key] == &cancel {
+		if t.open[key] == own {
 			delete(t.open, key)
 		}
 	}
