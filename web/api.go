@@ -22,6 +22,7 @@ func (g *gateway) signedInRoutes() map[string]endpoint {
 		"GET /api/accounts":  reads(g.accounts),
 		"GET /api/folders":   reads(g.folder),
 		"POST /api/folders":  takes(g.makeFolder),
+		"POST /api/clone":    g.clone,
 		"POST /api/consent":  takes(g.consent),
 		"POST /api/carry-on": takes(g.resumePaused),
 

@@ -7,6 +7,7 @@ import { useLoad } from "../gateway/load";
 import type { Change, CommitPreview, Session, Turn, UndoPreview, UndoRequest } from "../gateway/types";
 import { useAttempt } from "../ui/attempt";
 import { openDialog, showMenu } from "../ui/dialogs";
+import { repeat } from "../ui/lifetime";
 import LineIcon from "../ui/LineIcon.vue";
 import NotLoaded from "../ui/NotLoaded.vue";
 import ProblemLine from "../ui/ProblemLine.vue";
@@ -38,6 +39,9 @@ const isLater = (turn: Turn) =>
   turn.number > (change.value?.turn || Infinity) && turn.files > 0 && turn.status !== "Undone";
 const hasLaterTurns = computed(() => turns.value.some(isLater));
 const hasFiles = computed(() => !!change.value?.files?.length);
+
+// What keeps a change from being undone may be another session's agent, whose end this session does not announce.
+repeat(2000, () => !document.hidden && hasFiles.value && change.value?.no_undo && loaded.refresh());
 
 function hold() {
   if (!route.query.turn) held.value = change.value?.turn ?? 0;

@@ -42,8 +42,11 @@ export interface Session {
   workspace: string;
   state: "running" | "detached" | "ended" | "interrupted";
   pinned: boolean;
+  paused: boolean;
   workspace_missing: boolean;
+  in_worktree: boolean;
   is_preview: boolean;
+  last_line: string;
   has_last_screen: boolean;
   created_at: string;
   agent: SessionAgent | null;

@@ -5,6 +5,7 @@ import { post } from "../gateway/api";
 import { useLoad } from "../gateway/load";
 import { confirm } from "../ui/dialogs";
 import NotLoaded from "../ui/NotLoaded.vue";
+import ProblemLine from "../ui/ProblemLine.vue";
 import TextField from "../ui/TextField.vue";
 import { copy, report, say } from "../ui/toast";
 
@@ -27,7 +28,11 @@ watch(
 );
 
 const set = (change: { url?: string; details?: boolean }) => post("notifications", change).catch(report);
-const test = () => post("notifications/test").then(() => say("Sent. Your phone should show “Notifications work.”"), report);
+
+async function test() {
+  await post("notifications/test");
+  say("Sent. Your phone should show “Notifications work.”");
+}
 
 function turnOff() {
   const send = () => post("notifications", { url: "" });
@@ -48,12 +53,16 @@ function turnOff() {
       <div><ArchyButton :disabled="!topic.trim()" @click="set({ url: topic })">Connect a phone</ArchyButton></div>
     </template>
     <template v-else>
-      <p>Subscribe in the ntfy app to this topic. On Android, <a :href="status.data.subscribe">this link</a> does that.</p>
+      <p>
+        Subscribe in the ntfy app to this topic. On Android,
+        <a class="inline-link" :href="status.data.subscribe">this link</a> does that.
+      </p>
       <pre class="well padded">{{ status.data.url }}</pre>
-      <small>{{ status.data.problem || status.data.last }}</small>
-      <div class="row">
+      <ProblemLine v-if="status.data.problem" :text="status.data.problem" />
+      <small v-else>{{ status.data.last }}</small>
+      <div class="buttons">
         <ArchyButton @click="copy(status.data.url)">Copy</ArchyButton>
-        <ArchyButton @click="test">Send a test</ArchyButton>
+        <ArchyButton @click="test().catch(report)">Send a test</ArchyButton>
         <ArchyButton @click="turnOff">Turn off</ArchyButton>
       </div>
       <ArchyToggle

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { ArchyAlert, ArchyButton } from "@kit";
-import { computed, ref, watch } from "vue";
+import { computed, ref } from "vue";
 import { useRouter } from "vue-router";
 import { post, withQuery } from "../gateway/api";
 import { useLoad } from "../gateway/load";
@@ -14,6 +14,7 @@ import ProblemLine from "../ui/ProblemLine.vue";
 import SegmentChoice from "../ui/SegmentChoice.vue";
 import TextField from "../ui/TextField.vue";
 import { nonEmptyLines } from "../ui/words";
+import { useCommands } from "./commands";
 import RunTerms from "./RunTerms.vue";
 
 const props = defineProps<{ start: string }>();
@@ -25,25 +26,12 @@ const goal = useKept("goal");
 const dir = ref(props.start);
 const route = ref("task");
 const scope = ref("");
-const check = ref("");
-const prepare = ref("");
 const agents = ref<string[]>([]);
 const unconfined = ref(false);
 const moreShown = ref(false);
 
 const project = useLoad<Project>(() => (dir.value ? withQuery("project", { dir: dir.value }) : undefined));
-
-// A project's usual commands are filled in. What the owner has typed stays.
-let suggested = { check: "", prepare: "" };
-watch(
-  () => project.data,
-  (now) => {
-    if (!now) return;
-    if (check.value === suggested.check) check.value = now.check;
-    if (prepare.value === suggested.prepare) prepare.value = now.prepare;
-    suggested = now;
-  },
-);
+const { check, prepare } = useCommands(() => project.data);
 
 const chosenRoute = computed(() => project.data?.routes.find(({ value }) => value === route.value));
 const outlook = computed(() => {

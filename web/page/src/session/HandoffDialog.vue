@@ -28,7 +28,7 @@ async function handOff({ id }: Account) {
     </p>
     <NotLoaded v-if="!others" :from="accounts" />
     <p v-else-if="others.length === 0">No other agent or account is installed. Add one on the node's screen.</p>
-    <div v-else class="menu">
+    <div v-else class="menu outlined">
       <button
         v-for="account in others"
         :key="account.id"

@@ -20,6 +20,7 @@ defineProps<{ session: Session; withMenu?: boolean }>();
         <StateBadge :badge="session.badge" />
       </span>
       <span v-if="session.doing" class="clamp">{{ session.doing }}</span>
+      <code v-if="session.last_line" class="one-line last-line">{{ session.last_line }}</code>
       <small class="one-line">
         {{
           dotted(
@@ -37,7 +38,7 @@ defineProps<{ session: Session; withMenu?: boolean }>();
       @click="showMenu(session.name, sessionMenu(session))"
     />
     <RouterLink
-      v-else-if="isLive(session)"
+      v-else-if="isLive(session) && !session.paused"
       :to="`/session/${session.id}`"
       class="archy-button tile-action"
       aria-label="Resume"

@@ -6,6 +6,7 @@ import { confirm, openDialog, type MenuItem } from "../ui/dialogs";
 import FolderDialog from "../ui/FolderDialog.vue";
 import TextDialog from "../ui/TextDialog.vue";
 import HandoffDialog from "./HandoffDialog.vue";
+import LandDialog from "./LandDialog.vue";
 
 /** Shows a session, which may be newer than the state. */
 export async function enter(id: string, tab: string): Promise<void> {
@@ -86,6 +87,7 @@ export function sessionMenu(session: Session): MenuItem[] {
     ...reopenings(session),
   ];
   if (session.agent?.running) menu.push({ name: "Hand off…", act: () => askHandoff(session) });
+  if (session.in_worktree) menu.push({ name: "Land this worktree…", act: () => openDialog(LandDialog, { session }) });
   if (isLive(session)) menu.push({ name: "End session", destructive: true, act: () => end(session) });
   else menu.push({ name: "Forget session…", destructive: true, act: () => askForget(session) });
   return menu;

@@ -5,7 +5,7 @@ import { changes } from "../gateway/api";
 import { coalesced } from "../gateway/load";
 import type { Pane, Session } from "../gateway/types";
 import { offerLink } from "../text/links";
-import { dialogs } from "../ui/dialogs";
+import { confirm, dialogs } from "../ui/dialogs";
 import { listen, repeat } from "../ui/lifetime";
 import { copy, report, say } from "../ui/toast";
 import { paste, pasteClipboard } from "./clipboard";
@@ -121,6 +121,18 @@ function tapped(event: MouseEvent) {
   panes.tap(cell, followAddress).catch(report);
 }
 
+/** The pane is chosen before the question, so that the answer cannot apply to another. */
+async function askClosePane() {
+  const pane = (await panes.read()).find(({ active }) => active);
+  confirm({
+    title: "Close this pane?",
+    text: "Whatever runs in the pane that has the cursor will end. The others keep running.",
+    verb: "Close pane",
+    destructive: true,
+    send: () => panes.change("close", pane?.id),
+  });
+}
+
 function menu() {
   const selected = selection(); // Opening the menu clears it.
   const split = panes.panes.value.length > 1 || !!panes.active.value?.zoomed;
@@ -135,6 +147,7 @@ function menu() {
     attached.value &&
       split &&
       !panes.active.value?.zoomed && { name: "Zoom this pane", act: () => changePanes("zoom") },
+    attached.value && split && { name: "Close pane…", destructive: true, act: askClosePane },
     document.fullscreenEnabled && { name: "Fullscreen", act: toggleFullscreen },
   ];
 }

@@ -43,7 +43,7 @@ export function usePanes(session: string, send: (bytes: Uint8Array<ArrayBuffer>)
     latest++;
   }
 
-  const change = (action: string) => holdingKeys(() => apply(action));
+  const change = (action: string, pane?: string) => holdingKeys(() => apply(action, pane));
 
   function type(bytes: Uint8Array<ArrayBuffer>) {
     if (waiting) waiting.push(bytes);

@@ -53,7 +53,8 @@ export function useScreen() {
   onScopeDispose(() => {
     disposed = true;
     sizes.disconnect();
-    setTimeout(() => terminal.dispose(), 100); // It may have a frame on the way.
+    // It may still have output to take in, and then a frame to draw.
+    terminal.write("", () => requestAnimationFrame(() => setTimeout(() => terminal.dispose())));
   });
 
   /** Waits for the font, since cells are measured once. It resolves to false if the view was left meanwhile. */

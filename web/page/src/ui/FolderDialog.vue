@@ -35,6 +35,13 @@ function enter(name: string) {
   dir.value = `${folder.data?.path.replace(/\/$/, "")}/${name}`;
 }
 
+/** The folder that was last tapped may not be shown yet, and must not lose to the one that is. */
+async function chooseShown() {
+  await folder.refresh();
+  if (folder.failure) throw folder.failure;
+  await props.choose(folder.data!.path);
+}
+
 function askName() {
   async function send(name: string) {
     const made = await post<Folder>("folders", { dir: folder.data?.path, name });
@@ -45,7 +52,7 @@ function askName() {
 </script>
 
 <template>
-  <FormDialog :title="title" verb="Choose" :incomplete="!folder.data" :send="async () => choose(folder.data!.path)">
+  <FormDialog :title="title" verb="Choose" :incomplete="!folder.data" :send="chooseShown">
     <p v-if="note">{{ note }}</p>
     <NotLoaded v-if="!folder.data" :from="folder" />
     <template v-else>

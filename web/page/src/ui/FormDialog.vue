@@ -26,6 +26,7 @@ async function submit() {
     <form class="archy-stack" @submit.prevent="submit" @keydown.ctrl.enter.prevent="submit">
       <slot />
       <div class="sheet-foot">
+        <slot name="status" />
         <ProblemLine :text="problem" />
         <div class="buttons">
           <ArchyButton @click="$emit('close')">Cancel</ArchyButton>
