@@ -6,6 +6,7 @@ import (
 	"net"
 	"net/http"
 	"net/netip"
+	"os"
 	"strings"
 	"testing"
 	"time"
@@ -186,19 +187,11 @@ func TestTheLocksOwnChecksSignADeviceIn(t *testing.T) {
 	node := home.NewNode(testrig.NodeState{Password: "tide", TOTP: "123456"})
 	g := home.ServeWeb("127.0.0.1:0", "")
 	wrong, _ := g.Call("", "sign-in", `{"proof":"password","secret":"ebb"}`)
-	var pending string
-	testrig.Eventually(t, func() error {
-		time.Sleep(time.Second) // The lock slows the next try.
-		_, answer := g.Call("", "sign-in", `{"proof":"password","secret":"tide"}`)
-		if answer.Get("token").Exists() {
-			t.Fatal("the password alone signed in")
-		}
-		pending = answer.Get("pending").Str
-		if pending == "" {
-			return fmt.Errorf("the password gave %s", answer.Raw)
-		}
-		return nil
-	})
+	_, first := g.Call("", "sign-in", `{"proof":"password","secret":"tide"}`)
+	pending := first.Get("pending").Str
+	if first.Get("token").Exists() || pending == "" {
+		t.Fatalf("the password alone gave %s", first.Raw)
+	}
 	alone, _ := g.Call("", "sign-in", `{"proof":"code","secret":"123456"}`)
 	_, answer := g.Call("", "sign-in", fmt.Sprintf(`{"proof":"code","secret":"123456","pending":%q}`, pending))
 	token := answer.Get("token").Str
@@ -263,7 +256,7 @@ func TestOnlyATabItselfOrATakeoverDisplacesIt(t *testing.T) {
 
 func TestAStalledReaderIsSentLittleAndStallsNothing(t *testing.T) {
 	r := newRig(t, "127.0.0.1:0", "")
-	program := []string{"sh", "-c", "read -r _; seq 600000; echo finished; exec cat"}
+	program := []string{"sh", "-c", "read -r _; seq 600000; touch ~/finished; exec cat"}
 	flood, err := r.home.Client().Create(t.Context(), wire.NewSession{Program: program})
 	if err != nil {
 		t.Fatal(err)
@@ -271,11 +264,8 @@ func TestAStalledReaderIsSentLittleAndStallsNothing(t *testing.T) {
 	stalled := r.Attach(r.token, flood.ID, "{}")
 	_ = stalled.Type("\r")
 	testrig.Eventually(t, func() error {
-		time.Sleep(200 * time.Millisecond)
-		if !strings.HasSuffix(r.home.Archy("session", "capture", flood.ID), "finished\n") {
-			return fmt.Errorf("the program has not finished")
-		}
-		return nil
+		_, err := os.Stat(r.home.Dir + "/finished")
+		return err
 	})
 	r.Call(r.token, "sign-out", "{}")
 	if stalled.Next() != "SignIn" || stalled.Output.Len() > window+32<<10 {

@@ -14,12 +14,6 @@ import (
 	"archipelago-terminal/test/testrig"
 )
 
-// tapRow opens the session or the run whose row holds some text.
-func tapRow(tab *testrig.Tab, text string) {
-	row := `[...document.querySelectorAll(".tile-link")].find((row) => row.innerText.includes("` + text + `"))`
-	tab.Await(row+`.click() ?? "tapped"`, "tapped")
-}
-
 func TestEveryPlaceOfTheDemoFitsAPhone(t *testing.T) {
 	testrig.NeedPage(t)
 	t.Setenv("PATH", filepath.Dir(testrig.Build(t, "./cmd/archy"))+":"+os.Getenv("PATH"))
@@ -47,9 +41,7 @@ func TestEveryPlaceOfTheDemoFitsAPhone(t *testing.T) {
 	tab.Await(`fetch(document.querySelector("link[rel=manifest]").href).then((r) => r.text())`, `"standalone"`)
 
 	tab.Resize(1440, 900)
-	if misfits := tab.Eval(findMisfits); misfits != "" {
-		t.Errorf("beside the sidebar: %s", misfits)
-	}
+	tab.Await(findMisfits+`.then((misfits) => misfits.join() || "all fits")`, "all fits")
 	tab.Resize(390, 844)
 
 	tab.Tap("Usage")
@@ -57,11 +49,12 @@ func TestEveryPlaceOfTheDemoFitsAPhone(t *testing.T) {
 	tab.Tap("Month")
 	tab.Await(`document.querySelectorAll(".plot > div").length >= 30`, "true")
 	tab.Tap("Settings")
-	inspect(t, tab, "settings", "free of")
+	tab.See("free of")
+	inspect(t, tab, "settings", "Connect a phone")
 
 	tab.Tap("Sessions")
 	inspect(t, tab, "sessions", "Its folder is missing")
-	tapRow(tab, "Its folder is missing")
+	tab.Tap("Its folder is missing")
 	tab.Tap("Find workspace")
 	inspect(t, tab, "folders", "Work")
 	tab.Tap("Cancel")
@@ -69,7 +62,7 @@ func TestEveryPlaceOfTheDemoFitsAPhone(t *testing.T) {
 
 	tab.Tap("Runs")
 	inspect(t, tab, "runs", "Landed")
-	tapRow(tab, "Ready for review")
+	tab.Tap("Ready for review")
 	inspect(t, tab, "run", "Approve")
 	tab.Await(`document.querySelectorAll(".prose h3").length > 0`, "true")
 	tab.Tap("Details")
@@ -80,12 +73,12 @@ func TestEveryPlaceOfTheDemoFitsAPhone(t *testing.T) {
 	tab.Await(`document.querySelectorAll("dialog .prose h3").length > 0`, "true")
 	tab.Tap("Close")
 
-	tab.Eval("history.back()")
+	tab.Back()
 	tab.See("New run")
 	if address := tab.Eval("location.hash"); !strings.HasSuffix(address, "/runs") {
 		t.Errorf("Back led to %s, and not out of the run", address)
 	}
-	tapRow(tab, "Translate the page")
+	tab.Tap("Translate the page")
 	tab.Tap("Watch live")
 	tab.See("Found 14 phrases")
 }

@@ -80,9 +80,7 @@ func (r *passwordRig) await(want int, tokens ...string) {
 }
 
 func (r *passwordRig) restartGateway(meanwhile func()) {
-	gateway, _ := proc.Read(r.PID)
-	gateway.Signal(syscall.SIGKILL)
-	_ = gateway.Wait(r.t.Context())
+	r.Kill()
 	meanwhile()
 	r.Gateway = r.home.ServeWeb(r.Origin[len("https://"):], "")
 }
@@ -133,6 +131,9 @@ func TestNoRestartHidesANewPassword(t *testing.T) {
 	}
 	service, _ := proc.Read(status.PID)
 	service.Signal(syscall.SIGKILL)
+	if err := service.Wait(t.Context()); err != nil {
+		t.Fatal(err)
+	}
 	r.await(http.StatusUnauthorized, browser)
 	r.await(http.StatusOK, tablet)
 

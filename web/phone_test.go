@@ -18,6 +18,11 @@ import (
 // hostile stands wherever text comes from an agent, a program or a file. inspect finds what it would make.
 const hostile = `<img src=x onerror=alert(1)><b>bold</b>`
 
+func TestMain(m *testing.M) {
+	defer testrig.KeepChromium()()
+	m.Run()
+}
+
 // phone is a browser at a gateway, with the home behind that.
 type phone struct {
 	*testrig.Tab
@@ -123,16 +128,20 @@ func inspect(t *testing.T, tab *testrig.Tab, name, text string) {
 	}
 	for _, size := range sizes {
 		tab.Resize(size[0], size[1])
+		// The page follows a new size over several frames, and may still be loading its other parts.
+		testrig.Eventually(t, func() error {
+			faults := tab.Eval(findMisfits)
+			if faults == "" && size[0] == 320 {
+				faults = tab.Eval(findViolations)
+			}
+			if faults != "" {
+				return fmt.Errorf("%s at %v: %s", name, size, faults)
+			}
+			return nil
+		})
 		if pictures {
 			time.Sleep(400 * time.Millisecond) // For tmux to redraw.
-		}
-		faults := tab.Eval(findMisfits)
-		tab.Screenshot(fmt.Sprintf("%s-%d", name, size[0]))
-		if size[0] == 320 {
-			faults += tab.Eval(findViolations)
-		}
-		if faults != "" {
-			t.Errorf("%s at %v: %s", name, size, faults)
+			tab.Screenshot(fmt.Sprintf("%s-%d", name, size[0]))
 		}
 	}
 }

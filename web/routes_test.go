@@ -56,11 +56,8 @@ func TestEveryRouteHasTheSameRefusals(t *testing.T) {
 		if strings.HasSuffix(route, "/upload") {
 			limit = maxUploadBytes
 		}
-		if status, answer := r.overfill(
-			path,
-			limit,
-		); status != http.StatusBadRequest ||
-			!strings.Contains(answer, "up to") {
+		status, answer := r.overfill(path, limit)
+		if status != http.StatusBadRequest || !strings.Contains(answer, "up to") {
 			t.Errorf("%s with too long a body gave %d: %s", route, status, answer)
 		}
 	}

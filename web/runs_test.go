@@ -31,11 +31,43 @@ func TestEveryRunCanBeSteered(t *testing.T) {
 	p := newPhone(t, func(home *testrig.Home) {
 		const entry = "[[agent]]\nname = 'script'\ntitle = 'Script'\ncommand = ['sh', '-c', %q, 'sh', %q]\n"
 		home.Write(home.ArchyHome+"/config/agents.toml", fmt.Sprintf(entry, runAgent, hostile))
+		home.Write(".gitconfig", "[user]\nname = Owner\nemail = owner@example.org\n")
 		home.Repository("tides", map[string]string{"README": "first\n", "query.sql": "-- keep this\nselect 1;\n"})
 	})
 	p.pair()
+	p.landsASessionsWorktree()
 	p.takesADraftThroughAQuestionToLanded()
 	p.saysWhyAnApprovedChangeDidNotLand()
+	p.clonesARepository()
+}
+
+func (p *phone) landsASessionsWorktree() {
+	p.home.Git(p.home.Dir+"/tides", "worktree", "add", "../moon")
+	p.home.Write("moon/phases.txt", "full\n")
+	program := []string{"sh", "-c", `echo "$0"; exec cat`, "Waxing " + hostile}
+	_, err := p.helper.Create(p.t.Context(), wire.NewSession{Name: "moon", Dir: "~/moon", Program: program})
+	p.must(err)
+
+	p.Tap("Sessions")
+	p.See("Waxing " + hostile)
+	p.Tap("Actions for moon")
+	p.Tap("Land this worktree")
+	p.inspect("land", "it lands untested")
+	p.Tap("Land")
+	p.See("Landed")
+	p.wantFile("tides/phases.txt", "full\n")
+}
+
+func (p *phone) clonesARepository() {
+	p.Go("/sessions")
+	p.Tap("New session")
+	p.Tap("Clone a repository")
+	p.Fill("Repository", p.home.Dir+"/tide\r")
+	p.inspect("clone", "no repository at")
+	p.Type("s\r")
+	p.AwaitTerminal()
+	p.See("~/Work/tides")
+	p.wantFile("Work/tides/harbour.txt", "Lagos\n")
 }
 
 func (p *phone) openRun(args ...string) string {
@@ -61,14 +93,8 @@ func (p *phone) takesADraftThroughAQuestionToLanded() {
 	p.Fill("Your own answer", "Lagos")
 	p.Tap("Answer")
 	p.See("Ready for review")
-	if _, answer := p.gateway.Call(
-		token,
-		"runs/"+id,
-		"",
-	); !strings.Contains(
-		answer.Get("papers.0.text").Str,
-		"+45000",
-	) {
+	_, answer := p.gateway.Call(token, "runs/"+id, "")
+	if !strings.Contains(answer.Get("papers.0.text").Str, "+45000") {
 		p.t.Errorf("the run's papers are %.200s", answer.Get("papers").Raw)
 	}
 

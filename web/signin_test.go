@@ -12,10 +12,8 @@ import (
 
 func TestSigningInAndOutThroughThePage(t *testing.T) {
 	p := newPhone(t, func(home *testrig.Home) { home.NewNode(testrig.NodeState{Password: "tide", TOTP: "123456"}) })
-	session, err := p.helper.Create(
-		t.Context(),
-		wire.NewSession{Program: []string{"sh", "-c", "echo private; exec cat"}},
-	)
+	program := []string{"sh", "-c", "echo private; exec cat"}
+	session, err := p.helper.Create(t.Context(), wire.NewSession{Program: program})
 	p.must(err)
 
 	p.Open(p.gateway.Origin + "/#/session/" + session.ID)
@@ -33,13 +31,12 @@ func TestSigningInAndOutThroughThePage(t *testing.T) {
 	p.See("This device was signed out from the node.")
 	p.SeeNo("private")
 	p.Go("/settings")
-	p.Eval(fmt.Sprintf("location.hash = '#pair=%s'", p.gateway.Code()))
+	p.Go("pair=" + p.gateway.Code())
 	p.Tap("Settings")
 	p.Await("location.href", "/#/settings")
 
 	token := p.Eval("localStorage.token")
-	p.must(p.gateway.Process.Process.Kill())
-	_ = p.gateway.Process.Wait()
+	p.gateway.Kill()
 	p.See("The node cannot be reached")
 	p.Tap("Sign out")
 	p.See("Pairing code")

@@ -7,10 +7,10 @@ import (
 	"image/jpeg"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
-	"github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/chromedp"
 
 	"archipelago-terminal/api/wire"
@@ -37,6 +37,7 @@ func TestAnOwnerSteersCodexFromAPhone(t *testing.T) {
 	s.movesFiles()
 	s.usesCodexsOwnTerminal()
 	s.takesARunFromStartToLanded()
+	s.testsTheTopic(ntfy)
 	s.carriesOnInFirefox()
 	s.startsAnAgentStopsItAndHandsOff()
 }
@@ -56,10 +57,7 @@ func newStory(t *testing.T) *story {
 	s.model.On("Please install", testrig.Escalate("echo sharp >../installed # "+hostile, "To resize images."),
 		testrig.Step{Text: "Installed **sharp**. " + hostile})
 	s.model.On("in the photo", testrig.Patch("*** Update File: feed.txt\n@@\n-old title\n+new title"))
-	s.model.On(
-		"Too plain",
-		testrig.Step{Text: "The first thought.\n\n" + strings.Repeat("- and another\n", 40) + "\nThe last."},
-	)
+	s.model.On("Too plain", testrig.Step{Text: strings.Repeat("- A thought\n", 15) + "\nThe last."})
 	s.model.On("Please publish", testrig.Escalate("echo done >../published", "To publish."))
 
 	request := wire.NewSession{Name: "blog", Dir: "~/blog", Program: []string{"bash", "-lic", "codex -a on-request"}}
@@ -72,7 +70,7 @@ func newStory(t *testing.T) *story {
 // awaitRequest gives Codex a prompt that makes it ask for approval.
 func (s *story) awaitRequest(prompt string) {
 	s.t.Helper()
-	s.awaitRest()
+	s.awaitRest("")
 	s.must(s.helper.Say(s.t.Context(), s.session, wire.Prompt{Text: prompt}))
 	testrig.Eventually(s.t, func() error {
 		asks, err := s.helper.Asks(s.t.Context())
@@ -83,12 +81,15 @@ func (s *story) awaitRequest(prompt string) {
 	})
 }
 
-// awaitRest waits until Codex takes prompts, and is working on none.
-func (s *story) awaitRest() {
+// awaitRest waits until Codex has said some words, takes prompts, and is working on none. The words tell
+// the end of a turn from the moment before it begins.
+func (s *story) awaitRest(words string) {
 	s.t.Helper()
+	hasWords := func(message wire.Message) bool { return strings.Contains(message.Text, words) }
 	testrig.Eventually(s.t, func() error {
 		chat, err := s.helper.Chat(s.t.Context(), wire.ChatRequest{Session: s.session})
-		if err == nil && (chat.Closed != "" || chat.Working) {
+		said := words == "" || slices.ContainsFunc(chat.Messages, hasWords)
+		if err == nil && (chat.Closed != "" || chat.Working || !said) {
 			return fmt.Errorf("the chat is %+v", chat)
 		}
 		return err
@@ -118,9 +119,9 @@ func (s *story) answersTheRequest(link string) {
 	s.See("Installed sharp. " + hostile)
 	s.Await(`document.title.startsWith("blog")`, "true")
 
-	s.Eval(fmt.Sprintf("location.assign(%q)", link))
+	s.Go(strings.TrimPrefix(link, s.gateway.Origin+"/#"))
 	s.See("This request has been answered")
-	s.Eval("history.back()")
+	s.Back()
 }
 
 func (s *story) sendsAPhoto() {
@@ -128,7 +129,7 @@ func (s *story) sendsAPhoto() {
 	s.must(jpeg.Encode(&photo, image.NewGray(image.Rect(0, 0, 640, 480)), nil))
 	s.home.Write("camera/image.jpg", photo.String())
 
-	s.awaitRest()
+	s.awaitRest("Installed")
 	s.Tap("Add to the prompt")
 	s.ChooseFile("Take a photo", filepath.Join(s.home.Dir, "camera/image.jpg"))
 	s.Await(`document.querySelector(".chips").innerText`, "image.jpg")
@@ -142,7 +143,8 @@ func (s *story) sendsAPhoto() {
 }
 
 func (s *story) commentsOnTheChangeAndUndoesIt() {
-	s.awaitRest()
+	s.awaitRest(testrig.ModelAnswer)
+	s.awaitUndoOffer()
 	s.Tap("Changes 1")
 	s.Tap("new title")
 	s.Fill("What should change?", "Too plain.")
@@ -153,7 +155,7 @@ func (s *story) commentsOnTheChangeAndUndoesIt() {
 	s.awaitModel("feed.txt:1", "Too plain.")
 	s.SeeNo("Too plain.")
 
-	s.awaitRest()
+	s.awaitRest("The last.")
 	s.awaitUndoOffer()
 	s.Tap("Undo")
 	s.inspect("undo", "Undo 1 file")
@@ -170,7 +172,7 @@ func (s *story) commentsOnTheChangeAndUndoesIt() {
 	}
 }
 
-// awaitUndoOffer waits for the snapshot that ends a turn, and for the page to have read what follows from it.
+// awaitUndoOffer waits for the snapshot that ends a turn.
 func (s *story) awaitUndoOffer() {
 	testrig.Eventually(s.t, func() error {
 		change, err := s.helper.Change(s.t.Context(), wire.ChangeRequest{Subject: wire.Subject{Session: s.session}})
@@ -179,7 +181,6 @@ func (s *story) awaitUndoOffer() {
 		}
 		return err
 	})
-	s.Do(chromedp.Reload())
 }
 
 func (s *story) movesFiles() {
@@ -192,14 +193,12 @@ func (s *story) movesFiles() {
 	s.Tap("Keep both")
 	s.Tap("image-2.jpg")
 	s.Await(`document.querySelector("img").naturalWidth`, "640")
-	s.Eval("history.back()")
+	s.Back()
 
 	s.Tap("<b>.md")
 	s.inspect("file", hostile)
-	saving := browser.SetDownloadBehaviorParams{Behavior: "allow", DownloadPath: filepath.Join(s.home.Dir, "saved")}
-	_, err := chromedp.CallBrowser(s.Context, browser.SetDownloadBehavior, saving)
-	s.must(err)
-	s.Eval("history.back()")
+	s.DownloadTo(filepath.Join(s.home.Dir, "saved"))
+	s.Back()
 	s.Tap("feed.txt")
 	s.Tap("Download")
 	s.wantFile("saved/feed.txt", "new title\n")
@@ -215,9 +214,11 @@ func (s *story) usesCodexsOwnTerminal() {
 	s.Type("second line")
 	s.Await(`/first line\s+second line/.test(`+terminalText+`)`, "true") // A new prompt would begin with a mark.
 
+	// The first prompt is at the top, so no swipe can go past it while Codex is slow to draw.
+	s.SeeNo("› Please install")
 	testrig.Eventually(s.t, func() error {
 		s.SwipeDown()
-		if shown := s.Eval(terminalText); !strings.Contains(shown, "The first thought.") {
+		if shown := s.Eval(terminalText); !strings.Contains(shown, "› Please install") {
 			return fmt.Errorf("the terminal shows %q", shown)
 		}
 		return nil
@@ -232,8 +233,7 @@ func (s *story) takesARunFromStartToLanded() {
 	s.Fill("What should be done?", "Add an about page")
 	s.Tap("Folder")
 	s.Tap("blog")
-	s.See("~/blog")
-	s.Tap("Choose")
+	s.Tap("Choose") // At once, while the folder is still being read.
 	s.Tap("More options")
 	s.inspect("new-run", "Run unconfined")
 	s.Tap("Start")
@@ -241,6 +241,13 @@ func (s *story) takesARunFromStartToLanded() {
 	s.Tap("Approve and land")
 	s.See("Landed")
 	s.wantFile("blog/about.txt", "tides\n")
+}
+
+func (s *story) testsTheTopic(ntfy *testrig.Ntfy) {
+	s.Go("/settings")
+	s.inspect("notifications", ntfy.URL+"/tides")
+	s.Tap("Send a test")
+	ntfy.Await(s.t, "Notifications work.")
 }
 
 func (s *story) carriesOnInFirefox() {
@@ -265,6 +272,7 @@ func (s *story) startsAnAgentStopsItAndHandsOff() {
 	s.Fill("What should the agent do?", "Think for ever")
 	s.Tap("Go")
 	s.See("Thinking hard")
+	s.See("Changes") // A menu offers what the page knew when it was opened, and now it knows of the agent.
 	s.Tap("Stop")
 	s.SeeNo("is working")
 

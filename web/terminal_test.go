@@ -4,9 +4,7 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/input"
-	"github.com/chromedp/chromedp"
 
 	"archipelago-terminal/api/client"
 	"archipelago-terminal/api/wire"
@@ -19,25 +17,23 @@ const (
 		new KeyboardEvent("keydown", {key: "Enter", keyCode: 13, shiftKey: true}))`
 )
 
+// paneAgent notes each line once its pane is as wide as a phone. tmux may tell it that a moment after the zoom.
+const paneAgent = `#!/bin/sh
+echo agent
+while read -r line; do
+	until stty size | grep -q ' 4.$'; do sleep 0.1; done
+	echo "$line" >>~/agent-input
+done`
+
 func TestTheTerminalWorksByTouch(t *testing.T) {
 	p := newPhone(t, func(home *testrig.Home) {
 		home.Write("editor", "#!/bin/sh\necho editor; exec cat >~/editor-input")
-		home.Write(
-			"agent",
-			"#!/bin/sh\necho agent; while read -r line; do echo $line $(stty size) >~/agent-input; done",
-		)
+		home.Write("agent", paneAgent)
 		home.Write(home.ArchyHome+"/config/config.toml",
 			fmt.Sprintf("[layout]\neditor = '%s/editor'\nagent = '%[1]s/agent'\n", home.Dir))
 	})
 	p.pair()
-	for _, name := range []string{"clipboard-read", "clipboard-write"} {
-		permission := browser.SetPermissionParams{
-			Permission: &browser.PermissionDescriptor{Name: name},
-			Setting:    "granted",
-		}
-		_, err := chromedp.CallBrowser(p.Context, browser.SetPermission, permission)
-		p.must(err)
-	}
+	p.AllowClipboard()
 
 	p.sendsOnlyTheKeysThatWereMeant()
 	p.scrollsWhatIsInFront()
@@ -124,6 +120,7 @@ func (p *phone) sendsOnlyTheKeysThatWereMeant() {
 func (p *phone) scrollsWhatIsInFront() {
 	p.record("mouse", `\e[?1049h\e[?1003h\e[?1006h`)
 	p.Type("d")
+	p.Await(`document.querySelector(".xterm").className`, "enable-mouse-events")
 	p.SwipeDown()
 	p.wantFile("mouse", `d(\x1b\[<64;\d+;\d+M){5}`)
 
@@ -142,10 +139,10 @@ func (p *phone) searchesAndCopiesTheHistory() {
 	p.open(wire.NewSession{Name: hostile, Dir: "~", Program: []string{"bash", "-c", script, hostile, address}})
 	p.Type("\r")
 	p.See("✓")
+	p.Await("document.title", hostile+" · "+hostile)
 	p.TapOnTerminal("example.org")
 	p.See("Open this link?\n" + address + "\n")
 	p.Tap("Cancel")
-	p.Await("document.title", hostile+" · "+hostile)
 	p.inspect("terminal", "tide 5000")
 
 	p.SwipeDown()
@@ -168,11 +165,17 @@ func (p *phone) givesATappedPaneTheKeys() {
 	p.TapOnTerminal("agent")
 	p.Type("first\r") // At once, while the pane is still being chosen.
 	p.See("This pane is zoomed")
-	p.wantFile("agent-input", `first \d+ \d+\n`)
-	p.Type("second\r")
-	p.wantFile("agent-input", `second \d+ 4\d\n`)
+	p.wantFile("agent-input", `first\n`)
 	p.wantFile("editor-input", "")
 	p.Tap("Show all")
+	p.Await(terminalText, "editor")
+
+	p.Tap("More")
+	p.Tap("Close pane")
+	p.See("Close this pane?")
+	p.Tap("Close pane")
+	p.SeeNo("Close this pane?")
+	p.Await(terminalText+`.includes("agent")`, "false")
 	p.Await(terminalText, "editor")
 }
 

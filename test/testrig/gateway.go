@@ -65,6 +65,12 @@ func (h *Home) ServeWeb(listen, settings string) *Gateway {
 	return g
 }
 
+// Kill ends the gateway as a crash would, and returns once its port and its lock are free.
+func (g *Gateway) Kill() {
+	_ = g.Process.Process.Kill() // It may have ended already.
+	_ = g.Process.Wait()
+}
+
 // headers are those of our own page, with some replaced. An empty value leaves one out.
 func (g *Gateway) headers(token string, pairs []string) http.Header {
 	header := http.Header{"Origin": {g.Origin}, "Authorization": {"Bearer " + token}}

@@ -1,6 +1,7 @@
 package testrig
 
 import (
+	_ "embed"
 	"fmt"
 	"strings"
 	"testing"
@@ -61,65 +62,48 @@ func (p *Page) SeeNo(text string) {
 	p.Await(pageText+".includes("+quote(text)+")", "false")
 }
 
-// findControl prefers a control of exactly that name. It waits two frames, since one that is about to move
-// would be missed.
-const findControl = `(async (name) => {
-	const scope = [...document.querySelectorAll(":modal")].at(-1) ?? document
-	const nameOf = (e) => (e.ariaLabel ?? e.innerText).trim().replace(/\s+/g, " ")
-	const all = scope.querySelectorAll("a, button, label, summary, textarea, input[aria-label], [role=button]")
-	const controls = [...all].filter((e) => e.checkVisibility())
-	const control = controls.find((e) => nameOf(e) == name) ?? controls.find((e) => nameOf(e).startsWith(name)) ??
-		controls.find((e) => e.role == "button" && nameOf(e).includes(name))
-	if (!control) return "missing"
-	if (control.disabled) return "disabled"
-	const isReached = () => {
-		const {x, y, width, height} = control.getBoundingClientRect()
-		return control.contains(document.elementFromPoint(x + width / 2, y + height / 2))
-	}
-	if (!isReached()) control.scrollIntoView({block: "center", inline: "center"})
-	const before = control.getBoundingClientRect()
-	await new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)))
-	const {x, y, width, height} = control.getBoundingClientRect()
-	if (x != before.x || y != before.y) return "moving"
-	return isReached() ? [x + width / 2, y + height / 2] : "covered"
-})(%s)`
+//go:embed aim.js
+var fingerScript string
 
-// locate waits until an expression gives a point.
-func (p *Page) locate(what, expression string) (x, y float64) {
+// point evaluates a call of aim.js that gives a point, or says why there is none.
+func (p *Page) point(call string) (x, y float64, err error) {
+	answer, err := p.engine.evaluate(fingerScript + "Promise.resolve(String(" + call + "))")
+	if err != nil {
+		return 0, 0, err
+	}
+	if _, err := fmt.Sscanf(answer, "%g,%g", &x, &y); err != nil {
+		return 0, 0, fmt.Errorf("%s: %.100s", call, answer)
+	}
+	return x, y, nil
+}
+
+// tap touches what a finder of aim.js finds. When it returns, the page has had exactly one click, and had it there.
+func (p *Page) tap(finder, text string) {
 	p.t.Helper()
 	Eventually(p.t, func() error {
-		place := p.Eval(expression)
-		if _, err := fmt.Sscanf(place, "%g,%g", &x, &y); err != nil {
-			return fmt.Errorf("%q cannot be tapped: %.100s", what, place)
+		x, y, err := p.point(fmt.Sprintf("finger.aim(() => finger.%s(%s))", finder, quote(text)))
+		if err != nil {
+			return err
+		}
+		p.must(p.engine.tapAt(x, y))
+		// Any other answer means that the tap has led to another document.
+		if p.Eval("finger.landed()") == "false" {
+			return fmt.Errorf("%q did not stay under the finger", text)
 		}
 		return nil
 	})
-	return x, y
 }
 
-// Tap touches the control whose name begins so, once that is enabled.
+// Tap touches the control whose name begins so, once that is enabled. A row or a line is found by any of its text.
 func (p *Page) Tap(name string) {
 	p.t.Helper()
-	p.must(p.engine.tapAt(p.locate(name, fmt.Sprintf(findControl, quote(name)))))
+	p.tap("findControl", name)
 }
-
-// findOnTerminal gives the middle of the first character of some text.
-const findOnTerminal = `((text) => {
-	const row = [...document.querySelectorAll(".xterm-rows > div")].find((row) => row.textContent.includes(text))
-	let offset = row.textContent.indexOf(text)
-	const nodes = document.createTreeWalker(row, NodeFilter.SHOW_TEXT)
-	while (nodes.nextNode().length <= offset) offset -= nodes.currentNode.length
-	const range = new Range()
-	range.setStart(nodes.currentNode, offset)
-	range.setEnd(nodes.currentNode, offset + 1)
-	const {x, y, width, height} = range.getBoundingClientRect()
-	return [x + width / 2, y + height / 2]
-})(%s)`
 
 // TapOnTerminal touches some text that the terminal shows.
 func (p *Page) TapOnTerminal(text string) {
 	p.t.Helper()
-	p.must(p.engine.tapAt(p.locate(text, fmt.Sprintf(findOnTerminal, quote(text)))))
+	p.tap("findOnTerminal", text)
 }
 
 // Type sends keys to whatever has the focus.
@@ -136,8 +120,30 @@ func (p *Page) Fill(label, text string) {
 	p.Type(text)
 }
 
+// move makes a step in the page's own history, and waits until the page has followed it.
+func (p *Page) move(step string) {
+	p.t.Helper()
+	const script = `new Promise((moved) => {
+		addEventListener("popstate", () => setTimeout(moved, 0, ""), {once: true})
+		%s
+	})`
+	_, err := p.engine.evaluate(fmt.Sprintf(script, step))
+	p.must(err)
+}
+
 // Go follows a link within the page, such as "/runs".
-func (p *Page) Go(address string) { p.Eval("location.hash = " + quote("#"+address)) }
+func (p *Page) Go(address string) {
+	p.t.Helper()
+	if p.Eval("location.hash") != "#"+address {
+		p.move("location.assign(" + quote("#"+address) + ")")
+	}
+}
+
+// Back presses the browser's Back, which must lead to another address of the same page.
+func (p *Page) Back() {
+	p.t.Helper()
+	p.move("history.back()")
+}
 
 // AwaitTerminal waits until the terminal is connected, and has the keys.
 func (p *Page) AwaitTerminal() {

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	cdpbrowser "github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/dom"
 	"github.com/chromedp/cdproto/emulation"
@@ -28,14 +29,16 @@ type Tab struct {
 	choosers chan cdp.BackendNodeID // The file inputs that the page has opened.
 }
 
-// NewTab starts a browser that accepts any certificate.
+// NewTab opens a tab that accepts any certificate, and shares no storage with any other.
 func NewTab(t testing.TB) *Tab {
 	t.Helper()
 	Need(t, "chromium")
-	ctx, stop, err := browser.Start(context.Background(), chromedp.IgnoreCertErrors)
+	t.Cleanup(KeepChromium())
+	first, err := chromium.start()
 	if err != nil {
 		t.Fatal(err)
 	}
+	ctx, stop := chromedp.NewContext(first, chromedp.WithNewBrowserContext())
 	return watchTab(ctx, t, stop)
 }
 
@@ -43,7 +46,6 @@ func NewTab(t testing.TB) *Tab {
 func (b *Tab) Sibling() *Tab {
 	b.t.Helper()
 	ctx, stop := chromedp.NewContext(b.Context)
-	b.must(chromedp.Do(ctx))
 	return watchTab(ctx, b.t, stop)
 }
 
@@ -58,9 +60,13 @@ func watchTab(ctx context.Context, t testing.TB, stop func()) *Tab {
 		}
 		stop()
 	})
+	tab.must(chromedp.Do(ctx))
 	tab.must(chromedp.Listen(ctx, tab.hear))
 	// Each tab then acts as if it were in front.
 	Command(tab, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
+	// Without fades and spinners, nothing is measured halfway, and far fewer frames are drawn.
+	stillness := []*emulation.MediaFeature{{Name: "prefers-reduced-motion", Value: "reduce"}}
+	Command(tab, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: stillness})
 	tab.Resize(390, 844)
 	return tab
 }
@@ -141,7 +147,11 @@ func (b *Tab) SwipeDown() {
 // Hold keeps a finger on a control until meanwhile returns.
 func (b *Tab) Hold(name string, meanwhile func()) {
 	b.t.Helper()
-	x, y := b.locate(name, fmt.Sprintf(findControl, quote(name)))
+	var x, y float64
+	Eventually(b.t, func() (err error) {
+		x, y, err = b.point(fmt.Sprintf("finger.locate(() => finger.findControl(%s))", quote(name)))
+		return err
+	})
 	b.touch("touchStart", &input.TouchPoint{X: x, Y: y})
 	meanwhile()
 	b.touch("touchEnd")
@@ -159,6 +169,30 @@ func (b *Tab) ChooseFile(name, file string) {
 		return nil
 	})
 	Command(b, dom.SetFileInputFiles, dom.SetFileInputFilesParams{Files: []string{file}, BackendNodeID: <-b.choosers})
+}
+
+// AllowClipboard lets the page read and write the clipboard, which all tabs share.
+func (b *Tab) AllowClipboard() {
+	b.t.Helper()
+	for _, name := range []string{"clipboard-read", "clipboard-write"} {
+		_, err := chromedp.CallBrowser(b.Context, cdpbrowser.SetPermission, cdpbrowser.SetPermissionParams{
+			Permission:       &cdpbrowser.PermissionDescriptor{Name: name},
+			Setting:          "granted",
+			BrowserContextID: chromedp.FromContext(b.Context).BrowserContextID,
+		})
+		b.must(err)
+	}
+}
+
+// DownloadTo has the browser save files in a folder, without asking.
+func (b *Tab) DownloadTo(folder string) {
+	b.t.Helper()
+	_, err := chromedp.CallBrowser(b.Context, cdpbrowser.SetDownloadBehavior, cdpbrowser.SetDownloadBehaviorParams{
+		Behavior:         "allow",
+		DownloadPath:     folder,
+		BrowserContextID: chromedp.FromContext(b.Context).BrowserContextID,
+	})
+	b.must(err)
 }
 
 // Screenshot keeps a picture, if ARCHY_SCREENSHOTS names a folder.
