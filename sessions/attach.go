@@ -24,8 +24,9 @@ const (
 	// keptAttachments is how many closed attachments of a session can still be asked for their outcome.
 	keptAttachments = 16
 
-	attachmentName = "client-%d-%d"
-	takenSuffix    = ".taken"
+	attachmentPrefix = "client-"
+	attachmentName   = attachmentPrefix + "%d-%d"
+	takenSuffix      = ".taken"
 )
 
 // attachment is a tmux client that we started. It has a file in the scope's folder, named after its process,
@@ -39,6 +40,9 @@ type attachment struct {
 func attachments(dir string) (found []attachment) {
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
+		if !strings.HasPrefix(entry.Name(), attachmentPrefix) {
+			continue
+		}
 		a := attachment{path: filepath.Join(dir, entry.Name())}
 		if _, err := fmt.Sscanf(entry.Name(), attachmentName, &a.PID, &a.Start); err == nil {
 			found = append(found, a)

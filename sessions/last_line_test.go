@@ -23,7 +23,9 @@ func TestTheListShowsTheLastLineOfOutput(t *testing.T) {
 		s, v := r.shell()
 		r.showsLine("")
 
-		v.Type(`printf '\033[31m3  tests\tpass\n\n----\n'` + "\n\nhalf typed")
+		v.Type(`printf '\033[31m3  tests\tpass\n\n----\n'` + "\n")
+		r.showsLine("3 tests pass")
+		v.Type("\nhalf typed")
 		v.See("half typed")
 		r.showsLine("3 tests pass")
 

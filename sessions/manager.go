@@ -161,6 +161,7 @@ func (m *Manager) drop(id string) {
 	m.mu.Lock()
 	delete(m.records, id)
 	m.mu.Unlock()
+	m.snapshots.Delete(id)
 	m.removeLastScreen(id)
 	m.removeLayout(id)
 	m.Changed()

@@ -64,10 +64,10 @@ func (m *Manager) Sample() bool {
 	table := proc.All()
 	ticks := make(map[string]uint64)
 	for _, r := range m.all() {
-		if !m.alive(r) {
+		if _, running := scopeOf(r).Server.In(table); !running || r.State != store.Live || r.BootID != m.bootID {
 			continue
 		}
-		supervisor, _ := scopeOf(r).Supervisor.Read() // It is credited with the orphans that it reaps.
+		supervisor, _ := scopeOf(r).Supervisor.In(table) // It is credited with the orphans that it reaps.
 		for _, p := range append(scopeOf(r).Members(table), supervisor) {
 			ticks[r.ScopeDir] += p.Ticks
 		}

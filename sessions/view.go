@@ -175,6 +175,9 @@ func isInteractiveShell(p proc.Process) bool {
 // inFront returns the process that has a pane's terminal.
 func inFront(pane int) proc.Process {
 	shell, _ := proc.Read(pane)
+	if shell.Foreground == pane {
+		return shell
+	}
 	if job, found := proc.Read(shell.Foreground); found {
 		return job
 	}

@@ -217,6 +217,7 @@ func TestCodexIsPromptedSteeredAndStoppedAndCanBeReadAfterwards(t *testing.T) {
 	d.Archy("agent", "stop", id)
 	d.chat(id, func(chat wire.Chat) bool { return !chat.Working })
 	viewer.See("interrupted")
+	d.showsLine(id, "Stopped")
 
 	d.Archy("session", "end", id, "--yes")
 	d.showsLine(id, "Stopped")

@@ -53,6 +53,11 @@ func (l *Link) started(described gjson.Result) {
 }
 
 func (l *Link) forget(id string) {
+	// Codex closes its own helper threads a while after each turn, which changes nothing that we show.
+	if t := l.threads[id]; t == nil || t.hidden && !t.waiting && !l.hasRequest(t) {
+		delete(l.threads, id)
+		return
+	}
 	l.withdraw(func(r *request) bool { return r.thread.id == id })
 	delete(l.threads, id)
 	for _, other := range l.threads {

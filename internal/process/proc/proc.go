@@ -89,10 +89,10 @@ func file(pid int, name string) []byte {
 		if errors.Is(err, unix.EINTR) {
 			continue
 		}
-		if n <= 0 {
+		data = append(data, chunk[:max(n, 0)]...)
+		if n < len(chunk) { // The files that we read give all that fits at once.
 			return data
 		}
-		data = append(data, chunk[:n]...)
 	}
 }
 
@@ -188,6 +188,16 @@ func All() []Process {
 		}
 	}
 	return all
+}
+
+// In returns the process as a table has it.
+func (id ID) In(table []Process) (Process, bool) {
+	for i := range table {
+		if table[i].ID == id {
+			return table[i], true
+		}
+	}
+	return Process{}, false
 }
 
 // Working reports whether any of the process's threads is using, or waiting for, the processor or the disk.

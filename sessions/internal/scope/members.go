@@ -25,7 +25,8 @@ const (
 // Members picks the scope's processes from a process table, without the supervisor. It leaves out
 // daemons that a pane happened to start: the helper with its bus, other scopes and their attachments.
 func (s Scope) Members(table []proc.Process) (members []proc.Process) {
-	supervised := s.Supervisor.Alive()
+	_, listed := s.Supervisor.In(table)
+	supervised := listed || s.Supervisor.Alive()
 	isRoot := func(p proc.Process) bool {
 		if supervised {
 			return p.Parent == s.Supervisor.PID
@@ -43,7 +44,7 @@ func (s Scope) Members(table []proc.Process) (members []proc.Process) {
 	seen := make(map[int]bool)
 	for ; len(next) > 0; next = next[1:] {
 		p := next[0]
-		if seen[p.PID] || p.Getenv(daemon.Marker) != "" || s.left(p) {
+		if seen[p.PID] || s.isDaemon(p) || s.left(p) {
 			continue
 		}
 		seen[p.PID] = true
@@ -57,10 +58,15 @@ func (s Scope) Members(table []proc.Process) (members []proc.Process) {
 	return members
 }
 
+// isDaemon reports whether a process is marked as one. The server, and the panes that it starts, never are.
+func (s Scope) isDaemon(p proc.Process) bool {
+	return p.ID != s.Server && p.Parent != s.Server.PID && p.Getenv(daemon.Marker) != ""
+}
+
 // left reports whether a process has moved to a unit outside the scope's slice. Podman's pause
 // process does, and every container of the account, whichever session began it, depends on that.
 func (s Scope) left(p proc.Process) bool {
-	if s.Unit == "" {
+	if s.Unit == "" || p.ID == s.Server {
 		return false
 	}
 	groups, err := os.ReadFile(fmt.Sprintf("/proc/%d/cgroup", p.PID))
