@@ -63,10 +63,15 @@ func (e *Engine) policy(r *run, checkout, cacheName string) (*sandbox.Policy, er
 	}, nil
 }
 
+// cacheFolder returns the folder, under caches, that holds those of one repository.
+func cacheFolder(caches, workspace string) string {
+	digest := sha256.Sum256([]byte(workspace))
+	return filepath.Join(caches, fmt.Sprintf("%.40s-%x", filepath.Base(workspace), digest[:6]))
+}
+
 // cache makes one of the caches of a run's repository, and marks it as used now.
 func (e *Engine) cache(r *run, name string) (string, error) {
-	digest := sha256.Sum256([]byte(r.Workspace))
-	folder := filepath.Join(e.Dirs.Caches(), fmt.Sprintf("%.40s-%x", filepath.Base(r.Workspace), digest[:6]))
+	folder := cacheFolder(e.Dirs.Caches(), r.Workspace)
 	cache := filepath.Join(folder, name)
 	if err := os.MkdirAll(cache, 0o700); err != nil {
 		return "", err

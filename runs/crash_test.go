@@ -21,9 +21,10 @@ import (
 // deadlyGit kills the helper at each command that it has not yet been killed at, told apart by the ledger's length
 // and the command's words. The command itself then runs, so each is seen to be both finished unheard and repeated.
 const deadlyGit = `#!/bin/sh
-step=$( (ls "$ARCHY_HOME"/state/runs/*/attempts; echo "$*") 2>&1 | sed 's/[0-9a-f]\{40\}//g' | cksum)
-if [ -e ~/armed ] && [ "$(cat /proc/$PPID/comm)" = archy ] && mkdir ~/kills/"$step" 2>/dev/null; then
-  kill -9 $PPID
+read -r caller </proc/$PPID/comm
+if [ -e ~/armed ] && [ "$caller" = archy ]; then
+  step=$(echo "$ARCHY_HOME"/state/runs/*/attempts/* "$*" | sed 's/[0-9a-f]\{40\}//g' | cksum)
+  mkdir ~/kills/"$step" 2>/dev/null && kill -9 $PPID
 fi
 exec %s "$@"
 `
@@ -42,19 +43,25 @@ func TestKillingTheHelperAtEachStepRepeatsNoAttemptAndLeavesTrunkWhole(t *testin
 
 	// It is also killed as soon as each new event shows.
 	client, run, kills := r.Client(), wire.Run{}, 0
+	checked := before
 	deadline := time.Now().Add(4 * time.Minute)
 	for run.State.Open() && run.State != wire.RunHeld && time.Now().Before(deadline) {
-		time.Sleep(5 * time.Millisecond)
-		seen := run.Revision
-		if now, err := client.Run(t.Context(), id); err == nil {
-			run = now
+		time.Sleep(10 * time.Millisecond)
+		// The branch's file is read, since asking Git this often would take the processor from the run.
+		tip := strings.TrimSpace(r.read(filepath.Join(r.repo, ".git/refs/heads/main")))
+		if tip != checked && r.Git(r.repo, "rev-parse", tip+"~") != before {
+			t.Fatalf("trunk is at %s", tip)
 		}
-		if status, err := client.Status(t.Context()); err == nil && run.Revision != seen {
+		checked = tip
+
+		now, err := client.Run(t.Context(), id)
+		if err != nil || now.Revision == run.Revision {
+			continue
+		}
+		run = now
+		if status, err := client.Status(t.Context()); err == nil {
 			_ = syscall.Kill(status.PID, syscall.SIGKILL) // Git may have got there first.
 			kills++
-		}
-		if tip := r.trunk(); tip != before && r.Git(r.repo, "rev-parse", tip+"~") != before {
-			t.Fatalf("trunk is at %s", tip)
 		}
 	}
 	run = r.Settled(id, wire.RunDone, "land", "1 file changed")

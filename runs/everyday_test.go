@@ -1,6 +1,7 @@
 package runs_test
 
 import (
+	"encoding/base64"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -11,6 +12,8 @@ import (
 	"testing"
 
 	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/files/paths"
+	"archipelago-terminal/runs"
 	"archipelago-terminal/test/testrig"
 )
 
@@ -91,8 +94,7 @@ func TestBothAgentsTestAndLandAGoModule(t *testing.T) {
 	}
 	proxy := httptest.NewServer(http.FileServer(http.Dir(strings.TrimSpace(string(downloads)) + "/cache/download")))
 	t.Cleanup(proxy.Close)
-	// The flags only shorten the two cold builds of the standard library.
-	r.Write(".config/go/env", "GOPROXY="+proxy.URL+"\nGOFLAGS=-vet=off '-gcflags=all=-N -l -dwarf=false'\n")
+	r.Write(".config/go/env", "GOPROXY="+proxy.URL+"\nGOFLAGS=-vet=off\n")
 
 	fields := strings.Fields(string(about))
 	module := dependency + " " + fields[0]
@@ -106,7 +108,39 @@ import ("testing"; "github.com/google/go-cmp/cmp")
 func TestTide(t *testing.T) { if !cmp.Equal(6*7, 42) { t.Fail() } }
 `,
 	})
+	r.seedStandardLibrary(dir, "testing/internal/testdeps", dependency+"/cmp")
 	r.landsWithBothAgents(dir, "go mod download", "ok  ")
+}
+
+// seedStandardLibrary copies what some packages need of it from this checkout's build cache to those of a
+// repository's runs. That spares two cold builds. The runs still fetch and compile everything else.
+func (r *agentsRig) seedStandardLibrary(dir string, packages ...string) {
+	const format = "{{if and .Standard .Export}}{{.BuildID}} {{.Export}}{{end}}"
+	list := exec.Command("go", append([]string{"list", "-export", "-deps", "-f", format}, packages...)...)
+	listed, err := list.Output()
+	if err != nil {
+		r.t.Fatal(err)
+	}
+	for line := range strings.Lines(string(listed)) {
+		buildID, archive, _ := strings.Cut(strings.TrimSpace(line), " ")
+		// An entry that leads to an archive is named after the action, whose hash a build id begins with.
+		action, _, _ := strings.Cut(buildID, "/")
+		hash, err := base64.RawURLEncoding.DecodeString(action)
+		if err != nil {
+			r.t.Fatal(err)
+		}
+		own := filepath.Dir(filepath.Dir(archive))
+		entries, _ := filepath.Glob(fmt.Sprintf("%s/%x/%x*-a", own, hash[:1], hash))
+		for _, file := range append(entries, archive) {
+			contents, err := os.ReadFile(file)
+			if err != nil {
+				r.t.Fatal(err)
+			}
+			for _, cache := range runs.CacheFolders(paths.Resolve(r.ArchyHome).Caches(), dir) {
+				r.Write(filepath.Join(cache, "go-build", strings.TrimPrefix(file, own)), string(contents))
+			}
+		}
+	}
 }
 
 func TestBothAgentsTestAndLandAPythonPackage(t *testing.T) {
