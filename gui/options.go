@@ -12,7 +12,7 @@ type Options struct {
 	Client *client.Client
 	Owner  *client.Owner
 	Size   fyne.Size
-	// Screen is where to open. Empty means the welcome panel, unless the owner skips it.
+	// Screen is where to open. Empty means Home, unless the owner skips it.
 	Screen Screen
 	// Session is the id, id prefix or name of a session to attach to.
 	Session string

@@ -44,7 +44,7 @@ type sessionView interface {
 	update(wire.Session)
 	// leave is called before something else takes its place.
 	leave()
-	// back handles Escape. If it returns false, the window goes to the welcome panel.
+	// back handles Escape. If it returns false, the window goes to Home.
 	back() bool
 }
 

@@ -23,7 +23,7 @@ import (
 // Each screen, and then texts of which it shows one only once it has heard from the helper.
 var screens = [][]string{
 	{"Home", "Session “job"},
-	{"Sessions", "8 live"},
+	{"Sessions", "9 live"},
 	{"Runs", "under way", "finished"},
 	{"Usage", "tokens"},
 	{"Apps", "No apps yet"},

@@ -31,6 +31,8 @@ var rounds = []struct {
 func TestSoak(t *testing.T) {
 	home, dice := testrig.NewHome(t), rand.New(rand.NewPCG(*seed, 0))
 	storage := newAgedDatabase(t, home)
+	home.Write(home.ArchyHome+"/config/config.toml", "[limits]\nsessions = 9\n")
+	talk := startConversation(t, home)
 	counters, runs, logs := startCounters(t, home), startRuns(t, home), newLogs(t, home)
 	front := openFrontEnds(t, home, dice)
 	kills := map[string]int{}
@@ -47,7 +49,9 @@ func TestSoak(t *testing.T) {
 			held.readProcess(t, pid)
 			storage.read(runs.count())
 			victim := round.victims[dice.IntN(len(round.victims))]
+			talk.ask()
 			front.killAndReplace(victim)
+			talk.answer()
 			kills[victim]++
 		}
 		if now := front.pid(round.spared); now != pid {
@@ -61,13 +65,14 @@ func TestSoak(t *testing.T) {
 		lines += c.check()
 	}
 	runs.check()
+	talk.check()
 	logs.check()
 	extra := slices.DeleteFunc(front.processNames(), func(name string) bool { return name != "tmux: client" })
 	if len(extra) > len(counters) {
 		t.Errorf("%d attachments are left over", len(extra))
 	}
-	const summary = "Kills: %v. Whole: %d counted lines, %d landed runs, %d tokens of usage.\n"
-	fmt.Printf(summary, kills, lines, runs.count(), logs.totals.Total)
+	const summary = "Kills: %v. Whole: %d counted lines, %d landed runs, %d turns, %d tokens of usage.\n"
+	fmt.Printf(summary, kills, lines, runs.count(), talk.turns, logs.totals.Total)
 }
 
 func must(t *testing.T, err error) {

@@ -173,7 +173,12 @@ func (l *logs) check() {
 	for len(l.pending) > 0 {
 		l.grow()
 	}
-	if got := gjson.Get(l.home.Archy("usage", "--json"), "totals.total").Int(); got != l.totals.Total {
+	// The real agent's tokens are in another workspace.
+	var got int64
+	for _, total := range gjson.Get(l.home.Archy("usage", "--json"), `workspaces.#(name%"/?")#.total`).Array() {
+		got += total.Int()
+	}
+	if got != l.totals.Total {
 		l.t.Errorf("usage is %d tokens, and the logs hold %d", got, l.totals.Total)
 	}
 }

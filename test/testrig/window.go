@@ -127,8 +127,10 @@ func (w *Window) Read(text string) inspect.Terminal {
 	return *w.Wait(func(view inspect.Window) error {
 		if view.Terminal == nil || !strings.Contains(view.Terminal.Text, text) {
 			return fmt.Errorf("the terminal does not show %q: %v", text, view.Terminal)
-		} else if !view.Terminal.Cells.Min.In(view.Terminal.Bounds) {
-			w.t.Fatalf("the cells are at %v, outside the terminal's %v", view.Terminal.Cells, view.Terminal.Bounds)
+		}
+		// The cells follow a change of layout at the next frame.
+		if !view.Terminal.Cells.In(view.Terminal.Bounds) {
+			return fmt.Errorf("the cells are at %v, outside the terminal's %v", view.Terminal.Cells, view.Terminal.Bounds)
 		}
 		return nil
 	}).Terminal
