@@ -140,7 +140,7 @@ func TestAFingerTypesAccentsMovesTheCaretAndTakesASuggestion(t *testing.T) {
 func TestKeyboardLeavesAFieldInViewOnASmallPanel(t *testing.T) {
 	d := newDesk(t)
 	d.must(d.helper().SetComfort(t.Context(), wire.Comfort{TouchKeyboard: new(true)}))
-	d.open("--size", "800x480")
+	d.open("--size", "320x568")
 	d.Tap("New session")
 	d.waitForFocus("Named after its folder")
 	d.SeeNo("Hide keyboard") // It would hide most of the form.
