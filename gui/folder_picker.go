@@ -40,11 +40,12 @@ func (w *window) pickFolder(title, start, note string, chosen func(dir string)) 
 		done(nil)
 		chosen(p.folder.Path)
 	})
-	p.form.submit.SetDisabled(true)
 	p.open(start)
 }
 
+// open takes no choice until the folder has come, since that would be of the one before it.
 func (p *folderPicker) open(dir string) {
+	p.form.submit.SetDisabled(true)
 	fetch := func(ctx context.Context) (wire.Folder, error) { return p.w.client.Folder(ctx, dir) }
 	request(fetch, func(folder wire.Folder, err error) {
 		if err != nil && p.folder.Path == "" && dir != "" {
@@ -52,6 +53,7 @@ func (p *folderPicker) open(dir string) {
 			return
 		}
 		p.form.problem.SetError(err)
+		p.form.submit.SetDisabled(p.folder.Path == "")
 		if err == nil {
 			p.show(folder, foldersAtOnce)
 		}

@@ -1,6 +1,7 @@
 package gui
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -234,5 +235,29 @@ func TestOnlyTwoTapsAtOnePlaceSelectAWord(t *testing.T) {
 		if selected := field.SelectedText(); len(selected) != len("ebbx") {
 			d.T.Errorf("a double tap selected %q", selected)
 		}
+	})
+}
+
+func TestNothingIsChosenOrStartedOnAnAnswerThatIsStillOnItsWay(t *testing.T) {
+	guitest.Run(t, "new run", func(w *guitest.Window) {
+		d := newDesk(w)
+		d.open(Runs)
+		d.Tap("New run", "~/Work/tides")
+		answer := make(chan struct{})
+		d.interceptWith(func(context.Context, string) error {
+			<-answer
+			return nil
+		})
+		for _, step := range [][2]string{{"recipes", "Choose"}, {"Choose", "Start"}} {
+			d.Tap(step[0])
+			if d.Look().Offers(step[1]) {
+				d.T.Errorf("%s is offered before the answer to %s", step[1], step[0])
+			}
+			answer <- struct{}{}
+			if !d.Look().Offers(step[1]) {
+				d.T.Errorf("%s is not offered after the answer to %s", step[1], step[0])
+			}
+		}
+		close(answer)
 	})
 }

@@ -22,6 +22,7 @@ type runForm struct {
 	wanted      wire.NewRun
 	route       wire.Option
 	commands    *runCommands
+	start       *kit.Button
 	folder      *kit.Button
 	scope, init *kit.Button
 	advice      *kit.Alert
@@ -48,11 +49,8 @@ func (w *window) askNewRun() {
 	f.init = kit.NewButton("Make the first commit", kit.IconCheck, kit.Standard, f.askFirstCommit)
 	f.init.Hide()
 	body := []fyne.CanvasObject{goal, kit.Column(8, f.folder, f.advice.View, f.init), f.outlook, f.options(agents)}
-	if recent := w.state.runs.Runs; len(recent) > 0 {
-		f.choose(recent[0].Workspace)
-	}
 
-	w.showForm("New run", "Start", goal, body, func(done func(error)) {
+	form := w.showForm("New run", "Start", goal, body, func(done func(error)) {
 		if f.wanted.Dir == "" {
 			done(wire.Errorf(wire.Invalid, "Choose the project's folder."))
 			return
@@ -62,7 +60,12 @@ func (w *window) askNewRun() {
 		f.wanted.Agents = agents.chain()
 		f.commands.fill(&f.wanted)
 		w.startRun(f.wanted, w.drafts.dropOnSuccess(goalDraft, done))
-	}).submitOnEnter(goal, f.commands.check, f.commands.prepare)
+	})
+	form.submitOnEnter(goal, f.commands.check, f.commands.prepare)
+	f.start = form.submit
+	if recent := w.state.runs.Runs; len(recent) > 0 {
+		f.choose(recent[0].Workspace)
+	}
 }
 
 // options makes a button, which gives way to all that most runs leave as it is.
@@ -132,14 +135,17 @@ func (f *runForm) routes() fyne.CanvasObject {
 	return view
 }
 
+// choose holds Start until the project's check is known, so that no run starts on the last folder's.
 func (f *runForm) choose(dir string) {
 	f.wanted.Dir = dir
+	f.start.SetDisabled(true)
 	f.folder.SetFace(f.w.shortPath(dir), kit.IconFolder, kit.Standard)
 	f.scope.SetDisabled(false)
 	f.setScope(nil)
 	fetch := func(ctx context.Context) (wire.Project, error) { return f.w.client.Project(ctx, dir) }
 	request(fetch, func(p wire.Project, err error) {
 		if dir == f.wanted.Dir {
+			f.start.SetDisabled(false)
 			f.describe(p, err)
 		}
 	})

@@ -96,7 +96,7 @@ func (p *terminalPage) resume(ref string) {
 	p.open(func(ctx context.Context) (wire.Session, error) { return p.w.client.Session(ctx, ref) })
 }
 
-// reopen starts a fresh shell for a session that is over, in dir or its own workspace.
+// reopen starts fresh shells for a session that is over, in dir or its own workspace.
 func (p *terminalPage) reopen(s wire.Session, dir string) {
 	p.open(func(ctx context.Context) (wire.Session, error) { return p.w.client.Reopen(ctx, s.ID, dir) })
 }

@@ -63,7 +63,11 @@ func TestCodexsChangesAreCommentedOnAndUndoneByPointer(t *testing.T) {
 	const first, second = `notes.md:1\n> ebb and flood\n\ncut`, `tides.toml:3\n> port = 8443\n\nwhy`
 	testrig.Eventually(t, func() error { return model.Heard(first + `\n\n2. ` + second) })
 	d.SeeNo("Send 2 comments")
-	d.waitForSession(session.ID, func(s wire.Session) bool { return s.Agent.Attention == wire.Finished })
+	d.awaitListening(session.ID)
+	testrig.Eventually(t, func() error {
+		_, err := d.helper().PreviewUndo(t.Context(), wire.UndoRequest{Session: session.ID})
+		return err
+	})
 
 	d.Tap("Undo")
 	d.Tap("Undo 2 files")
