@@ -83,11 +83,10 @@ func show(options gui.Options, services client.Options) {
 }
 
 func runDemo(options gui.Options) (status int, err error) {
-	// Until the window is up to hear them, a signal must still remove the home.
+	// A signal must remove the home, even one that comes before the window is up.
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
-	// Fyne quits on SIGTERM, but does not hear a hangup.
-	defer context.AfterFunc(ctx, func() { _ = syscall.Kill(os.Getpid(), syscall.SIGTERM) })()
+	options.Quit = ctx.Done()
 	home, err := demo.Start(ctx, options.Kiosk)
 	if err == nil {
 		options.DemoPassphrase = demo.Passphrase

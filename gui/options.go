@@ -21,6 +21,8 @@ type Options struct {
 	// Fullscreen makes a kiosk fill its display.
 	Fullscreen bool
 	Display    *display.Display
+	// Quit, if it is not nil, closes the window when it is closed itself.
+	Quit <-chan struct{}
 	// Demo labels the data as made up.
 	Demo bool
 	// DemoPassphrase is shown on a demo's lock screen.

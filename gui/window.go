@@ -59,8 +59,14 @@ func Run(options Options) {
 	}
 
 	go w.reportLooking()
+	whenStarted(func() { go quitWhenClosed(options.Quit) })
 	w.ShowAndRun()
 	w.release()
+}
+
+func quitWhenClosed(quit <-chan struct{}) {
+	<-quit
+	fyne.Do(fyne.CurrentApp().Driver().Quit)
 }
 
 // furnish fills an empty window with the navigation and the first screen, or with a kiosk's lock.

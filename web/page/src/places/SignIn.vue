@@ -10,7 +10,7 @@ import SegmentChoice from "../ui/SegmentChoice.vue";
 import TextField from "../ui/TextField.vue";
 
 const proofs: Record<string, { title: string; hint: string; secret?: boolean }> = {
-  pairing: { title: "Pairing code", hint: "On the node's screen, open Tablet. Scan its code, or type it here." },
+  pairing: { title: "Pairing code", hint: "On the node's screen, open Settings, then Tablet. Scan its code, or type it here." },
   password: { title: "Dashboard password", hint: "The one that opens the Archipelago dashboard.", secret: true },
   passphrase: { title: "Passphrase", hint: "The one that unlocks the node's screen.", secret: true },
   code: { title: "Second factor", hint: "Six digits from your authenticator, or a backup code." },
