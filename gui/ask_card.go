@@ -135,6 +135,9 @@ func (c *askCard) answer(answer wire.AskAnswer) {
 			c.enable()
 			return
 		}
+		if err == nil && c.w.frontChat() == nil { // Chat shows the answer itself.
+			c.w.stage.Confirm("Your answer was sent")
+		}
 		delete(c.w.drafts, c.draftKey())
 		c.w.dropAsk(id)
 	})

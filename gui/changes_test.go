@@ -129,7 +129,7 @@ func TestCommentsAreWrittenEditedRemovedAndSentTogether(t *testing.T) {
 		d.openChanges()
 		d.touchLine("8443")
 		d.Type("Keep this")
-		d.Tap("Line up")
+		d.Tap("Move up")
 		d.touchLine("import { nextHighTide }") // That saves the first.
 		d.Type("Unused")
 		d.Tap("Save", "Comment on this file")
@@ -260,7 +260,7 @@ func TestADiffCanBeReadAndCommentedOnByKeyboard(t *testing.T) {
 		}
 		d.Tap("Comment on this file")
 		d.Type("First")
-		d.Tap("Line down", "Line down", "Save")
+		d.Tap("Move down", "Move down", "Save")
 		if lines := requestsOf[wire.NewComment](d, "AddComment"); len(lines) != 1 || lines[0].Line != 2 {
 			d.T.Errorf("the comments are %+v", lines)
 		}

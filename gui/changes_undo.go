@@ -49,7 +49,8 @@ func (v *changesView) confirmUndo(wanted wire.UndoRequest, preview wire.UndoPrev
 	warning := kit.NewAlert().Quoting()
 	warning.Set(preview.Warning, kit.Warning)
 	files := previewList(preview.Files, filesPreviewed, func(file wire.UndoFile) fyne.CanvasObject {
-		row := kit.Row(8, kit.Grow(kit.NewName(file.Path, kit.Control)), kit.NewLabel(file.Verb, kit.Tag))
+		fate := kit.NewLabel("to "+strings.ToLower(file.Verb), kit.Caption)
+		row := kit.Row(8, kit.Grow(kit.NewName(file.Path, kit.Control)), fate)
 		if file.Detail == "" {
 			return row
 		}

@@ -78,8 +78,8 @@ func newCommentEditor(v *diffView) *commentEditor {
 	e := &commentEditor{v: v, field: kit.NewArea("Your comment")}
 	e.field.OnSubmitted = func(string) { e.finish() }
 	// A finger is taller than a line, so these two put a near miss right.
-	e.up = fixedButton("Line up", kit.Standard, func() { e.move(-1) })
-	e.down = fixedButton("Line down", kit.Standard, func() { e.move(1) })
+	e.up = fixedButton("Move up", kit.Standard, func() { e.move(-1) })
+	e.down = fixedButton("Move down", kit.Standard, func() { e.move(1) })
 	e.discard = fixedButton("Discard", kit.Standard, e.remove)
 	e.save = fixedButton("Save", kit.Primary, e.finish)
 	e.buttons = kit.Row(editorGap, e.up, e.down, e.discard, kit.Grow(e.save))

@@ -113,6 +113,15 @@ func newEntries(w *window) fyne.CanvasObject {
 	return kit.Tray(entries)
 }
 
+// offerPrompt shows Home, with the keyboard in its prompt box.
+func (w *window) offerPrompt() {
+	w.show(Home)
+	if home, shown := frontPage[*homePage](w); shown {
+		w.stage.Focus(home.prompt.field)
+		w.keyboard.Invite()
+	}
+}
+
 // frameAsk keeps a card short enough for its buttons to be seen without scrolling.
 func (p *homePage) frameAsk(c *askCard) fyne.CanvasObject {
 	const marginsAndTitle = 76

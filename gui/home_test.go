@@ -261,3 +261,36 @@ func TestNothingIsChosenOrStartedOnAnAnswerThatIsStillOnItsWay(t *testing.T) {
 		close(answer)
 	})
 }
+
+func TestAnAnswerFromHomeIsAcknowledged(t *testing.T) {
+	guitest.Run(t, "home", func(w *guitest.Window) {
+		d := newTalkDesk(w, guitest.CommandAsk("first", "ls -l"))
+		d.open(Home)
+		d.wait()
+		d.Tap("Allow")
+		d.See("Your answer was sent")
+	})
+}
+
+func TestANewRunBeginsWhereAnAgentLastWorked(t *testing.T) {
+	guitest.Run(t, "runs", func(w *guitest.Window) {
+		d := newDesk(w)
+		d.helper.Answer("Runs", wire.RunList{})
+		d.open(Runs)
+		d.Tap("Start a run")
+		d.See("~/Work/notes")
+	})
+}
+
+func TestTheBarMakesRoomForTheKeyboardUnlessItHasACount(t *testing.T) {
+	guitest.Run(t, "home", func(w *guitest.Window) {
+		d := newEmptyDesk(w)
+		d.Resize(fyne.NewSize(800, 480))
+		d.open(Home)
+		d.Tap("What should the agent do?")
+		d.showKeyboard()
+		d.SeeNo("Sessions")
+		d.listSessions(guitest.Sessions())
+		d.See("Sessions")
+	})
+}

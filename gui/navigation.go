@@ -46,7 +46,9 @@ func (n *navigation) layout(size fyne.Size) (left, bottom float32) {
 	wide := size.Width > kit.Sizes.WideAbove
 	fullSize := n.w.screen.spec().fullSize
 	// In a narrow window the terminal needs every row, and its Back button leads back.
-	kit.SetVisible(n.view, wide || !fullSize)
+	// Above the on-screen keyboard the bar gives its room to the page, unless it has a count to show.
+	yields := fullSize || n.w.keyboard.View().Visible() && n.w.state.needCount() == 0
+	kit.SetVisible(n.view, wide || !yields)
 	switch {
 	case wide && fullSize:
 		n.take(rail)
@@ -54,7 +56,7 @@ func (n *navigation) layout(size fyne.Size) (left, bottom float32) {
 	case wide:
 		n.take(sidebar)
 		left = kit.Sizes.Sidebar
-	case !fullSize:
+	case !yields:
 		n.take(bottomBar)
 		bottom = kit.HeightFor(n.view, size.Width)
 		kit.Place(n.view, 0, size.Height-bottom, size.Width, bottom)

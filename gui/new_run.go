@@ -63,8 +63,12 @@ func (w *window) askNewRun() {
 	})
 	form.submitOnEnter(goal, f.commands.check, f.commands.prepare)
 	f.start = form.submit
+	// The default workspace holds projects, and is not one.
+	project := w.state.lastProject()
 	if recent := w.state.runs.Runs; len(recent) > 0 {
 		f.choose(recent[0].Workspace)
+	} else if project != "" && project != w.state.node.Workspace && project != w.state.node.Home {
+		f.choose(project)
 	}
 }
 

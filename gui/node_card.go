@@ -39,8 +39,8 @@ func newNodeCard() *nodeCard {
 	}
 	c.account = add("Account", false)
 	c.address = add("Address", false)
-	c.disk = add("Disk", true)
-	c.memory = add("Memory", true)
+	c.disk = add("Disk used", true)
+	c.memory = add("Memory used", true)
 	return c
 }
 
@@ -67,7 +67,7 @@ func (f *fact) showRoom(free, total *uint64) {
 		f.value.SetText("Unknown")
 		return
 	}
-	f.value.SetText(words.Bytes(*total-*free) + " used of " + words.Bytes(*total))
+	f.value.SetText(words.Bytes(*total-*free) + " of " + words.Bytes(*total))
 	f.meter.Set(1 - float32(*free)/float32(*total))
 }
 

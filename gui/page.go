@@ -33,6 +33,7 @@ type headedPage interface {
 type scrollingPage struct {
 	w         *window
 	root      *fyne.Container
+	heading   fyne.CanvasObject
 	up        *kit.Button
 	subtitle  *kit.Label
 	trouble   *kit.Alert
@@ -61,6 +62,7 @@ func newScrollingPage(w *window, title string, action fyne.CanvasObject, body ..
 func newPageUnder(w *window, heading fyne.CanvasObject, body ...fyne.CanvasObject) scrollingPage {
 	p := scrollingPage{
 		w:         w,
+		heading:   heading,
 		up:        kit.NewIconButton("", kit.IconLeft, nil),
 		subtitle:  kit.NewParagraph("", kit.Body),
 		trouble:   kit.NewAlert(),

@@ -55,10 +55,13 @@ func newPromptBox(w *window) *promptBox {
 }
 
 // dir is where the agent will work: by default, where one last did. It is "" for the default workspace.
-func (b *promptBox) dir() string {
-	worked := those(b.w.state.sessions, func(s wire.Session) bool { return s.Agent != nil && !s.WorkspaceMissing })
-	if b.chosenDir != "" || len(worked) == 0 {
-		return b.chosenDir
+func (b *promptBox) dir() string { return cmp.Or(b.chosenDir, b.w.state.lastProject()) }
+
+// lastProject returns the folder in which an agent last worked, or "".
+func (s *state) lastProject() string {
+	worked := those(s.sessions, func(s wire.Session) bool { return s.Agent != nil && !s.WorkspaceMissing })
+	if len(worked) == 0 {
+		return ""
 	}
 	return slices.MaxFunc(worked, func(a, b wire.Session) int { return a.LastUsed().Compare(b.LastUsed()) }).Workspace
 }

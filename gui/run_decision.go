@@ -52,7 +52,14 @@ func (b *decisionBar) decisions(c wire.Checkpoint) (refuse, approve kit.Action) 
 	refuse = kit.Action{Name: "Request changes", Do: func() { p.askRefusal(wire.ChangesRequested) }}
 	refuse.Disabled = p.diff.editor.saving > 0
 	approval := wire.RunAction{Action: wire.DecideRun, Decision: wire.Decision{Digest: c.Digest, Ruling: wire.Approved}}
-	approve = kit.Action{Name: "Approve", Kind: kit.Primary, Do: p.doer(approval)}
+	approve = kit.Action{Name: "Approve", Kind: kit.Primary, Do: func() {
+		p.act(approval, func(err error) {
+			p.w.stage.Report(err)
+			if err == nil {
+				p.showTab(summaryTab) // That is where the outcome appears.
+			}
+		})
+	}}
 	if p.run.LandsAfter(c.Phase) {
 		approve.Name = "Approve and land"
 	}

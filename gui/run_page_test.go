@@ -82,6 +82,9 @@ func TestARunIsReviewedAndLandedInThreeTapsFromHome(t *testing.T) {
 			d.T.Errorf("the helper got %q, want %q", got, want)
 		}
 		wantRequests(d, "Change", wire.ChangeRequest{Subject: wire.Subject{Run: "r4"}, Checkpoint: "77aa01"})
+		if !d.Look().Control("Summary").Selected {
+			d.T.Error("the tab that shows the outcome is not in front")
+		}
 	})
 }
 

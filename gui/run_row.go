@@ -9,7 +9,7 @@ import (
 // newRunRows makes a list of runs that are shaped like the sessions beside them.
 func newRunRows(w *window) *cardList[wire.RunSummary] {
 	id := func(r wire.RunSummary) string { return r.ID }
-	return newCardList(kit.Column(8), id, w.newRunRow)
+	return newCardList(kit.Column(4), id, w.newRunRow)
 }
 
 func (w *window) newRunRow(first wire.RunSummary) card[wire.RunSummary] {

@@ -52,7 +52,7 @@ func (p *runsPage) update() {
 	empty := len(s.runs.Runs)+s.runs.Finished == 0
 	if s.loaded && empty {
 		const invitation = "Give a goal and walk away. " +
-			"An agent works in a copy of your project, and the tested change lands when it is ready."
+			"An agent works in a copy of your project, and its change lands once your tests pass or you approve it."
 		start := kit.Action{Name: "Start a run", Icon: kit.IconPlay, Kind: kit.Primary, Do: p.w.askNewRun}
 		p.placard.Set(kit.IconRuns, kit.Neutral, "No runs yet", invitation, start)
 	}

@@ -77,7 +77,7 @@ func (w *window) end(s wire.Session, confirmed bool) {
 			return
 		}
 		const warning = "Something is still running in this session. " +
-			"Ending it stops every process there, and unsaved work is lost."
+			"Ending it stops every program there, with whatever those have not saved."
 		w.stage.Ask("End "+quoted(s.Name)+"?",
 			kit.Action{Name: "End session", Icon: kit.IconPower, Kind: kit.Destructive, Do: func() { w.end(s, true) }},
 			kit.NewParagraph(warning, kit.Body),

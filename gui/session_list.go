@@ -36,7 +36,7 @@ func inSteadyOrder(sessions []wire.Session) []wire.Session {
 
 func newSessionList(w *window) *cardList[wire.Session] {
 	id := func(s wire.Session) string { return s.ID }
-	return newCardList(kit.Column(8), id, func(wire.Session) card[wire.Session] {
+	return newCardList(kit.Column(4), id, func(wire.Session) card[wire.Session] {
 		r := newSessionRow(w)
 		return card[wire.Session]{view: r.view, show: r.show}
 	})
@@ -72,9 +72,10 @@ func newSessionRow(w *window) *sessionRow {
 	more.OnTap = func() { w.stage.ShowMenu(more, w.sessionActions(r.session)) }
 
 	title := kit.Tagged(8, r.name, kit.Tagged(4, kit.Row(4, r.state.View, r.pin), r.flag.View))
-	about := kit.Column(0, title, r.lastLine, r.detail)
+	about := kit.Column(0, title, r.lastLine)
 	actions := kit.Row(0, kit.Grow(kit.Grid(4, 0, r.read, r.open)), more)
-	face := kit.Pad(12, 8, kit.Column(8, kit.Beside(8, 170, about, actions), r.advice.View))
+	summary := kit.Column(0, kit.Beside(8, 170, about, actions), r.detail)
+	face := kit.Pad(12, 8, kit.Column(8, summary, r.advice.View))
 	r.view = kit.NewTile("", kit.Tile, face, r.tapped)
 	return r
 }
@@ -105,9 +106,9 @@ func (r *sessionRow) show(s wire.Session) {
 	}
 
 	// A live row keeps its height when output comes, so that the rows below it stay where they are.
-	silence := "No output yet"
-	if !s.Busy {
-		silence = "At its prompt"
+	silence := "At its prompt"
+	if s.Busy {
+		silence = cmp.Or(s.Command, "A program") + " is running"
 	}
 	r.lastLine.SetText(cmp.Or(s.LastLine, silence))
 	kit.SetVisible(r.lastLine, s.State.Live() || s.LastLine != "")

@@ -81,7 +81,7 @@ func (p *setupPage) update() {
 	if p.open != nil {
 		p.open.show(s.step(p.open.id))
 	}
-	kit.SetVisible(p.subtitle, p.open == nil)
+	kit.SetVisible(p.heading, p.open == nil) // A step has its own title, and its own way back.
 	kit.SetVisible(p.overview, p.open == nil)
 	kit.SetVisible(p.stage, p.open != nil)
 }
@@ -108,7 +108,7 @@ func (p *setupPage) newStepCard(first wire.Step) card[wire.Step] {
 // beginPathStep opens a step of the first path. The first task is given where every later one is.
 func (p *setupPage) beginPathStep(id string) {
 	if id == taskStep {
-		p.w.show(Home)
+		p.w.offerPrompt()
 		return
 	}
 	p.turnTo(newStepView(p, id, fromPath))

@@ -82,6 +82,9 @@ func (v *stepView) load() {
 			v.form = form
 			v.answers = newAnswerForm(v.w, form.Fields, v.run.Tap)
 			v.content.Objects = append(describeForm(form), v.answers.view)
+			if form.Note != "" {
+				v.content.Objects = append(v.content.Objects, kit.NewParagraph(form.Note, kit.Caption))
+			}
 			if v.id == networkStep && v.w.state.node.Installed {
 				join := kit.NewButton("Join Wi-Fi", kit.NoIcon, kit.Standard, v.w.showWiFi)
 				v.content.Objects = slices.Insert(v.content.Objects, 0, fyne.CanvasObject(join))
@@ -98,9 +101,6 @@ func describeForm(form wire.Form) (parts []fyne.CanvasObject) {
 	}
 	if code, err := kit.NewQRCode(form.QR); form.QR != "" && err == nil {
 		parts = append(parts, code, kit.NewParagraph("Scan it with an SSH app on your phone.", kit.Caption).Centred())
-	}
-	if form.Note != "" {
-		parts = append(parts, kit.NewParagraph(form.Note, kit.Caption))
 	}
 	return parts
 }

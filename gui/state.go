@@ -190,6 +190,7 @@ func (w *window) apply(next state) {
 func (w *window) showState() {
 	w.retractAnnouncement()
 	w.navigation.update()
+	w.layout(w.frame.Size())
 	w.front.update()
 	if w.askSheet != nil {
 		w.askSheet.update()

@@ -106,7 +106,10 @@ func (p *terminalPage) openShell() { p.openRecent(func(wire.Session) bool { retu
 
 // openPrompt resumes the most recent session that is at a shell's prompt, and makes one only if none is.
 func (p *terminalPage) openPrompt() {
-	p.openRecent(func(s wire.Session) bool { return !s.Busy && !s.Paused })
+	p.openRecent(func(s wire.Session) bool {
+		hasAgent := s.Agent != nil && s.Agent.Running
+		return !s.Busy && !s.Paused && !hasAgent
+	})
 }
 
 func (p *terminalPage) openRecent(suits func(wire.Session) bool) {

@@ -42,6 +42,22 @@ func TestAFingerAloneUnlocksStartsASessionAndMakesAFile(t *testing.T) {
 	d.waitForFile("Work/made", is(fmt.Sprintln("Hi", *d.sessions()[0].PID)))
 }
 
+func TestFourTapsLeadFromTheLockToAFirstPrompt(t *testing.T) {
+	d := newDesk(t)
+	model := d.home.InstallCodex()
+	d.home.Write(".codex/auth.json", `{"auth_mode":"apikey","OPENAI_API_KEY":"first"}`)
+	d.openKiosk("--size", "800x480")
+	d.Tap("Sign in")
+	d.Spell(passphrase)
+	d.Tap("Unlock")
+	d.Tap("What should the agent do?")
+	d.Spell("ebb")
+	d.Tap("Go")
+	d.waitForSelected("Chat", true)
+	d.See(testrig.ModelAnswer)
+	d.must(model.Heard(`"ebb"`))
+}
+
 // openRecorder shows a session that records its input, above the on-screen keyboard.
 func (d *desk) openRecorder(size string) {
 	d.create(wire.NewSession{Name: "keys", Program: []string{"bash", "-c", recordInput("")}})

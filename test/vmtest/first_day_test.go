@@ -76,7 +76,8 @@ title = "Script"
 command = ["sh", "-c", "echo flow >tide; archy run submit"]
 END`)
 	g.tap("Runs", "Start a run", "What should be done?", "f", "l", "o", "w", "Hide keyboard")
-	g.tap("Choose a folder", "ebb", "Choose", "More options", "Script", "Start")
+	g.see("~/Work/ebb") // The form starts where an agent last worked.
+	g.tap("More options", "Script", "Start")
 	// The form suggests the starter's own tests as the check, so the run lands without asking.
 	g.see("Landed on")
 	g.want("cat "+app+"/tide", "flow")
