@@ -30,13 +30,13 @@ type dialogFrame struct {
 	buttons *fyne.Container
 }
 
-func newDialogFrame(d Dialog, close func()) *dialogFrame {
+func newDialogFrame(d Dialog, dismiss func()) *dialogFrame {
 	f := &dialogFrame{
 		wide:    d.Wide,
 		scrim:   newShield(canvas.NewRectangle(Colors.Scrim), nil),
 		glass:   surface(Colors.Dialog, Colors.Border, Radii.Card),
 		title:   NewParagraph(d.Title, DialogTitle),
-		close:   NewIconButton("Close dialog", IconClose, close),
+		close:   NewIconButton("Close dialog", IconClose, dismiss),
 		fold:    &foldedColumn{column: 16},
 		alert:   Column(0),
 		buttons: Grid(8, 0, d.Buttons...),

@@ -129,8 +129,8 @@ func (w *Window) Read(text string) inspect.Terminal {
 			return fmt.Errorf("the terminal does not show %q: %v", text, view.Terminal)
 		}
 		// The cells follow a change of layout at the next frame.
-		if !view.Terminal.Cells.In(view.Terminal.Bounds) {
-			return fmt.Errorf("the cells are at %v, outside the terminal's %v", view.Terminal.Cells, view.Terminal.Bounds)
+		if cells := view.Terminal.Cells; !cells.In(view.Terminal.Bounds) {
+			return fmt.Errorf("the cells are at %v, outside the terminal's %v", cells, view.Terminal.Bounds)
 		}
 		return nil
 	}).Terminal
