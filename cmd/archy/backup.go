@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"os/signal"
 	"strings"
 	"syscall"
 	"time"
@@ -177,15 +176,10 @@ func (a *app) runBackupJob(ctx context.Context, request *wire.BackupRequest) (wi
 	if err != nil {
 		return wire.BackupJob{}, err
 	}
-	interrupts := make(chan os.Signal, 1)
-	signal.Notify(interrupts, os.Interrupt)
-	defer close(interrupts)
-	defer signal.Stop(interrupts)
-	go func() {
-		for range interrupts {
-			_ = a.client.CancelBackupJob(ctx, id) // Following the job reports a helper that is gone.
-		}
-	}()
+	stop := onInterrupt(func() {
+		_ = a.client.CancelBackupJob(ctx, id) // Following the job reports a helper that is gone.
+	})
+	defer stop()
 	var line progressLine
 	defer line.clear()
 	return a.client.FollowBackupJob(ctx, id,

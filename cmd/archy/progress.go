@@ -25,18 +25,28 @@ func (a *app) perform(ctx context.Context, form wire.Form, answers wire.Answers)
 	if err != nil {
 		return wire.Step{}, err
 	}
-	interrupts := make(chan os.Signal, 1)
-	signal.Notify(interrupts, os.Interrupt)
-	defer close(interrupts)
-	defer signal.Stop(interrupts)
-	go func() {
-		for range interrupts {
-			_ = a.client.CancelStep(ctx, form.ID) // Following the step reports a helper that is gone.
-		}
-	}()
+	stop := onInterrupt(func() {
+		_ = a.client.CancelStep(ctx, form.ID) // Following the step reports a helper that is gone.
+	})
+	defer stop()
 	var line progressLine
 	defer line.clear()
 	return a.client.FollowStep(ctx, form.ID, ticket, line.show)
+}
+
+// onInterrupt has Ctrl+C call cancel, in place of ending this program, until stop is called.
+func onInterrupt(cancel func()) (stop func()) {
+	interrupts := make(chan os.Signal, 1)
+	signal.Notify(interrupts, os.Interrupt)
+	go func() {
+		for range interrupts {
+			cancel()
+		}
+	}()
+	return func() {
+		signal.Stop(interrupts)
+		close(interrupts)
+	}
 }
 
 // progressLine writes to standard error: one changing line on a terminal, and otherwise a line for each stage.

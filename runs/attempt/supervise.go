@@ -31,7 +31,7 @@ const (
 	programVariable = "ARCHY_PROGRAM"
 
 	greeting = "\x1b[1m%s\x1b[m\n" +
-		"You are watching. Close the window's view, or press Ctrl+B and then D, to leave it running.\n" +
+		"You are watching. It keeps running when you leave.\n" +
 		"Ctrl+C stops it, and holds the run.\n\n"
 )
 
