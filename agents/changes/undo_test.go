@@ -3,11 +3,13 @@ package changes
 import (
 	"io"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"testing"
 
 	"archipelago-terminal/agents/changes/snapshot"
 	"archipelago-terminal/api/wire"
+	"archipelago-terminal/test/testrig"
 )
 
 func TestUndoRestoresEveryByteAndLeavesGitAlone(t *testing.T) {
@@ -132,7 +134,12 @@ func TestNoLinkLeadsAWriteOutside(t *testing.T) {
 
 func TestAnUndoThatCannotBeWrittenChangesNothing(t *testing.T) {
 	if os.Getuid() == 0 {
-		t.Skip("root can write anywhere")
+		// Root can write anywhere, so the test runs again as another user, who owns the same files.
+		again := exec.Command(testrig.Need(t, "unshare"), "--map-user=1000", os.Args[0], "-test.run=^"+t.Name()+"$")
+		if output, err := again.CombinedOutput(); err != nil {
+			t.Fatalf("%v\n%s", err, output)
+		}
+		return
 	}
 	d := newDesk(t, map[string]string{"a": "0", "locked/b": "0", "z": "0"})
 	d.turn("for file in a locked/b z; do echo 1 > $file; done; mkdir new; echo > new/c")
