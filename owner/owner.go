@@ -95,7 +95,7 @@ func (s *service) serve(ctx context.Context, ready func()) error {
 	go s.watchMachine(ctx)
 	go s.watchPassword(ctx)
 	ready()
-	if err := s.gateway.Resume(); err != nil {
+	if err := s.gateway.Resume(ctx); err != nil {
 		log.Print(err)
 	}
 

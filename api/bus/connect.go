@@ -8,6 +8,7 @@ import (
 
 	"archipelago-terminal/api/wire"
 	"archipelago-terminal/internal/platform/accounts"
+	"archipelago-terminal/internal/process/daemon"
 )
 
 const (
@@ -45,7 +46,7 @@ func (c *Client) connect(ctx context.Context) (*dbus.Conn, error) {
 		if service.Shared && service.startsOnCall {
 			return c.dialSystemBus(ctx)
 		}
-		if conn := c.find(ctx); conn != nil {
+		if conn := c.findCurrent(ctx); conn != nil {
 			return conn, nil
 		}
 		if ctx.Err() != nil {
@@ -76,6 +77,20 @@ func (c *Client) dialSystemBus(ctx context.Context) (*dbus.Conn, error) {
 		return nil, noSystemBus(err)
 	}
 	return conn, nil
+}
+
+// findCurrent is find, but ends a preview's service that an upgrade has left running. It would lack
+// this version's methods and safeguards. On a node, the package restarts the services.
+func (c *Client) findCurrent(ctx context.Context) *dbus.Conn {
+	conn := c.find(ctx)
+	if conn == nil || c.service.Shared {
+		return conn
+	}
+	if daemon.RetireIfReplaced(ctx, c.service.pidOn(ctx, conn)) {
+		conn.Close()
+		return nil
+	}
+	return conn
 }
 
 // find connects to a running service, and returns nil if there is none.

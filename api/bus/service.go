@@ -7,6 +7,7 @@
 package bus
 
 import (
+	"context"
 	"path/filepath"
 	"strings"
 
@@ -111,6 +112,14 @@ func (s *Service) member(name string) string {
 func (s *Service) isOn(conn *dbus.Conn) (present bool, err error) {
 	err = conn.BusObject().Call(daemonName+".NameHasOwner", 0, s.busName).Store(&present)
 	return present, err
+}
+
+// pidOn returns the process that has the service's name on a bus, or 0.
+func (s *Service) pidOn(ctx context.Context, conn *dbus.Conn) int {
+	var pid uint32
+	call := conn.BusObject().CallWithContext(ctx, daemonName+".GetConnectionUnixProcessID", 0, s.busName)
+	_ = call.Store(&pid) // It fails if the service has just left.
+	return int(pid)
 }
 
 // departed returns the name that a signal says has left the bus. Only the daemon is believed.

@@ -3,6 +3,7 @@ package gateway
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"io/fs"
@@ -125,10 +126,14 @@ func (g Gateway) SignOutAll() error {
 	return nil
 }
 
-// Resume starts a preview's gateway if it was left on. On a node, systemd does.
-func (g Gateway) Resume() error {
+// Resume starts a preview's gateway if it was left on, in place of one from before an upgrade.
+// On a node, systemd does.
+func (g Gateway) Resume(ctx context.Context) error {
 	if g.Shared || !g.enabled() {
 		return nil
+	}
+	if status, off := g.order("status", ""); off == nil {
+		daemon.RetireIfReplaced(ctx, status.PID)
 	}
 	return g.enable()
 }

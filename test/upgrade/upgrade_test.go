@@ -86,7 +86,7 @@ func (m *machine) records(runs ...string) map[string]string {
 		"history":  m.Archy("session", "capture", "build"),
 		"usage":    m.ask("{totals,days.#.date,days.#.total}", "usage", "--range", "all"),
 		"devices":  m.ask("devices.#.{id,name}", "web", "status"),
-		"audit":    m.ask("#(action!=helper-stop)#.{time,action,session}", "audit"),
+		"audit":    m.ask("#.{time,action,session}", "audit"),
 	}
 	for _, id := range runs {
 		const fields = "{id,state,phase,charter.goal,attempts.#.outcome,checkpoints.#.digest}"
@@ -151,9 +151,7 @@ func TestWhatTheReleaseStoredAndLeftRunningIsWhole(t *testing.T) {
 	before := m.records(landed, waiting)
 
 	m.stop(gateway.Process.Process.Pid)
-	m.stop(int(gjson.Parse(m.ask("pid", "owner", "status")).Int()))
 	m.install(m.current)
-	m.Archy("helper", "stop")
 	gateway = m.ServeWeb(strings.TrimPrefix(gateway.Origin, "https://"), "") // A token belongs to one address.
 	m.same("records", m.records(landed, waiting), before)
 
@@ -180,4 +178,33 @@ func TestWhatTheReleaseStoredAndLeftRunningIsWhole(t *testing.T) {
 	viewer.Type("tide\r")
 	m.await("ended (3)", "session", "show", "build")
 	m.await("heard tide", "session", "capture", "build")
+}
+
+func TestTheNextCommandReplacesTheServicesOfTheRelease(t *testing.T) {
+	m := newMachine(t)
+	m.startSessions()
+	m.Write(m.ArchyHome+"/config/web.toml", "listen = '127.0.0.1:0'\n")
+	m.Archy("web", "enable")
+	services := []string{"helper", "owner", "web"}
+	before := map[string]string{}
+	for _, service := range services {
+		before[service] = m.ask("pid", service, "status")
+	}
+	session := m.ask("pid", "session", "show", "build")
+
+	m.install(m.current)
+	m.Archy("agent", "asks") // The release's helper has no such method.
+	for _, service := range services {
+		var pid string
+		testrig.Eventually(t, func() error {
+			pid = m.ask("pid", service, "status")
+			program, _ := os.Readlink("/proc/" + pid + "/exe")
+			if pid == before[service] || program != m.Program {
+				return fmt.Errorf("%s is process %s, which runs %q", service, pid, program)
+			}
+			return nil
+		})
+		m.same("the "+service+" at the next command", m.ask("pid", service, "status"), pid)
+	}
+	m.same("the session's process", m.ask("pid", "session", "show", "build"), session)
 }

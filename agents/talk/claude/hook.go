@@ -13,6 +13,8 @@ import (
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"archipelago-terminal/internal/process/proc"
 )
 
 // Hook is the process that Claude Code starts for one request for permission.
@@ -67,7 +69,7 @@ func (h Hook) Hold(ctx context.Context, input []byte, output io.Writer) error {
 // serve has one exchange with the helper, and returns the decision that it brought in time, if any.
 func (h Hook) serve(conn *net.UnixConn, held *request, dialog *dialog) (decision json.RawMessage) {
 	defer conn.Close()
-	if !holdsLock(peerOf(conn), h.HelperLock) || conn.SetDeadline(time.Now().Add(exchangePatience)) != nil {
+	if !holdsLock(proc.Peer(conn), h.HelperLock) || conn.SetDeadline(time.Now().Add(exchangePatience)) != nil {
 		return nil
 	}
 	var told instruction

@@ -3,13 +3,11 @@ package claude
 import (
 	"encoding/json"
 	"fmt"
-	"net"
 	"path/filepath"
 	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
-	"golang.org/x/sys/unix"
 
 	"archipelago-terminal/agents/talk/transcript"
 )
@@ -55,18 +53,4 @@ func (r request) log() string {
 
 func (r request) verdict() transcript.Verdict {
 	return transcript.ClaudeVerdict(r.log(), r.field("tool_name").Str, r.field("tool_input"), r.Began)
-}
-
-// peerOf returns the pid at the other end of a connection, or 0.
-func peerOf(conn *net.UnixConn) (pid int) {
-	raw, err := conn.SyscallConn()
-	if err != nil {
-		return 0
-	}
-	_ = raw.Control(func(fd uintptr) { // A closed connection has no peer.
-		if peer, err := unix.GetsockoptUcred(int(fd), unix.SOL_SOCKET, unix.SO_PEERCRED); err == nil {
-			pid = int(peer.Pid)
-		}
-	})
-	return pid
 }

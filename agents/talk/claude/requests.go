@@ -115,7 +115,7 @@ func (l *Link) exchange(h *holder, told instruction) (held request, err error) {
 		return held, err
 	}
 	defer conn.Close()
-	if peerOf(conn) != h.process.PID {
+	if proc.Peer(conn) != h.process.PID {
 		return held, errors.New("another process listens in its place")
 	}
 	if err := conn.SetDeadline(time.Now().Add(exchangePatience)); err != nil {

@@ -17,6 +17,7 @@ import (
 	"archipelago-terminal/internal/process/daemon"
 	"archipelago-terminal/internal/process/login"
 	"archipelago-terminal/internal/process/poll"
+	"archipelago-terminal/internal/process/proc"
 )
 
 // Variable names the socket of an SSH agent.
@@ -133,20 +134,11 @@ func Listening(socket string) bool {
 }
 
 // listener returns the process that listens on a socket, or 0.
-func listener(socket string) (pid int) {
+func listener(socket string) int {
 	conn, err := net.DialUnix("unix", nil, &net.UnixAddr{Name: socket})
 	if err != nil {
 		return 0
 	}
 	defer conn.Close()
-	raw, err := conn.SyscallConn()
-	if err != nil {
-		return 0
-	}
-	_ = raw.Control(func(fd uintptr) {
-		if peer, err := unix.GetsockoptUcred(int(fd), unix.SOL_SOCKET, unix.SO_PEERCRED); err == nil {
-			pid = int(peer.Pid)
-		}
-	})
-	return pid
+	return proc.Peer(conn)
 }

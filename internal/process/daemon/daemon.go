@@ -2,12 +2,14 @@
 package daemon
 
 import (
+	"context"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"syscall"
 
 	"archipelago-terminal/internal/files/paths"
+	"archipelago-terminal/internal/process/proc"
 )
 
 // Marker is set in the environment of such a process. Ending a session spares a process
@@ -51,4 +53,15 @@ func Start(cmd *exec.Cmd) error {
 	}
 	go func() { _ = cmd.Wait() }()
 	return nil
+}
+
+// RetireIfReplaced ends a process that Command started, if an upgrade has since replaced its program.
+// It reports whether that process has gone. One that was started by hand is left to whoever started it.
+func RetireIfReplaced(ctx context.Context, pid int) bool {
+	process, alive := proc.Read(pid)
+	if !alive || !process.Replaced() || process.Getenv(Marker) == "" {
+		return false
+	}
+	process.Signal(syscall.SIGTERM)
+	return process.Wait(ctx) == nil
 }

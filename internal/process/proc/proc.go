@@ -170,6 +170,17 @@ func (id ID) Traffic() (bytes uint64, known bool) {
 	return read + written, err == nil
 }
 
+// Replaced reports whether another file has taken the place of the process's program, as in an upgrade.
+func (id ID) Replaced() bool {
+	program, _ := os.Readlink(fmt.Sprintf("/proc/%d/exe", id.PID))
+	path, deleted := strings.CutSuffix(program, " (deleted)")
+	if !deleted {
+		return false
+	}
+	_, err := os.Stat(path)
+	return err == nil
+}
+
 // Folder returns the process's working directory, or "".
 func (id ID) Folder() string {
 	folder, _ := os.Readlink(fmt.Sprintf("/proc/%d/cwd", id.PID))
