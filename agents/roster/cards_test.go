@@ -18,6 +18,7 @@ func TestARepositoryIsTrustedInTheTerminalAndThenLastingChoicesAndListsOfQuestio
 	d := newDesk(t)
 	d.Write("Work/.keep", "")
 	d.must(exec.Command("git", "init", "--quiet", d.path("")).Run())
+	d.model.On("scribble", testrig.Step{Script: testrig.Shell("touch scribbled")})
 	d.model.On("twice", testrig.Escalate("touch first", "Once."), testrig.Escalate("touch first second", "Again."))
 	d.model.On("interview", testrig.Step{Tool: "request_user_input", Arguments: `{"questions":[
 		{"id":"size","header":"Size","question":"Which size?","options":[
@@ -35,6 +36,13 @@ func TestARepositoryIsTrustedInTheTerminalAndThenLastingChoicesAndListsOfQuestio
 	viewer := d.view(session.ID)
 	viewer.Press("Trust and continue", "\r")
 	d.chat(session.ID, func(chat wire.Chat) bool { return chat.Closed == "" })
+
+	// As with Codex alone, the trust counts from the first conversation.
+	d.say(session.ID, "scribble")
+	d.finish(session.ID)
+	if _, err := os.Stat(d.path("scribbled")); err != nil {
+		t.Errorf("the sandbox is still read-only: %v", err)
+	}
 
 	d.say(session.ID, "twice")
 	command := d.ask("touch first")

@@ -52,7 +52,8 @@ func (p Pane) Command(ctx context.Context, args []string) []string {
 }
 
 func (p Pane) serve(ctx context.Context, args []string) (argv []string, reason string) {
-	if needsNoQuestion(p.Home, p.Dir) {
+	trust := trustToLend(p.Home, p.Dir)
+	if trust == trustBoth {
 		args = append(agents.CodexTrustFlags(p.Dir), args...)
 	}
 	flags, obstacle := readFlags(args, p.Dir)
@@ -70,6 +71,9 @@ func (p Pane) serve(ctx context.Context, args []string) (argv []string, reason s
 	}
 
 	remote := []string{"--remote", "unix://" + socket, "-c", titleSetting(p.Home)}
+	if trust == trustInterface {
+		remote = append(remote, agents.CodexTrustFlags(p.Dir)...)
+	}
 	if !flags.hasFolder {
 		remote = append(remote, "--cd", p.Dir) // Without it, Codex would not ask whether to trust the folder.
 	}

@@ -7,12 +7,23 @@ import (
 	"github.com/pelletier/go-toml/v2"
 )
 
-// Codex alone does not ask about a folder that is no project, and may write there. Beside a server it would ask,
-// or else be read-only. Trusting such a folder for one launch gives the same sandbox as before, and enables
-// nothing, since the folder has no settings of its own.
+// Beside a server, Codex's interface chooses its sandbox once, by the trust that it finds at its start, and the
+// server decides whether the owner is asked. Left so, a folder that Codex alone may write in would be read-only.
+// Trust for one launch gives the same sandbox as Codex alone has. It is only given to a folder that the owner
+// has not refused, and that has no settings of its own for trust to enable.
 
-// needsNoQuestion reports whether a folder is in no project, and the owner has not decided about it.
-func needsNoQuestion(home, dir string) bool {
+// lentTrust says who is told, for one launch, that the folder is trusted.
+type lentTrust int
+
+const (
+	trustNobody lentTrust = iota
+	// trustInterface is for a repository. The owner is still asked, and no conversation starts without a yes.
+	trustInterface
+	// trustBoth is for a folder in no project, about which Codex alone would not ask.
+	trustBoth
+)
+
+func trustToLend(home, dir string) lentTrust {
 	var config struct {
 		Projects map[string]struct {
 			Trust string `toml:"trust_level"`
@@ -20,21 +31,28 @@ func needsNoQuestion(home, dir string) bool {
 	}
 	text, err := os.ReadFile(filepath.Join(home, "config.toml"))
 	if err != nil && !os.IsNotExist(err) {
-		return false
+		return trustNobody
 	}
 	if toml.Unmarshal(text, &config) != nil || config.Projects[dir].Trust != "" {
-		return false
+		return trustNobody
 	}
 
 	user, _ := os.UserHomeDir()
 	for ; ; dir = filepath.Dir(dir) {
 		settings := filepath.Join(dir, ".codex")
 		hasSettings := dir != user && settings != home && exists(settings)
-		if hasSettings || exists(filepath.Join(dir, ".git")) || config.Projects[dir].Trust == "untrusted" {
-			return false
+		if hasSettings || config.Projects[dir].Trust == "untrusted" {
+			return trustNobody
+		}
+		if git, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
+			// A linked worktree has the trust of its main checkout, which may have been refused.
+			if !git.IsDir() || config.Projects[dir].Trust != "" {
+				return trustNobody
+			}
+			return trustInterface
 		}
 		if dir == filepath.Dir(dir) {
-			return true
+			return trustBoth
 		}
 	}
 }

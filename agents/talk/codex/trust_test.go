@@ -10,11 +10,12 @@ import (
 func TestOnlyAFolderInNoProjectIsTrustedUnasked(t *testing.T) {
 	for name, test := range map[string]struct {
 		folder, config string
-		want           bool
+		want           lentTrust
 	}{
-		"a plain folder":           {want: true},
-		"below a trusted one":      {config: "[projects.'ROOT/a']\ntrust_level = 'trusted'", want: true},
-		"in a repository":          {folder: "a/.git"},
+		"a plain folder":           {want: trustBoth},
+		"below a trusted one":      {config: "[projects.'ROOT/a']\ntrust_level = 'trusted'", want: trustBoth},
+		"in a repository":          {folder: "a/.git", want: trustInterface},
+		"in a refused repository":  {folder: "a/.git", config: "[projects.'ROOT/a']\ntrust_level = 'untrusted'"},
 		"with settings of its own": {folder: "a/b/.codex"},
 		"refused":                  {config: "[projects.'ROOT/a/b']\ntrust_level = 'untrusted'"},
 		"below a refused one":      {config: "[projects.'ROOT/a']\ntrust_level = 'untrusted'"},
@@ -31,7 +32,7 @@ func TestOnlyAFolderInNoProjectIsTrustedUnasked(t *testing.T) {
 		if err := os.WriteFile(filepath.Join(home, "config.toml"), []byte(config), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		if got := needsNoQuestion(home, filepath.Join(root, "a", "b")); got != test.want {
+		if got := trustToLend(home, filepath.Join(root, "a", "b")); got != test.want {
 			t.Errorf("%s: got %v, want %v", name, got, test.want)
 		}
 	}
