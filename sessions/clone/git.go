@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"sync"
 	"syscall"
 	"time"
 
@@ -52,9 +53,11 @@ func (c *Cloner) fetch(ctx context.Context, j *job, progress func(wire.CloneStat
 
 	progress(wire.CloneState{Stage: "Connecting"})
 	ctx, stop := context.WithCancelCause(ctx)
+	var guarding sync.WaitGroup
+	defer guarding.Wait() // It uses parent until then.
 	defer stop(nil)
 	output := newOutput(progress)
-	go c.guard(ctx, stop, parent, output)
+	guarding.Go(func() { c.guard(ctx, stop, parent, output) })
 	cmd := child.Command(ctx, j.arguments()...)
 	cmd.SysProcAttr.Pdeathsig = syscall.SIGTERM
 	cmd.Dir = "/"
