@@ -1,6 +1,7 @@
 package sessions_test
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -66,6 +67,19 @@ func TestADeletedSocketIsRestored(t *testing.T) {
 			r.attach(s.ID, true).See("still here")
 		}
 	})
+}
+
+func TestAMovedFolderIsNotMadeAgainInItsOldPlace(t *testing.T) {
+	r := newRig(t)
+	s := r.run("echo still here; exec cat")
+	scopes := r.dirs.Scopes()
+	folder, err := os.Readlink(fmt.Sprintf("/proc/%d/cwd", r.scope(s.ID).PID))
+	r.ok(err)
+	r.ok(os.Rename(scopes, scopes+".moved"))
+	_, _ = r.client.Capture(t.Context(), s.ID) // Any use of the session looks for its socket.
+	if _, err := os.Stat(folder); err == nil {
+		t.Fatalf("%s was made again", folder)
+	}
 }
 
 func TestSessionsOutliveTheWholeRuntimeFolder(t *testing.T) {

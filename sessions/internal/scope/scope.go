@@ -179,7 +179,12 @@ func (s Scope) Stop() {
 
 // RestoreSocket has the server listen again if its socket was deleted.
 func (s Scope) RestoreSocket() {
-	if exists(s.Dir, tmux.SocketName) || !s.Server.Alive() || os.MkdirAll(s.Dir, 0o700) != nil {
+	if exists(s.Dir, tmux.SocketName) || !s.Server.Alive() {
+		return
+	}
+	// A folder that was moved still has its socket, and the next helper finds it there.
+	moved := s.Supervisor.Alive() && exists(s.Supervisor.Folder(), tmux.SocketName)
+	if moved || os.MkdirAll(s.Dir, 0o700) != nil {
 		return
 	}
 	if s.Supervisor.Alive() {
