@@ -1,7 +1,6 @@
 package sessions_test
 
 import (
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -9,6 +8,7 @@ import (
 	"testing"
 
 	"archipelago-terminal/api/wire"
+	"archipelago-terminal/internal/process/proc"
 	"archipelago-terminal/internal/store"
 	"archipelago-terminal/test/testrig"
 )
@@ -73,8 +73,10 @@ func TestAMovedFolderIsNotMadeAgainInItsOldPlace(t *testing.T) {
 	r := newRig(t)
 	s := r.run("echo still here; exec cat")
 	scopes := r.dirs.Scopes()
-	folder, err := os.Readlink(fmt.Sprintf("/proc/%d/cwd", r.scope(s.ID).PID))
-	r.ok(err)
+	folder := proc.ID{PID: r.scope(s.ID).PID}.Folder()
+	if folder == "" {
+		t.Fatal("the supervisor has no folder")
+	}
 	r.ok(os.Rename(scopes, scopes+".moved"))
 	_, _ = r.client.Capture(t.Context(), s.ID) // Any use of the session looks for its socket.
 	if _, err := os.Stat(folder); err == nil {
