@@ -1,9 +1,7 @@
 package agents
 
 import (
-	"bytes"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 	"time"
@@ -78,27 +76,3 @@ func (t *Turn) readClaude(line gjson.Result, at time.Time) {
 	}
 }
 
-// LogFile is the path of a conversation's log, of either vendor's.
-type LogFile string
-
-// FirstToolCall returns when the agent first called a tool after some time, or the zero time if it has not.
-func (l LogFile) FirstToolCall(since time.Time) (first time.Time, err error) {
-	file, err := os.Open(string(l))
-	if err != nil {
-		return first, err
-	}
-	defer file.Close()
-	_, _, err = new(LineReader).Read(file, nil, func(raw []byte) bool {
-		if !first.IsZero() || !bytes.Contains(raw, []byte(`_call"`)) && !bytes.Contains(raw, []byte(`"tool_use"`)) {
-			return true
-		}
-		line := parse(raw)
-		isCall := strings.HasSuffix(line.Get("payload.type").Str, "_call") ||
-			line.Get(`message.content.#(type=="tool_use")`).Exists()
-		if at := timeOf(line.Get("timestamp")); isCall && at.After(since) {
-			first = at
-		}
-		return true
-	})
-	return first, err
-}

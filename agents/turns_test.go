@@ -2,8 +2,6 @@ package agents
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
 	"testing"
 	"time"
 )
@@ -40,25 +38,12 @@ func TestClaudeCodesLogShowsItsTurns(t *testing.T) {
 	}
 
 	var story Story
-	var log []byte
 	for i := 1; i < len(steps); i++ {
 		line := fmt.Appendf(nil, "{\"timestamp\":%q,%s}\n", at(i).Format(time.RFC3339), steps[i].line)
-		log = append(log, line...)
 		claudeAdapter{}.Tell(line, &story)
 		got, want := story.Latest, steps[i]
 		if !got.Began.Equal(at(want.began)) || !got.Ended.Equal(at(want.ended)) || got.Prompt != want.prompt {
 			t.Errorf("after line %d the turn is %+v, want %+v", i, got, want)
-		}
-	}
-
-	file := filepath.Join(t.TempDir(), "log")
-	log = append(log, `{"timestamp":"1970-01-01T00:00:12Z","payload":{"type":"custom_tool_call"}}`...)
-	if err := os.WriteFile(file, log, 0o600); err != nil {
-		t.Fatal(err)
-	}
-	for since, want := range map[int]int{1: 2, 5: 8, 9: 12, 12: 0} {
-		if got, err := LogFile(file).FirstToolCall(at(since)); err != nil || !got.Equal(at(want)) {
-			t.Errorf("the first call after second %d is at %v (%v), want %d", since, got, err, want)
 		}
 	}
 }

@@ -184,12 +184,16 @@ func (h *harbour) review(terminal *testrig.Viewer) {
 	})
 }
 
-func TestCodexsTurnIsReviewedAndUndone(t *testing.T) {
-	h := newHarbour(t)
+func (h *harbour) installCodex() {
 	h.model = h.InstallCodex()
 	h.Write(".codex/auth.json", `{"auth_mode":"apikey","OPENAI_API_KEY":"fake"}`)
 	config, _ := os.ReadFile(h.Dir + "/.codex/config.toml")
 	h.Write(".codex/config.toml", fmt.Sprintf("%s[projects.%q]\ntrust_level = 'trusted'\n", config, h.dir))
+}
+
+func TestCodexsTurnIsReviewedAndUndone(t *testing.T) {
+	h := newHarbour(t)
+	h.installCodex()
 	proceed := make(chan struct{})
 	h.model.On("raise the tide", testrig.Step{Script: testrig.LongShell(agentsEdit), Until: proceed})
 	terminal := h.start("codex -s workspace-write")
@@ -201,6 +205,27 @@ func TestCodexsTurnIsReviewedAndUndone(t *testing.T) {
 	close(proceed)
 	h.awaitTurn(1, false)
 	h.review(terminal)
+}
+
+func TestWhatTheOwnerSavesWhileCodexThinksIsNotUndone(t *testing.T) {
+	h := newHarbour(t)
+	h.installCodex()
+	proceed := make(chan struct{})
+	h.model.On("raise the tide",
+		testrig.Step{Script: testrig.LongShell(agentsEdit)},
+		testrig.Step{Text: "Thinking it over.", Until: proceed},
+	)
+	h.start("codex -s workspace-write")
+	h.awaitReady()
+	h.agent("say", h.session, "raise the tide")
+	h.heard(`"Script completed\n`)
+	time.Sleep(1100 * time.Millisecond) // A save within a second of a call counts as the agent's.
+	h.Write("harbour/notes.txt", "later\n")
+	close(proceed)
+	h.awaitTurn(1, false)
+
+	h.agent("undo", h.session, "--yes")
+	h.wantFiles("later old low 1 2 3")
 }
 
 func TestClaudeCodesTurnIsReviewedAndUndone(t *testing.T) {

@@ -31,8 +31,9 @@ type overlap struct {
 	expected snapshot.File
 }
 
-// plan applies edits in their order. With ignored set, it also reaches files that the ignore rules now leave out.
-func (s *subject) plan(dir string, edits []snapshot.Edit, ignored bool) (*plan, error) {
+// plan applies edits in their order, except to the spared files, each of which comes with its reason.
+// With ignored set, it also reaches files that the ignore rules now leave out.
+func (s *subject) plan(dir string, edits []snapshot.Edit, spared map[string]string, ignored bool) (*plan, error) {
 	var paths []string
 	for _, edit := range edits {
 		paths = append(paths, edit.Path)
@@ -45,6 +46,7 @@ func (s *subject) plan(dir string, edits []snapshot.Edit, ignored bool) (*plan, 
 		subject: s, dir: dir, present: present, wanted: map[string]snapshot.File{},
 		merged: map[string]bool{}, kept: map[string]string{}, overlaps: map[string]overlap{},
 	}
+	maps.Copy(p.kept, spared)
 	for _, edit := range edits {
 		if err := p.add(edit); err != nil {
 			return nil, err

@@ -41,12 +41,6 @@ type Activity struct {
 	Log ToolLog
 }
 
-// ToolLog is an agent's own account of what it did.
-type ToolLog interface {
-	// FirstToolCall returns the time of the first call after since, or the zero time if there is none.
-	FirstToolCall(since time.Time) (time.Time, error)
-}
-
 // Follow takes note of an agent, and has snapshots taken when its turns begin and end. It does not block.
 func (k *Keeper) Follow(now Activity) {
 	k.mu.Lock()
@@ -249,7 +243,7 @@ func (s *subject) end(t *turn, agent Activity, at time.Time) {
 	t.Ended = at
 	s.Seen[t.Agent] = span{Began: t.Began, Ended: at}
 	if t.Problem == "" {
-		if err := s.recordChange(t, agent.Log); err != nil {
+		if err := s.recordChange(t, agent); err != nil {
 			t.Problem = sentence(err)
 		}
 	}
@@ -267,7 +261,7 @@ func (s *subject) preparedAfter(at time.Time) []prepared {
 	return nil
 }
 
-func (s *subject) recordChange(t *turn, log ToolLog) error {
+func (s *subject) recordChange(t *turn, agent Activity) error {
 	after, err := s.lastSnapshot(t)
 	if err != nil {
 		return err
@@ -281,11 +275,15 @@ func (s *subject) recordChange(t *turn, log ToolLog) error {
 	t.Left = t.Files
 	t.Added, t.Removed = c.totals()
 
-	t.Late = s.beganLate(t, log)
+	t.Late = beganLate(t, agent.Log)
 	isTardy := t.Ended.Before(s.keeper.opened) || after.Began.Sub(t.Ended) > promptly
 	t.Overran = isTardy && t.Files > 0 && !after.Predates(t.Ended.Add(-clockTick))
 	t.Shared = t.Files > 0 && s.keeper.hadCompany(t)
-	return nil
+	// The log of a later turn may be that of another conversation.
+	if t.Files > 0 && agent.Log != nil && agent.Began.Equal(t.Began) {
+		t.Foreign, err = s.foreignFiles(t, c, after, agent.Log)
+	}
+	return err
 }
 
 func (s *subject) lastSnapshot(t *turn) (snapshot.Snapshot, error) {
@@ -295,35 +293,6 @@ func (s *subject) lastSnapshot(t *turn) (snapshot.Snapshot, error) {
 		}
 	}
 	return s.take(t.Dir)
-}
-
-// beganLate reports whether the agent may have changed a file before the turn's first snapshot saw it.
-func (s *subject) beganLate(t *turn, log ToolLog) bool {
-	isInTime := t.Before.Predates(t.Began)
-	// After an absence, the log may also show whole turns that nobody saw.
-	if log == nil || isInTime && !t.Away {
-		return !isInTime
-	}
-	first, err := log.FirstToolCall(t.Since)
-	if err != nil {
-		return !isInTime
-	}
-	return !first.IsZero() && !t.Before.Predates(first)
-}
-
-// hadCompany reports whether another agent had a turn in the same files at the same time.
-func (k *Keeper) hadCompany(t *turn) bool {
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	for _, other := range k.agents {
-		if other.Agent == t.Agent || other.Began.IsZero() || !nests(other.Dir, t.Dir) {
-			continue
-		}
-		if other.Began.Before(t.Ended) && (other.Ended.IsZero() || other.Ended.After(t.Began)) {
-			return true
-		}
-	}
-	return false
 }
 
 // promptPatience is how long a prompt that was sent counts as work, if no turn is seen to begin.

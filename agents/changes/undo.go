@@ -91,7 +91,7 @@ func (s *subject) firstToUndo(request wire.UndoRequest) (*turn, error) {
 				warnings([]*turn{t}),
 			)
 		}
-		if t.Left == 0 {
+		if t.Left == 0 || request.Path == "" && t.onlyForeignLeft() {
 			continue
 		}
 		edits, err := s.editsToUndo(t, request.Path)
@@ -122,6 +122,11 @@ func checkReversible(turns []*turn) error {
 				"Turn %d may hold edits of your own, so it is not undone as a whole. Undo its files one by one.",
 				t.Number)
 		}
+	}
+	if len(turns) == 1 && turns[0].onlyForeignLeft() {
+		return wire.Errorf(wire.Conflict,
+			"What is left of turn %d is probably your own work, so it is not undone as a whole. "+
+				"Undo its files one by one.", turns[0].Number)
 	}
 	return nil
 }
@@ -164,6 +169,7 @@ func (s *subject) proposeUndo(request wire.UndoRequest) (*undo, wire.UndoPreview
 
 	u := &undo{Turns: map[int][]string{}}
 	var reversal []snapshot.Edit
+	spared := map[string]string{}
 	for _, t := range slices.Backward(turns) {
 		edits, err := s.editsToUndo(t, request.Path)
 		if err != nil {
@@ -173,6 +179,9 @@ func (s *subject) proposeUndo(request wire.UndoRequest) (*undo, wire.UndoPreview
 			reversed := edit.Reversed()
 			reversed.Brought = edit.Brought
 			reversal = append(reversal, reversed)
+			if t.Foreign[edit.Path] && request.Path == "" {
+				spared[edit.Path] = "It was saved while none of the agent's tools ran, probably by you"
+			}
 			if edit.TouchesFile() {
 				u.Turns[t.Number] = append(u.Turns[t.Number], edit.Path)
 			}
@@ -184,7 +193,7 @@ func (s *subject) proposeUndo(request wire.UndoRequest) (*undo, wire.UndoPreview
 	u.Dir = turns[0].Dir
 	u.What = nameOfUndo(slices.Sorted(maps.Keys(u.Turns)), request.Path)
 
-	p, err := s.plan(u.Dir, reversal, false)
+	p, err := s.plan(u.Dir, reversal, spared, false)
 	if err != nil {
 		return nil, none, err
 	}
@@ -223,7 +232,7 @@ func (s *subject) proposeRedo(wire.UndoRequest) (*undo, wire.UndoPreview, error)
 		edits = append(edits, step.Reversed())
 	}
 	// The undo itself may have brought back the rule that ignores a file.
-	p, err := s.plan(last.Dir, edits, true)
+	p, err := s.plan(last.Dir, edits, nil, true)
 	if err != nil {
 		return nil, wire.UndoPreview{}, err
 	}

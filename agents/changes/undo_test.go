@@ -6,7 +6,9 @@ import (
 	"os/exec"
 	"path/filepath"
 	"testing"
+	"time"
 
+	"archipelago-terminal/agents"
 	"archipelago-terminal/agents/changes/snapshot"
 	"archipelago-terminal/api/wire"
 	"archipelago-terminal/test/testrig"
@@ -60,6 +62,34 @@ func TestUndoKeepsTheOwnersEditsOrChangesNothing(t *testing.T) {
 	d.equal(d.sh("cat a b | xargs; ls new"), "mine 2 3 4 5 6 7 8 mine mine\nd")
 	d.equal(d.change(wire.ChangeRequest{}).Turns[0].Status, "Partly undone")
 	d.equal(d.Standing("one").Files, 1)
+}
+
+func TestUndoSparesWhatWasSavedWhileNoToolRan(t *testing.T) {
+	d := newDesk(t, map[string]string{"a": "0\n", "b": "0\n", "gone": "0\n"})
+	d.begin()
+	d.report()
+	call := agents.ToolCall{Began: tick()}
+	d.sh("echo agent > a; rm gone; mkdir new; echo agent > new/c")
+	call.Ended = tick()
+	time.Sleep(logLag)
+	d.sh("echo mine > b; echo mine > new/d")
+	d.agent.Log = &toolLog{call}
+	d.agent.Ended = tick()
+	d.report()
+	d.says(d.change(wire.ChangeRequest{}).Warning, "probably by you, in b, new/d.")
+
+	// In this turn the agent only talks, so a plain undo means the one before.
+	d.agent.Log = &toolLog{}
+	d.says(d.turn("echo mine > e").NoUndo, "probably your own work")
+	done := d.undo(wire.UndoRequest{})
+	d.equal(done.Title, "Undo turn 1")
+	d.says(done.Summary, "changes 3 files, and leaves 2 alone")
+	d.equal(d.sh("grep -r . | sort | xargs"), "a:0 b:mine e:mine gone:0 new/d:mine")
+	_, err := d.Undo(d.who, wire.UndoRequest{})
+	d.refused(err, wire.NotFound, "no change to undo")
+
+	d.undo(wire.UndoRequest{Path: "b"})
+	d.equal(d.read("b"), "0\n")
 }
 
 func TestUndoGoesBackToATurnAndRedoWorksEvenOverAnEdit(t *testing.T) {

@@ -2,6 +2,7 @@ package changes
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -302,6 +303,10 @@ func warnings(turns []*turn) string {
 		}
 		if t.Overran {
 			say("ended while the helper was not watching, so it may hold later edits, such as your own.")
+		}
+		if len(t.Foreign) > 0 {
+			say("shows edits that were saved while none of the agent's tools ran, probably by you, in " +
+				some(slices.Sorted(maps.Keys(t.Foreign))) + ". Undo leaves those alone.")
 		}
 		if t.Shared {
 			say("ran while another agent worked in this folder, and may hold that one's edits too.")

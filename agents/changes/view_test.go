@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"archipelago-terminal/agents/changes/snapshot"
+	"archipelago-terminal/agents"
 	"archipelago-terminal/api/wire"
 )
 
@@ -88,10 +89,13 @@ func TestAllTurnsLeaveOutTheOwnersEditsAndWhatWasUndone(t *testing.T) {
 	d.refused(err, wire.NotFound, "The last is turn 4")
 }
 
-// firstCall is a log with one tool call.
-type firstCall time.Time
+// toolLog is a log with these calls.
+type toolLog []agents.ToolCall
 
-func (f firstCall) FirstToolCall(time.Time) (time.Time, error) { return time.Time(f), nil }
+func (l toolLog) ToolCalls(time.Time) ([]agents.ToolCall, error) { return l, nil }
+
+// firstCall is a log with one call, which has not ended.
+func firstCall(at time.Time) ToolLog { return &toolLog{{Began: at}} }
 
 func TestALateSnapshotIsMarkedUnlessNothingWasMissed(t *testing.T) {
 	d := newDesk(t, nil)

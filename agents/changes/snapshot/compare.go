@@ -68,6 +68,21 @@ func (s *Store) Compare(from, to Snapshot) (Difference, error) {
 	return found, nil
 }
 
+// SavedAt returns when each file that some edits leave in a snapshot was last changed.
+func (s *Store) SavedAt(snapshot Snapshot, edits []Edit) (map[string]time.Time, error) {
+	files, err := s.load(snapshot)
+	if err != nil {
+		return nil, err
+	}
+	saved := map[string]time.Time{}
+	for _, edit := range edits {
+		if edit.After.Stored() {
+			saved[edit.Path] = time.Unix(0, files.at(edit.Path).Stamp.Changed)
+		}
+	}
+	return saved, nil
+}
+
 func pathsOfBoth(one, other listing) []string {
 	var paths []string
 	for _, next := range slices.Concat(one.entries, other.entries) {
