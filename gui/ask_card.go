@@ -135,6 +135,9 @@ func (c *askCard) answer(answer wire.AskAnswer) {
 			c.enable()
 			return
 		}
+		if slices.Contains(answer.Choices, wire.Deny) {
+			c.w.stage.Report(err) // What the owner meant to prevent may be happening.
+		}
 		if err == nil && c.w.frontChat() == nil { // Chat shows the answer itself.
 			c.w.stage.Confirm("Your answer was sent")
 		}

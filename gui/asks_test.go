@@ -144,7 +144,7 @@ func TestACardNeitherWaitsForTheRestOfTheStateNorIsUndoneByIt(t *testing.T) {
 	})
 }
 
-func TestAnAnswerThatCameTooLateClearsItsCardQuietly(t *testing.T) {
+func TestAnAnswerThatCameTooLateClearsItsCardAndOnlyADenialSaysSo(t *testing.T) {
 	guitest.Run(t, "home", func(w *guitest.Window) {
 		d := newTalkDesk(w, guitest.Asks()["command"])
 		d.open(Home)
@@ -156,8 +156,18 @@ func TestAnAnswerThatCameTooLateClearsItsCardQuietly(t *testing.T) {
 
 		d.helper.Fail("AnswerAsk", wire.Errorf(wire.Conflict, "That has been answered already."))
 		d.helper.Answer("Asks", []wire.Ask{})
-		d.Tap("Deny")
+		d.Tap("Allow")
 		d.SeeNo("answered already", "Run this command?")
+
+		next := guitest.Asks()["command"]
+		next.ID = "next"
+		d.helper.Answer("Asks", []wire.Ask{next})
+		d.helper.Changed()
+		d.wait()
+		d.helper.Answer("Asks", []wire.Ask{})
+		d.Tap("Deny")
+		d.See("answered already")
+		d.SeeNo("Run this command?")
 	})
 }
 

@@ -1,7 +1,9 @@
 package claude
 
 import (
+	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -192,4 +194,19 @@ func FuzzCard(f *testing.F) {
 			t.Errorf("the card shows %q", shown)
 		}
 	})
+}
+
+func TestADenialThatTheLogDoesNotShowIsNoSuccess(t *testing.T) {
+	log := filepath.Join(t.TempDir(), "log.jsonl")
+	write(t, log, "")
+	held := request{Input: fmt.Appendf(nil, `{"transcript_path":%q,"tool_name":"Bash","tool_input":{}}`, log)}
+	impatient, cancel := context.WithCancel(t.Context())
+	cancel()
+	if err := confirm(impatient, held, false); !errors.Is(err, errDenialUnconfirmed) {
+		t.Errorf("a denial gave %v", err)
+	}
+	// A call that was allowed leaves no trace while it runs.
+	if err := confirm(impatient, held, true); err != nil {
+		t.Errorf("an allowance gave %v", err)
+	}
 }

@@ -162,6 +162,11 @@ func (l *Link) Answer(ctx context.Context, id string, answer wire.AskAnswer) err
 	return confirm(ctx, held, allows)
 }
 
+// errDenialUnconfirmed is for a denial that the log does not show. A key in the terminal may have allowed the call.
+var errDenialUnconfirmed = wire.Errorf(wire.Conflict,
+	"Claude Code has not confirmed the denial, so the request may have been allowed in its terminal first. "+
+		"Look there, or stop the agent.")
+
 // confirm returns talk.ErrAnswered if the log shows that a key in the terminal came just before our decision.
 func confirm(ctx context.Context, held request, allows bool) error {
 	patience := denialPatience
@@ -169,8 +174,12 @@ func confirm(ctx context.Context, held request, allows bool) error {
 		patience = allowancePatience
 	}
 	within(ctx, patience, func() bool { return held.verdict().Decided })
-	if verdict := held.verdict(); verdict.Decided && (verdict.InTerminal || verdict.Allowed != allows) {
+	verdict := held.verdict()
+	switch {
+	case verdict.Decided && (verdict.InTerminal || verdict.Allowed != allows):
 		return talk.ErrAnswered
+	case !verdict.Decided && !allows:
+		return errDenialUnconfirmed
 	}
 	return nil
 }
