@@ -65,7 +65,7 @@ func newHomePage(w *window) page {
 	const idle = "Nothing is running. What you start here keeps running while you are away."
 	p.idle = kit.Card(kit.NewParagraph(idle, kit.Body))
 
-	p.top = kit.Column(12, p.firstDay, kit.Beside(12, 440, p.prompt.view, newShortcuts(w)))
+	p.top = kit.Column(12, p.firstDay, kit.Beside(12, 440, p.prompt.view, newShortcuts(w, p.prompt)))
 	p.scrollingPage = newPageUnder(w, p.top,
 		p.space.View, p.needs, p.running, p.idle, p.recovery, newEntries(w), p.health.view)
 	return p
@@ -87,8 +87,9 @@ func newFirstDayTile(w *window, stepsLeft *kit.Label) *kit.Button {
 }
 
 // newShortcuts returns the buttons that never need scrolling to.
-func newShortcuts(w *window) fyne.CanvasObject {
-	buttons := kit.Grid(8, 0, kit.NewButton("Terminal", kit.IconTerminal, kit.Standard, w.terminal.openPrompt))
+func newShortcuts(w *window, prompt *promptBox) fyne.CanvasObject {
+	openTerminal := func() { w.terminal.openPrompt(prompt.chosenDir) }
+	buttons := kit.Grid(8, 0, kit.NewButton("Terminal", kit.IconTerminal, kit.Standard, openTerminal))
 	if w.lock != nil {
 		buttons.Add(kit.NewButton("Lock", kit.IconLock, kit.Standard, w.lock.now))
 	}

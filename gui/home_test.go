@@ -121,6 +121,21 @@ func TestTerminalOpensAPromptAndNeverABusySession(t *testing.T) {
 	})
 }
 
+func TestTerminalOpensInTheFolderThatWasChosen(t *testing.T) {
+	guitest.Run(t, "home", func(w *guitest.Window) {
+		d := newDesk(w)
+		created := record[wire.NewSession](d, "Create", wire.Session{ID: "new", State: wire.Detached}, nil)
+		d.open(Home)
+		elsewhere := jobs(1)
+		elsewhere[0].Workspace = "/srv/other"
+		d.listSessions(elsewhere)
+		d.Tap("The agent's folder", "Choose", "Terminal")
+		if len(*created) != 1 || (*created)[0].Dir != guitest.Home {
+			d.T.Errorf("the helper was asked for %+v", *created)
+		}
+	})
+}
+
 func TestFourRowsFitASmallPanelAndStayWhereTheyAre(t *testing.T) {
 	guitest.Run(t, "sessions", func(w *guitest.Window) {
 		d := newEmptyDesk(w)

@@ -102,17 +102,19 @@ func (p *terminalPage) reopen(s wire.Session, dir string) {
 }
 
 // openShell resumes the most recent session, and makes one only if none is live.
-func (p *terminalPage) openShell() { p.openRecent(func(wire.Session) bool { return true }) }
+func (p *terminalPage) openShell() { p.openRecent("", func(wire.Session) bool { return true }) }
 
 // openPrompt resumes the most recent session that is at a shell's prompt, and makes one only if none is.
-func (p *terminalPage) openPrompt() {
-	p.openRecent(func(s wire.Session) bool {
+// With a dir other than "", that must be its workspace.
+func (p *terminalPage) openPrompt(dir string) {
+	p.openRecent(dir, func(s wire.Session) bool {
 		hasAgent := s.Agent != nil && s.Agent.Running
-		return !s.Busy && !s.Paused && !hasAgent
+		isElsewhere := dir != "" && s.Workspace != dir
+		return !s.Busy && !s.Paused && !hasAgent && !isElsewhere
 	})
 }
 
-func (p *terminalPage) openRecent(suits func(wire.Session) bool) {
+func (p *terminalPage) openRecent(dir string, suits func(wire.Session) bool) {
 	if p.connection == connecting {
 		return
 	}
@@ -124,7 +126,7 @@ func (p *terminalPage) openRecent(suits func(wire.Session) bool) {
 			return recent, err
 		}
 		grid := p.console.Terminal.GridSize()
-		s, err := p.w.client.Create(ctx, wire.NewSession{RequestID: requestID, Cols: grid.X, Rows: grid.Y})
+		s, err := p.w.client.Create(ctx, wire.NewSession{RequestID: requestID, Dir: dir, Cols: grid.X, Rows: grid.Y})
 		s.Busy = false // The shell may still be running its profile, but the keys are meant for it.
 		return s, err
 	})
