@@ -21,6 +21,8 @@ const (
 	// The kernel's PTY alone varies threefold from one second to the next, so the rounds are many.
 	rounds       = 9
 	keysPerRound = 14
+	// No target depends on xterm or kitty, and one round of xterm takes over a minute.
+	roundsOfAll = 2
 
 	emptyLatency   = "key to pixel, empty screen (ms)"
 	fullLatency    = "key to pixel, full screen (ms)"
@@ -36,14 +38,14 @@ func (w workload) rate() string { return w.name + " output (MB/s)" }
 func TestBenchTerminal(t *testing.T) {
 	s, home, r := newScreen(t), testrig.NewHome(t), newReport(t)
 	terminals := []terminal{ours(t), alacritty(t), xterm(t), kitty(t)}
-	if testing.Short() {
-		terminals = terminals[:2]
-	}
 	files := map[string]string{}
 	for _, w := range workloads {
 		files[w.name] = w.save(t)
 	}
 	for round := range rounds {
+		if testing.Short() || round == roundsOfAll {
+			terminals = terminals[:2]
+		}
 		for _, term := range terminals {
 			g := s.host(home, term)
 			if round == 0 {
