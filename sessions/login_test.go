@@ -55,6 +55,14 @@ func TestShellsAndProgramsGetAFreshLoginAndNothingOfTheShellThatStartedTheHelper
 	}
 }
 
+func TestASignalThatTheHelpersStarterBlockedStillReachesASession(t *testing.T) {
+	r := newRig(t)
+	r.startHelperFrom(`exec env --block-signal=WINCH "$0" helper status`)
+	r.create(wire.NewSession{Program: []string{"cp", "/proc/self/status", r.path("status")}})
+	noneBlocked := func() any { return strings.Contains(read(r.path("status")), "SigBlk:\t0000000000000000") }
+	r.becomes("whether no signal is blocked", noneBlocked, true)
+}
+
 func TestAProgramGetsTheProfileAsItIsNow(t *testing.T) {
 	r := newRig(t)
 	r.run("true")

@@ -6,7 +6,10 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"syscall"
+
+	"golang.org/x/sys/unix"
 
 	"archipelago-terminal/internal/files/paths"
 	"archipelago-terminal/internal/process/proc"
@@ -18,12 +21,12 @@ const Marker = "ARCHY_DAEMON"
 
 // Systemd reports whether this account has a systemd user manager.
 func Systemd() bool {
-	runtime := paths.LoginRuntime()
-	if runtime == "" {
+	folder := paths.LoginRuntime()
+	if folder == "" {
 		return false
 	}
 	for _, socket := range []string{"systemd/private", "bus"} {
-		if _, err := os.Stat(filepath.Join(runtime, socket)); err != nil {
+		if _, err := os.Stat(filepath.Join(folder, socket)); err != nil {
 			return false
 		}
 	}
@@ -47,7 +50,16 @@ func Command(slice string, env []string, argv ...string) *exec.Cmd {
 }
 
 // Start starts cmd, and reaps it if it exits while this process lives.
+// It gets none of the caller's blocked signals: with SIGWINCH blocked, no session would ever be resized.
 func Start(cmd *exec.Cmd) error {
+	runtime.LockOSThread() // A child takes its mask from the thread that starts it.
+	defer runtime.UnlockOSThread()
+	var none, blocked unix.Sigset_t
+	if err := unix.PthreadSigmask(unix.SIG_SETMASK, &none, &blocked); err != nil {
+		return err
+	}
+	defer func() { _ = unix.PthreadSigmask(unix.SIG_SETMASK, &blocked, nil) }() // That call has just worked.
+
 	if err := cmd.Start(); err != nil {
 		return err
 	}
