@@ -5,6 +5,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
+	"time"
 
 	"github.com/godbus/dbus/v5"
 	"golang.org/x/sys/unix"
@@ -24,7 +26,7 @@ func (s *service) Node(sender dbus.Sender) (string, *dbus.Error) {
 			Workspace:       s.sessions.DefaultWorkspace(),
 			Addresses:       machine.Addresses(),
 			Login:           accounts.Login(),
-			SSH:             machine.ServesSSH(),
+			SSH:             servesSSH(),
 			Installed:       machine.Kind().Installed,
 			Backend:         machine.Kind().Node,
 			SessionLimit:    file.Limits.Sessions,
@@ -41,6 +43,26 @@ func (s *service) Node(sender dbus.Sender) (string, *dbus.Error) {
 		}
 		return node, nil
 	})
+}
+
+// sshMemory is how long the last look for an SSH server stands. The kernel walks its whole table of connections
+// for each look, which takes longer than all the rest of a screen's refresh.
+const sshMemory = 10 * time.Second
+
+var lastSSHLook struct {
+	sync.Mutex
+	at     time.Time
+	serves bool
+}
+
+func servesSSH() bool {
+	lastSSHLook.Lock()
+	defer lastSSHLook.Unlock()
+	if time.Since(lastSSHLook.at) > sshMemory {
+		lastSSHLook.serves = machine.ServesSSH()
+		lastSSHLook.at = time.Now()
+	}
+	return lastSSHLook.serves
 }
 
 func programName(argv []string) string {
