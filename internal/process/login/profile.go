@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -20,11 +19,12 @@ import (
 // profilePatience is the longest that a shell may take over the account's startup files.
 const profilePatience = 10 * time.Second
 
-// report follows whatever the profile prints with a marker, the umask and the variables. Every shell can parse it.
-const (
-	report       = `/bin/sh -c 'printf "\000archy-login\000"; umask'; exec /usr/bin/env -0`
-	reportMarker = "\x00archy-login\x00"
-)
+// report follows whatever the profile prints with its own command line, which serves as a marker, then the
+// variables, and then a status that has the umask. It starts one program, and every shell can parse it.
+const report = "exec /bin/cat /proc/self/cmdline /proc/self/environ /proc/self/status"
+
+// reportMarker is the end of that command line.
+const reportMarker = "/proc/self/environ\x00/proc/self/status\x00"
 
 // ofTheShell are variables that describe the shell which read the profile, and not the login.
 var ofTheShell = []string{"TERM", "SHLVL", "PWD", "OLDPWD", "_", "GPG_TTY"}
@@ -87,12 +87,13 @@ func askShell(env variables, args ...string) (after variables, umask int, err er
 		return nil, 0, err
 	}
 	_, answer, _ := strings.Cut(string(printed), reportMarker)
-	octal, entries, _ := strings.Cut(answer, "\n")
-	mask, err := strconv.ParseInt(octal, 8, 32)
-	if err != nil || entries == "" {
+	entries := strings.Split(answer, "\x00")
+	last := len(entries) - 1
+	_, status, _ := strings.Cut(entries[last], "Umask:")
+	if _, err := fmt.Sscanf(status, "%o", &umask); err != nil {
 		return nil, 0, fmt.Errorf("%s did not reach the end of its startup files within %v", shell, profilePatience)
 	}
-	return parse(strings.Split(entries, "\x00")), int(mask), nil
+	return parse(entries[:last]), umask, nil
 }
 
 // Enter gives this process the login's variables and umask, in place of its own.

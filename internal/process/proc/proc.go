@@ -187,18 +187,34 @@ func (id ID) Folder() string {
 	return folder
 }
 
-// All returns every process.
+// All returns every process, without the kernel's own threads.
 func All() []Process {
 	entries, _ := os.ReadDir("/proc")
+	ofKernel := kernelThreads()
 	var all []Process
 	for _, entry := range entries {
-		if pid, err := strconv.Atoi(entry.Name()); err == nil {
-			if process, found := Read(pid); found {
-				all = append(all, process)
-			}
+		pid, err := strconv.Atoi(entry.Name())
+		if err != nil || ofKernel[entry.Name()] {
+			continue
+		}
+		if process, found := Read(pid); found {
+			all = append(all, process)
 		}
 	}
 	return all
+}
+
+// kernelThreads returns their pids, at the price of two reads. They are most of a quiet machine's table.
+func kernelThreads() map[string]bool {
+	const parent = 2
+	if process, _ := Read(parent); process.Name != "kthreadd" || process.Parent != 0 {
+		return nil // A container does not see them.
+	}
+	pids := map[string]bool{}
+	for pid := range strings.FieldsSeq(string(file(parent, "task/2/children"))) {
+		pids[pid] = true
+	}
+	return pids
 }
 
 // In returns the process as a table has it.

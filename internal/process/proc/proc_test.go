@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"golang.org/x/sys/unix"
@@ -48,5 +49,18 @@ func TestAProcessIsKnownByItsStartAndGoneOnceItExits(t *testing.T) {
 	}
 	if err := cmd.Wait(); err == nil || err.Error() != "signal: terminated" {
 		t.Errorf("it ended with %v, want only the signal meant for it", err)
+	}
+}
+
+func TestTheTableHasThisProcessAndNoThreadOfTheKernel(t *testing.T) {
+	table := All()
+	self, _ := Read(os.Getpid())
+	if _, listed := self.In(table); !listed {
+		t.Error("this process is not in the table")
+	}
+	for _, p := range table {
+		if strings.HasPrefix(p.Name, "ksoftirqd/") {
+			t.Errorf("the table has %s", p.Name)
+		}
 	}
 }

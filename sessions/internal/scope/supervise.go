@@ -29,6 +29,8 @@ const (
 	ProgramVariable = "ARCHY_PROGRAM"
 
 	busVariable = "DBUS_SESSION_BUS_ADDRESS"
+	// settling is how long the supervisor leaves the processor to the panes that it has just started.
+	settling = 100 * time.Millisecond
 )
 
 // Supervise carries out the request in the working directory, and returns when the session is over.
@@ -58,8 +60,7 @@ func Supervise() error {
 	}
 	_ = os.Remove(claimedFile) // It holds the program's arguments.
 	var panes sync.Map
-	s.followPanes(&panes)
-	debug.FreeOSMemory()
+	settled := time.After(settling)
 
 	for {
 		if status, exited := reap(s.Server.PID); exited {
@@ -72,6 +73,9 @@ func Supervise() error {
 		}
 		select {
 		case <-children:
+		case <-settled:
+			s.followPanes(&panes)
+			debug.FreeOSMemory()
 		case <-newPanes:
 			s.followPanes(&panes)
 		case received := <-signals:
