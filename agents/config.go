@@ -12,6 +12,8 @@ import (
 	"archipelago-terminal/api/wire"
 	"archipelago-terminal/internal/files/paths"
 	"archipelago-terminal/internal/files/tomlfile"
+
+	"archipelago-terminal/internal/pattern"
 )
 
 // Config is agents.toml, with what is built in.
@@ -21,7 +23,7 @@ type Config struct {
 }
 
 // PlainName matches what an agent or a named account may be called.
-var PlainName = regexp.MustCompile(`^[a-z][a-z0-9_-]{0,31}$`)
+var PlainName = pattern.New(`^[a-z][a-z0-9_-]{0,31}$`)
 
 // Adapter returns the agent of that name, or nil.
 func (c Config) Adapter(name string) Adapter {
@@ -82,7 +84,7 @@ func parseConfig(text []byte) (Config, error) {
 // addAgent checks the agent that the file describes at key.
 func (c *Config) addAgent(key string, custom *Custom) error {
 	switch {
-	case !PlainName.MatchString(custom.Name):
+	case !PlainName().MatchString(custom.Name):
 		return tomlfile.At(key+".name", "the agent %q needs a name in small letters and digits", custom.Name)
 	case c.Adapter(custom.Name) != nil:
 		return tomlfile.At(key+".name", "there is already an agent %q; choose a new name", custom.Name)

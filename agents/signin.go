@@ -3,18 +3,19 @@ package agents
 import (
 	"bufio"
 	"context"
-	"regexp"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
 
 	"archipelago-terminal/api/wire"
 	"archipelago-terminal/internal/process/child"
+
+	"archipelago-terminal/internal/pattern"
 )
 
 var (
-	signInLink = regexp.MustCompile(`^https?://\S+$`)
-	deviceCode = regexp.MustCompile(`^[A-Z0-9]{3,}-[A-Z0-9]{3,}$`)
+	signInLink = pattern.New(`^https?://\S+$`)
+	deviceCode = pattern.New(`^[A-Z0-9]{3,}-[A-Z0-9]{3,}$`)
 )
 
 // SignInByDevice shows a link and a code, and returns when the owner has used them on another device.
@@ -50,10 +51,10 @@ func (c Codex) awaitSignIn(
 	for lines := bufio.NewScanner(output); lines.Scan(); {
 		line := strings.TrimSpace(ansi.Strip(lines.Text()))
 		switch {
-		case signInLink.MatchString(line):
+		case signInLink().MatchString(line):
 			progress.Link = line
 			show(progress)
-		case deviceCode.MatchString(line):
+		case deviceCode().MatchString(line):
 			progress.Code = line
 			show(progress)
 		case line != "":

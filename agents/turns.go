@@ -75,4 +75,3 @@ func (t *Turn) readClaude(line gjson.Result, at time.Time) {
 		}
 	}
 }
-

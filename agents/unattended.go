@@ -5,11 +5,12 @@ import (
 	"encoding/json"
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"archipelago-terminal/internal/pattern"
 )
 
 // Report is what an agent with no terminal has said of itself.
@@ -29,10 +30,10 @@ func (r *Report) said(text string) string {
 }
 
 var (
-	signedOut = regexp.MustCompile(`(?i)\b401\b|not (logged|signed) in|(log|sign) ?in again` +
+	signedOut = pattern.New(`(?i)\b401\b|not (logged|signed) in|(log|sign) ?in again` +
 		`|please run /?login|invalid api key`)
-	codexLimit   = regexp.MustCompile(`(?i)hit your usage limit|quota exceeded`)
-	genericLimit = regexp.MustCompile(`(?i)\b429\b|overloaded|\bquota\b|rate.?limit`)
+	codexLimit   = pattern.New(`(?i)hit your usage limit|quota exceeded`)
+	genericLimit = pattern.New(`(?i)\b429\b|overloaded|\bquota\b|rate.?limit`)
 )
 
 // Failed takes the last words of an agent that exited with an error. Only those are matched,
@@ -41,8 +42,8 @@ func (r *Report) Failed(words string) {
 	if r.Error == "" {
 		r.Error = Scrub(words)
 	}
-	r.SignedOut = r.SignedOut || !r.AtLimit && signedOut.MatchString(r.Error)
-	r.AtLimit = r.AtLimit || genericLimit.MatchString(r.Error)
+	r.SignedOut = r.SignedOut || !r.AtLimit && signedOut().MatchString(r.Error)
+	r.AtLimit = r.AtLimit || genericLimit().MatchString(r.Error)
 }
 
 var bypasses = []string{
@@ -61,14 +62,14 @@ func Bypass(args []string) string {
 }
 
 // overriding are variables that would send an agent to another account or server than its login's.
-var overriding = regexp.MustCompile(`^(ANTHROPIC_(API_KEY|AUTH_TOKEN|BASE_URL|CUSTOM_HEADERS)` +
+var overriding = pattern.New(`^(ANTHROPIC_(API_KEY|AUTH_TOKEN|BASE_URL|CUSTOM_HEADERS)` +
 	`|OPENAI_(API_KEY|BASE_URL|API_BASE)|CODEX_API_KEY|GEMINI_API_KEY` +
 	`|GOOGLE_(API_KEY|CLOUD_PROJECT|GEMINI_BASE_URL|APPLICATION_CREDENTIALS)` +
 	`|CLAUDECODE|CLAUDE_(CODE_\w*|EFFORT|PLUGIN_DATA))=`)
 
 // CleanEnvironment returns the environment for work that nobody watches.
 func CleanEnvironment(env []string) []string {
-	kept := slices.DeleteFunc(slices.Clone(env), overriding.MatchString)
+	kept := slices.DeleteFunc(slices.Clone(env), overriding().MatchString)
 	return append(kept, "CLAUDE_CODE_PRINT_BG_WAIT_CEILING_MS=0")
 }
 
@@ -139,7 +140,7 @@ func (codexAdapter) Narrate(raw []byte, r *Report) string {
 		return line.Get("message").Str
 	case "turn.failed ":
 		r.Error = Scrub(text(line.Get("error.message")))
-		r.AtLimit = codexLimit.MatchString(r.Error)
+		r.AtLimit = codexLimit().MatchString(r.Error)
 	}
 	return ""
 }
@@ -213,7 +214,7 @@ func (c *Custom) TakesModel() bool {
 // Narrate implements Adapter.
 func (*Custom) Narrate(line []byte, r *Report) string { return r.said(string(line)) }
 
-var patchedFile = regexp.MustCompile(`(?m)^\s*\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.*?)\s*$`)
+var patchedFile = pattern.New(`(?m)^\s*\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.*?)\s*$`)
 
 // Writes returns the files that a tool is about to write, given its hook's input. A shell command shows none.
 func Writes(input []byte) (dir string, paths []string, understood bool) {
@@ -222,7 +223,7 @@ func Writes(input []byte) (dir string, paths []string, understood bool) {
 	case "":
 		return "", nil, false
 	case "apply_patch":
-		for _, match := range patchedFile.FindAllStringSubmatch(tool.Get("command").Str, -1) {
+		for _, match := range patchedFile().FindAllStringSubmatch(tool.Get("command").Str, -1) {
 			paths = append(paths, match[1])
 		}
 	case "Edit", "Write", "MultiEdit", "NotebookEdit":

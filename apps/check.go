@@ -8,7 +8,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"time"
 
@@ -17,6 +16,8 @@ import (
 	"archipelago-terminal/api/wire"
 	"archipelago-terminal/apps/design"
 	"archipelago-terminal/internal/platform/loopback"
+
+	"archipelago-terminal/internal/pattern"
 )
 
 const checkNote, checkLock = "check.json", "check.lock"
@@ -149,7 +150,7 @@ func (c *check) stage(ctx context.Context, name string) wire.AppStage {
 	return stage
 }
 
-var unpinnedBase = regexp.MustCompile(`(?mi)^(FROM\s+|ARG\s+BASE=)(\S+:latest|[^\s:@$]*/[^\s:@$]*)(\s|$)`)
+var unpinnedBase = pattern.New(`(?mi)^(FROM\s+|ARG\s+BASE=)(\S+:latest|[^\s:@$]*/[^\s:@$]*)(\s|$)`)
 
 // packaging looks at what the node's own build will need.
 func (c *check) packaging() (found []wire.AppFinding) {
@@ -163,7 +164,7 @@ func (c *check) packaging() (found []wire.AppFinding) {
 		if text, err := readAtMost(filepath.Join(c.Dir, context, dockerfile), maxNoteBytes); err != nil {
 			message := fmt.Sprintf("The manifest builds from %q, which is missing.", dockerfile)
 			add(wire.Failure, message, "Add it, or correct `container.build`.")
-		} else if unpinnedBase.Match(text) {
+		} else if unpinnedBase().Match(text) {
 			add(wire.Failure, "The container's base image is not pinned.", "Name a version in its FROM line.")
 		}
 	}

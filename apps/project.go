@@ -10,7 +10,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"github.com/google/renameio/v2"
@@ -19,6 +18,8 @@ import (
 	"archipelago-terminal/apps/design"
 	"archipelago-terminal/apps/manifest"
 	"archipelago-terminal/internal/files/tomlfile"
+
+	"archipelago-terminal/internal/pattern"
 )
 
 const (
@@ -83,7 +84,7 @@ type recipe struct {
 	design.Plan
 }
 
-var screenName = regexp.MustCompile(`^[a-z0-9][a-z0-9-]{0,39}$`)
+var screenName = pattern.New(`^[a-z0-9][a-z0-9-]{0,39}$`)
 
 // recipe keeps no last good values, because a check must judge the project as it is.
 func (p *Project) recipe() (recipe, error) {
@@ -106,7 +107,7 @@ func parseRecipe(text []byte) (recipe, error) {
 		if i == maxScreens {
 			return r, tomlfile.At(key, "there are over %d screens; keep those that look different", maxScreens)
 		}
-		if !screenName.MatchString(screen.Name) {
+		if !screenName().MatchString(screen.Name) {
 			return r, tomlfile.At(key, "a screen has the name %q; "+
 				"use lower-case letters, digits and hyphens", screen.Name)
 		}

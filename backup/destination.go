@@ -6,7 +6,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -15,6 +14,8 @@ import (
 
 	"archipelago-terminal/api/wire"
 	"archipelago-terminal/internal/process/child"
+
+	"archipelago-terminal/internal/pattern"
 )
 
 // diskFolder is the repository's name on a removable disk.
@@ -29,9 +30,9 @@ type destination struct {
 
 var (
 	// These admit nothing that ssh could take for an option, or restic for a separator.
-	userPattern = regexp.MustCompile(`^(\w[\w.@-]*)?$`)
-	hostPattern = regexp.MustCompile(`^[\w:][\w.:-]*$`)
-	scpPattern  = regexp.MustCompile(`^sftp:(?:([^:/]*)@)?([^:/@]+):(.+)$`)
+	userPattern = pattern.New(`^(\w[\w.@-]*)?$`)
+	hostPattern = pattern.New(`^[\w:][\w.:-]*$`)
+	scpPattern  = pattern.New(`^sftp:(?:([^:/]*)@)?([^:/@]+):(.+)$`)
 )
 
 func parseDestination(text string) (destination, error) {
@@ -56,10 +57,10 @@ func parseDestination(text string) (destination, error) {
 		// As in restic, one slash leads from the login's folder and two from the root.
 		d.path = strings.TrimPrefix(address.Path, "/")
 		d.user, d.host, d.port = address.User.Username(), address.Hostname(), address.Port()
-	} else if parts := scpPattern.FindStringSubmatch(text); parts != nil {
+	} else if parts := scpPattern().FindStringSubmatch(text); parts != nil {
 		d.user, d.host, d.path = parts[1], parts[2], parts[3]
 	}
-	if d.path == "" || !userPattern.MatchString(d.user) || !hostPattern.MatchString(d.host) {
+	if d.path == "" || !userPattern().MatchString(d.user) || !hostPattern().MatchString(d.host) {
 		return destination{}, invalid
 	}
 	d.path = path.Clean(strings.TrimPrefix(d.path, "~/"))
@@ -132,13 +133,13 @@ func publicKey(folder string) string {
 	return strings.TrimSpace(string(text))
 }
 
-var removableMount = regexp.MustCompile(`(?m)^/dev/\S+ ((?:/run)?/media/\S+|/mnt(?:/\S+)?) `)
+var removableMount = pattern.New(`(?m)^/dev/\S+ ((?:/run)?/media/\S+|/mnt(?:/\S+)?) `)
 
 // removableDisks offers a destination on each such disk that this account can write to.
 func removableDisks() []string {
 	mounts, _ := os.ReadFile("/proc/self/mounts")
 	found := []string{}
-	for _, match := range removableMount.FindAllStringSubmatch(string(mounts), -1) {
+	for _, match := range removableMount().FindAllStringSubmatch(string(mounts), -1) {
 		top := strings.ReplaceAll(match[1], `\040`, " ")
 		folder := filepath.Join(top, diskFolder)
 		writable := unix.Access(top, unix.W_OK) == nil || unix.Access(folder, unix.W_OK) == nil

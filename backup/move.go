@@ -12,6 +12,8 @@ import (
 
 	"github.com/google/renameio/v2"
 	"golang.org/x/sys/unix"
+
+	"archipelago-terminal/internal/pattern"
 )
 
 // maxSettingsFile is far above any real settings file. A larger file is restored as it is.
@@ -72,7 +74,7 @@ func (m *mover) splits(dir string) bool {
 	return false
 }
 
-var notAlphanumeric = regexp.MustCompile(`[^A-Za-z0-9]`)
+var notAlphanumeric = pattern.New(`[^A-Za-z0-9]`)
 
 // notice learns of a folder in which Claude Code keeps a workspace's conversations. It is named
 // after the workspace's path, and a conversation resumes only from the folder with the right name.
@@ -82,9 +84,9 @@ func (m *mover) notice(dir string) {
 		return
 	}
 	for _, old := range []string{m.from.data, m.from.home} {
-		rest, found := strings.CutPrefix(filepath.Base(dir), notAlphanumeric.ReplaceAllString(old, "-"))
+		rest, found := strings.CutPrefix(filepath.Base(dir), notAlphanumeric().ReplaceAllString(old, "-"))
 		if found && (rest == "" || rest[0] == '-') {
-			m.folders[dir] = filepath.Join(m.path(parent), notAlphanumeric.ReplaceAllString(m.path(old), "-")+rest)
+			m.folders[dir] = filepath.Join(m.path(parent), notAlphanumeric().ReplaceAllString(m.path(old), "-")+rest)
 			return
 		}
 	}

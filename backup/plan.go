@@ -7,18 +7,19 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"archipelago-terminal/api/wire"
 	"archipelago-terminal/api/words"
+
+	"archipelago-terminal/internal/pattern"
 )
 
 // namedFiles is how many of each kind a plan names.
 const namedFiles = 100
 
-var snapshotID = regexp.MustCompile(`^([0-9a-f]{4,64}|latest)$`)
+var snapshotID = pattern.New(`^([0-9a-f]{4,64}|latest)$`)
 
 // plan is what a restore would do.
 type plan struct {
@@ -79,7 +80,7 @@ func (k *Keeper) plan(ctx context.Context, j *job) (*plan, error) {
 
 // contents lists a snapshot, each folder before what is in it.
 func (r repository) contents(ctx context.Context, id string) (s snapshot, entries []entry, err error) {
-	if !snapshotID.MatchString(id) {
+	if !snapshotID().MatchString(id) {
 		return s, nil, wire.Errorf(wire.Invalid, "%q is not a backup's id. `archy backup list` shows them.", id)
 	}
 	var unreadable error

@@ -2,17 +2,18 @@ package runs
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
 
 	"archipelago-terminal/agents"
 	"archipelago-terminal/api/wire"
+
+	"archipelago-terminal/internal/pattern"
 )
 
 const maxChain = 16
 
 // modelName keeps a model from being read as a flag, or as more than one word.
-var modelName = regexp.MustCompile(`^\w[\w.:/@\[\]+-]{0,199}$`)
+var modelName = pattern.New(`^\w[\w.:/@\[\]+-]{0,199}$`)
 
 // chain checks a chain whose entries are NAME or NAME:MODEL, and returns the names and the models.
 func (e *Engine) chain(entries []string) (names, models []string, _ error) {
@@ -58,7 +59,7 @@ func (e *Engine) parseEntry(entry string) (account wire.Account, name, model str
 		err = wire.Errorf(wire.NotFound,
 			"There is no agent or account %q. `archy account list` shows them, "+
 				"and %s adds others.", name, e.Dirs.AgentsFile())
-	case name != entry && !modelName.MatchString(model):
+	case name != entry && !modelName().MatchString(model):
 		err = wire.Errorf(wire.Invalid, "%q is not the name of a model. Write an agent as NAME, or as NAME:MODEL.",
 			model)
 	}

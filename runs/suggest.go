@@ -12,6 +12,8 @@ import (
 
 	"archipelago-terminal/api/wire"
 	"archipelago-terminal/internal/process/child"
+
+	"archipelago-terminal/internal/pattern"
 )
 
 // A rule gives a command for a folder that has a file, if the file matches the pattern.
@@ -133,22 +135,22 @@ func findLock(dir string, r rule) string {
 	return ""
 }
 
-var workspaceSetting = regexp.MustCompile(`(?m)"workspaces"\s*:|^\[(tool\.uv\.)?workspace\]`)
+var workspaceSetting = pattern.New(`(?m)"workspaces"\s*:|^\[(tool\.uv\.)?workspace\]`)
 
 // isWorkspace reports whether a folder's lock file also serves the packages below it.
 func isWorkspace(dir, manifest string) bool {
 	text, _ := os.ReadFile(filepath.Join(dir, manifest))
 	_, err := os.Stat(filepath.Join(dir, "pnpm-workspace.yaml"))
-	return workspaceSetting.Match(text) || manifest == "package.json" && err == nil
+	return workspaceSetting().Match(text) || manifest == "package.json" && err == nil
 }
 
-var plainWord = regexp.MustCompile(`^[\w./:@,+-][\w./:@,+=-]*$`)
+var plainWord = pattern.New(`^[\w./:@,+-][\w./:@,+=-]*$`)
 
 // commandLine writes arguments so that a shell passes each on unchanged.
 func commandLine(argv []string) string {
 	quoted := make([]string, len(argv))
 	for i, word := range argv {
-		if !plainWord.MatchString(word) {
+		if !plainWord().MatchString(word) {
 			word = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 		}
 		quoted[i] = word

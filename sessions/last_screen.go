@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -12,6 +11,8 @@ import (
 	"archipelago-terminal/internal/files/paths"
 	"archipelago-terminal/internal/store"
 	"archipelago-terminal/sessions/internal/tmux"
+
+	"archipelago-terminal/internal/pattern"
 )
 
 const (
@@ -27,14 +28,14 @@ type lastScreen struct {
 	Line   string `json:"line"` // The session's last line.
 }
 
-var styleSequence = regexp.MustCompile("\x1b\\[[0-9;:]*m")
+var styleSequence = pattern.New("\x1b\\[[0-9;:]*m")
 
 func (s lastScreen) styledRows(first, count int) string {
 	rows := strings.Split(s.Styled, "\n")
 	first = min(first, len(rows))
 	count = min(count, len(rows)-first)
 	// tmux writes a style only where it changes, so a row's may have been set further up.
-	inherited := styleSequence.FindAllString(strings.Join(rows[:first], ""), -1)
+	inherited := styleSequence().FindAllString(strings.Join(rows[:first], ""), -1)
 	return strings.Join(inherited, "") + strings.Join(rows[first:first+count], "\n")
 }
 

@@ -112,7 +112,7 @@ func manifest() []byte {
 
 // socketSource is for browsers whose 'self' leaves sockets out. A policy cannot name an IPv6 address.
 func socketSource(origin string) string {
-	if !originForm.MatchString(origin) || strings.Contains(origin, "[") {
+	if !originForm().MatchString(origin) || strings.Contains(origin, "[") {
 		return ""
 	}
 	return "wss" + strings.TrimPrefix(origin, "https")

@@ -5,11 +5,12 @@ import (
 	"fmt"
 	"net"
 	"net/netip"
-	"regexp"
 	"strings"
 
 	"archipelago-terminal/internal/files/paths"
 	"archipelago-terminal/internal/files/tomlfile"
+
+	"archipelago-terminal/internal/pattern"
 )
 
 // DefaultPort is the gateway's, and the next one is its previews'.
@@ -44,7 +45,7 @@ func (n *network) UnmarshalText(text []byte) error {
 	return nil
 }
 
-var originForm = regexp.MustCompile(`^(https://[a-z0-9.:\[\]-]+)?$`)
+var originForm = pattern.New(`^(https://[a-z0-9.:\[\]-]+)?$`)
 
 // LoadSettings returns the settings that are in force, which are the file's last good ones while it has
 // a mistake. If it was never good the error is tomlfile.Unusable, since the defaults listen everywhere.
@@ -80,9 +81,9 @@ func (s Settings) check() error {
 		return tomlfile.At("preview_listen", addressAdvice, "preview_listen")
 	case !validDays:
 		return tomlfile.At("sign_in_days", "sign_in_days: write a number above 0 and at most 365")
-	case !originForm.MatchString(s.Origin):
+	case !originForm().MatchString(s.Origin):
 		return tomlfile.At("origin", originAdvice, "origin")
-	case !originForm.MatchString(s.PreviewOrigin):
+	case !originForm().MatchString(s.PreviewOrigin):
 		return tomlfile.At("preview_origin", originAdvice, "preview_origin")
 	case s.Origin != "" && s.Origin == s.PreviewOrigin:
 		return tomlfile.At("preview_origin", "preview_origin: make it differ from origin")

@@ -57,7 +57,7 @@ type turn struct {
 	Files, Added, Removed int
 	Undone                map[string]bool // By path.
 	Left                  int             // The files that are not undone.
-	Foreign map[string]bool // The files that were last saved while none of the agent's tools ran.
+	Foreign               map[string]bool // The files that were last saved while none of the agent's tools ran.
 
 	Problem string // Why it has no snapshots.
 	Late    bool   // Its first snapshot may hold some of its edits.

@@ -11,8 +11,8 @@ import (
 	"testing"
 	"time"
 
-	"archipelago-terminal/agents/changes/snapshot"
 	"archipelago-terminal/agents"
+	"archipelago-terminal/agents/changes/snapshot"
 	"archipelago-terminal/api/wire"
 )
 

@@ -140,7 +140,7 @@ func errNoAccount(id string) error {
 // folderOf returns the config folder of a named account, such as codex/work.
 func (r *Roster) folderOf(id string) (string, error) {
 	agent, name, _ := strings.Cut(id, "/")
-	if agents.IsBuiltIn(agent) && agents.PlainName.MatchString(name) {
+	if agents.IsBuiltIn(agent) && agents.PlainName().MatchString(name) {
 		return filepath.Join(r.Dirs.Accounts(), agent, name), nil
 	}
 

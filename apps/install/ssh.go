@@ -13,7 +13,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -21,6 +20,8 @@ import (
 
 	"archipelago-terminal/api/wire"
 	"archipelago-terminal/internal/process/child"
+
+	"archipelago-terminal/internal/pattern"
 )
 
 //go:embed stage.sh
@@ -37,7 +38,7 @@ type Target struct {
 	BackendPort int
 }
 
-var loginForm = regexp.MustCompile(`^((?:\w[\w.-]*@)?)(?:(\w[\w.-]*)|\[([0-9a-fA-F:]+)\])(?::(\d{1,5}))?$`)
+var loginForm = pattern.New(`^((?:\w[\w.-]*@)?)(?:(\w[\w.-]*)|\[([0-9a-fA-F:]+)\])(?::(\d{1,5}))?$`)
 
 // link is one SSH login, which every command and RPC call shares.
 type link struct {
@@ -48,7 +49,7 @@ type link struct {
 }
 
 func logIn(ctx context.Context, target Target) (*link, error) {
-	parts := loginForm.FindStringSubmatch(target.Login)
+	parts := loginForm().FindStringSubmatch(target.Login)
 	if parts == nil {
 		return nil, wire.Errorf(wire.Invalid, "%q is not an SSH login. "+
 			"Write it like archipelago@node.local, with :PORT if that is not 22.", target.Login)

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"archipelago-terminal/internal/pattern"
 )
 
 // nodeRegistries hold the images of the node's own apps. The second is a mirror that nodes still trust.
@@ -76,7 +78,7 @@ func checkImage(app value) {
 }
 
 var (
-	placeholder  = regexp.MustCompile(`\{\{(HOST_IP|HOST_MDNS|DISK_GB|BITCOIN_HOST|NODE_IDENTITY_PUBKEYS)\}\}`)
+	placeholder  = pattern.New(`\{\{(HOST_IP|HOST_MDNS|DISK_GB|BITCOIN_HOST|NODE_IDENTITY_PUBKEYS)\}\}`)
 	secretLike   = matches(`(?i)PASS|SECRET|TOKEN|API_KEY|PRIVATE_KEY`)
 	assignment   = matches(`^[A-Za-z_][A-Za-z0-9_]*=`)
 	limitsMemory = matches(`^[0-9]+[mMgG]?$`)
@@ -104,7 +106,7 @@ func checkEnvironment(app value) {
 		derived.get("key").mustBeFilled()
 		keys.add(derived.get("key"), derived.get("key").text())
 		isKnown := func(template string) bool {
-			return !strings.Contains(placeholder.ReplaceAllString(template, ""), "{{")
+			return !strings.Contains(placeholder().ReplaceAllString(template, ""), "{{")
 		}
 		derived.get("template").must(isKnown, "has an unknown or unclosed placeholder",
 			"Use {{HOST_IP}}, {{HOST_MDNS}}, {{DISK_GB}}, {{BITCOIN_HOST}} or {{NODE_IDENTITY_PUBKEYS}}, "+

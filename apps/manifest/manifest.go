@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,6 +15,8 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"archipelago-terminal/api/wire"
+
+	"archipelago-terminal/internal/pattern"
 )
 
 // Revision is that of the node's parser whose rules these are.
@@ -70,7 +71,7 @@ func (m *Manifest) Failures() []wire.AppFinding {
 	return slices.DeleteFunc(slices.Clone(m.Findings), func(f wire.AppFinding) bool { return f.Level != wire.Failure })
 }
 
-var syntaxLine = regexp.MustCompile(`line (\d+)`)
+var syntaxLine = pattern.New(`line (\d+)`)
 
 func (m *Manifest) parse(text []byte) (root value, ok bool) {
 	root = value{manifest: m, line: 1}
@@ -83,7 +84,7 @@ func (m *Manifest) parse(text []byte) (root value, ok bool) {
 	case errors.Is(err, io.EOF):
 		root.get("app").fail("The manifest is empty.", "Begin it with `app:`. `archy app new` writes a whole one.")
 	case err != nil:
-		if found := syntaxLine.FindStringSubmatch(err.Error()); found != nil {
+		if found := syntaxLine().FindStringSubmatch(err.Error()); found != nil {
 			root.line, _ = strconv.Atoi(found[1])
 		}
 		root.fail(

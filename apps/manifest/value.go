@@ -3,13 +3,14 @@ package manifest
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
 
 	"archipelago-terminal/api/wire"
+
+	"archipelago-terminal/internal/pattern"
 )
 
 // value is a place in a manifest. One that is absent has no node, and its parent's line.
@@ -117,7 +118,10 @@ func (v value) mustBeAbsolute() bool {
 
 func climbs(text string) bool { return strings.Contains(text, "..") }
 
-func matches(pattern string) func(string) bool { return regexp.MustCompile(pattern).MatchString }
+func matches(expression string) func(string) bool {
+	wanted := pattern.New(expression)
+	return func(text string) bool { return wanted().MatchString(text) }
+}
 
 // distinct fails the second use of a name.
 type distinct map[string]bool

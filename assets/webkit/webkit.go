@@ -5,12 +5,13 @@ import (
 	"embed"
 	"fmt"
 	"reflect"
-	"regexp"
 	"strings"
 
 	"archipelago-terminal/assets"
 	"archipelago-terminal/assets/fonts"
 	"archipelago-terminal/internal/files/tree"
+
+	"archipelago-terminal/internal/pattern"
 )
 
 //go:embed files
@@ -39,13 +40,13 @@ func Palette() (palette []assets.Color) {
 	return append(append(palette, terminal.Background, terminal.Foreground), terminal.ANSI[:]...)
 }
 
-var wordStart = regexp.MustCompile(`([a-z])([A-Z])`)
+var wordStart = pattern.New(`([a-z])([A-Z])`)
 
 // each visits the tokens of one type in a group, by their names in CSS.
 func each[T any](group any, visit func(name string, token T)) {
 	for field, value := range reflect.ValueOf(group).Fields() {
 		if token, ok := value.Interface().(T); ok {
-			visit(strings.ToLower(wordStart.ReplaceAllString(field.Name, "$1-$2")), token)
+			visit(strings.ToLower(wordStart().ReplaceAllString(field.Name, "$1-$2")), token)
 		}
 	}
 }

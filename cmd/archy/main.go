@@ -14,6 +14,7 @@ import (
 	"archipelago-terminal/api/client"
 	"archipelago-terminal/api/wire"
 	"archipelago-terminal/api/words"
+	"archipelago-terminal/cmd/archy/hidetmux"
 )
 
 // The exit codes, beside 0.
@@ -32,6 +33,7 @@ type app struct {
 }
 
 func main() {
+	hidetmux.Restore()
 	a := &app{client: client.New(client.Options{}), owner: client.NewOwner(client.Options{})}
 	if name := filepath.Base(os.Args[0]); agents.IsBuiltIn(name) {
 		fail(a.launch(wire.Launch{Agent: name}, os.Args[1:]))

@@ -145,3 +145,14 @@ func TestTheListFitsEightyColumns(t *testing.T) {
 		t.Errorf("want a heading, a row for each session and a prompt:\n%s", l.Text())
 	}
 }
+
+func TestACommandInAPaneAsksNothingOfTmuxAndKeepsItsVariable(t *testing.T) {
+	home := homeWith(t)
+	home.Write("spies/tmux", "#!/bin/sh\ntouch \"$HOME/asked\"\n")
+	l := logIn(t, home)
+	l.Type("PATH=~/spies:$PATH TERM=tmux-256color TMUX=/socket,1,0 archy helper enter printenv TMUX; echo done $?\n")
+	l.See("/socket,1,0 done 0")
+	if _, err := os.Stat(filepath.Join(home.Dir, "asked")); err == nil {
+		t.Error("archy ran tmux as it started")
+	}
+}

@@ -2,17 +2,18 @@ package system
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 
 	"archipelago-terminal/api/wire"
 	"archipelago-terminal/internal/platform/node"
+
+	"archipelago-terminal/internal/pattern"
 )
 
-var appID = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]{0,63}$`)
+var appID = pattern.New(`^[A-Za-z0-9][A-Za-z0-9._-]{0,63}$`)
 
 func checkApp(id string) error {
-	if !appID.MatchString(id) {
+	if !appID().MatchString(id) {
 		return wire.Errorf(wire.Invalid, "%q is not an app's id. `archy system app list` shows them.", id)
 	}
 	return nil

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -13,16 +12,18 @@ import (
 
 	"archipelago-terminal/api/wire"
 	"archipelago-terminal/internal/platform/machine"
+
+	"archipelago-terminal/internal/pattern"
 )
 
 // Keyboards are the layouts that both the screen and the on-screen keyboard have.
 var Keyboards = []string{"us", "de", "fr"}
 
-var hostname = regexp.MustCompile(`^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$`)
+var hostname = pattern.New(`^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$`)
 
 func setHostname(r Request) (any, error) {
 	name := strings.ToLower(r.Args[0])
-	if !hostname.MatchString(name) {
+	if !hostname().MatchString(name) {
 		return nil, wire.Errorf(wire.Invalid, "%q cannot be a machine's name. "+
 			"Use up to 63 letters, digits and inner hyphens.", r.Args[0])
 	}

@@ -2,10 +2,11 @@ package attempt
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 
 	"archipelago-terminal/internal/process/child"
+
+	"archipelago-terminal/internal/pattern"
 )
 
 // A shell's statuses for a program that it cannot run, and for one that it cannot find.
@@ -16,17 +17,17 @@ const (
 
 var (
 	// shellMissed is how dash, Bash and env name a program that they cannot find.
-	shellMissed = regexp.MustCompile(`(?m)([^\s:'‘’]+)['’]?: (?:(?:command )?not found|No such file or directory)$`)
+	shellMissed = pattern.New(`(?m)([^\s:'‘’]+)['’]?: (?:(?:command )?not found|No such file or directory)$`)
 	// toolMissed are the last words of programs that exit with a status of their own when they cannot find another.
-	toolMissed = []*regexp.Regexp{
-		regexp.MustCompile(`(?m)([^\s:]+): (?:(?:command )?not found|No such file or directory)\n` +
+	toolMissed = []pattern.Pattern{
+		pattern.New(`(?m)([^\s:]+): (?:(?:command )?not found|No such file or directory)\n` +
 			`(?:make.*\n)*make.*Error 127\n(?:make.*\n)*\z`),
-		regexp.MustCompile(`(?m)^\S*python[\d.]*: No module named (pytest|tox|nox)\n\z`),
-		regexp.MustCompile("(?m)^error: Failed to spawn: `([^`]+)`\n.*No such file.*\n\\z"),
+		pattern.New(`(?m)^\S*python[\d.]*: No module named (pytest|tox|nox)\n\z`),
+		pattern.New("(?m)^error: Failed to spawn: `([^`]+)`\n.*No such file.*\n\\z"),
 	}
-	versionMissed = regexp.MustCompile(`(?m)^mise ERROR +(.*)`)
+	versionMissed = pattern.New(`(?m)^mise ERROR +(.*)`)
 	// machineFault is a failure to prepare that no change to the project would mend.
-	machineFault = regexp.MustCompile(`(?i)ENOTFOUND|EAI_AGAIN|ECONNRE(FUSED|SET)|ETIMEDOUT|ENETUNREACH|ENOSPC` +
+	machineFault = pattern.New(`(?i)ENOTFOUND|EAI_AGAIN|ECONNRE(FUSED|SET)|ETIMEDOUT|ENETUNREACH|ENOSPC` +
 		`|\bE401\b|dial tcp|dns error|could(n't| not) resolve host|failure in name resolution` +
 		`|no space left|certificate`)
 
@@ -51,7 +52,7 @@ func whyNotStarted(r *Result, flag string) string {
 	if program != "" {
 		return fmt.Sprintf("%s was not found. Install it, or have --prepare do so, and resume, %s", program, replace)
 	}
-	if complaint := versionMissed.FindStringSubmatch(r.Output); complaint != nil {
+	if complaint := versionMissed().FindStringSubmatch(r.Output); complaint != nil {
 		return fmt.Sprintf("mise says: %s. Run `mise install` in the project and resume, %s",
 			child.LastLine(complaint[1]), replace)
 	}
@@ -63,11 +64,11 @@ func whyNotStarted(r *Result, flag string) string {
 }
 
 func missingProgram(r *Result) string {
-	if missed := shellMissed.FindAllStringSubmatch(r.Output, -1); missed != nil && r.ExitCode == statusNotFound {
+	if missed := shellMissed().FindAllStringSubmatch(r.Output, -1); missed != nil && r.ExitCode == statusNotFound {
 		return missed[len(missed)-1][1]
 	}
-	for _, pattern := range toolMissed {
-		if match := pattern.FindStringSubmatch(r.Output); match != nil {
+	for _, lastWords := range toolMissed {
+		if match := lastWords().FindStringSubmatch(r.Output); match != nil {
 			return match[1]
 		}
 	}

@@ -55,7 +55,7 @@ func judgePrepare(job Job, r *Result) (wire.Ending, string) {
 	}
 	failure := sentence(fmt.Sprintf("The prepare command `%s` failed with status %d: %s",
 		job.Prepare, r.ExitCode, complaintOf(r.Output)))
-	if job.Agent == "" && !machineFault.MatchString(r.Output) {
+	if job.Agent == "" && !machineFault().MatchString(r.Output) {
 		return wire.Unsuccessful, failure
 	}
 	return wire.LaunchFailed, failure + " Mend that and resume, or resume with another --prepare."

@@ -3,17 +3,18 @@ package ledger
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"archipelago-terminal/api/wire"
+
+	"archipelago-terminal/internal/pattern"
 )
 
 // maxItems bounds each list of a submission.
 const maxItems = 100
 
-var plainID = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]{0,31}$`)
+var plainID = pattern.New(`^[A-Za-z0-9][A-Za-z0-9._-]{0,31}$`)
 
 // Terms are what a submission is judged by.
 type Terms struct {
@@ -91,7 +92,7 @@ func (v *vetting) list(field string, items []item) {
 	}
 	seen := map[string]bool{}
 	for _, entry := range items {
-		if !plainID.MatchString(entry.id) || seen[entry.id] {
+		if !plainID().MatchString(entry.id) || seen[entry.id] {
 			v.fault("%s: the id %q must be unique, of up to 32 letters, digits and dashes", field, entry.id)
 		} else if strings.TrimSpace(entry.text) == "" {
 			v.fault("%s: %s has no text or title", field, entry.id)

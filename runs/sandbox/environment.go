@@ -2,11 +2,12 @@ package sandbox
 
 import (
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"archipelago-terminal/api/wire"
+
+	"archipelago-terminal/internal/pattern"
 )
 
 // temporaryFolder is not /tmp, since Codex distrusts a login that is inside the temporary folder.
@@ -14,21 +15,21 @@ const temporaryFolder = "/var/tmp"
 
 var (
 	// harmless are the variables that describe the account, the network and the toolchains.
-	harmless = regexp.MustCompile(`^(PATH|HOME|USER|LOGNAME|SHELL|TERM|TZ|LANG|LANGUAGE|LC_\w+|XDG_(CONFIG|DATA)_HOME` +
+	harmless = pattern.New(`^(PATH|HOME|USER|LOGNAME|SHELL|TERM|TZ|LANG|LANGUAGE|LC_\w+|XDG_(CONFIG|DATA)_HOME` +
 		`|SSL_CERT_(FILE|DIR)|\w+_CA_BUNDLE|GIT_SSL_CAINFO` +
 		`|CC|CXX|(C|CXX|CPP|LD)FLAGS|PKG_CONFIG_PATH|LD_LIBRARY_PATH|JAVA_HOME|GO[A-Z0-9]+|(RUST|PYTHON)\w+` +
 		`|((?i:npm_config)|NODE|COREPACK|PNPM|BUN|DENO|CGO|CARGO|UV|PIP|CONDA|GEM|DOTNET|HOMEBREW` +
 		`|MISE|NVM|FNM|VOLTA|PYENV|RBENV|ASDF|SDKMAN)_\w+)=`)
 	// proxy is passed on even with a password, since without it there would be no network.
-	proxy = regexp.MustCompile(`(?i)^(http|https|all|no)_proxy=`)
+	proxy = pattern.New(`(?i)^(http|https|all|no)_proxy=`)
 )
 
 // Environment returns the part of an environment that a confined program gets.
 func (p Policy) Environment(env []string) (kept []string) {
 	for _, entry := range env {
 		name, _, _ := strings.Cut(entry, "=")
-		safe := harmless.MatchString(entry) && !credential.MatchString(entry)
-		if safe || proxy.MatchString(entry) || slices.Contains(p.Variables, name) {
+		safe := harmless().MatchString(entry) && !credential().MatchString(entry)
+		if safe || proxy().MatchString(entry) || slices.Contains(p.Variables, name) {
 			kept = append(kept, entry)
 		}
 	}

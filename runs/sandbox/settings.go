@@ -5,14 +5,15 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
-	"regexp"
+
+	"archipelago-terminal/internal/pattern"
 )
 
 // gitIdentity lets a project's tests make commits in repositories of their own.
 const gitIdentity = "[user]\n\tname = Archipelago Terminal\n\temail = archy@localhost\n"
 
 // credential matches a line of a settings file that holds one, by its key or as part of an address.
-var credential = regexp.MustCompile(
+var credential = pattern.New(
 	`(?i)^[^=]*(auth|token|secret|passw|credential|header|key["']?\s*=)|https?://[^/\s]*@|://[^/\s]*:[^/\s]*@`)
 
 // showSettings adds the files that say which versions and registries the toolchains use, without their credentials.
@@ -51,7 +52,7 @@ func (v *view) putWithoutCredentials(file string) {
 	for line := range bytes.Lines(text) {
 		heading := bytes.HasPrefix(bytes.TrimSpace(line), []byte("["))
 		switch {
-		case !credential.Match(line), heading && !bytes.Contains(line, []byte("@")):
+		case !credential().Match(line), heading && !bytes.Contains(line, []byte("@")):
 			kept = append(kept, line...)
 		case heading:
 			kept = append(kept, "[removed]\n"...) // Its settings must not fall to the section above.

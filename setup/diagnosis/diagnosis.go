@@ -5,13 +5,14 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 
 	"archipelago-terminal/agents"
 	"archipelago-terminal/api/wire"
 	"archipelago-terminal/api/words"
+
+	"archipelago-terminal/internal/pattern"
 )
 
 // These keep a report short enough for the owner to read before it is sent.
@@ -41,7 +42,7 @@ func Report(sections []Section, secrets ...string) string {
 				text = strings.ReplaceAll(text, secret, "[removed]")
 			}
 		}
-		text = credentials.ReplaceAllString(agents.Scrub(text), "$1 [removed]")
+		text = credentials().ReplaceAllString(agents.Scrub(text), "$1 [removed]")
 		text = strings.TrimSpace(text)
 		if text != "" {
 			parts = append(parts, "## "+section.Title+"\n"+shorten(text))
@@ -51,7 +52,7 @@ func Report(sections []Section, secrets ...string) string {
 }
 
 // credentials finds what a service's log may hold and a conversation seldom does.
-var credentials = regexp.MustCompile(
+var credentials = pattern.New(
 	`(?i)((?:authorization|cookie|macaroon|mnemonic|seed|psk|rpcauth)\w*["']?\s*[=:]).*`)
 
 func shorten(text string) string {

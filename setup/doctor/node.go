@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"syscall"
 
@@ -14,6 +13,8 @@ import (
 	"archipelago-terminal/internal/platform/fence"
 	"archipelago-terminal/internal/process/proc"
 	"archipelago-terminal/sessions"
+
+	"archipelago-terminal/internal/pattern"
 )
 
 const (
@@ -25,7 +26,7 @@ const (
 )
 
 // doomedMonitor matches the command lines that the node's doctor looks for.
-var doomedMonitor = regexp.MustCompile(`conmon.*--exit-command`)
+var doomedMonitor = pattern.New(`conmon.*--exit-command`)
 
 // Firewall checks the package's rules. It needs no helper, which does not start without them.
 func Firewall() []wire.Finding {
@@ -70,7 +71,8 @@ func containers(context.Context) wire.Finding {
 func doomedMonitors() int {
 	count := 0
 	for _, process := range proc.All() {
-		if process.Name == "conmon" && isOurs(process) && doomedMonitor.MatchString(strings.Join(process.Args(), " ")) {
+		if process.Name == "conmon" && isOurs(process) &&
+			doomedMonitor().MatchString(strings.Join(process.Args(), " ")) {
 			count++
 		}
 	}

@@ -8,20 +8,21 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 
 	"github.com/google/renameio/v2"
 	"golang.org/x/sys/unix"
 
 	"archipelago-terminal/api/wire"
+
+	"archipelago-terminal/internal/pattern"
 )
 
 // marker ends our line. As a comment it also swallows the CR of a file with CRLF line ends.
 const marker = "# Archipelago Terminal"
 
 var (
-	ourLine = regexp.MustCompile(`(?m)^if .*; fi ` + marker + `\r?(\n|\z)`)
+	ourLine = pattern.New(`(?m)^if .*; fi ` + marker + `\r?(\n|\z)`)
 	// loginFiles are in the order in which Bash looks. It reads only the first that exists.
 	loginFiles  = []string{".bash_profile", ".bash_login", ".profile"}
 	errReadOnly = errors.New("read-only")
@@ -79,7 +80,7 @@ func (p Profile) Include(path string) error {
 // Includers returns the owner's files that have our line.
 func (p Profile) Includers() (found []string) {
 	for _, name := range append([]string{".bashrc"}, loginFiles...) {
-		if text, _ := os.ReadFile(filepath.Join(p.Home, name)); ourLine.Match(text) {
+		if text, _ := os.ReadFile(filepath.Join(p.Home, name)); ourLine().Match(text) {
 			found = append(found, filepath.Join(p.Home, name))
 		}
 	}
@@ -88,7 +89,7 @@ func (p Profile) Includers() (found []string) {
 
 // Exclude removes our line from a file. In a read-only one it stays, and does nothing once the profile is gone.
 func Exclude(path string) error {
-	withoutOurs := func(text []byte) []byte { return ourLine.ReplaceAll(text, nil) }
+	withoutOurs := func(text []byte) []byte { return ourLine().ReplaceAll(text, nil) }
 	if err := edit(path, withoutOurs); !errors.Is(err, errReadOnly) {
 		return err
 	}

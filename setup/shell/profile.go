@@ -9,7 +9,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"text/template"
 	"time"
@@ -21,6 +20,8 @@ import (
 	"archipelago-terminal/internal/files/paths"
 	"archipelago-terminal/internal/process/child"
 	"archipelago-terminal/setup/payload"
+
+	"archipelago-terminal/internal/pattern"
 )
 
 //go:embed files
@@ -84,7 +85,7 @@ type Login struct {
 
 const probePatience = 10 * time.Second
 
-var probeAnswer = regexp.MustCompile(`\narchy-probe:(1?):(.*)\n`)
+var probeAnswer = pattern.New(`\narchy-probe:(1?):(.*)\n`)
 
 // Probe starts a real login shell, in which our profile only makes itself known.
 func (p Profile) Probe(ctx context.Context) (Login, error) {
@@ -94,7 +95,7 @@ func (p Profile) Probe(ctx context.Context) (Login, error) {
 	cmd := child.Command(ctx, "bash", "--login", "-i", "-c", report)
 	cmd.Dir, cmd.Env = p.Home, append(os.Environ(), "ARCHY_PROBE=1", "TERM=dumb")
 	output, _ := cmd.Output() // The answer is what counts.
-	answer := probeAnswer.FindSubmatch(output)
+	answer := probeAnswer().FindSubmatch(output)
 	if answer == nil {
 		return Login{}, wire.Errorf(wire.Failed, "Bash did not reach the end of your startup files within %v; "+
 			"they may start another shell. Try `bash --login` to see.", probePatience)

@@ -3,13 +3,14 @@ package node
 import (
 	"context"
 	"net/http"
-	"regexp"
 	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"archipelago-terminal/api/wire"
+
+	"archipelago-terminal/internal/pattern"
 )
 
 // The backend's limits on a sign-in that awaits its second factor.
@@ -20,7 +21,7 @@ const (
 
 var (
 	errExpired = wire.Errorf(wire.Conflict, "That sign-in has expired. Enter the dashboard's password again.")
-	timeCode   = regexp.MustCompile(`^[0-9]{6}$`)
+	timeCode   = pattern.New(`^[0-9]{6}$`)
 )
 
 // Session is one sign-in, held only in memory. Once it is complete, it is safe for concurrent use.
@@ -83,7 +84,7 @@ func (s *Session) NeedsCode() bool { return s.triesLeft > 0 && time.Now().Before
 func (s *Session) Confirm(ctx context.Context, code string) error {
 	code = strings.Join(strings.Fields(code), "")
 	method := "auth.login.backup"
-	if timeCode.MatchString(code) {
+	if timeCode().MatchString(code) {
 		method = "auth.login.totp"
 	}
 	var result struct{ Success bool }

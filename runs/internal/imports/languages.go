@@ -5,19 +5,20 @@ import (
 	"go/parser"
 	"go/token"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"archipelago-terminal/internal/pattern"
 )
 
 var (
 	scriptExtensions = []string{".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".vue", ".svelte"}
 
-	goModule     = regexp.MustCompile(`(?m)^\x{FEFF}?module\s+"?([^\s"]+)`)
-	scriptImport = regexp.MustCompile(`\b(?:from|import|require)\s*\(?\s*["']((?:\.|[@~]/)[^"'\n]*)["']`)
-	pythonImport = regexp.MustCompile(`(?m)^\x{FEFF}?[ \t]*(?:from\s+([\w.]+)\s+)?import\s+(\([^)]*\)|[^\n#]+)`)
-	rustModule   = regexp.MustCompile(`(?m)^\s*(?:pub(?:\([^)]*\))?\s+)?mod\s+(\w+)\s*;`)
-	rustUse      = regexp.MustCompile(`\b(crate|super|self)((?:::\w+)*)(?:::\{([^;]*)\})?`)
+	goModule     = pattern.New(`(?m)^\x{FEFF}?module\s+"?([^\s"]+)`)
+	scriptImport = pattern.New(`\b(?:from|import|require)\s*\(?\s*["']((?:\.|[@~]/)[^"'\n]*)["']`)
+	pythonImport = pattern.New(`(?m)^\x{FEFF}?[ \t]*(?:from\s+([\w.]+)\s+)?import\s+(\([^)]*\)|[^\n#]+)`)
+	rustModule   = pattern.New(`(?m)^\s*(?:pub(?:\([^)]*\))?\s+)?mod\s+(\w+)\s*;`)
+	rustUse      = pattern.New(`\b(crate|super|self)((?:::\w+)*)(?:::\{([^;]*)\})?`)
 )
 
 type scanner struct {
@@ -34,7 +35,7 @@ func newScanner(files []string, read func(string) []byte) scanner {
 		if path.Base(file) != "go.mod" {
 			continue
 		}
-		if match := goModule.FindSubmatch(read(file)); match != nil {
+		if match := goModule().FindSubmatch(read(file)); match != nil {
 			s.modules[string(match[1])] = path.Dir(file)
 		}
 	}
@@ -88,7 +89,7 @@ func (s scanner) goImports(text string) (found []string) {
 }
 
 func (s scanner) scriptImports(file, text string) (found []string) {
-	for _, match := range scriptImport.FindAllStringSubmatch(text, -1) {
+	for _, match := range scriptImport().FindAllStringSubmatch(text, -1) {
 		target := path.Join(path.Dir(file), match[1])
 		if match[1][0] != '.' { // The usual alias of a package's src.
 			target = path.Join(s.nearest(path.Dir(file), "package.json"), "src", match[1][2:])
@@ -103,7 +104,7 @@ func (s scanner) scriptImports(file, text string) (found []string) {
 }
 
 func (s scanner) pythonImports(file, text string) (found []string) {
-	for _, match := range pythonImport.FindAllStringSubmatch(text, -1) {
+	for _, match := range pythonImport().FindAllStringSubmatch(text, -1) {
 		module := strings.TrimLeft(match[1], ".")
 		project := s.nearest(path.Dir(file), "pyproject.toml", "setup.py")
 		roots := []string{project, path.Join(project, "src"), path.Dir(file)}
@@ -132,10 +133,10 @@ func (s scanner) rustImports(file, text string) (found []string) {
 	if slices.Contains([]string{"mod.rs", "lib.rs", "main.rs"}, path.Base(file)) {
 		own = path.Dir(file)
 	}
-	for _, match := range rustModule.FindAllStringSubmatch(text, -1) {
+	for _, match := range rustModule().FindAllStringSubmatch(text, -1) {
 		found = append(found, s.first(path.Join(own, match[1]), ".rs", "/mod.rs"))
 	}
-	for _, match := range rustUse.FindAllStringSubmatch(text, -1) {
+	for _, match := range rustUse().FindAllStringSubmatch(text, -1) {
 		root := own
 		switch match[1] {
 		case "crate":

@@ -8,7 +8,6 @@ import (
 	"os/exec"
 	"os/user"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"github.com/dustin/go-humanize"
@@ -19,6 +18,8 @@ import (
 	"archipelago-terminal/internal/platform/accounts"
 	"archipelago-terminal/internal/platform/fence"
 	"archipelago-terminal/internal/process/daemon"
+
+	"archipelago-terminal/internal/pattern"
 )
 
 // Unit names the slice for a scope's folder, or is empty without a user manager. A dash
@@ -31,7 +32,7 @@ func Unit(dir string) string {
 }
 
 // systemd refuses a whole unit for one variable with another name, or with control characters.
-var passable = regexp.MustCompile(`^([A-Za-z_][A-Za-z0-9_]*)=[^\x00-\x08\x0b-\x1f\x7f\x{fffd}]*$`)
+var passable = pattern.New(`^([A-Za-z_][A-Za-z0-9_]*)=[^\x00-\x08\x0b-\x1f\x7f\x{fffd}]*$`)
 
 // startUnit runs the supervisor as a service in the request's slice, which carries the limits.
 func startUnit(request Request) error {
@@ -50,7 +51,7 @@ func startUnit(request Request) error {
 	}
 	for _, entry := range env {
 		// Given only a name, systemd-run copies its own value, which keeps secrets off the command line.
-		if match := passable.FindStringSubmatch(entry); match != nil {
+		if match := passable().FindStringSubmatch(entry); match != nil {
 			run = append(run, "--setenv="+match[1])
 		}
 	}

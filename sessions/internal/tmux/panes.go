@@ -2,13 +2,14 @@ package tmux
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"archipelago-terminal/api/wire"
+
+	"archipelago-terminal/internal/pattern"
 )
 
 const (
@@ -21,7 +22,7 @@ const (
 
 var (
 	errNoPane = wire.Errorf(wire.NotFound, "That pane is no longer in the session.")
-	paneID    = regexp.MustCompile(`^%[0-9]+$`)
+	paneID    = pattern.New(`^%[0-9]+$`)
 )
 
 // Pane is a pane of any window.
@@ -79,7 +80,7 @@ func target(pane string) ([]string, error) {
 	if pane == "" {
 		return []string{"-t", activePane}, nil
 	}
-	if !paneID.MatchString(pane) {
+	if !paneID().MatchString(pane) {
 		return nil, wire.Errorf(wire.Invalid, "%q is not a pane id. Those look like %%0.", pane)
 	}
 	return []string{"-t", pane}, nil
