@@ -41,7 +41,8 @@ type Model struct {
 	turns    map[string][]Step
 }
 
-const modelConfig = `model_provider = "mock"
+// ModelConfig has Codex ask the mock, on port 18080 of its own loopback.
+const ModelConfig = `model_provider = "mock"
 analytics = { enabled = false }
 
 [model_providers.mock]
@@ -54,7 +55,7 @@ requires_openai_auth = true
 // InstallCodex gives the home the real Codex, signed out and configured for a mock.
 func (h *Home) InstallCodex() *Model {
 	h.t.Helper()
-	h.Write(".codex/config.toml", modelConfig)
+	h.Write(".codex/config.toml", ModelConfig)
 	return h.installAgent("codex", Codex(h.t))
 }
 

@@ -31,6 +31,7 @@ var steps = []struct {
 	{"Dashboard", visitDashboard},
 	{"Logins", offScreen(logins)},
 	{"FirstDay", firstDay},
+	{"Review", reviewByTouch},
 	{"Tools", offScreen(toolsWorkOffline)},
 	{"Survival", counterSurvives},
 	{"End", offScreen(endRemovesGrandchild)},

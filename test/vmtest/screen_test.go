@@ -139,6 +139,9 @@ func (g guest) read(text string) {
 	})
 }
 
+// tapTime is how long a finger stays down.
+const tapTime = 80 * time.Millisecond
+
 // tap touches controls by name, each once it has come to rest.
 func (g guest) tap(controls ...string) {
 	g.t.Helper()
@@ -162,7 +165,7 @@ func (g guest) tap(controls ...string) {
 			}
 			return nil
 		})
-		g.touch(inspect.Middle(last), 80*time.Millisecond)
+		g.touch(inspect.Middle(last), tapTime)
 	}
 }
 
