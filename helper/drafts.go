@@ -23,11 +23,11 @@ func (s *service) sweepDrafts() {
 
 func (s *service) Draft(sender dbus.Sender, ref string) (string, *dbus.Error) {
 	return s.report(sender, func(sessions.Actor) (any, error) {
-		session, err := s.sessions.Get(ref)
+		id, err := s.sessions.ID(ref)
 		if err != nil {
 			return nil, err
 		}
-		return s.drafts.Draft(session.ID)
+		return s.drafts.Draft(id)
 	})
 }
 
@@ -40,17 +40,17 @@ func (s *service) SetDraft(sender dbus.Sender, ref, text string) *dbus.Error {
 		if err := s.roster.OwnerOnly(actor); err != nil {
 			return err
 		}
-		session, err := s.sessions.Get(ref)
+		id, err := s.sessions.ID(ref)
 		if err != nil {
 			return err
 		}
-		return s.drafts.SetDraft(session.ID, draft)
+		return s.drafts.SetDraft(id, draft)
 	})
 }
 
 func (s *service) Phrases(sender dbus.Sender, ref string) (string, *dbus.Error) {
 	return s.report(sender, func(sessions.Actor) (any, error) {
-		session, err := s.sessions.Get(ref)
+		id, err := s.sessions.ID(ref)
 		if err != nil {
 			return nil, err
 		}
@@ -58,7 +58,7 @@ func (s *service) Phrases(sender dbus.Sender, ref string) (string, *dbus.Error) 
 		if err != nil {
 			return nil, err
 		}
-		return wire.Phrases{Snippets: snippets, Recent: s.recentPrompts(session.ID)}, nil
+		return wire.Phrases{Snippets: snippets, Recent: s.recentPrompts(id)}, nil
 	})
 }
 

@@ -45,7 +45,7 @@ func (s *service) Suggest(sender dbus.Sender, text string) (string, *dbus.Error)
 func (s *service) suggestProse(typing wire.Typing) (suggestions wire.Suggestions, err error) {
 	var session wire.Session
 	if typing.Session != "" {
-		session, err = s.sessions.Get(typing.Session)
+		session, err = s.sessions.Recorded(typing.Session)
 		if err != nil {
 			return suggestions, err
 		}

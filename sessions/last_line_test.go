@@ -54,24 +54,29 @@ func TestTheListShowsTheLastLineOfOutput(t *testing.T) {
 	})
 }
 
-func TestListingAQuietSessionStartsNoProcess(t *testing.T) {
+func TestListingAQuietSessionOrWritingToItsAgentStartsNoProcess(t *testing.T) {
 	onBothTmuxes(t, func(r *rig) {
 		link := r.path("bin/tmux")
 		r.write(link, fmt.Sprintf("#!/bin/sh\necho >>%q\nexec %q \"$@\"\n", r.path("calls"), r.tmux))
 		r.home.PrependPath(r.path("bin"))
 		r.client = r.home.Client()
 		r.ok(unix.Mkfifo(r.path("pipe"), 0o600))
-		r.run("echo first; read -r _ <~/pipe; echo second; exit 1")
+		id := r.run("echo first; read -r _ <~/pipe; echo second; exit 1").ID
 		r.showsLine("first")
 
 		testrig.Eventually(r, func() error {
 			before := read(r.path("calls"))
 			r.list()
 			r.list()
+			_, err := r.client.Suggest(r.Context(), wire.Typing{Session: id, Prose: true, Before: "men"})
+			r.ok(err)
+			r.ok(r.client.SetDraft(r.Context(), id, wire.Prompt{Text: "men"}))
+			_, err = r.client.Chat(r.Context(), wire.ChatRequest{Session: id})
+			r.ok(err)
 			return differs("calls of tmux", read(r.path("calls")), before)
 		})
 		r.ok(os.WriteFile(r.path("pipe"), []byte("\n"), 0))
-		r.reaches(r.list()[0].ID, wire.Ended)
+		r.reaches(id, wire.Ended)
 		r.showsLine("second")
 	})
 }

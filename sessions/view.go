@@ -62,6 +62,17 @@ func (m *Manager) Get(ref string) (wire.Session, error) {
 	return m.view(r, proc.All(), m.freshSnapshot), nil
 }
 
+// Recorded describes one session without its panes and processes, and so is cheap enough for every key.
+func (m *Manager) Recorded(ref string) (wire.Session, error) {
+	r, err := m.find(ref)
+	if err != nil {
+		return wire.Session{}, err
+	}
+	view := recorded(r)
+	view.Paused = r.State == store.Live && scopeOf(r).Paused()
+	return view, nil
+}
+
 // ID returns the id of the session that a prefix or a name stands for.
 func (m *Manager) ID(ref string) (string, error) {
 	r, err := m.find(ref)

@@ -15,7 +15,7 @@ const noAgent = "No agent has run in this session. Type `codex` or `claude` in i
 
 // agentOf returns a session, and a copy of the agent that stands for it, or nil.
 func (r *Roster) agentOf(ref string) (wire.Session, *agentProcess, error) {
-	session, err := r.Sessions.Get(ref)
+	session, err := r.Sessions.Recorded(ref)
 	if err != nil {
 		return session, nil, err
 	}
