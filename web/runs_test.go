@@ -124,12 +124,15 @@ func (p *phone) takesADraftThroughAQuestionToLanded() {
 func (p *phone) saysWhyAnApprovedChangeDidNotLand() {
 	id := p.openRun("--check", "echo the tide is wrong $((6 * 7)); false", "Fail the tests")
 	p.See("Tests failed")
-	p.See("Resume…")
+	p.Tap("Resume…")
+	p.inspect("resume", "Cancel")
+	p.Tap("Cancel")
 	p.Tap("Output")
-	p.See("the tide is wrong 42")
+	p.inspect("evidence", "the tide is wrong 42")
 	p.Tap("Close")
 	p.Tap("More")
 	p.Tap("Cancel the run")
+	p.inspect("confirm", "Stop it for good")
 	p.Tap("Stop it for good")
 	p.See("Closed")
 	if run := p.home.Run("show", id); run.State != wire.RunClosed {

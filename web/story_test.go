@@ -165,6 +165,7 @@ func (s *story) commentsOnTheChangeAndUndoesIt() {
 	s.Tap("Redo 1 file")
 	s.wantFile("blog/feed.txt", "new title\n")
 	s.Tap("Commit")
+	s.inspect("commit", "Commit 1 file")
 	s.Tap("Commit 1 file")
 	s.See("Committed as")
 	if committed := s.home.Git(filepath.Join(s.home.Dir, "blog"), "show", "HEAD:feed.txt"); committed != "new title" {
