@@ -52,7 +52,7 @@ func RunMenu(run wire.Run) []RunChoice {
 		menu = append(menu, RunChoice{
 			Name:        "Cancel the run…",
 			Action:      wire.RunAction{Action: wire.CancelRun},
-			Question:    "Cancel this run?",
+			Question:    "Stop this run for good?",
 			Consequence: "Whatever is running is stopped, and nothing lands. Its files are kept.",
 			Verb:        "Stop it for good",
 		})

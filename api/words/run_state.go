@@ -32,9 +32,10 @@ func RunBadge(r wire.RunSummary) Badge {
 func RunStatus(r wire.RunSummary) string {
 	if r.Reason != "" {
 		return strings.NewReplacer(
-			"the last for tests-red: ", "last because of this. ",
-			"the last for rebase-conflict: ", "last because ",
-			"the last for trunk-moved: ", "last because ",
+			"It has bounced", "It went back to the agent",
+			", the last for tests-red: ", ". ",
+			", the last for rebase-conflict: ", ", and cannot land yet: ",
+			", the last for trunk-moved: ", ", and cannot land yet: ",
 			wire.DraftReason, "It is a draft, and has not started.",
 			"tests-red: ", "",
 			"rebase-conflict: ", "It cannot land yet: ",

@@ -60,3 +60,10 @@ func TestTheSummaryIsOfTheLatestWork(t *testing.T) {
 		}
 	}
 }
+
+func TestARunThatKeepsFailingSaysSoInTheOwnersWords(t *testing.T) {
+	held := wire.RunSummary{Reason: "It has bounced 3 times, the last for tests-red: The check failed."}
+	if got, want := RunStatus(held), "It went back to the agent 3 times. The check failed."; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

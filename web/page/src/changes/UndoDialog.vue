@@ -56,7 +56,7 @@ async function undo() {
     <ArchyAlert v-if="preview.warning" state="denied">{{ preview.warning }}</ArchyAlert>
     <ul class="archy-list archy-inset">
       <li v-for="file in files.slice(0, listed)" :key="file.path">
-        <span class="anywhere bright">{{ file.path }}</span> <small>{{ dotted(file.verb, file.detail) }}</small>
+        <span class="anywhere bright">{{ file.path }}</span> <small>· {{ dotted(file.verb, file.detail) }}</small>
       </li>
       <li v-if="files.length > listed">And {{ files.length - listed }} more.</li>
     </ul>
