@@ -27,12 +27,13 @@ type chatView struct {
 	search   *chatSearch // Nil unless it is open.
 
 	displaced bool   // A card has the composer's place.
+	wasClosed bool   // The agent took no prompt when it was last asked.
 	folded    string // The id of a request that the owner has folded, to read what led to it.
 }
 
 func newChatView(w *window, s wire.Session) sessionView {
 	v := &chatView{w: w, session: s, talk: newConversation(w, wire.ChatRequest{Session: s.ID})}
-	v.talk.changed = v.arrange
+	v.talk.changed = v.historyChanged
 	v.talk.ending = v.ending
 	v.talk.actions = v.messageActions
 	v.asks = newAskList(w, kit.Stack(), v.frameAsk)
@@ -42,6 +43,17 @@ func newChatView(w *window, s wire.Session) sessionView {
 	v.root = kit.Custom(v.layout, v.talk.view, v.asks.view, v.banner, v.composer.view)
 	v.composer.show()
 	return v
+}
+
+// historyChanged drops a refusal that no longer holds, as of a prompt that was sent while the agent started.
+func (v *chatView) historyChanged() {
+	isClosed := v.talk.history.Closed != ""
+	if v.wasClosed && !isClosed {
+		v.composer.failure = nil
+		v.composer.show()
+	}
+	v.wasClosed = isClosed
+	v.arrange()
 }
 
 // frontChat returns the Chat that is on screen, or nil.

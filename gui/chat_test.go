@@ -369,3 +369,20 @@ func TestAnOfferIsAnsweredInPlace(t *testing.T) {
 		}
 	})
 }
+
+func TestARefusalGoesOnceTheAgentHasStarted(t *testing.T) {
+	guitest.Run(t, "chat", func(w *guitest.Window) {
+		d := newTalkDesk(w)
+		d.chat = wire.Chat{Agent: "Codex", Closed: "Codex is starting."}
+		d.draft = wire.Prompt{Text: "mend the feed"}
+		d.openChat()
+		d.helper.Fail("Say", wire.Errorf(wire.Conflict, "Codex is not ready."))
+		d.Tap("Send")
+		d.wait()
+		d.See("Codex is not ready.")
+
+		d.change(func() { d.chat.Closed = "" })
+		d.wait()
+		d.SeeNo("Codex is not ready.")
+	})
+}

@@ -19,7 +19,9 @@ func reviewByTouch(g guest) {
 	model := g.serveModel()
 	model.On("move", testrig.Escalate("sed -i s/8080/8443/ tides.toml; echo flood >notes", "It writes a file."))
 	g.t.Cleanup(func() {
-		g.run("archy session end tides --yes; archy session forget tides; rm -r " + project + " " + codex + "/config.toml")
+		g.run(
+			"archy session end tides --yes; archy session forget tides; rm -r " + project + " " + codex + "/config.toml",
+		)
 	})
 	g.run(`runuser -u archy -- sh -e <<'END'
 mkdir -p ` + project + ` ` + codex + `
@@ -36,9 +38,11 @@ git init -q
 echo 'port = 8080' >tides.toml
 echo mine >mine
 END`)
+	g.unlockByTouch()
 	g.run("archy agent --dir " + project)
 
-	g.unlockByTouch()
+	g.await("archy agent say tides hello") // It is refused until Codex has started.
+	g.await("archy agent log tides | grep '" + testrig.ModelAnswer + "'")
 	g.tap("Session “tides”", "Chat", "Prompt", "m", "o", "v", "e", "Send", "Allow")
 	g.await("grep 8443 " + project + "/tides.toml")
 	g.tap("Changes 2")
