@@ -4,13 +4,12 @@ import (
 	"bytes"
 	_ "embed"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/pelletier/go-toml/v2"
-
-	"archipelago-terminal/internal/pattern"
 )
 
 //go:embed pins.toml
@@ -47,7 +46,7 @@ type Toolchain struct {
 	Commands     [][]string // The last one prints 42.
 }
 
-var plainName = pattern.New(`^[0-9A-Za-z][0-9A-Za-z._+-]*$`)
+var plainName = regexp.MustCompile(`^[0-9A-Za-z][0-9A-Za-z._+-]*$`)
 
 // ShippedPins returns the pins that come with the product.
 func ShippedPins() (Pins, error) { return shippedPins() }
@@ -68,7 +67,7 @@ func (p Pins) With(own Pins) Pins {
 
 // Check says what a download lacks.
 func (d Download) Check() error {
-	if !plainName().MatchString(d.Name) || !plainName().MatchString(d.Version) {
+	if !plainName.MatchString(d.Name) || !plainName.MatchString(d.Version) {
 		return fmt.Errorf("the download %q needs a name and a version of letters, digits and dots", d.Name)
 	}
 	return nil
@@ -79,7 +78,7 @@ func (t Toolchain) Check() error {
 	unpinned := func(tool string) bool { return strings.LastIndex(tool, "@") < 1 }
 	empty := func(argv []string) bool { return len(argv) == 0 }
 	switch {
-	case !plainName().MatchString(t.Name) || !plainName().MatchString(t.File) || t.Title == "":
+	case !plainName.MatchString(t.Name) || !plainName.MatchString(t.File) || t.Title == "":
 		return fmt.Errorf("the toolchain %q needs a plain name and file, and a title", t.Name)
 	case len(t.Tools) == 0 || slices.ContainsFunc(t.Tools, unpinned):
 		return fmt.Errorf("the toolchain %q needs tools, each written TOOL@VERSION", t.Name)

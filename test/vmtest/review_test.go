@@ -3,6 +3,7 @@
 package vmtest
 
 import (
+	"crypto/rand"
 	"fmt"
 	"net/http/httptest"
 	"slices"
@@ -39,7 +40,8 @@ echo 'port = 8080' >tides.toml
 echo mine >mine
 END`)
 	g.unlockByTouch()
-	g.run("archy agent --dir " + project)
+	// An emulated Codex can outlast the command's patience, and a repeated request starts no second one.
+	g.await("archy session new --name tides --dir " + project + " --request-id " + rand.Text() + " -- codex")
 
 	g.await("archy agent say tides hello") // It is refused until Codex has started.
 	g.await("archy agent log tides | grep '" + testrig.ModelAnswer + "'")
