@@ -20,9 +20,8 @@ func reviewByTouch(g guest) {
 	model := g.serveModel()
 	model.On("move", testrig.Escalate("sed -i s/8080/8443/ tides.toml; echo flood >notes", "It writes a file."))
 	g.t.Cleanup(func() {
-		g.run(
-			"archy session end tides --yes; archy session forget tides; rm -r " + project + " " + codex + "/config.toml",
-		)
+		g.run("archy session end tides --yes; archy session forget tides")
+		g.run("rm -r " + project + " " + codex + "/config.toml")
 	})
 	g.run(`runuser -u archy -- sh -e <<'END'
 mkdir -p ` + project + ` ` + codex + `
