@@ -77,6 +77,25 @@ echo "started with $*"; exec sleep 600`)
 	d.chat(id, func(chat wire.Chat) bool { return strings.Contains(chat.Closed, "another version") })
 }
 
+func TestACodexThatIsASessionsProgramTakesPrompts(t *testing.T) {
+	d := newDesk(t)
+	// The profile leaves our link first on PATH, as a node's does.
+	d.Write(".bash_profile", "")
+	session, err := d.client.Create(t.Context(), wire.NewSession{Program: []string{"codex"}})
+	d.must(err)
+	d.chat(session.ID, func(chat wire.Chat) bool { return chat.Closed == "" })
+	d.say(session.ID, "hello")
+	d.finish(session.ID)
+}
+
+func TestACodexThatPassedNoLauncherSaysSoWhateverItsPrompt(t *testing.T) {
+	d := newDesk(t)
+	agent := filepath.Join(filepath.Dir(d.Dir), "agents", "codex")
+	session, err := d.client.Create(t.Context(), wire.NewSession{Program: []string{agent, "launch"}})
+	d.must(err)
+	d.chat(session.ID, func(chat wire.Chat) bool { return strings.Contains(chat.Closed, "was not started by") })
+}
+
 func TestCodexsGaugesAreRefreshedWithoutATurn(t *testing.T) {
 	d := newDesk(t)
 	if refusal := d.exits(1, "usage", "--refresh"); !strings.Contains(refusal, "signed in with ChatGPT") {

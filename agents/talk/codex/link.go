@@ -3,7 +3,6 @@ package codex
 import (
 	"context"
 	"os"
-	"slices"
 	"sync"
 	"time"
 
@@ -112,7 +111,7 @@ func (l *Link) mayConnect() bool {
 func (l *Link) awaitServer() (reason string) {
 	for l.ctx.Err() == nil && !l.mayConnect() {
 		// This is read first, because the launcher leaves one of the two files before it becomes Codex.
-		launching := slices.Contains(l.Process.Args(), "launch")
+		launching := l.Process.RunsThisProgram()
 		if recorded, _ := os.ReadFile(reasonPath(l.Scope, l.Process.PID)); len(recorded) > 0 {
 			return string(recorded)
 		}

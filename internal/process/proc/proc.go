@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"time"
@@ -170,15 +171,27 @@ func (id ID) Traffic() (bytes uint64, known bool) {
 	return read + written, err == nil
 }
 
+// program returns the path that the process's program was started from, or "" if the kernel does not say.
+func (id ID) program() (path string, deleted bool) {
+	target, _ := os.Readlink(fmt.Sprintf("/proc/%d/exe", id.PID))
+	return strings.CutSuffix(target, " (deleted)")
+}
+
 // Replaced reports whether another file has taken the place of the process's program, as in an upgrade.
 func (id ID) Replaced() bool {
-	program, _ := os.Readlink(fmt.Sprintf("/proc/%d/exe", id.PID))
-	path, deleted := strings.CutSuffix(program, " (deleted)")
+	path, deleted := id.program()
 	if !deleted {
 		return false
 	}
 	_, err := os.Stat(path)
 	return err == nil
+}
+
+// RunsThisProgram reports whether the process runs some version of the caller's program, even by way of a link.
+func (id ID) RunsThisProgram() bool {
+	theirs, _ := id.program()
+	ours, _ := ID{PID: os.Getpid()}.program()
+	return filepath.Base(theirs) == filepath.Base(ours)
 }
 
 // Folder returns the process's working directory, or "".
