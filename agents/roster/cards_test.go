@@ -66,6 +66,17 @@ func TestARepositoryIsTrustedInTheTerminalAndThenLastingChoicesAndListsOfQuestio
 	d.finish(session.ID)
 }
 
+func TestWhatAKilledSandboxLeftMakesNoProjectOfAFolder(t *testing.T) {
+	d := newDesk(t)
+	d.must(os.MkdirAll(d.path(".git"), 0o700))
+	d.must(os.MkdirAll(d.path(".codex"), 0o700))
+	d.model.On("scribble", testrig.Step{Script: testrig.Shell("touch scribbled")})
+	d.finish(d.start("scribble"))
+	if _, err := os.Stat(d.path("scribbled")); err != nil {
+		t.Errorf("the sandbox is read-only: %v", err)
+	}
+}
+
 func TestAnotherVersionOfCodexRunsAloneAndSaysSo(t *testing.T) {
 	d := newDesk(t)
 	d.Write("new/codex", `#!/bin/sh

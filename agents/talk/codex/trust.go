@@ -40,13 +40,13 @@ func trustToLend(home, dir string) lentTrust {
 	user, _ := os.UserHomeDir()
 	for ; ; dir = filepath.Dir(dir) {
 		settings := filepath.Join(dir, ".codex")
-		hasSettings := dir != user && settings != home && exists(settings)
+		hasSettings := dir != user && settings != home && hasContent(settings)
 		if hasSettings || config.Projects[dir].Trust == "untrusted" {
 			return trustNobody
 		}
-		if git, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
+		if git := filepath.Join(dir, ".git"); hasContent(git) {
 			// A linked worktree has the trust of its main checkout, which may have been refused.
-			if !git.IsDir() || config.Projects[dir].Trust != "" {
+			if !isFolder(git) || config.Projects[dir].Trust != "" {
 				return trustNobody
 			}
 			return trustInterface
@@ -57,7 +57,17 @@ func trustToLend(home, dir string) lentTrust {
 	}
 }
 
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
+// hasContent reports whether a path is anything but an empty folder. While a command runs, Codex's sandbox puts an
+// empty .git and .codex in each folder that it may write in, and they stay if it is killed.
+func hasContent(path string) bool {
+	entries, err := os.ReadDir(path)
+	if err != nil {
+		return !os.IsNotExist(err)
+	}
+	return len(entries) > 0
+}
+
+func isFolder(path string) bool {
+	info, err := os.Lstat(path)
+	return err == nil && info.IsDir()
 }
