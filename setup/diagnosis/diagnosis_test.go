@@ -2,6 +2,7 @@ package diagnosis_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
 	"strings"
 	"testing"
@@ -33,8 +34,17 @@ func TestTheAgentGetsTheReportThatWasShown(t *testing.T) {
 	}
 
 	home.Archy("diagnose", "--yes", "no", "tides", "today")
+	client := home.Client()
+	sessions, err := client.Sessions(t.Context())
+	if err != nil || len(sessions) != 1 {
+		t.Fatalf("after a yes, the sessions are %+v (%v)", sessions, err)
+	}
 	testrig.Eventually(t, func() error {
-		return model.Heard("no tides today", line, "] tmux: ", "archipelago/SKILL.md")
+		if err := model.Heard("no tides today", line, "] tmux: ", "archipelago/SKILL.md"); err != nil {
+			screen, _ := client.Capture(t.Context(), sessions[0].ID)
+			return fmt.Errorf("%w, and the terminal shows:\n%s", err, screen)
+		}
+		return nil
 	})
 	if model.Heard("0123456789abcdef") == nil {
 		t.Error("the key reached the model")
