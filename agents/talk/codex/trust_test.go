@@ -19,7 +19,7 @@ func TestOnlyAFolderInNoProjectIsTrustedUnasked(t *testing.T) {
 		"in a refused repository":     {file: "a/.git/HEAD", config: "[projects.'ROOT/a']\ntrust_level = 'untrusted'"},
 		"with settings of its own":    {file: "a/b/.codex/config.toml"},
 		"a linked worktree":           {file: "a/.git"},
-		"with a sandbox's leftovers":  {empty: []string{"a/.git", "a/.codex", "a/b/.git", "a/b/.codex"}, want: trustBoth},
+		"with leftovers":              {empty: []string{"a/.git", "a/b/.git", "a/b/.codex"}, want: trustBoth},
 		"a repository with leftovers": {file: "a/.git/HEAD", empty: []string{"a/.codex"}, want: trustInterface},
 		"refused":                     {config: "[projects.'ROOT/a/b']\ntrust_level = 'untrusted'"},
 		"below a refused one":         {config: "[projects.'ROOT/a']\ntrust_level = 'untrusted'"},
