@@ -87,7 +87,7 @@ func TestClaudeCodesRequestsAreAnsweredFromOutsideOnceTheOwnerAgrees(t *testing.
 	viewer := d.view(id)
 	d.ask("Open the terminal")
 	d.exits(4, "agent", "say", id, "too soon")
-	viewer.Choose("❯ No, exit", "❯ Yes, I trust this folder")
+	viewer.Choose("❯ No, exit", "❯ Yes, I trust this")
 	d.chat(id, isOpen)
 	d.showsLine(id, "")
 

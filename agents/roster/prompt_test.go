@@ -47,7 +47,7 @@ func TestClaudeCodeAsksAboutTheFolderAndThenTakesItsPromptAndTheKeyboard(t *test
 	claude := d.InstallClaude()
 	session, err := d.client.StartAgent(t.Context(), wire.NewAgent{Agent: "claude", Prompt: "about apples"})
 	d.must(err)
-	d.typeIn(session.ID, "trust this folder", "", "")
+	d.typeIn(session.ID, "Yes, I trust this", "", "")
 	d.noCommandLineHolds("apples")
 	viewer := d.view(session.ID)
 	viewer.Choose("❯ No, exit", "❯ Yes, I trust")
@@ -98,7 +98,7 @@ func TestAClaudeThatNvmInstalledIsFollowed(t *testing.T) {
 	d.Write(".bash_profile", "PS1='ready> '; PATH="+nvm+":/usr/bin:/bin\n")
 	session, err := d.client.Create(t.Context(), wire.NewSession{})
 	d.must(err)
-	d.typeIn(session.ID, "ready>", "claude\r", "trust this folder")
+	d.typeIn(session.ID, "ready>", "claude\r", "Yes, I trust this")
 	d.await(session.ID, func(a wire.SessionAgent) bool { return a.Running && a.Account == "claude" })
 }
 

@@ -41,9 +41,11 @@ type Model struct {
 	turns    map[string][]Step
 }
 
-// ModelConfig has Codex ask the mock, on port 18080 of its own loopback.
+// ModelConfig has Codex ask the mock, on port 18080 of its own loopback. Its sandbox is kept out of /tmp,
+// where it would put an empty .git, which other tests' agents would take for their repository.
 const ModelConfig = `model_provider = "mock"
 analytics = { enabled = false }
+sandbox_workspace_write = { exclude_slash_tmp = true }
 
 [model_providers.mock]
 name = "mock"
