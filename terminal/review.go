@@ -189,8 +189,17 @@ func (t *Terminal) openReview(cell image.Point) bool {
 		t.fail(fmt.Errorf("the history cannot be read now: %w", err))
 		return false
 	}
-	t.edit(func(r *review, _ int) { *r = review{doc: doc, parsed: parsed, revision: r.revision} })
+	t.edit(func(r *review, _ int) { r.replaceDocument(doc, parsed) })
 	return true
+}
+
+// replaceDocument starts over on a newer reading. The selection stays if its text is still in place.
+func (r *review) replaceDocument(doc *history.Document, parsed int) {
+	next := review{doc: doc, parsed: parsed, revision: r.revision}
+	if !r.selection.Empty() && doc.SameAt(r.selection, r.doc) {
+		next.selection = r.selection
+	}
+	*r = next
 }
 
 func (t *Terminal) readHistory(pane wire.Pane) (*history.Document, error) {

@@ -77,7 +77,7 @@ func (t *Terminal) withSelection(use func(text string)) {
 func (t *Terminal) withLink(at spot, use func(target string)) {
 	t.inOrder(func() {
 		var target string
-		// Reading the pane again would lose a selection that the menu is to copy.
+		// Reading the pane again could lose a selection that the menu is to copy.
 		if !t.review.selection.Empty() && t.outdated() {
 			fyne.Do(func() { use("") })
 			return

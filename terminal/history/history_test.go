@@ -38,6 +38,25 @@ func TestSelection(t *testing.T) {
 	}
 }
 
+func TestSpanIsTheSameOnlyWhileItsTextStaysInPlace(t *testing.T) {
+	earlier := printed("one\ntwo\nsix\nten")
+	span := earlier.Around(Point{3, 0}, Word)
+	for _, c := range []struct {
+		name, output string
+		want         bool
+	}{
+		{"more lines follow", "one\ntwo\nsix\nten\nmore\nmore\nmore", true},
+		{"its row goes on", "one\ntwo\nsix\nten more", true},
+		{"it was overwritten", "one\ntwo\nsix\nten\rtan", false},
+		{"the oldest line was dropped", "two\nsix\nten\nmore", false},
+		{"the history was cleared", "ten", false},
+	} {
+		if got := printed(c.output).SameAt(span, earlier); got != c.want {
+			t.Errorf("%s: got %v, want %v", c.name, got, c.want)
+		}
+	}
+}
+
 func TestFind(t *testing.T) {
 	d := printed("an Error\n漢 error\n12345678error\na.c abc\nend")
 	for query, want := range map[string]string{

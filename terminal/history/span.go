@@ -117,3 +117,11 @@ func (d *Document) Text(s Span) string {
 	}
 	return text.String()
 }
+
+// SameAt reports whether s covers the same text here as in an earlier reading of the same pane.
+func (d *Document) SameAt(s Span, earlier *Document) bool {
+	if d.Pane.ID != earlier.Pane.ID || s.To.Row >= d.Len() {
+		return false
+	}
+	return d.Text(s) == earlier.Text(s)
+}

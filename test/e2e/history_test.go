@@ -120,6 +120,22 @@ func TestSelection(t *testing.T) {
 	})
 }
 
+func TestSelectionOutlastsOutputThatComesBeforeAScroll(t *testing.T) {
+	script := `seq 100; echo 'alpha beta gamma'; ` +
+		`(until [ -e ~/selected ]; do sleep 0.05; done; printf '\r\nlater') & `
+	withHistory(t, script, func(d *desk, screen inspect.Terminal) {
+		d.click(screen.Cell(screen.Locate("beta")), 1, 2)
+		d.copies("beta")
+		d.SetClipboard("something else")
+		d.home.Write("selected", "")
+		d.Read("later")
+
+		d.click(screen.Cell(6, 2), 4, 2)
+		d.See("Back to live")
+		d.copies("beta")
+	})
+}
+
 func TestSelectionStaysInsideItsPane(t *testing.T) {
 	d := newDesk(t)
 	d.openSession("split")
