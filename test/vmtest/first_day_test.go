@@ -26,7 +26,9 @@ func firstDay(g guest) {
 	g.tapOut("fake")
 	g.await("grep fake " + home + "/.codex/auth.json")
 
-	g.tap("Home", "Build an app", "The app's name")
+	g.tap("Home")
+	g.awaitHomeAfterSignIn()
+	g.tap("Build an app", "The app's name")
 	g.tapOut("ebb")
 	g.tap("t", "i", "d", "e", "Hide keyboard", "Plain", "Build it")
 	g.read("Codex")
@@ -86,6 +88,18 @@ END`)
 	g.tap("Usage")
 	g.see("Codex")
 	g.see("use is unknown")
+}
+
+// awaitHomeAfterSignIn waits for the setup tile to go, which moves every control below it.
+// Codex saves its key some time before the window learns of the sign-in.
+func (g guest) awaitHomeAfterSignIn() {
+	g.t.Helper()
+	g.look(func(view inspect.Window) error {
+		if view.Control("Build an app") == nil || view.Control("Set up this machine") != nil {
+			return fmt.Errorf("there is no Home without the setup tile in %q", view.Names())
+		}
+		return nil
+	})
 }
 
 // awaitPreview tries again as an owner would, since an emulated Chromium can outlast the helper's patience.

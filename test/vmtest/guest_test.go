@@ -223,9 +223,13 @@ func (g guest) await(script string) (output string) {
 func (g guest) eventually(check func() error) {
 	g.t.Helper()
 	began := time.Now()
+	var early error // The screen locks itself within the patience, and then hides what went wrong.
 	for err := check(); err != nil; err = check() {
+		if time.Since(began) < time.Minute {
+			early = err
+		}
 		if time.Since(began) > patience {
-			g.t.Fatalf("still failing after %v: %v", patience, err)
+			g.t.Fatalf("still failing after %v: %v\nin the first minute: %v", patience, err, early)
 		}
 		time.Sleep(min(time.Second+time.Since(began)/10, 5*time.Second))
 	}
