@@ -95,7 +95,7 @@ END`)
 func (g guest) awaitHomeAfterSignIn() {
 	g.t.Helper()
 	g.look(func(view inspect.Window) error {
-		if view.Control("Build an app") == nil || view.Control("Set up this machine") != nil {
+		if !view.Offers("Build an app") || view.Offers("Set up this machine") {
 			return fmt.Errorf("there is no Home without the setup tile in %q", view.Names())
 		}
 		return nil
